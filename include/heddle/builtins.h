@@ -1,0 +1,59 @@
+/*
+ * What the device compiler provides, and the device headers are written on.
+ *
+ * Beside these it understands LLVM's own instructions and generic intrinsics
+ * (so __atomic_*, __builtin_fmaf, __builtin_clz, __builtin_memcpy and the
+ * like), __syncthreads(), __builtin_trap(), device printf, malloc and free,
+ * and reads of the extern variables threadIdx, blockIdx, blockDim and gridDim.
+ * A cast from floating point to an integer saturates, as on an NVIDIA GPU.
+ *
+ * An extern "C" function __heddle_cl_NAME_f32 or __heddle_cl_NAME_f64, declared
+ * with __HEDDLE_PURE, is the OpenCL C function NAME.  It takes one to three
+ * arguments; they and its result are float, double or int.
+ */
+#ifndef HEDDLE_BUILTINS_H
+#define HEDDLE_BUILTINS_H
+
+#define __HEDDLE_PURE __attribute__((device, const, nothrow))
+#define __HEDDLE_EFFECT __attribute__((device, nothrow))
+#define __HEDDLE_SYNC __attribute__((device, convergent, nothrow))
+
+extern "C" {
+
+/* A constant: true in the warp form, where branch-free code is vectorised. */
+__HEDDLE_PURE bool __heddle_vectorized(void);
+
+__HEDDLE_PURE unsigned __heddle_lane(void);
+__HEDDLE_PURE unsigned __heddle_dynamic_shared_size(void);
+
+/* CUDA's shuffles on one word: mask, value, lane or distance, width. */
+__HEDDLE_SYNC unsigned __heddle_shuffle_index(unsigned, unsigned, unsigned,
+    unsigned);
+__HEDDLE_SYNC unsigned __heddle_shuffle_up(unsigned, unsigned, unsigned,
+    unsigned);
+__HEDDLE_SYNC unsigned __heddle_shuffle_down(unsigned, unsigned, unsigned,
+    unsigned);
+__HEDDLE_SYNC unsigned __heddle_shuffle_xor(unsigned, unsigned, unsigned,
+    unsigned);
+/* The lanes of the mask that have not exited and that pass true. */
+__HEDDLE_SYNC unsigned __heddle_ballot(unsigned, bool);
+__HEDDLE_SYNC unsigned __heddle_active_mask(void);
+__HEDDLE_SYNC void __heddle_sync_warp(unsigned);
+
+/* A barrier that counts the threads that pass true. */
+__HEDDLE_SYNC unsigned __heddle_barrier_count(bool);
+__HEDDLE_SYNC void __heddle_fence_block(void);
+__HEDDLE_SYNC void __heddle_fence_device(void);
+
+/* A counter that never goes back. */
+__HEDDLE_EFFECT unsigned long long __heddle_clock(void);
+
+/* Where a pointer points: 0 global or constant, 1 shared, 2 local. */
+__HEDDLE_PURE unsigned __heddle_space(const void *);
+
+/* Report a failed assertion (text, file, line, function); end the thread. */
+__HEDDLE_EFFECT __attribute__((noreturn)) void __heddle_assert_fail(
+    const char *, const char *, unsigned, const char *);
+}
+
+#endif

@@ -1,0 +1,37 @@
+/*
+ * The device compiler's one entry point: LLVM bitcode in, an image out.
+ */
+#ifndef HEDDLE_COMPILER_H
+#define HEDDLE_COMPILER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "image/image.h"
+
+/*
+ * Unoptimised output of clang's device pass, with line tables:
+ * -O2 -Xclang -disable-llvm-passes -gline-tables-only -emit-llvm -c
+ */
+struct compiler_input {
+	const char *name; /* for messages */
+	const void *bitcode;
+	size_t size;
+};
+
+struct compiler_options {
+	bool optimize;	/* false for -G: only what translation needs */
+	bool fast_math; /* --use_fast_math */
+	bool fuse;	/* false for --fmad=false */
+	/* If not null, write STEM.KERNEL.VARIANT.cl for every variant. */
+	const char *keep_stem;
+};
+
+/*
+ * Link the inputs and translate every kernel.  On failure, return null after
+ * printing "FILE:LINE:COLUMN: error: ..." on standard error.
+ */
+struct image *compiler_translate(const struct compiler_input *inputs,
+    size_t count, const struct compiler_options *options);
+
+#endif

@@ -1,0 +1,152 @@
+/*
+ * The image: what the compiler hands to the runtime for one linked module.
+ *
+ * An image is self-contained.  It carries the device library that its kernels
+ * were written against, so a stored image needs nothing from a later runtime
+ * but the launch protocol of launch.h.
+ */
+#ifndef HEDDLE_IMAGE_H
+#define HEDDLE_IMAGE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define IMAGE_VERSION 1
+
+/* A module's variables live in one allocation per segment and device. */
+enum image_segment_id {
+	IMAGE_SEGMENT_DEVICE,  /* __device__, __constant__ and literals */
+	IMAGE_SEGMENT_MANAGED, /* __managed__ */
+	IMAGE_SEGMENT_COUNT
+};
+
+struct image_segment {
+	uint64_t size;
+	uint64_t alignment;
+	uint64_t initial_size; /* the bytes after these start as zero */
+	unsigned char *initial;
+};
+
+/* Add the address of segment target to the 64-bit word at offset. */
+struct image_relocation {
+	uint32_t segment;
+	uint32_t target;
+	uint64_t offset;
+};
+
+enum image_variable_flag {
+	IMAGE_VARIABLE_CONSTANT = 1 << 0,
+};
+
+struct image_variable {
+	char *name; /* as __cudaRegisterVar gives it */
+	uint32_t segment;
+	uint32_t flags;
+	uint64_t offset;
+	uint64_t size;
+};
+
+struct image_parameter {
+	uint32_t offset; /* from the end of struct launch_header */
+	uint32_t size;
+};
+
+enum image_form {
+	IMAGE_FORM_THREAD, /* a CUDA thread is a work-item */
+	IMAGE_FORM_WARP,   /* a CUDA block is a work-item */
+};
+
+/* What a variant asks of the device and of the launch. */
+enum image_need {
+	/* Shuffles, votes and lock step across 32 work-items. */
+	IMAGE_NEED_NATIVE_WARPS = 1 << 0,
+	/* A barrier does not wait for work-items that have returned. */
+	IMAGE_NEED_LOOSE_BARRIERS = 1 << 1,
+	/* A spinning work-item does not starve the others of its warp. */
+	IMAGE_NEED_LANE_PROGRESS = 1 << 2,
+	/* The driver compiles a barrier inside a while/switch machine. */
+	IMAGE_NEED_BARRIER_MACHINE = 1 << 3,
+	/* One flat address space, and clang's vectors of any width. */
+	IMAGE_NEED_CPU = 1 << 4,
+	/* No vector spans two rows of the block: see launch_lanes(). */
+	IMAGE_NEED_ROWS = 1 << 5,
+};
+
+struct image_variant {
+	char *name; /* for logs and kept files, such as "warp-rows" */
+	uint32_t form;
+	uint32_t needs;
+	/* Unusable while an allocation this large exists; 0 for no limit. */
+	uint64_t allocation_limit;
+	/* Warp form: see launch_scratch_size(). */
+	uint32_t scratch_per_warp;
+	uint32_t scratch_per_lane;
+	/* The program is these entries of image.sources, in order. */
+	uint32_t source_count;
+	uint32_t *sources;
+};
+
+enum image_kernel_flag {
+	IMAGE_KERNEL_DYNAMIC_SHARED = 1 << 0, /* has extern __shared__ */
+	IMAGE_KERNEL_DATA = 1 << 1,	      /* reads the header's segments */
+	IMAGE_KERNEL_LOG = 1 << 2,	      /* may print, assert or trap */
+	IMAGE_KERNEL_FP64 = 1 << 3,
+	IMAGE_KERNEL_WHOLE_WARPS = 1 << 4, /* can tell how warps are formed */
+	IMAGE_KERNEL_HEAP = 1 << 5,	   /* calls malloc or free */
+};
+
+struct image_kernel {
+	char *name;	     /* as __cudaRegisterFunction gives it */
+	char *display_name;  /* demangled */
+	char *entry;	     /* the __kernel function in every variant */
+	char *location;	     /* "FILE:LINE" of the definition */
+	char *fp64_location; /* of the first use of double, or "" */
+	/* "FILE:LINE: why" the thread form needs what it does, or "". */
+	char *thread_form_reason;
+	uint32_t flags;
+	uint32_t max_threads;  /* from __launch_bounds__, or 0 */
+	uint32_t shared_size;  /* static; dynamic shared memory follows it */
+	uint32_t private_size; /* per thread */
+	uint32_t parameter_size; /* a multiple of 8 */
+	uint32_t parameter_count;
+	struct image_parameter *parameters;
+	/* Best first within each form.  The last needs nothing. */
+	uint32_t variant_count;
+	struct image_variant *variants;
+};
+
+/* Every pointer in an image is its own block from malloc. */
+struct image {
+	struct image_segment segments[IMAGE_SEGMENT_COUNT];
+	uint32_t relocation_count;
+	struct image_relocation *relocations;
+	uint32_t variable_count;
+	struct image_variable *variables;
+	uint32_t source_count;
+	char **sources; /* OpenCL C */
+	uint32_t kernel_count;
+	struct image_kernel *kernels;
+};
+
+enum image_status {
+	IMAGE_OK,
+	IMAGE_NO_MEMORY,
+	IMAGE_NOT_AN_IMAGE,
+	IMAGE_TOO_NEW,
+	IMAGE_DAMAGED,
+};
+
+/* Pass as the size when only the image's own header says how long it is. */
+#define IMAGE_SIZE_UNKNOWN SIZE_MAX
+
+/* The caller frees *bytes. */
+enum image_status image_write(const struct image *image, unsigned char **bytes,
+    size_t *size);
+enum image_status image_read(const void *bytes, size_t size,
+    struct image **image);
+/* Frees the image and all that it points to. */
+void image_free(struct image *image);
+const char *image_status_text(enum image_status status);
+
+#endif

@@ -1,0 +1,122 @@
+/*
+ * The launch protocol: how the runtime builds and calls a generated kernel.
+ * cl/base.cl is the other side of it.
+ *
+ * Arguments, in order:
+ *
+ *   1. By value, a struct launch_header and then the user's parameters,
+ *      parameter_size bytes.  Under HD_ARGS_IN_MEMORY, a buffer that holds the
+ *      same.  Pointers travel as 64-bit addresses, so with SVM the runtime
+ *      names its allocations through clSetKernelExecInfo.
+ *   2. Thread form with IMAGE_KERNEL_DYNAMIC_SHARED only: local memory of
+ *      shared_size plus the dynamic size, and at least 16 bytes.
+ *   3. Under HD_ARENAS=N, N pairs of a buffer and a ulong2 that gives the
+ *      address and size it stands for.  A spare pair is null and {0, 0}.
+ *
+ * Range: in the thread form, the grid times the block, with the block as the
+ * work-group.  In the warp form, one dimension of header.workers groups of one
+ * work-item, which share the blocks out among themselves.
+ *
+ * Build macros:
+ *
+ *   HD_NVIDIA=SM, HD_AMD, HD_INTEL  the vendor's fast paths (SM as in 90)
+ *   HD_BLOCK_X, _Y, _Z  the block's shape; all or none
+ *   HD_LANES            warp form: launch_lanes()
+ *   HD_ARENAS=N         no SVM; N is 1, 2, 4, 8 or 16
+ *   HD_ARGS_IN_MEMORY   argument 1 is larger than the device allows
+ *   HD_TIGHT_MEMORY     some memory that a kernel can reach lacks LAUNCH_SLACK
+ *
+ * and -cl-fp32-correctly-rounded-divide-sqrt where the device has it.
+ */
+#ifndef HEDDLE_LAUNCH_H
+#define HEDDLE_LAUNCH_H
+
+#include <stdint.h>
+
+#include "image/image.h"
+
+/*
+ * On a CPU this many bytes on either side of an allocation can be read, so
+ * that a warp loads a whole vector whichever of its lanes are active.  They
+ * may belong to a neighbour.
+ */
+#define LAUNCH_SLACK 1024
+
+struct launch_header {
+	uint64_t segments[IMAGE_SEGMENT_COUNT]; /* with IMAGE_KERNEL_DATA */
+	uint64_t log;  /* a struct launch_log, with IMAGE_KERNEL_LOG */
+	uint64_t heap; /* with IMAGE_KERNEL_HEAP */
+	/*
+	 * Warp form: LAUNCH_TICKET_SIZE bytes that are zero before the launch
+	 * and after it, then scratch_size bytes for each worker.  Aligned to
+	 * 256, and shared with no launch that can run at the same time.
+	 */
+	uint64_t scratch;
+	uint64_t scratch_size;
+	uint32_t grid[3];
+	uint32_t block[3];
+	uint32_t dynamic_shared_size;
+	uint32_t workers;
+};
+
+#define LAUNCH_TICKET_SIZE 256
+
+/* Records follow the header.  The host empties the log when it has read it. */
+struct launch_log {
+	uint32_t used;	   /* bytes of whole records */
+	uint32_t capacity; /* bytes that follow this header */
+	uint32_t fault;	   /* a cudaError_t that ends the context, or 0 */
+	uint32_t lost;	   /* records that did not fit */
+};
+
+/*
+ * After this header, a record holds a printf format and then one item for
+ * each argument that the format consumes, '*' included.  The format and each
+ * %s are text with a NUL, padded to 8 bytes.  Any other item is 8 bytes: a
+ * double, or an integer of which only the conversion's own width counts.
+ */
+struct launch_record {
+	uint32_t size;	 /* with this header; a multiple of 8 */
+	uint32_t stream; /* 1 for standard output, 2 for standard error */
+};
+
+/*
+ * How many threads a vector of the warp form holds, or 0 if the variant cannot
+ * run this block.  A kernel that cannot tell how warps are formed may take a
+ * narrow block one row at a time, which keeps its accesses contiguous.
+ */
+static inline unsigned
+launch_lanes(const struct image_kernel *kernel,
+    const struct image_variant *variant, const uint32_t block[3])
+{
+	uint32_t rows = block[1] * block[2];
+
+	if (!(variant->needs & IMAGE_NEED_ROWS) || rows == 1 ||
+	    block[0] % 32 == 0)
+		return 32;
+	if (kernel->flags & IMAGE_KERNEL_WHOLE_WARPS || block[0] < 4 ||
+	    block[0] * rows <= 32)
+		return 0;
+	return block[0] <= 8 ? 8 : block[0] <= 16 ? 16 : 32;
+}
+
+/* The scratch bytes of one worker: shared memory, then each warp's state. */
+static inline uint64_t
+launch_scratch_size(const struct image_kernel *kernel,
+    const struct image_variant *variant, const uint32_t block[3],
+    uint32_t dynamic_shared_size)
+{
+	uint64_t lanes = launch_lanes(kernel, variant, block);
+	uint64_t rows = (uint64_t)block[1] * block[2];
+	uint64_t warps = variant->needs & IMAGE_NEED_ROWS
+	    ? (block[0] + lanes - 1) / lanes * rows
+	    : (block[0] * rows + 31) / 32;
+	uint64_t size = (uint64_t)3 * LAUNCH_SLACK + kernel->shared_size +
+	    dynamic_shared_size +
+	    warps * (variant->scratch_per_warp +
+			lanes * variant->scratch_per_lane);
+
+	return (size + 255) / 256 * 256;
+}
+
+#endif
