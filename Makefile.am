@@ -1,0 +1,36 @@
+# The build is not recursive.  Each directory's local.am adds to these with +=.
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -I$(top_srcdir)/src -I$(top_builddir)/src -I$(top_srcdir)/include
+AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
+
+bin_PROGRAMS =
+noinst_PROGRAMS =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+lib_LTLIBRARIES =
+noinst_LTLIBRARIES =
+check_LTLIBRARIES =
+noinst_HEADERS =
+noinst_DATA =
+check_DATA =
+pkgconfig_DATA =
+dist_doc_DATA =
+dist_man_MANS =
+BUILT_SOURCES =
+CLEANFILES =
+DISTCLEANFILES =
+EXTRA_DIST = LICENSE .clang-format .clang-tidy
+TESTS =
+XFAIL_TESTS =
+
+include src/image/local.am
+include src/compiler/local.am
+include src/runtime/local.am
+include cl/local.am
+include include/local.am
+include examples/local.am
+include bench/local.am
+include tests/compiler/local.am
+include tests/runtime/local.am
+include tests/headers/local.am
