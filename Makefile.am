@@ -25,6 +25,7 @@ TESTS =
 XFAIL_TESTS =
 
 include src/image/local.am
+include src/cache/local.am
 include src/compiler/local.am
 include src/runtime/local.am
 include cl/local.am

@@ -1,0 +1,28 @@
+/*
+ * The caches on disk: one private directory for each kind of entry.  A cache
+ * that cannot be used is simply empty, so nothing here is an error.
+ */
+#ifndef HEDDLE_CACHE_H
+#define HEDDLE_CACHE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/*
+ * Creates the directory and returns its path, which the caller frees.  Returns
+ * null unless it belongs to this user and nobody else can write to it.
+ */
+char *cache_directory(const char *kind);
+/* Removes the files modified longest ago, down to HEDDLE_CACHE_SIZE. */
+void cache_trim(const char *directory);
+
+/* The entry's bytes, which the caller frees, or null if absent or damaged. */
+void *cache_load(const char *kind, const char *key, size_t *size);
+/* Other processes see the whole entry or none of it. */
+bool cache_store(
+    const char *kind, const char *key, const void *bytes, size_t size);
+
+/* A whole regular file and then a NUL; the caller frees it.  Sets errno. */
+char *cache_read_file(const char *path, size_t *size);
+
+#endif
