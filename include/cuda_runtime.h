@@ -1,0 +1,23 @@
+/*
+ * The CUDA runtime, for C99, C++ and CUDA.  heddlecc includes this ahead of
+ * every .cu file, which also gets the device functions.
+ */
+#ifndef HEDDLE_CUDA_RUNTIME_H
+#define HEDDLE_CUDA_RUNTIME_H
+
+/* Programs test for this to learn that the runtime is declared. */
+#define __CUDA_RUNTIME_H__
+
+#include "heddle/names_hide.h"
+
+#include "cuda_runtime_api.h"
+#include "heddle/runtime_cxx.h"
+#include "vector_functions.h"
+
+#ifdef __CUDA__
+#include "heddle/device.h"
+#endif
+
+#include "heddle/names_restore.h"
+
+#endif

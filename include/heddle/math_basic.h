@@ -1,0 +1,162 @@
+/*
+ * The math functions whose results are exact or correctly rounded, for float
+ * and double alike.  Like the other math_*.h they live in namespace __heddle;
+ * math_overloads.h gives them their public names.
+ */
+#ifndef HEDDLE_MATH_BASIC_H
+#define HEDDLE_MATH_BASIC_H
+
+#define __HEDDLE_REAL template <class T> __HEDDLE_BOTH
+
+namespace __heddle {
+
+template <class T> struct format;
+template <> struct format<float> {
+	typedef unsigned word;
+	enum { fraction = 23, bias = 127 };
+};
+template <> struct format<double> {
+	typedef unsigned long long word;
+	enum { fraction = 52, bias = 1023 };
+};
+
+#define __HEDDLE_IS(signature, ...) \
+	__HEDDLE_REAL signature \
+	{ \
+		return __VA_ARGS__; \
+	}
+
+__HEDDLE_IS(typename format<T>::word bits_of(T x),
+    __builtin_bit_cast(typename format<T>::word, x))
+__HEDDLE_IS(T from_bits(typename format<T>::word bits),
+    __builtin_bit_cast(T, bits))
+__HEDDLE_IS(T infinity(), (T)__builtin_inff())
+__HEDDLE_IS(T not_a_number(), (T)__builtin_nanf(""))
+/* 2 to the n, for n in the normal range. */
+__HEDDLE_IS(T power_of_two(int n),
+    from_bits<T>((typename format<T>::word)(n + format<T>::bias)
+	<< format<T>::fraction))
+
+__HEDDLE_IS(T fabs(T x), __builtin_elementwise_abs(x))
+__HEDDLE_IS(T floor(T x), __builtin_elementwise_floor(x))
+__HEDDLE_IS(T ceil(T x), __builtin_elementwise_ceil(x))
+__HEDDLE_IS(T trunc(T x), __builtin_elementwise_trunc(x))
+__HEDDLE_IS(T rint(T x), __builtin_elementwise_rint(x))
+__HEDDLE_IS(T nearbyint(T x), __builtin_elementwise_rint(x))
+__HEDDLE_IS(T sqrt(T x), __builtin_elementwise_sqrt(x))
+__HEDDLE_IS(T fmin(T x, T y), __builtin_elementwise_min(x, y))
+__HEDDLE_IS(T fmax(T x, T y), __builtin_elementwise_max(x, y))
+__HEDDLE_IS(T copysign(T x, T y), __builtin_elementwise_copysign(x, y))
+__HEDDLE_IS(T fma(T x, T y, T z), __builtin_elementwise_fma(x, y, z))
+__HEDDLE_IS(T fdim(T x, T y), x <= y ? 0 : x - y)
+/* Adding the value just below a half never carries a smaller fraction over. */
+__HEDDLE_IS(T round(T x),
+    trunc(x + copysign(from_bits<T>(bits_of((T)0.5f) - 1), x)))
+
+__HEDDLE_IS(bool isnan(T x), x != x)
+__HEDDLE_IS(bool isinf(T x), fabs(x) == infinity<T>())
+__HEDDLE_IS(bool isfinite(T x), fabs(x) < infinity<T>())
+__HEDDLE_IS(bool signbit(T x), bits_of(x) >> (8 * sizeof x - 1))
+
+#undef __HEDDLE_IS
+
+/* c0 + c1 x + c2 x^2 + ... */
+__HEDDLE_REAL T
+polynomial(T, typename identity<T>::type c0)
+{
+	return c0;
+}
+
+template <class T, class... Rest>
+__HEDDLE_BOTH T
+polynomial(T x, typename identity<T>::type c0, Rest... rest)
+{
+	return fma(polynomial(x, rest...), x, c0);
+}
+
+__HEDDLE_REAL T
+frexp(T x, int *exponent)
+{
+	typedef format<T> F;
+	typedef typename F::word word;
+	const word field = (word)(2 * F::bias + 1) << F::fraction;
+	bool tiny = (bits_of(x) & field) == 0, ordinary = x != 0 && isfinite(x);
+	word bits = bits_of(tiny ? x * power_of_two<T>(F::fraction) : x);
+	int e = (int)((bits & field) >> F::fraction) - (F::bias - 1);
+
+	*exponent = ordinary ? e - (tiny ? F::fraction : 0) : 0;
+	return ordinary ? from_bits<T>((bits & ~field) | bits_of((T)0.5f)) : x;
+}
+
+/* Only the last product can round. */
+__HEDDLE_REAL T
+ldexp(T x, int n)
+{
+	__HEDDLE_EXACT
+	const int limit = format<T>::bias + format<T>::fraction + 3;
+	int e;
+	T m = frexp(x, &e);
+
+	e += n < -4096 ? -4096 : n > 4096 ? 4096 : n;
+	e = e < -limit ? -limit : e > limit ? limit : e;
+	return m * power_of_two<T>(e >> 1) * power_of_two<T>(e - (e >> 1));
+}
+
+__HEDDLE_REAL T
+scalbln(T x, long n)
+{
+	return ldexp(x, (int)(n < -4096 ? -4096 : n > 4096 ? 4096 : n));
+}
+
+__HEDDLE_REAL int
+ilogb(T x)
+{
+	int e;
+
+	frexp(x, &e);
+	return isinf(x) ? __INT_MAX__
+	    : x == 0 || isnan(x) ? -__INT_MAX__ - 1 : e - 1;
+}
+
+__HEDDLE_REAL T
+logb(T x)
+{
+	return x == 0 ? -infinity<T>() : isfinite(x) ? (T)ilogb(x) : fabs(x);
+}
+
+__HEDDLE_REAL T
+modf(T x, T *whole)
+{
+	*whole = trunc(x);
+	return copysign(isinf(x) ? 0 : x - trunc(x), x);
+}
+
+__HEDDLE_REAL T
+nextafter(T x, T y)
+{
+	T next = x == 0 ? copysign(from_bits<T>(1), y)
+	    : from_bits<T>(bits_of(x) + ((x < y) == (x > 0) ? 1 : -1));
+
+	return isnan(x) || isnan(y) ? x + y : x == y ? y : next;
+}
+
+/*
+ * The cast saturates.  NVIDIA's GPUs turn NaN into zero between 32-bit types,
+ * and otherwise into the integer with only its top bit set.
+ */
+template <class Integer, class T>
+__HEDDLE_BOTH Integer
+to_integer(T x, rounding mode)
+{
+	T whole = mode == nearest ? rint(x)
+	    : mode == upward ? ceil(x) : mode == downward ? floor(x) : x;
+
+	if (sizeof(Integer) == 4 && sizeof x == 4)
+		return (Integer)whole;
+	return isnan(x) ? (Integer)(1ull << (8 * sizeof(Integer) - 1))
+			: (Integer)whole;
+}
+
+} // namespace __heddle
+
+#endif

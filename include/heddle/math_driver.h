@@ -1,0 +1,145 @@
+/*
+ * The OpenCL driver's math functions, and the choice between them and ours.
+ *
+ * On a GPU the driver's are built on the hardware's own approximations.  In the
+ * warp form they are calls, and ours are inlined and vectorised.
+ */
+#ifndef HEDDLE_MATH_DRIVER_H
+#define HEDDLE_MATH_DRIVER_H
+
+#define __HEDDLE_CL1(name) \
+	__HEDDLE_PURE float name(float) __asm__("__heddle_cl_" #name "_f32"); \
+	__HEDDLE_PURE double name(double) __asm__("__heddle_cl_" #name "_f64");
+#define __HEDDLE_CL2(name) \
+	__HEDDLE_PURE float name(float, float) __asm__( \
+	    "__heddle_cl_" #name "_f32"); \
+	__HEDDLE_PURE double name(double, double) __asm__( \
+	    "__heddle_cl_" #name "_f64");
+
+#define __HEDDLE_DRIVER_ONLY(X1, X2) \
+	X1(acos) X1(acosh) X1(asin) X1(asinh) X1(atan) X1(atanh) X1(cosh) \
+	X1(expm1) X1(lgamma) X1(log1p) X1(sinh) X1(tgamma) X2(atan2) X2(fmod) \
+	X2(hypot) X2(remainder)
+#define __HEDDLE_BY_FORM(X) \
+	X(exp) X(exp2) X(exp10) X(log) X(log2) X(log10) X(rsqrt)
+
+namespace __heddle {
+namespace driver {
+
+__HEDDLE_DRIVER_ONLY(__HEDDLE_CL1, __HEDDLE_CL2)
+__HEDDLE_BY_FORM(__HEDDLE_CL1)
+__HEDDLE_CL1(sin)
+__HEDDLE_CL1(cos)
+__HEDDLE_CL1(tan)
+__HEDDLE_CL1(tanh)
+__HEDDLE_CL1(erf)
+__HEDDLE_CL2(pow)
+__HEDDLE_CL1(native_exp)
+__HEDDLE_CL1(native_exp2)
+__HEDDLE_CL1(native_exp10)
+__HEDDLE_CL1(native_log)
+__HEDDLE_CL1(native_log2)
+__HEDDLE_CL1(native_log10)
+__HEDDLE_CL1(native_sin)
+__HEDDLE_CL1(native_cos)
+__HEDDLE_CL2(native_divide)
+
+} // namespace driver
+
+namespace chosen {
+
+#define __HEDDLE_CHOOSE(name) \
+	template <class T> __HEDDLE_DEVICE T name(T x) \
+	{ \
+		return __heddle_vectorized() ? __heddle::name(x) \
+					     : driver::name(x); \
+	}
+__HEDDLE_BY_FORM(__HEDDLE_CHOOSE)
+__HEDDLE_CHOOSE(tanh)
+__HEDDLE_CHOOSE(erf)
+#undef __HEDDLE_CHOOSE
+
+__HEDDLE_YIELDING __HEDDLE_DEVICE double
+tanh(double x)
+{
+	return driver::tanh(x);
+}
+
+__HEDDLE_YIELDING __HEDDLE_DEVICE double
+erf(double x)
+{
+	return driver::erf(x);
+}
+
+template <class T>
+__HEDDLE_DEVICE bool
+driver_reduces(T x)
+{
+	return !__heddle_vectorized() || __builtin_expect(is_huge_angle(x), 0);
+}
+
+template <class T>
+__HEDDLE_DEVICE angle<T>
+sincos(T x)
+{
+	if (driver_reduces(x))
+		return {driver::sin(x), driver::cos(x)};
+	return moderate_sincos(x);
+}
+
+template <class T>
+__HEDDLE_DEVICE T
+sin(T x)
+{
+	return driver_reduces(x) ? driver::sin(x) : moderate_sincos(x).sine;
+}
+
+template <class T>
+__HEDDLE_DEVICE T
+cos(T x)
+{
+	return driver_reduces(x) ? driver::cos(x) : moderate_sincos(x).cosine;
+}
+
+/* A quotient is within the bound for float, but not for double. */
+template <class T>
+__HEDDLE_DEVICE T
+tan(T x)
+{
+	if (sizeof x > 4 || driver_reduces(x))
+		return driver::tan(x);
+	angle<T> a = moderate_sincos(x);
+	return a.sine / a.cosine;
+}
+
+template <class T>
+__HEDDLE_DEVICE T
+pow(T x, T y)
+{
+	__HEDDLE_EXACT
+	if (__builtin_constant_p(y) && y == 2)
+		return x * x;
+	return __heddle_vectorized() ? __heddle::pow(x, y) : driver::pow(x, y);
+}
+
+/* OpenCL's remquo takes a pointer.  CUDA gives three bits of the quotient. */
+template <class T>
+__HEDDLE_DEVICE T
+remquo(T x, T y, int *quotient)
+{
+	T a = fabs(x), b = fabs(y), rest = driver::remainder(a, b);
+	T count = rint(driver::fmod(a, 8 * b) / b - rest / b);
+	int low = isnan(count) ? 0 : (int)count & 7;
+
+	*quotient = signbit(x) != signbit(y) ? -low : low;
+	return signbit(x) ? -rest : rest;
+}
+
+} // namespace chosen
+} // namespace __heddle
+
+#undef __HEDDLE_BY_FORM
+#undef __HEDDLE_CL2
+#undef __HEDDLE_CL1
+
+#endif

@@ -1,0 +1,212 @@
+/* Exponentials, logarithms and powers, with selects in place of branches. */
+#ifndef HEDDLE_MATH_EXP_H
+#define HEDDLE_MATH_EXP_H
+
+namespace __heddle {
+
+/* NaN passes through. */
+__HEDDLE_REAL T
+clamp_magnitude(T x, T limit)
+{
+	x = x > limit ? limit : x;
+	return x < -limit ? -limit : x;
+}
+
+/* The integer nearest to a small x y, read from the low bits of a sum. */
+__HEDDLE_REAL T
+nearest_integer(T x, T y, int *n)
+{
+	__HEDDLE_EXACT
+	const T shifter = 3 * power_of_two<T>(format<T>::fraction - 1);
+	T sum = fma(x, y, shifter);
+
+	*n = (int)(bits_of(sum) - bits_of(shifter));
+	return sum - shifter;
+}
+
+/* x 2^n for x near 1 and n within twice the exponent range. */
+__HEDDLE_REAL T
+scale(T x, int n)
+{
+	__HEDDLE_EXACT
+	return x * power_of_two<T>(n >> 1) * power_of_two<T>(n - (n >> 1));
+}
+
+/* Past this, exp has overflowed or reached zero. */
+__HEDDLE_REAL T
+exp_limit()
+{
+	return sizeof(T) == 4 ? 110 : 760;
+}
+
+/* exp(x) / 2^n.  The sum before its rounding is within a quarter ulp. */
+__HEDDLE_REAL wide<T>
+exp_fraction(wide<T> x, int *n)
+{
+	T high = clamp_magnitude(x.high, exp_limit<T>());
+	T k = nearest_integer(high, log2_e<T>().high, n);
+	T exact = fma(-k, ln_2<T>().high, high);
+	T low = fma(-k, ln_2<T>().low, high == x.high ? x.low : 0);
+	T r = exact + low;
+	wide<T> sum = ordered_sum((T)1, exact);
+
+	return {sum.high, fma(r * r, fit_exp(r), sum.low + low)};
+}
+
+__HEDDLE_REAL T
+exp_wide(wide<T> x)
+{
+	int n;
+	T fraction = value_of(exp_fraction(x, &n));
+
+	return scale(fraction, n);
+}
+
+__HEDDLE_REAL T
+exp_reduced(T r, int n)
+{
+	return scale(fma(fma(fit_exp(r), r, (T)1), r, (T)1), n);
+}
+
+__HEDDLE_REAL T
+exp(T x)
+{
+	int n;
+
+	x = clamp_magnitude(x, exp_limit<T>());
+	T k = nearest_integer(x, log2_e<T>().high, &n);
+	return exp_reduced(fma(-k, ln_2<T>().low, fma(-k, ln_2<T>().high, x)),
+	    n);
+}
+
+__HEDDLE_REAL T
+exp2(T x)
+{
+	int n;
+
+	x = clamp_magnitude(x, exp_limit<T>() * (T)1.5f);
+	x -= nearest_integer(x, (T)1, &n);
+	return exp_reduced(fma(x, ln_2<T>().high, x * ln_2<T>().low), n);
+}
+
+__HEDDLE_REAL T
+exp10(T x)
+{
+	return exp_wide(ln_10<T>() * x);
+}
+
+/* m - 1, where a positive x is m 2^e and m is within a factor sqrt(2) of 1. */
+__HEDDLE_REAL T
+log_reduce(T x, T *e)
+{
+	__HEDDLE_EXACT
+	typedef format<T> F;
+	typedef typename F::word word;
+	const word least = bits_of((T)0.70710678f);
+	bool tiny = x < power_of_two<T>(1 - F::bias);
+	word bits = bits_of(tiny ? x * power_of_two<T>(F::fraction) : x) +
+	    (bits_of((T)1) - least);
+
+	*e = (T)((int)(bits >> F::fraction) -
+	    (tiny ? F::bias + F::fraction : F::bias));
+	return from_bits<T>((bits & (((word)1 << F::fraction) - 1)) + least) - 1;
+}
+
+/* log(1 + f) - f. */
+__HEDDLE_YIELDING __HEDDLE_BOTH float
+log_tail(float f)
+{
+	return f * f * fit_log(f);
+}
+
+/* With s = f / (2 + f), log(1 + f) is 2 atanh(s), and 2 s is f - h + s h. */
+__HEDDLE_YIELDING __HEDDLE_BOTH double
+log_tail(double f)
+{
+	double s = f / (2 + f), z = s * s, h = 0.5 * f * f;
+
+	return fma(s, fma(z, fma(z, fit_atanh(z), 2.0 / 3), h), -h);
+}
+
+__HEDDLE_REAL T
+log_edges(T x, T ordinary)
+{
+	T special = x == 0 ? -infinity<T>() : x < 0 ? not_a_number<T>() : x;
+
+	return x > 0 && x < infinity<T>() ? ordinary : special;
+}
+
+__HEDDLE_REAL T
+log(T x)
+{
+	T e, f = log_reduce(x, &e);
+
+	return log_edges(x,
+	    fma(e, ln_2<T>().high, f + fma(e, ln_2<T>().low, log_tail(f))));
+}
+
+__HEDDLE_REAL T
+log2(T x)
+{
+	__HEDDLE_EXACT
+	T e, f = log_reduce(x, &e);
+	wide<T> c = log2_e<T>();
+
+	return log_edges(x,
+	    e + fma(f, c.high, fma(log_tail(f), c.high, f * c.low)));
+}
+
+__HEDDLE_REAL T
+log10(T x)
+{
+	T e, f = log_reduce(x, &e);
+	wide<T> c = log10_e<T>(), d = log10_2<T>();
+	T low = fma(log_tail(f), c.high, fma(f, c.low, e * d.low));
+
+	return log_edges(x, fma(e, d.high, fma(f, c.high, low)));
+}
+
+/* About twelve bits more than T holds, for a positive and finite x. */
+__HEDDLE_REAL wide<T>
+log_wide(T x)
+{
+	__HEDDLE_EXACT
+	T e, f = log_reduce(x, &e);
+	wide<T> s = widen(f) / ordered_sum((T)2, f), z = s * s;
+	wide<T> factor = ordered_sum(two_thirds<T>().high,
+	    fma(z.high, fit_atanh(z.high), two_thirds<T>().low));
+	wide<T> cubic = s * z * factor, whole = ln_2<T>() * e;
+	wide<T> part = ordered_sum(2 * s.high, cubic.high);
+	wide<T> sum = ordered_sum(whole.high, part.high);
+
+	return ordered_sum(sum.high,
+	    sum.low + (whole.low + (part.low + fma((T)2, s.low, cubic.low))));
+}
+
+__HEDDLE_REAL T
+pow(T x, T y)
+{
+	T a = fabs(x);
+	bool whole = trunc(y) == y;
+	bool odd = whole && trunc(y * (T)0.5f) != y * (T)0.5f;
+	wide<T> logarithm = log_wide(a);
+
+	logarithm.high = log_edges(a, logarithm.high);
+	T result = exp_wide(logarithm * y);
+	result = odd ? copysign(result, x) : result;
+	result = x < 0 && !whole && isfinite(x) ? not_a_number<T>() : result;
+	return y == 0 || x == 1 || (a == 1 && isinf(y)) ? 1 : result;
+}
+
+__HEDDLE_YIELDING __HEDDLE_BOTH float
+tanh(float x)
+{
+	float a = fabs(x), z = a * a;
+	float small = fma(a * z, fit_tanh(z), a);
+
+	return copysign(a < 0.6f ? small : 1 - 2 / (exp(2 * a) + 1), x);
+}
+
+} // namespace __heddle
+
+#endif

@@ -1,0 +1,63 @@
+/* The fast float intrinsics, which --use_fast_math also selects. */
+#ifndef HEDDLE_MATH_FAST_H
+#define HEDDLE_MATH_FAST_H
+
+#define __HEDDLE_FAST(name, vectorized) \
+	static __HEDDLE_DEVICE float __##name##f(float x) \
+	{ \
+		return __heddle_vectorized() \
+		    ? __heddle::vectorized \
+		    : __heddle::driver::native_##name(x); \
+	}
+__HEDDLE_FAST(exp, exp(x))
+__HEDDLE_FAST(exp10, exp(x * 2.3025851f))
+__HEDDLE_FAST(log, log(x))
+__HEDDLE_FAST(log2, log2(x))
+__HEDDLE_FAST(log10, log10(x))
+__HEDDLE_FAST(sin, rough_sincos(x).sine)
+__HEDDLE_FAST(cos, rough_sincos(x).cosine)
+#undef __HEDDLE_FAST
+
+static __HEDDLE_DEVICE void
+__sincosf(float x, float *sine, float *cosine)
+{
+	*sine = __sinf(x);
+	*cosine = __cosf(x);
+}
+
+static __HEDDLE_DEVICE float
+__fdividef(float x, float y)
+{
+	return __heddle_vectorized() ? x / y
+				     : __heddle::driver::native_divide(x, y);
+}
+
+static __HEDDLE_DEVICE float
+__tanf(float x)
+{
+	return __fdividef(__sinf(x), __cosf(x));
+}
+
+static __HEDDLE_DEVICE float
+__tanhf(float x)
+{
+	return __heddle::chosen::tanh(x);
+}
+
+static __HEDDLE_DEVICE float
+__powf(float x, float y)
+{
+	float power = y * __log2f(x);
+
+	return __heddle_vectorized() ? __heddle::exp2(power)
+				     : __heddle::driver::native_exp2(power);
+}
+
+/* NaN becomes zero. */
+static __HEDDLE_DEVICE float
+__saturatef(float x)
+{
+	return x > 1 ? 1 : x > 0 ? x : 0;
+}
+
+#endif

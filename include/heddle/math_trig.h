@@ -1,0 +1,84 @@
+/* Sines and cosines, with selects in place of branches. */
+#ifndef HEDDLE_MATH_TRIG_H
+#define HEDDLE_MATH_TRIG_H
+
+namespace __heddle {
+
+template <class T> struct angle {
+	T sine, cosine;
+};
+
+/* Add n right angles. */
+__HEDDLE_REAL angle<T>
+rotate(T sine, T cosine, int n)
+{
+	T s = n & 1 ? cosine : sine, c = n & 1 ? sine : cosine;
+
+	return {n & 2 ? -s : s, (n + 1) & 2 ? -c : c};
+}
+
+/* Past this, three pieces of pi / 2 are too few for moderate_sincos. */
+__HEDDLE_REAL bool
+is_huge_angle(T x)
+{
+	return fabs(x) > (sizeof(T) == 4 ? (T)1e5f : (T)1e9f);
+}
+
+__HEDDLE_REAL angle<T>
+moderate_sincos(T x)
+{
+	constexpr T third = sizeof(T) == 4 ? -1.7151245e-15
+					   : -1.4973849048591698e-33;
+	int n;
+	T k = nearest_integer(x, two_over_pi<T>().high, &n);
+	T r = fma(-k, pi<T>().high / 2, x);
+
+	r = fma(-k, third, fma(-k, pi<T>().low / 2, r));
+	T z = r * r;
+	return rotate(x == 0 ? x : fma(r * z, fit_sin(z), r),
+	    fma(z, fit_cos(z), (T)1), n);
+}
+
+/* Never beyond 1, though meaningless where floats are a radian apart. */
+__HEDDLE_REAL angle<T>
+rough_sincos(T x)
+{
+	return moderate_sincos(fabs(x) < (T)4e6f ? x : x - x);
+}
+
+__HEDDLE_REAL angle<T>
+sincospi(T x)
+{
+	int n;
+	T turn = x - 2 * trunc(x * (T)0.5f);
+	T r = fma(nearest_integer(turn, (T)2, &n), (T)-0.5f, turn);
+	wide<T> t = pi<T>() * r;
+	T z = t.high * t.high, fall = fit_cos(z);
+	T sine = fma(pi<T>().high, r,
+	    fma(t.high * z, fit_sin(z),
+		fma(t.low * z, fall, pi<T>().low * r)));
+	T low = fma(-t.high, t.low, fma(t.high, t.high, -z) * fall);
+	wide<T> drop = exact_product(z, fall);
+	wide<T> cosine = ordered_sum((T)1, drop.high);
+	angle<T> a =
+	    rotate(sine, cosine.high + (cosine.low + (drop.low + low)), n);
+
+	return {a.sine == 0 ? copysign((T)0, x) : a.sine,
+	    a.cosine == 0 ? 0 : a.cosine};
+}
+
+__HEDDLE_REAL T
+sinpi(T x)
+{
+	return sincospi(x).sine;
+}
+
+__HEDDLE_REAL T
+cospi(T x)
+{
+	return sincospi(x).cosine;
+}
+
+} // namespace __heddle
+
+#endif

@@ -1,0 +1,123 @@
+/* Fences, loads and stores with cache hints, and address space tests. */
+#ifndef HEDDLE_MEMORY_H
+#define HEDDLE_MEMORY_H
+
+static __HEDDLE_DEVICE void
+__threadfence_block()
+{
+	__heddle_fence_block();
+}
+
+static __HEDDLE_DEVICE void
+__threadfence()
+{
+	__heddle_fence_device();
+}
+
+static __HEDDLE_DEVICE void
+__threadfence_system()
+{
+	__heddle_fence_device();
+}
+
+/* Variadic, so that a program's own template for the same name is preferred. */
+#define __HEDDLE_LOAD(name) \
+	template <class T, class... None> \
+	static __HEDDLE_DEVICE T name(const T *address, None...) \
+	{ \
+		static_assert(sizeof...(None) == 0, "too many arguments"); \
+		return *address; \
+	}
+__HEDDLE_LOAD(__ldg)
+__HEDDLE_LOAD(__ldca)
+__HEDDLE_LOAD(__ldcs)
+__HEDDLE_LOAD(__ldlu)
+#undef __HEDDLE_LOAD
+
+#define __HEDDLE_STORE(name) \
+	template <class T> \
+	static __HEDDLE_DEVICE void name(T *address, \
+	    typename __heddle::identity<T>::type value) \
+	{ \
+		*address = value; \
+	}
+__HEDDLE_STORE(__stwb)
+__HEDDLE_STORE(__stcs)
+#undef __HEDDLE_STORE
+
+/*
+ * The hints that bypass a multiprocessor's cache are how blocks see each
+ * other's writes, so these are volatile.
+ */
+namespace __heddle {
+
+template <size_t Alignment> struct piece {
+	typedef unsigned long long __attribute__((may_alias)) type;
+};
+template <> struct piece<4> {
+	typedef unsigned __attribute__((may_alias)) type;
+};
+template <> struct piece<2> {
+	typedef unsigned short __attribute__((may_alias)) type;
+};
+template <> struct piece<1> {
+	typedef unsigned char type;
+};
+
+} // namespace __heddle
+
+#define __HEDDLE_LOAD(name) \
+	template <class T> static __HEDDLE_DEVICE T name(const T *address) \
+	{ \
+		typedef typename __heddle::piece<alignof(T)>::type piece; \
+		T value; \
+		_Pragma("unroll") \
+		for (size_t i = 0; i < sizeof(T) / sizeof(piece); i++) { \
+			piece p = ((const volatile piece *)address)[i]; \
+			__builtin_memcpy((piece *)&value + i, &p, sizeof p); \
+		} \
+		return value; \
+	}
+__HEDDLE_LOAD(__ldcg)
+__HEDDLE_LOAD(__ldcv)
+#undef __HEDDLE_LOAD
+
+#define __HEDDLE_STORE(name) \
+	template <class T> \
+	static __HEDDLE_DEVICE void name(T *address, \
+	    typename __heddle::identity<T>::type value) \
+	{ \
+		typedef typename __heddle::piece<alignof(T)>::type piece; \
+		_Pragma("unroll") \
+		for (size_t i = 0; i < sizeof(T) / sizeof(piece); i++) { \
+			piece p; \
+			__builtin_memcpy(&p, (piece *)&value + i, sizeof p); \
+			((volatile piece *)address)[i] = p; \
+		} \
+	}
+__HEDDLE_STORE(__stcg)
+__HEDDLE_STORE(__stwt)
+#undef __HEDDLE_STORE
+
+static __HEDDLE_DEVICE unsigned
+__isGlobal(const void *pointer)
+{
+	return __heddle_space(pointer) == 0;
+}
+
+static __HEDDLE_DEVICE unsigned
+__isShared(const void *pointer)
+{
+	return __heddle_space(pointer) == 1;
+}
+
+static __HEDDLE_DEVICE unsigned
+__isLocal(const void *pointer)
+{
+	return __heddle_space(pointer) == 2;
+}
+
+__device__ unsigned __isConstant(const void *) __attribute__((unavailable(
+    "not supported by Heddle, which keeps constants in global memory")));
+
+#endif
