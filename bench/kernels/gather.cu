@@ -1,0 +1,7 @@
+// Reads through a table of random indices.
+__global__ void gather(const float *table, const int *index, float *out, int n)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        out[i] = table[index[i]];
+}

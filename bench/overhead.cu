@@ -1,0 +1,240 @@
+// What the runtime itself costs.  Both heddlecc and nvcc build this.  Prints a
+// line for each measure: its name, its unit and its value, with tabs between.
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <unistd.h>
+#include <vector>
+
+#define CHECK(call) require((call) == cudaSuccess, #call)
+
+static void require(bool holds, const char *what)
+{
+    if (holds)
+        return;
+    fprintf(stderr, "overhead: %s failed (%s)\n", what,
+            cudaGetErrorString(cudaGetLastError()));
+    exit(EXIT_FAILURE);
+}
+
+// Every launch leaves a mark, and main() counts them.
+__global__ void mark(unsigned *count)
+{
+    if (blockIdx.x == gridDim.x - 1 && threadIdx.x == 0)
+        atomicAdd(count, 1);
+}
+
+static unsigned *marks, expectedMarks;
+static cudaStream_t stream;
+
+static void launch(cudaStream_t where = stream, int blocks = 1)
+{
+    mark<<<blocks, 32, 0, where>>>(marks);
+    expectedMarks++;
+}
+
+// Microseconds per item: the best of five runs, after one to warm up.
+template <class Work> static double best(int items, Work work)
+{
+    double least = 1e30;
+    for (int run = 0; run <= 5; run++) {
+        auto start = std::chrono::steady_clock::now();
+        work();
+        CHECK(cudaDeviceSynchronize());
+        std::chrono::duration<double, std::micro> time =
+            std::chrono::steady_clock::now() - start;
+        if (run > 0)
+            least = std::min(least, time.count());
+    }
+    return least / items;
+}
+
+static void report(const char *name, const char *unit, double value)
+{
+    printf("%s\t%s\t%.3f\n", name, unit, value);
+    fflush(stdout);
+}
+
+static double queuedLaunches(int n)
+{
+    return best(n, [&] {
+        for (int i = 0; i < n; i++)
+            launch();
+    });
+}
+
+static double synchronisedLaunches(int n)
+{
+    return best(n, [&] {
+        for (int i = 0; i < n; i++) {
+            launch();
+            CHECK(cudaStreamSynchronize(stream));
+        }
+    });
+}
+
+static cudaGraphExec_t buildChain(int nodes)
+{
+    cudaGraph_t graph;
+    cudaGraphExec_t executable;
+    CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    for (int i = 0; i < nodes; i++)
+        mark<<<1, 32, 0, stream>>>(marks);
+    CHECK(cudaStreamEndCapture(stream, &graph));
+    CHECK(cudaGraphInstantiateWithFlags(&executable, graph, 0));
+    CHECK(cudaGraphDestroy(graph));
+    return executable;
+}
+
+static double graphBuilding(int nodes)
+{
+    return best(nodes, [&] { CHECK(cudaGraphExecDestroy(buildChain(nodes))); });
+}
+
+static double graphReplay(int nodes)
+{
+    cudaGraphExec_t executable = buildChain(nodes);
+    double time = best(nodes, [&] {
+        CHECK(cudaGraphLaunch(executable, stream));
+        expectedMarks += nodes;
+    });
+    CHECK(cudaGraphExecDestroy(executable));
+    return time;
+}
+
+static double mallocAndFree(int n)
+{
+    return best(n, [&] {
+        for (int i = 0; i < n; i++) {
+            void *memory;
+            CHECK(cudaMalloc(&memory, 1 << 20));
+            CHECK(cudaFree(memory));
+        }
+    });
+}
+
+static double blocks(int n)
+{
+    return best(n, [&] { launch(stream, n); });
+}
+
+// Allocate them all, launch once for each while they live, and free them.
+static double liveAllocations(int n)
+{
+    std::vector<void *> live(n);
+    return best(n, [&] {
+        for (void *&memory : live)
+            CHECK(cudaMalloc(&memory, 4096));
+        for (int i = 0; i < n; i++)
+            launch();
+        CHECK(cudaDeviceSynchronize());
+        for (void *memory : live)
+            CHECK(cudaFree(memory));
+    });
+}
+
+static double streams(int n)
+{
+    std::vector<cudaStream_t> all(n);
+    for (cudaStream_t &each : all)
+        CHECK(cudaStreamCreate(&each));
+    double time = best(10 * n, [&] {
+        for (int i = 0; i < 10 * n; i++)
+            launch(all[i % n]);
+    });
+    for (cudaStream_t each : all)
+        CHECK(cudaStreamDestroy(each));
+    return time;
+}
+
+static void copies(bool pinned)
+{
+    const int size = 64 << 20;
+    char *host, *device;
+    if (pinned)
+        CHECK(cudaMallocHost(&host, size));
+    else
+        require((host = (char *)malloc(size)), "malloc");
+    CHECK(cudaMalloc(&device, size));
+
+    memset(host, 7, size);
+    double up = best(size, [&] {
+        CHECK(cudaMemcpy(device, host, size, cudaMemcpyHostToDevice));
+    });
+    memset(host, 0, size);
+    double down = best(size, [&] {
+        CHECK(cudaMemcpy(host, device, size, cudaMemcpyDeviceToHost));
+    });
+    require(std::count(host, host + size, 7) == size, "the round trip");
+    report(pinned ? "pinned copy to the device" : "pageable copy to the device",
+           "GB/s", 1e-3 / up);
+    report(pinned ? "pinned copy to the host" : "pageable copy to the host",
+           "GB/s", 1e-3 / down);
+
+    CHECK(cudaFree(device));
+    if (pinned)
+        CHECK(cudaFreeHost(host));
+    else
+        free(host);
+}
+
+static void scaling(const char *name, double (*timePerItem)(int), int items)
+{
+    double few = timePerItem(items);
+    report(name, "x", timePerItem(10 * items) / few);
+}
+
+static double residentMegabytes()
+{
+    long pages;
+    FILE *file = fopen("/proc/self/statm", "r");
+    require(file && fscanf(file, "%*d %ld", &pages) == 1, "reading statm");
+    fclose(file);
+    return pages * sysconf(_SC_PAGESIZE) / 1e6;
+}
+
+template <class Work> static void growth(const char *name, Work work)
+{
+    double before = residentMegabytes();
+    work();
+    CHECK(cudaDeviceSynchronize());
+    report(name, "MB", residentMegabytes() - before);
+}
+
+int main()
+{
+    cudaDeviceProp device;
+    CHECK(cudaGetDeviceProperties(&device, 0));
+    printf("device\t%s\n", device.name);
+    CHECK(cudaStreamCreate(&stream));
+    CHECK(cudaMalloc(&marks, sizeof *marks));
+    CHECK(cudaMemset(marks, 0, sizeof *marks));
+
+    report("launch, queued", "us", queuedLaunches(2000));
+    report("launch, synchronised", "us", synchronisedLaunches(1000));
+    report("graph replay, per node", "us", graphReplay(500));
+    report("malloc and free of 1 MB", "us", mallocAndFree(200));
+    copies(true);
+    copies(false);
+
+    // Memory comes first: what the scaling runs free would hide its growth.
+    growth("memory growth, 10M blocks", [] { launch(stream, 10000000); });
+    growth("memory growth, 1M launches", [] {
+        for (int i = 0; i < 1000000; i++)
+            launch();
+    });
+
+    scaling("time each, 10x blocks", blocks, 1000000);
+    scaling("time each, 10x live allocations", liveAllocations, 500);
+    scaling("time each, 10x streams", streams, 20);
+    scaling("time each, 10x nodes built", graphBuilding, 500);
+    scaling("time each, 10x nodes replayed", graphReplay, 500);
+
+    unsigned found;
+    CHECK(cudaMemcpy(&found, marks, sizeof found, cudaMemcpyDeviceToHost));
+    require(found == expectedMarks, "counting the launches");
+    CHECK(cudaGetLastError());
+    return 0;
+}
