@@ -1,0 +1,2 @@
+/* The collectives are part of cooperative_groups.h. */
+#include "../cooperative_groups.h"

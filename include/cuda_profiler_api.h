@@ -1,0 +1,2 @@
+/* cudaProfilerStart and cudaProfilerStop are part of the runtime API. */
+#include "cuda_runtime_api.h"

@@ -1,0 +1,153 @@
+/*
+ * Exact conversions between float and the two 16-bit formats, for any C++
+ * compiler.  A wider value is first rounded to odd: the float's last bit then
+ * says whether anything was lost, so that rounding again does no harm.
+ */
+#ifndef HEDDLE_SHORT_FLOAT_H
+#define HEDDLE_SHORT_FLOAT_H
+
+#include "base.h"
+
+namespace __heddle {
+
+struct binary16 {
+	static __HEDDLE_BOTH float
+	widen(unsigned bits)
+	{
+		unsigned rest = bits & 0x7fff;
+		unsigned tiny = bit_cast<unsigned>((float)(int)rest / 16777216);
+		unsigned moved = (rest << 13) + ((rest < 0x7c00 ? 112 : 224) << 23);
+
+		return bit_cast<float>(
+		    (bits & 0x8000) << 16 | (rest < 0x400 ? tiny : moved));
+	}
+
+	/* Of a magnitude.  Adding a half lines a subnormal up with bit 0. */
+	static __HEDDLE_BOTH unsigned
+	nearest(unsigned bits)
+	{
+		unsigned tiny =
+		    bit_cast<unsigned>(bit_cast<float>(bits) + 0.5f) & 0x7ff;
+		unsigned normal =
+		    (bits - (112 << 23) + 0xfff + (bits >> 13 & 1)) >> 13;
+
+		return bits < 113 << 23 ? tiny : normal < 0x7c00 ? normal : 0x7c00;
+	}
+};
+
+struct brain16 {
+	static __HEDDLE_BOTH float
+	widen(unsigned bits)
+	{
+		return bit_cast<float>(bits << 16);
+	}
+
+	static __HEDDLE_BOTH unsigned
+	nearest(unsigned bits)
+	{
+		return (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+	}
+};
+
+template <class Format>
+__HEDDLE_BOTH unsigned short
+shorten(float x, rounding mode)
+{
+	unsigned sign = bit_cast<unsigned>(x) >> 31;
+	unsigned magnitude = bit_cast<unsigned>(x) & 0x7fffffff;
+	unsigned bits = Format::nearest(magnitude);
+
+	if (mode != nearest) {
+		unsigned back = bit_cast<unsigned>(Format::widen(bits));
+
+		if (mode == (sign ? downward : upward))
+			bits += back < magnitude;
+		else
+			bits -= back > magnitude;
+	}
+	return (unsigned short)(magnitude > 0x7f800000 ? 0x7fff
+							: sign << 15 | bits);
+}
+
+/* From the nearest float, and whether the true value is above or below it. */
+static __HEDDLE_BOTH float
+to_odd(float x, bool above, bool below)
+{
+	unsigned bits = bit_cast<unsigned>(x);
+
+	bits -= bits >> 31 ? above : below;
+	return bit_cast<float>(bits | (above || below));
+}
+
+static __HEDDLE_BOTH float
+odd_float(float x)
+{
+	return x;
+}
+
+static __HEDDLE_BOTH float
+odd_float(double x)
+{
+	return to_odd((float)x, x > (double)(float)x, x < (double)(float)x);
+}
+
+template <class Integer>
+__HEDDLE_BOTH float
+odd_float(Integer n)
+{
+	bool negative = (Integer)-1 < 1 && (long long)n < 0;
+	unsigned long long a = negative ? 0 - (unsigned long long)n : n;
+	int extra = a >> 24 ? 40 - __builtin_clzll(a) : 0;
+	unsigned kept = (unsigned)(a >> extra) | (a >> extra << extra != a);
+	float x = (float)kept * bit_cast<float>((127 + extra) << 23);
+
+	return negative ? -x : x;
+}
+
+/* The product of two 16-bit values is exact, unless it is out of range. */
+static __HEDDLE_BOTH float
+odd_fma(float a, float b, float c)
+{
+#ifdef __clang__
+	__HEDDLE_EXACT
+#endif
+	float product = a * b, sum = __builtin_fmaf(a, b, c);
+	float part = sum - product;
+	float excess = (product - (sum - part)) + (c - part);
+
+	return to_odd(sum, excess > 0, excess < 0);
+}
+
+/* Saturating; NaN gives zero, or the top bit of a 64-bit integer. */
+template <class Integer>
+__HEDDLE_BOTH Integer
+short_to_integer(float x, rounding mode)
+{
+	const bool is_signed = (Integer)-1 < 1;
+	const int bits = 8 * sizeof(Integer) - is_signed;
+	const Integer most = (Integer)(~0ull >> (64 - bits));
+	const float limit = bit_cast<float>((127 + bits) << 23);
+
+	x = mode == nearest   ? __builtin_rintf(x)
+	    : mode == upward   ? __builtin_ceilf(x)
+	    : mode == downward ? __builtin_floorf(x)
+			       : __builtin_truncf(x);
+	if (x != x)
+		return (Integer)(1ull << 63);
+	return x >= limit		   ? most
+	    : x < (is_signed ? -limit : 0) ? (Integer)~most
+					   : (Integer)x;
+}
+
+/* NaN loses, and -0 is less than +0. */
+static __HEDDLE_BOTH float
+extreme(float a, float b, bool greatest)
+{
+	bool less = a < b || (a == b && bit_cast<int>(a) < 0);
+
+	return a != a ? b : b != b ? a : less != greatest ? a : b;
+}
+
+} // namespace __heddle
+
+#endif

@@ -1,0 +1,2 @@
+/* An older name for the NVTX header. */
+#include "nvtx3/nvToolsExt.h"

@@ -1,0 +1,2 @@
+/* The functions that name CUDA objects are in the main NVTX header. */
+#include "nvToolsExt.h"
