@@ -12,6 +12,7 @@
 
 #include "cuda_runtime_api.h"
 #include "heddle/runtime_cxx.h"
+#include "heddle/texture_cxx.h"
 #include "vector_functions.h"
 
 #ifdef __CUDA__

@@ -49,6 +49,8 @@
 #include "memory.h"
 #include "atomics.h"
 #include "warp.h"
+#include "texture_sample.h"
+#include "texture_functions.h"
 /* clang-format on */
 
 #endif

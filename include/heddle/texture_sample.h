@@ -1,0 +1,210 @@
+/*
+ * Texture sampling in software.  The format and the modes are read at run time,
+ * but are the same for every thread, so the branches on them are uniform.
+ */
+#ifndef HEDDLE_TEXTURE_SAMPLE_H
+#define HEDDLE_TEXTURE_SAMPLE_H
+
+#include "short_float.h"
+#include "texture_layout.h"
+
+namespace __heddle {
+
+typedef const __heddle_texture &sampler;
+
+/* Up to four channels, each an int or the bits of a float. */
+template <class T> struct channels {
+	enum { number = texel<T>::channels };
+	static_assert(number > 0, "a texture cannot return this type");
+	unsigned word[number];
+
+	__HEDDLE_DEVICE T
+	result() const
+	{
+		typename texel<T>::channel values[number];
+
+		for (int c = 0; c < number; c++)
+			__builtin_memcpy(&values[c], &word[c], sizeof values[c]);
+		return __builtin_bit_cast(T, values);
+	}
+};
+
+template <class T>
+__HEDDLE_DEVICE unsigned
+read_channel(sampler t, const char *texel_address, int c)
+{
+	const char *at = texel_address + c * t.channel_size;
+	int unused = 32 - 8 * t.channel_size;
+	bool is_signed = t.kind == cudaChannelFormatKindSigned;
+
+	if (t.channel_size == 4)
+		return *(const piece<4>::type *)at;
+	unsigned raw = t.channel_size == 2 ? *(const piece<2>::type *)at
+					   : *(const piece<1>::type *)at;
+	int value = is_signed ? (int)(raw << unused) >> unused : (int)raw;
+
+	if ((int)texel<T>::kind != cudaChannelFormatKindFloat)
+		return value;
+	if (t.kind == cudaChannelFormatKindFloat)
+		return bits_of(binary16::widen(raw));
+	float most = (float)(int)(0xffffffffu >> (unused + is_signed));
+	return t.fractional ? bits_of(fmax((float)value / most, -1.0f)) : value;
+}
+
+/* A negative index stands for the border. */
+template <class T>
+__HEDDLE_DEVICE channels<T>
+read_texel(sampler t, int x, int y, int z)
+{
+	channels<T> read;
+	const char *at = t.data + z * t.slice + y * t.pitch +
+	    (long long)x * (t.channels * t.channel_size);
+
+#pragma unroll
+	for (int c = 0; c < read.number; c++)
+		read.word[c] = c >= t.channels ? 0
+		    : (x | y | z) < 0	       ? t.border[c]
+					       : read_channel<T>(t, at, c);
+	return read;
+}
+
+static __HEDDLE_DEVICE bool
+repeats(sampler t, int axis)
+{
+	return t.address[axis] == cudaAddressModeWrap ||
+	    t.address[axis] == cudaAddressModeMirror;
+}
+
+/* A coordinate in texels, brought to within twice the size of zero. */
+static __HEDDLE_DEVICE float
+texel_coordinate(sampler t, int axis, float x)
+{
+	float size = (float)t.size[axis];
+
+	if (repeats(t, axis))
+		x -= 2 * trunc(x * 0.5f);
+	x = t.normalized ? x * size : x;
+	return isnan(x) ? 0 : clamp_magnitude(x, 2 * size);
+}
+
+static __HEDDLE_DEVICE int
+clamp_index(int i, int size)
+{
+	return i < 0 ? 0 : i < size ? i : size - 1;
+}
+
+static __HEDDLE_DEVICE int
+apply_address_mode(sampler t, int axis, int i)
+{
+	int size = t.size[axis];
+
+	if (t.address[axis] == cudaAddressModeBorder)
+		return i < size ? i : -1;
+	if (!repeats(t, axis))
+		return clamp_index(i, size);
+	i += i < -2 * size ? 4 * size : i < 0 ? 2 * size : 0;
+	i -= i >= 2 * size ? 2 * size : 0;
+	return i < size			       ? i
+	    : t.address[axis] == cudaAddressModeWrap ? i - size
+						       : 2 * size - 1 - i;
+}
+
+/* The two texels that a sample lies between; the weight has 8 bits. */
+struct span {
+	int first, second;
+	float weight;
+};
+
+static __HEDDLE_DEVICE span
+span_of(sampler t, int axis, float x, bool filtered)
+{
+	x = texel_coordinate(t, axis, x);
+
+	int fixed = (int)floor(fma(x, 256.0f, filtered ? -127.5f : 0));
+	return {apply_address_mode(t, axis, fixed >> 8),
+	    apply_address_mode(t, axis, (fixed >> 8) + 1),
+	    (float)(fixed & 255) / 256};
+}
+
+/* Beyond the texture's own axes, y is 0 and z is the layer. */
+template <class T, int Axes>
+__HEDDLE_DEVICE T
+sample(sampler t, float x, float y, float z, int layer = 0)
+{
+	bool filtered =
+	    (int)texel<T>::kind == cudaChannelFormatKindFloat && t.filtered;
+	span u = span_of(t, 0, x, filtered);
+	span v = Axes > 1 ? span_of(t, 1, y, filtered) : span{0, 0, 0};
+	span w = Axes > 2 ? span_of(t, 2, z, filtered)
+			  : span{clamp_index(layer, t.size[2]), 0, 0};
+	channels<T> sum = {};
+
+	if (!filtered)
+		return read_texel<T>(t, u.first, v.first, w.first).result();
+#pragma nounroll
+	for (int corner = 0; corner < 1 << Axes; corner++) {
+		channels<T> read = read_texel<T>(t,
+		    corner & 1 ? u.second : u.first,
+		    corner & 2 ? v.second : v.first,
+		    corner & 4 ? w.second : w.first);
+		float weight = (corner & 1 ? u.weight : 1 - u.weight) *
+		    (corner & 2 ? v.weight : 1 - v.weight) *
+		    (corner & 4 ? w.weight : 1 - w.weight);
+
+		/* A neighbour with no weight must not spread its NaN. */
+#pragma unroll
+		for (int c = 0; c < sum.number; c++)
+			sum.word[c] = bits_of(fma(weight,
+			    from_bits<float>(weight == 0 ? 0 : read.word[c]),
+			    from_bits<float>(sum.word[c])));
+	}
+	return sum.result();
+}
+
+template <class T>
+__HEDDLE_DEVICE T
+fetch(sampler t, int x)
+{
+	if ((unsigned)x >= (unsigned)t.size[0])
+		return T();
+	return read_texel<T>(t, x & __INT_MAX__, 0, 0).result();
+}
+
+/* One channel of each texel that filtering would blend. */
+template <class T>
+__HEDDLE_DEVICE T
+gather(sampler t, float x, float y, int c)
+{
+	span u = span_of(t, 0, x, true), v = span_of(t, 1, y, true);
+	channels<T> corners;
+
+	static_assert(corners.number == 4, "a gather returns four values");
+#pragma unroll
+	for (int i = 0; i < 4; i++) {
+		channels<T> read =
+		    read_texel<T>(t, i == 1 || i == 2 ? u.second : u.first,
+			i < 2 ? v.second : v.first, 0);
+
+		corners.word[i] = c & 2 ? read.word[c & 1 ? 3 : 2]
+					: read.word[c & 1 ? 1 : 0];
+	}
+	return corners.result();
+}
+
+/* The longest axis of the direction picks one of six faces. */
+template <class T>
+__HEDDLE_DEVICE T
+sample_cube(sampler t, float x, float y, float z, int layer)
+{
+	int axis = fabs(z) >= fmax(fabs(x), fabs(y)) ? 2 : fabs(y) >= fabs(x);
+	float major = axis == 2 ? z : axis == 1 ? y : x;
+	float across = axis == 0 ? -z / x : axis == 1 ? x / fabs(y) : x / z;
+	float down = axis == 1 ? z / y : -y / fabs(major);
+
+	return sample<T, 2>(t, (across + 1) / 2, (down + 1) / 2, 0,
+	    6 * clamp_index(layer, t.size[2] / 6) + 2 * axis + (major < 0));
+}
+
+} // namespace __heddle
+
+#endif

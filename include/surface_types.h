@@ -1,0 +1,2 @@
+/* Surfaces share their types with textures. */
+#include "texture_types.h"

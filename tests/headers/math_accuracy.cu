@@ -1,0 +1,351 @@
+// Every math function against a long double reference, within the bound that
+// CUDA documents: its distance in ulps from the correctly rounded result.
+//
+//   math_accuracy [ROUNDS [NAME]]   sample, and print the worst error of each
+//   math_accuracy all NAME          try every float
+#include <limits>
+#include <string>
+
+#include "harness.h"
+#include "math_reference.h"
+
+// Name, device value, reference, float and double bounds, the busy range of x.
+#define LIBM(X, name, ...) X(name, name(x), name##l(x), __VA_ARGS__)
+#define LIBM2(X, name, ...) X(name, name(x, y), name##l(x, y), __VA_ARGS__)
+#define OURS(X, name, ...) X(name, name(x), reference_##name(x), __VA_ARGS__)
+#define EITHER(name, ...) \
+	(sizeof x == 4 ? (T)name##f(__VA_ARGS__) : (T)name(__VA_ARGS__))
+
+#define EXACT(X) \
+	X(sqrt, sqrt(x), sqrt((T)x), 0, 0, 0, 4) \
+	LIBM(X, fabs, 0, 0, -4, 4) \
+	LIBM(X, floor, 0, 0, -4, 4) \
+	LIBM(X, ceil, 0, 0, -4, 4) \
+	LIBM(X, trunc, 0, 0, -4, 4) \
+	LIBM(X, round, 0, 0, -4, 4) \
+	LIBM(X, rint, 0, 0, -4, 4) \
+	LIBM(X, nearbyint, 0, 0, -4, 4) \
+	LIBM(X, logb, 0, 0, -4, 4) \
+	LIBM2(X, copysign, 0, 0, -4, 4) \
+	LIBM2(X, fmod, 0, 0, -99, 99) \
+	LIBM2(X, remainder, 0, 0, -99, 99) \
+	X(ilogb, ilogb(x), ilogbl(x), 0, 0, -4, 4) \
+	X(fmin, fmin(x, y) + 0, fminl(x, y) + 0, 0, 0, -4, 4) \
+	X(fmax, fmax(x, y) + 0, fmaxl(x, y) + 0, 0, 0, -4, 4) \
+	X(fdim, fdim(x, y), fdim((T)x, (T)y), 0, 0, -4, 4) \
+	X(divide, x / y, (T)x / (T)y, 0, 0, -4, 4) \
+	X(fma, fma(x, y, -x), fma((T)x, (T)y, -(T)x), 0, 0, -4, 4) \
+	X(nextafter, nextafter(x, y), nextafter((T)x, (T)y), 0, 0, -4, 4) \
+	X(ldexp, ldexp(x, power(y)), ldexpl(x, power((T)y)), 0, 0, -4, 4) \
+	X(scalbln, scalbln(x, power(y)), ldexpl(x, power((T)y)), 0, 0, -4, 4) \
+	X(frexp, frexp(x, &n), frexpl(x, &n), 0, 0, -4, 4) \
+	X(frexp_exponent, (frexp(x, &n), n), reference_exponent(x), 0, 0, 0, 9) \
+	X(modf, modf(x, &y), modfl(x, &y), 0, 0, -4, 4) \
+	X(remquo, remquo(x, y, &n), remainderl(x, y), 0, 0, -99, 99) \
+	X(remquo_quotient, (remquo(x, y, &n), n), reference_quotient(x, y), 0, \
+	    0, -99, 99) \
+	X(llrint, llrint(small(x)), llrintl(small((T)x)), 0, 0, -9, 9) \
+	X(llround, llround(small(x)), llroundl(small((T)x)), 0, 0, -9, 9)
+
+#define COMMON(X) \
+	LIBM(X, exp, 2, 1, -104, 89) \
+	LIBM(X, exp2, 2, 1, -150, 128) \
+	LIBM(X, exp10, 2, 1, -45, 39) \
+	LIBM(X, log, 1, 1, 0, 3) \
+	LIBM(X, log2, 1, 1, 0, 3) \
+	LIBM(X, log10, 2, 1, 0, 3) \
+	LIBM(X, sin, 2, 2, -9, 9) \
+	LIBM(X, cos, 2, 2, -2e5, 2e5) \
+	LIBM(X, tan, 4, 2, -9, 9) \
+	LIBM(X, tanh, 2, 1, -3, 3) \
+	LIBM(X, erf, 2, 2, -4, 4) \
+	LIBM2(X, pow, 4, 2, 0, 40) \
+	X(pow_near_one, pow(1 + x / 128, y * 256), \
+	    powl(1 + (T)x / 128, (T)y * 256), 4, 2, -50, 50) \
+	X(sincos, (sincos(x, &x, &y), x > 0 ? x : y), \
+	    sinl(x) > 0 ? sinl(x) : cosl(x), 2, 2, -9, 9) \
+	X(rsqrt, rsqrt(x), 1 / sqrtl(x), 2, 1, 0, 4)
+
+#define ELEMENTARY(X) \
+	LIBM(X, expm1, 1, 1, -3, 3) \
+	LIBM(X, log1p, 1, 1, -1, 3) \
+	LIBM(X, asin, 2, 2, -1, 1) \
+	LIBM(X, acos, 2, 2, -1, 1) \
+	LIBM(X, atan, 2, 2, -4, 4) \
+	LIBM2(X, atan2, 3, 2, -4, 4) \
+	LIBM(X, sinh, 3, 2, -9, 9) \
+	LIBM(X, cosh, 2, 1, -90, 90) \
+	LIBM(X, asinh, 3, 3, -4, 4) \
+	LIBM(X, acosh, 4, 3, 1, 4) \
+	LIBM(X, atanh, 3, 2, -1, 1) \
+	LIBM2(X, hypot, 3, 2, -4, 4) \
+	LIBM(X, lgamma, 6, 4, -2.26, 12) \
+	LIBM(X, tgamma, 5, 10, -40, 40) \
+	LIBM(X, cbrt, 1, 1, -9, 9) \
+	X(rcbrt, rcbrt(x), 1 / cbrtl(x), 1, 1, -9, 9) \
+	OURS(X, sinpi, 1, 2, -2, 2) \
+	OURS(X, cospi, 1, 2, -2, 2) \
+	X(rhypot, EITHER(rhypot, x, y), 1 / reference_length(x, y), 2, 1, 0, 4) \
+	X(norm3d, EITHER(norm3d, x, y, x), reference_length(x, y, x), 3, 2, 0, \
+	    4) \
+	X(rnorm4d, EITHER(rnorm4d, x, y, y, y), \
+	    1 / reference_length(x, y, y, y), 2, 1, 0, 4)
+
+#define SPECIAL(X) \
+	LIBM(X, erfc, 4, 5, -3, 27) \
+	OURS(X, erfcx, 4, 4, -9, 9) \
+	OURS(X, erfinv, 2, 5, -1, 1) \
+	OURS(X, erfcinv, 4, 6, 0, 2) \
+	X(normcdf, normcdf(x), erfcl(-x / sqrtl(2)) / 2, 5, 5, -14, 5) \
+	X(normcdfinv, normcdfinv(x), 0 - sqrtl(2) * reference_erfcinv(2 * x), 5, \
+	    8, 0, 1)
+
+// For float these are the double functions, rounded: one kernel serves both.
+#define BESSEL(X) \
+	X(j0, jn(n, x), jnl(0, x), 9, 7, -30, 30) \
+	X(j1, jn(n, x), jnl(1, x), 9, 7, -30, 30) \
+	X(jn, jn(n, x), jnl(40, x), 9, 7, 0, 80) \
+	X(y0, yn(n, x), ynl(0, x), 9, 7, 0, 30) \
+	X(y1, yn(n, x), ynl(1, x), 9, 7, 0, 30) \
+	X(yn, yn(n, x), ynl(40, x), 64, 64, 60, 99) \
+	X(i0, cyl_bessel_i0(x), reference_bessel_i(0, x), 6, 6, -30, 30) \
+	X(i1, cyl_bessel_i1(x), reference_bessel_i(1, x), 6, 6, -99, 99)
+
+// These have bounds of other kinds: see allowance().
+#define FAST(X) \
+	X(__expf, __expf(x), expl(x), 2, 0, -80, 80) \
+	X(__exp10f, __exp10f(x), exp10l(x), 2, 0, -35, 35) \
+	X(__logf, __logf(x), logl(x), 3, 0, 0, 9) \
+	X(__log2f, __log2f(x), log2l(x), 2, 0, 0, 9) \
+	X(__log10f, __log10f(x), log10l(x), 3, 0, 0, 9) \
+	X(__sinf, __sinf(x), sinl(x), 0, 0, -3.14, 3.14) \
+	X(__cosf, __cosf(x), cosl(x), 0, 0, -3.14, 3.14) \
+	X(__tanf, __tanf(x), tanl(x), 0, 0, -1, 1) \
+	X(__powf, __powf(x, y), powl(x, y), 16, 0, 1, 3) \
+	X(__fdividef, __fdividef(x, y), x / y, 2, 0, -9, 9) \
+	X(__saturatef, __saturatef(x), fminl(fmaxl(x, 0), 1), 0, 0, -1, 2) \
+	X(__frsqrt_rn, __frsqrt_rn(x), 1 / sqrtl(x), 0, 0, 0, 9)
+
+template <class T>
+__host__ __device__ int
+power(T y)
+{
+	return (int)(reinterpret<unsigned>(y) % 4400) - 2200 >>
+	    (sizeof y == 4 ? 3 : 0);
+}
+
+template <class T>
+__host__ __device__ T
+small(T x)
+{
+	return fabs(x) < (T)9e18 ? x : 0;
+}
+
+#define ENUMERATOR(name, ...) is_##name,
+enum Function {
+	EXACT(ENUMERATOR) COMMON(ENUMERATOR) ELEMENTARY(ENUMERATOR)
+	SPECIAL(ENUMERATOR) BESSEL(ENUMERATOR) FAST(ENUMERATOR)
+};
+
+template <class T> struct Row {
+	Function function;
+	const char *name;
+	Real (*reference)(Real x, Real y);
+	int bound;
+	double low, high;
+};
+
+template <class T> using Kernel = void (*)(Function, const T *, T *);
+
+#define CASE(name, value, ...) \
+	case is_##name: \
+		results[i] = value; \
+		break;
+#define ROW(name, value, reference, single, twice, low, high) \
+	{is_##name, #name, \
+	    [](Real x, Real y) -> Real { \
+		    [[maybe_unused]] int n; \
+		    return reference; \
+	    }, \
+	    sizeof(T) == 4 ? single : twice, low, high},
+#define KERNEL(name, ...) \
+	template <class T> \
+	__global__ void name(Function function, const T *pairs, T *results) \
+	{ \
+		int i = blockIdx.x * blockDim.x + threadIdx.x; \
+		[[maybe_unused]] int n; \
+		[[maybe_unused]] T x = pairs[2 * i], y = pairs[2 * i + 1]; \
+		__VA_ARGS__ \
+	}
+#define SWITCH(LIST) \
+	switch (function) { \
+		LIST(CASE) \
+	default: \
+		break; \
+	}
+
+KERNEL(exact, SWITCH(EXACT))
+KERNEL(common, SWITCH(COMMON))
+KERNEL(elementary, SWITCH(ELEMENTARY))
+KERNEL(special, SWITCH(SPECIAL))
+KERNEL(fast, SWITCH(FAST))
+KERNEL(bessel, n = (function - is_j0) % 3; n = n == 2 ? 40 : n;
+    results[i] = function <= is_jn ? jn(n, x)
+	: function <= is_yn	   ? yn(n, x)
+	: function == is_i0	   ? cyl_bessel_i0(x)
+				   : cyl_bessel_i1(x);)
+
+// The absolute error that CUDA allows beside the bound in ulps.
+static Real
+allowance(Function function, Real x, Real expected)
+{
+	bool near_one = x >= 0.5 && x <= 2;
+
+	switch (function) {
+	case is_lgamma:
+		return x > -23.0001 && x < -2.2637 ? 1e-4 : 0;
+	case is_j0: case is_j1: case is_jn: case is_y0: case is_y1: case is_yn:
+		// Below 8, only for the reference's own error near a zero.
+		return fabsl(x) >= 8 ? 5e-12 : fabsl(x) > 0.5 ? 2e-19 : 0;
+	case is___expf:
+		return expected * 0x1p-23 * (2 + fabsl(1.173 * x));
+	case is___exp10f:
+		return expected * 0x1p-23 * (2 + fabsl(2.97 * x));
+	case is___logf:
+		return near_one ? exp2(-21.41) : 0;
+	case is___log2f:
+		return near_one ? 0x1p-22 : 0;
+	case is___log10f:
+		return near_one ? 0x1p-24 : 0;
+	case is___sinf:
+		return exp2(-21.41);
+	case is___cosf:
+		return exp2(-21.19);
+	case is___tanf:
+		return 0x1p-18;
+	default:
+		return 0;
+	}
+}
+
+// How many values lie between; anything wrong about NaN or zero is far.
+template <class T>
+static Real
+distance(T got, T expected)
+{
+	if (isnan(got) || isnan(expected) || got == expected)
+		return same_real(got, expected) ? 0 : INFINITY;
+	Real a = reinterpret<uint64_t>(fabs(got));
+	Real b = reinterpret<uint64_t>(fabs(expected));
+	return signbit(got) == signbit(expected) ? fabsl(a - b) : a + b;
+}
+
+// A signalling NaN may or may not survive the trip through long double.
+template <class T>
+static T
+quiet(T x)
+{
+	return isnan(x) ? NAN : x;
+}
+
+const int samples = 4096;
+static bool every_float, report;
+static uint64_t rounds = 2;
+static const char *only;
+
+template <class T>
+static void
+fill(Buffer<T> &pairs, const Row<T> &row, uint64_t round)
+{
+	typedef std::numeric_limits<T> limits;
+	const T edges[] = {0, limits::denorm_min(), limits::min(), (T)1e-20,
+	    0.5, nextafter((T)0.5, (T)0), 1, 1.5, 2, 2.5, 3, 10, 88.5, 709.5,
+	    1 / limits::epsilon() + 1, (T)1e30, limits::max(), INFINITY, NAN};
+	const int count = 2 * sizeof edges / sizeof *edges;
+	bool whole_range = row.function < is___expf || row.function >= is___saturatef;
+
+	for (int i = 0; i < 2 * samples; i++) {
+		int pair = i / 2, edge = i % 2 ? pair / count : pair % count;
+
+		if (every_float && i % 2 == 0)
+			pairs[i] = reinterpret<T>(round * samples + pair);
+		else if (whole_range && round == 0 && pair < count * count)
+			pairs[i] = edge % 2 ? -edges[edge / 2] : edges[edge / 2];
+		else if (whole_range && random_bits() % 4 == 0)
+			pairs[i] = reinterpret<T>(random_bits());
+		else
+			pairs[i] = random_between(row.low, row.high);
+		pairs[i] = quiet(pairs[i]);
+	}
+}
+
+template <class T>
+static void
+test(Kernel<T> kernel, std::initializer_list<Row<T>> rows)
+{
+	Buffer<T> pairs(2 * samples), results(samples);
+	const char *type = sizeof(T) == 4 ? "float" : "double";
+
+	for (const Row<T> &row : rows) {
+		Real worst = 0, where[4] = {};
+
+		if ((only && strcmp(only, row.name)) ||
+		    (every_float && sizeof(T) > 4))
+			continue;
+		for (uint64_t round = 0; round < rounds; round++) {
+			fill(pairs, row, round);
+			kernel<<<samples / 128, 128>>>(row.function,
+			    pairs.send(), results.device);
+			results.receive();
+			for (int i = 0; i < samples; i++) {
+				T x = pairs[2 * i], y = pairs[2 * i + 1];
+				Real expected = row.reference(x, y);
+				Real error = distance(results[i], (T)expected);
+
+				if (error <= worst ||
+				    fabsl(results[i] - expected) <
+					allowance(row.function, x, expected))
+					continue;
+				worst = error;
+				where[0] = x, where[1] = y;
+				where[2] = results[i], where[3] = expected;
+			}
+		}
+		if (report)
+			printf("%-6s %-16s %Lg of %d\n", type, row.name, worst,
+			    row.bound);
+		EXPECT(worst <= row.bound,
+		    "%s %s(%.17Lg, %.17Lg) = %.17Lg, not %.17Lg: %Lg ulps", type,
+		    row.name, where[0], where[1], where[2], where[3], worst);
+	}
+}
+
+template <class T>
+static void
+test_precision()
+{
+	test<T>(exact<T>, {EXACT(ROW)});
+	test<T>(common<T>, {COMMON(ROW)});
+	test<T>(elementary<T>, {ELEMENTARY(ROW)});
+	test<T>(special<T>, {SPECIAL(ROW)});
+	if constexpr (sizeof(T) == 4)
+		test<T>(fast<T>, {FAST(ROW)});
+	else
+		test<T>(bessel<T>, {BESSEL(ROW)});
+}
+
+int
+main(int argc, char **argv)
+{
+	if (std::numeric_limits<Real>::digits < 64)
+		return 77;
+	if (argc > 1) {
+		report = true;
+		every_float = !strcmp(argv[1], "all");
+		rounds = every_float ? (1ull << 32) / samples : atoi(argv[1]);
+		only = argv[2];
+	}
+	test_precision<float>();
+	test_precision<double>();
+	return failures != 0;
+}
