@@ -1,5 +1,6 @@
 # The build is not recursive.  Each directory's local.am adds to these with +=.
 ACLOCAL_AMFLAGS = -I m4
+AM_MAKEFLAGS = --no-print-directory
 
 AM_CPPFLAGS = -I$(top_srcdir)/src -I$(top_builddir)/src -I$(top_srcdir)/include
 AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
@@ -20,10 +21,15 @@ dist_man_MANS =
 BUILT_SOURCES =
 CLEANFILES =
 DISTCLEANFILES =
-EXTRA_DIST = LICENSE .clang-format .clang-tidy
+EXTRA_DIST = LICENSE bootstrap .ci/lint .ci/run .clang-format .clang-tidy
 TESTS =
 XFAIL_TESTS =
 
+include src/tool/local.am
+include src/driver/local.am
+include src/cli/local.am
+include packaging/local.am
+include tests/local.am
 include src/image/local.am
 include src/cache/local.am
 include src/compiler/local.am

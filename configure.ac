@@ -4,13 +4,16 @@ AC_CONFIG_SRCDIR([src/image/image.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
 AC_CONFIG_HEADERS([config.h])
-AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability
+  -Wno-override])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
 AM_PROG_AR
-AC_PROG_LN_S
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
+AS_IF([test -z "$OBJCOPY"],
+  [AC_MSG_ERROR([objcopy is missing (Debian: binutils)])])
 dnl The static runtime goes into users' shared libraries too.
 LT_INIT([pic-only])
 AS_IF([test "$enable_static" != yes],
@@ -39,5 +42,5 @@ AC_SEARCH_LIBS([pthread_create], [pthread])
 PKG_CHECK_MODULES([CHECK], [check >= 0.12], [],
   [AC_MSG_ERROR([the Check test library is missing (Debian: check)])])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile heddle.pc:packaging/heddle.pc.in])
 AC_OUTPUT

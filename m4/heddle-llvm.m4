@@ -33,6 +33,15 @@ AS_IF([test "`"$LLVM_CONFIG" --shared-mode`" = static],
 AC_SUBST([LLVM_CFLAGS])
 AC_SUBST([LLVM_LIBS])
 
+dnl Debian installs one release of LLVM's OpenMP at a time; any of them will do.
+AC_MSG_CHECKING([for LLVM's omp.h])
+OPENMP_HEADER=
+for header in /usr/lib/llvm-*/lib/clang/*/include/omp.h; do
+  test -f "$header" && OPENMP_HEADER=$header
+done
+AC_MSG_RESULT([${OPENMP_HEADER:-no}])
+AC_SUBST([OPENMP_HEADER])
+
 heddle_save_CPPFLAGS=$CPPFLAGS
 CPPFLAGS="$CPPFLAGS $LLVM_CFLAGS"
 AC_CHECK_HEADER([llvm-c/Core.h], [],

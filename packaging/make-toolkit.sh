@@ -1,0 +1,47 @@
+#!/bin/sh
+# Lay out a directory the way build files expect a CUDA toolkit to be.
+#
+# Usage: make-toolkit.sh TOOLKIT BINDIR INCLUDEDIR LIBDIR HEDDLE_PC [OMP_H]
+#
+# Run it in the build directory.  Links are relative, so the whole
+# installation can be moved.
+set -eu
+
+toolkit=$1 bin=$2 include=$3 lib=$4 pc=$5 omp=${6:-}
+
+link() {
+	ln -rsfn "$1" "$toolkit/$2"
+}
+
+for directory in bin lib64/pkgconfig nvvm/libdevice openmp; do
+	mkdir -p "$toolkit/$directory"
+done
+link "$bin/heddlecc" bin/nvcc
+link "$bin/heddlecc" bin/heddlecc
+link "$bin/heddle" bin/heddle
+link "$bin/heddle" bin/nvidia-smi
+link "$include" include
+link "$toolkit/lib64" lib
+link "$lib/libheddle.so" lib64/libcudart.so
+link "$lib/libheddle.so" lib64/libheddle.so
+for library in "$lib"/libheddle.so.?; do
+	link "$library" "lib64/${library##*/}"
+done
+if [ -n "$omp" ]; then
+	ln -sfn "$omp" "$toolkit/openmp/omp.h"
+fi
+
+rm -f "$toolkit/lib64/libcudart_static.a"
+"${AR:-ar}" rcs "$toolkit/lib64/libcudart_static.a" runtime.o
+link "$toolkit/lib64/libcudart_static.a" lib64/libheddle.a
+
+# Build files name these; what programs use of them is in the headers.
+for name in cuda cudadevrt culibos nvToolsExt; do
+	printf '!<arch>\n' >"$toolkit/lib64/lib$name.a"
+done
+
+# shellcheck disable=SC2016 # pkg-config expands these
+sed -e 's|^libdir=.*|libdir=${pcfiledir}/..|' \
+	-e 's|^includedir=.*|includedir=${pcfiledir}/../../include|' \
+	-e 's|^Cflags:.*|Cflags: -I${includedir}|' -e '/prefix=/d' \
+	"$pc" >"$toolkit/lib64/pkgconfig/heddle.pc"

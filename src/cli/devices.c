@@ -1,0 +1,74 @@
+/*
+ * heddle devices: list the devices, and what CUDA code gets on each.
+ */
+#include "config.h"
+
+#include <cuda_runtime_api.h>
+#include <heddle.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/cli.h"
+
+int
+cli_count_devices(void)
+{
+	int count = 0;
+	cudaError_t error = cudaGetDeviceCount(&count);
+
+	if (error == cudaSuccess)
+		return count;
+	tool_error("%s", cudaGetErrorString(error));
+	return 0;
+}
+
+static const char *
+describe_form(const struct heddleDeviceDescription *d)
+{
+	if (strcmp(d->form, "warp") == 0)
+		return "warp form: each warp runs on SIMD vectors";
+	return d->nativeWarps
+	    ? "thread form, with the device's own warp instructions"
+	    : "thread form, with portable warp functions";
+}
+
+static bool
+print_device(int index)
+{
+	struct heddleDeviceDescription d;
+	struct cudaDeviceProp p;
+	cudaError_t error = heddleDeviceDescribe(&d, index);
+
+	if (error == cudaSuccess)
+		error = cudaGetDeviceProperties(&p, index);
+	if (error != cudaSuccess)
+		return tool_error("device %d: %s", index,
+		    cudaGetErrorString(error));
+
+	printf("%d: %s\n", index, d.name);
+	printf("   device   %s, %d compute units, %zu MiB\n", d.type,
+	    d.computeUnits, d.memorySize >> 20);
+	printf("   driver   %s, %s\n", d.platform, d.driver);
+	printf("   kernels  %s\n", describe_form(&d));
+	printf("   memory   %s; managed memory is %s\n", d.memory, d.managed);
+	printf("   double   %s\n", d.fp64 ? "yes" : "no");
+	printf("   CUDA     compute capability %d.%d, %d threads and %zu KiB "
+	       "shared per block\n",
+	    p.major, p.minor, p.maxThreadsPerBlock, p.sharedMemPerBlock >> 10);
+	return true;
+}
+
+int
+cli_devices(char **arguments)
+{
+	if (*arguments) {
+		tool_error("heddle devices takes no arguments");
+		return CLI_USAGE_ERROR;
+	}
+
+	int count = cli_count_devices();
+	bool succeeded = count > 0;
+	for (int i = 0; i < count; i++)
+		succeeded &= print_device(i);
+	return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+}

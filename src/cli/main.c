@@ -1,0 +1,110 @@
+/*
+ * heddle: run CUDA programs, and describe the devices and the toolkit.
+ *
+ * This command never loads LLVM: it starts heddlecc when it has to compile.
+ */
+#include "config.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/cli.h"
+
+static const struct command {
+	const char *name;
+	int (*run)(char **arguments);
+	/* Null for a tool of NVIDIA's, which is reached through a link. */
+	const char *usage;
+	const char *help;
+} commands[] = {
+    {"run", cli_run, "[OPTION]... FILE.cu [ARGUMENT]...",
+	"compile with heddlecc's options, if anything changed, and run"},
+    {"devices", cli_devices, "",
+	"list the devices, and what CUDA code gets on each"},
+    {"env", cli_env, "",
+	"print exports that make Heddle the CUDA toolkit: "
+	"eval \"$(heddle env)\""},
+    {"nvidia-smi", cli_nvidia_smi, NULL, NULL},
+};
+
+static void
+print_command(FILE *out, const struct command *command)
+{
+	fprintf(out, "heddle %s%s%s\n    %s\n", command->name,
+	    *command->usage ? " " : "", command->usage, command->help);
+}
+
+static void
+print_help(FILE *out)
+{
+	fputs("Run unmodified CUDA programs on OpenCL devices.\n\n", out);
+	for (size_t i = 0; i < TOOL_COUNT(commands); i++)
+		if (commands[i].usage)
+			print_command(out, &commands[i]);
+	fputs("heddle --help, heddle --version\n\n"
+	      "HEDDLE_DEVICE chooses a device by index or name, HEDDLE_LOG=1 "
+	      "says what\nhappens, and HEDDLE_CACHE_DIR moves the caches.  "
+	      "See heddle(1).\n",
+	    out);
+}
+
+static const struct command *
+find_command(const char *name, bool through_link)
+{
+	for (size_t i = 0; i < TOOL_COUNT(commands); i++)
+		if (strcmp(commands[i].name, name) == 0 &&
+		    through_link == !commands[i].usage)
+			return &commands[i];
+	return NULL;
+}
+
+static bool
+is_help(const char *argument)
+{
+	return argument &&
+	    (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0 ||
+		strcmp(argument, "help") == 0);
+}
+
+static int
+dispatch(char **argv)
+{
+	const struct command *command = find_command(path_base(argv[0]), true);
+
+	if (command) {
+		tool_name = command->name;
+		return command->run(argv + 1);
+	}
+	if (!argv[1]) {
+		print_help(stderr);
+		return CLI_USAGE_ERROR;
+	}
+
+	command = find_command(argv[1], false);
+	if (command && !is_help(argv[2]))
+		return command->run(argv + 2);
+	if (command) {
+		print_command(stdout, command);
+	} else if (is_help(argv[1])) {
+		print_help(stdout);
+	} else if (strcmp(argv[1], "--version") == 0) {
+		puts(PACKAGE_STRING);
+	} else {
+		tool_error("unknown command '%s'; see heddle --help", argv[1]);
+		return CLI_USAGE_ERROR;
+	}
+	return EXIT_SUCCESS;
+}
+
+int
+main(int argc, char **argv)
+{
+	atexit(tool_release);
+
+	int status = argc > 0 ? dispatch(argv) : CLI_USAGE_ERROR;
+	if (fflush(stdout) != 0) {
+		tool_error("cannot write the output");
+		return EXIT_FAILURE;
+	}
+	return status;
+}

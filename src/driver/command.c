@@ -1,0 +1,41 @@
+/*
+ * Running the other tools.
+ */
+#include "config.h"
+
+#include <signal.h>
+#include <string.h>
+
+#include "driver/driver.h"
+
+pid_t
+command_start(const struct settings *settings, const struct strlist *command,
+    const char *errors)
+{
+	if (settings->verbose) {
+		struct strbuf line = {0};
+
+		for (size_t i = 0; i < command->count; i++)
+			strbuf_add_text(&line,
+			    tool_format(" %s", tool_quote(command->items[i])));
+		fprintf(stderr, "#$%s\n", line.data);
+	}
+	return settings->dry_run ? 0 : process_start(command, NULL, errors);
+}
+
+bool
+command_finish(pid_t child, const struct strlist *command)
+{
+	int status = child ? process_wait(child) : 0;
+
+	if (status > 128 && status < 128 + NSIG)
+		return tool_error("%s: %s", command->items[0],
+		    strsignal(status - 128));
+	return status == 0;
+}
+
+bool
+command_run(const struct settings *settings, const struct strlist *command)
+{
+	return command_finish(command_start(settings, command, NULL), command);
+}

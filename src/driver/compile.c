@@ -1,0 +1,248 @@
+/*
+ * Compiling one source file.
+ */
+#include "config.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "cache/sha256.h"
+#include "driver/diagnostics.h"
+#include "driver/driver.h"
+
+/* One repair can uncover the need for another. */
+#define MAX_ATTEMPTS 8
+
+struct pass_run {
+	struct strlist command;
+	const char *output;
+	const char *log;
+	pid_t child;
+	struct diagnostics diagnostics;
+};
+
+struct job {
+	const struct settings *settings;
+	const char *source;
+	const char *id;
+	struct sources sources;
+	struct strlist unwanted; /* host options that clang refuses */
+	struct strlist printed;
+	struct strlist dependency_lists;
+	struct pass_run passes[PASS_COUNT];
+	struct strbuf device_code;
+};
+
+enum outcome {
+	OUTCOME_DONE,
+	OUTCOME_FAILED,
+	OUTCOME_REPAIRED
+};
+
+static bool
+read_result(const char *path, struct strbuf *contents)
+{
+	return file_read(path, contents) ||
+	    tool_error("cannot read %s: %s", path, strerror(errno));
+}
+
+/* Tells apart the static names of the objects in one device link. */
+static const char *
+make_id(const struct settings *settings, const char *source)
+{
+	char *digest = tool_allocate(SHA256_TEXT_SIZE);
+	struct sha256 hash;
+
+	sha256_start(&hash);
+	sha256_add_text(&hash, path_absolute(source));
+	sha256_add_text(&hash, settings->output ? settings->output : "");
+	for (size_t i = 0; i < settings->preprocessor.count; i++)
+		sha256_add_text(&hash, settings->preprocessor.items[i]);
+	sha256_finish(&hash, digest);
+	return digest;
+}
+
+static bool
+start_pass(struct job *job, enum pass pass, const struct strlist *overlay)
+{
+	const struct settings *settings = job->settings;
+	struct pass_run *run = &job->passes[pass];
+	struct strlist *command = &run->command;
+	const char *cuid = tool_format("-cuid=%s", job->id);
+
+	*command = toolchain_cuda(settings, pass, &job->unwanted);
+	run->output = process_temporary(pass == PASS_HOST ? "host" : "device");
+	run->log = process_temporary("log");
+	strlist_extend(command, overlay);
+	dependencies_request(settings, command, &job->dependency_lists);
+	if (settings->relocatable)
+		STRLIST_ADD(command, cuid, "-Xclang", cuid);
+	if (pass == PASS_HOST) {
+		const char *placeholder = process_temporary("placeholder");
+
+		if (!file_write(placeholder, "-", 1))
+			return false;
+		STRLIST_ADD(command, "-Xclang", "-fcuda-include-gpubinary",
+		    "-Xclang", placeholder);
+	}
+	if (pass == PASS_HOST && job->sources.has_managed)
+		STRLIST_ADD(command, "-emit-llvm", "-Xclang",
+		    "-disable-llvm-passes");
+	STRLIST_ADD(command, settings->goal == GOAL_PREPROCESS ? "-E" : "-c",
+	    "-fno-temp-file", job->source, "-o", run->output);
+	run->child = command_start(settings, command, run->log);
+	return run->child >= 0;
+}
+
+static bool
+finish_pass(struct job *job, enum pass pass)
+{
+	struct pass_run *run = &job->passes[pass];
+	bool succeeded = command_finish(run->child, &run->command);
+
+	run->child = 0;
+	run->diagnostics = diagnostics_read(run->log);
+	return succeeded;
+}
+
+static bool
+make_device_code(struct job *job)
+{
+	const struct settings *settings = job->settings;
+	struct strbuf result;
+
+	if (settings->dry_run || settings->goal == GOAL_DEPENDENCIES)
+		return true;
+	if (!read_result(job->passes[PASS_DEVICE].output, &result))
+		return false;
+	if (settings->goal == GOAL_PREPROCESS)
+		job->device_code = result;
+	else if (settings->relocatable && settings->goal != GOAL_IMAGE)
+		job->device_code = device_wrap(settings, &result);
+	else
+		return device_translate(settings, job->source, &result,
+		    &job->device_code);
+	return true;
+}
+
+/* Run the passes at once, and translate while the host's is still going. */
+static enum outcome
+attempt(struct job *job, bool may_repair)
+{
+	enum goal goal = job->settings->goal;
+	bool with_host = goal != GOAL_IMAGE && goal != GOAL_PREPROCESS;
+	struct strlist overlay = {0};
+	bool repaired = false;
+
+	job->dependency_lists = (struct strlist){0};
+	if (!sources_overlay(&job->sources, &overlay) ||
+	    !start_pass(job, PASS_DEVICE, &overlay) ||
+	    (with_host && !start_pass(job, PASS_HOST, &overlay)))
+		return OUTCOME_FAILED;
+
+	bool succeeded = finish_pass(job, PASS_DEVICE);
+	if (succeeded) {
+		diagnostics_print(&job->passes[PASS_DEVICE].diagnostics,
+		    &job->printed);
+		succeeded = make_device_code(job);
+		may_repair &= succeeded;
+	}
+	if (with_host)
+		succeeded &= finish_pass(job, PASS_HOST);
+
+	for (int i = 0; i < PASS_COUNT && may_repair; i++)
+		repaired |= repair_errors(&job->passes[i].diagnostics,
+		    &job->sources, &job->unwanted);
+	if (repaired)
+		return OUTCOME_REPAIRED;
+	for (int i = 0; i < PASS_COUNT; i++)
+		diagnostics_print(&job->passes[i].diagnostics, &job->printed);
+	return succeeded ? OUTCOME_DONE : OUTCOME_FAILED;
+}
+
+/* The host pass stopped at bitcode, for managed_rewrite. */
+static bool
+finish_managed(struct job *job)
+{
+	struct pass_run *host = &job->passes[PASS_HOST];
+	const char *object = process_temporary("host.o");
+	struct strlist command = {0};
+
+	STRLIST_ADD(&command, HEDDLE_CLANG, "-w", "-fno-temp-file");
+	toolchain_host_options(job->settings, &job->unwanted, &command);
+	STRLIST_ADD(&command, "-c", "-x", "ir", host->output, "-o", object);
+	if (!managed_rewrite(host->output))
+		return false;
+	host->output = object;
+	return command_run(job->settings, &command);
+}
+
+static bool
+write_output(struct job *job, const char *output)
+{
+	struct object result = {.bytes = job->device_code};
+	enum goal goal = job->settings->goal;
+
+	if (job->settings->dry_run || goal == GOAL_DEPENDENCIES)
+		return true;
+	if (goal != GOAL_IMAGE && goal != GOAL_PREPROCESS) {
+		if ((job->sources.has_managed && !finish_managed(job)) ||
+		    !read_result(job->passes[PASS_HOST].output, &result.bytes))
+			return false;
+		object_embed(&result, &job->device_code, job->id);
+	}
+	if (output)
+		return file_write(output, result.bytes.data, result.bytes.size);
+	return fwrite(result.bytes.data, 1, result.bytes.size, stdout) ==
+	    result.bytes.size;
+}
+
+static bool
+compile_cuda(struct job *job, const char *output)
+{
+	enum outcome outcome = OUTCOME_REPAIRED;
+
+	job->id = make_id(job->settings, job->source);
+	for (int i = 1; outcome == OUTCOME_REPAIRED; i++)
+		outcome = attempt(job, i < MAX_ATTEMPTS);
+	return outcome == OUTCOME_DONE && write_output(job, output);
+}
+
+static bool
+compile_plain(struct job *job, enum input_kind kind, const char *output)
+{
+	const struct settings *settings = job->settings;
+	struct strlist overlay = {0};
+
+	if (settings->goal == GOAL_IMAGE)
+		return tool_error("%s has no device code", job->source);
+	if (!sources_overlay(&job->sources, &overlay))
+		return false;
+
+	/* Only clang can be shown the files whose encoding we changed. */
+	struct strlist command = toolchain_plain(settings, kind, overlay.count);
+	strlist_extend(&command, &overlay);
+	dependencies_request(settings, &command, &job->dependency_lists);
+	strlist_add(&command, job->source);
+	if (settings->goal != GOAL_DEPENDENCIES) {
+		strlist_add(&command,
+		    settings->goal == GOAL_PREPROCESS ? "-E" : "-c");
+		if (output)
+			STRLIST_ADD(&command, "-o", output);
+	}
+	return command_run(settings, &command);
+}
+
+bool
+compile_file(const struct settings *settings, const struct input *input,
+    const char *output)
+{
+	struct job job = {.settings = settings, .source = input->name};
+
+	sources_load(&job.sources, settings, input);
+	return (input->kind == INPUT_CUDA
+		       ? compile_cuda(&job, output)
+		       : compile_plain(&job, input->kind, output)) &&
+	    dependencies_write(settings, input->name, output,
+		&job.dependency_lists);
+}

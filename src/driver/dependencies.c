@@ -1,0 +1,83 @@
+/*
+ * Rules for make.  Each pass may include headers that the other does not, so
+ * the rule joins their lists.
+ */
+#include "config.h"
+
+#include "driver/driver.h"
+
+void
+dependencies_request(const struct settings *settings, struct strlist *command,
+    struct strlist *lists)
+{
+	static const char *const flags[2][2] = {{"-MD", "-MMD"}, {"-M", "-MM"}};
+
+	if (!settings->dependencies.wanted)
+		return;
+
+	const char *list = process_temporary("dependencies");
+	STRLIST_ADD(command,
+	    flags[settings->goal == GOAL_DEPENDENCIES]
+		 [settings->dependencies.user_only],
+	    "-MF", list, "-MT", "target");
+	strlist_add(lists, list);
+}
+
+static struct strbuf
+make_rule(const char *target, const struct strlist *files, bool phony)
+{
+	struct strbuf rule = {0};
+
+	/* FindCUDA looks for this space before the colon. */
+	strbuf_add_text(&rule, tool_format("%s :", target));
+	for (size_t i = 0; i < files->count; i++)
+		strbuf_add_text(&rule,
+		    tool_format("%s%s", i ? " \\\n    " : " ",
+			depfile_escape(files->items[i])));
+	strbuf_add_text(&rule, "\n");
+	for (size_t i = 1; phony && i < files->count; i++)
+		strbuf_add_text(&rule,
+		    tool_format("\n%s:\n", depfile_escape(files->items[i])));
+	return rule;
+}
+
+bool
+dependencies_write(const struct settings *settings, const char *source,
+    const char *output, const struct strlist *lists)
+{
+	static struct strbuf rules; /* of every source, if they share a file */
+	const struct dependency_settings *wish = &settings->dependencies;
+	const char *stem = path_without_suffix(path_base(source));
+	const char *target = tool_format("%s.o", stem);
+	const char *path = wish->output;
+	struct strlist files = {0};
+
+	if (!wish->wanted || settings->dry_run)
+		return true;
+	for (size_t i = 0; i < lists->count; i++) {
+		struct strbuf text;
+
+		file_read(lists->items[i], &text);
+		depfile_parse(text.data, &files);
+	}
+
+	if (settings->output_directory)
+		target =
+		    tool_format("%s/%s", settings->output_directory, target);
+	if (settings->goal != GOAL_DEPENDENCIES && settings->output)
+		target = settings->output;
+	if (!path && settings->goal == GOAL_DEPENDENCIES)
+		path = output;
+	else if (!path)
+		path = tool_format("%s.d", path_without_suffix(target));
+
+	struct strbuf rule =
+	    make_rule(wish->target ? wish->target : depfile_escape(target),
+		&files, wish->phony);
+	if (!path)
+		return fputs(rule.data, stdout) >= 0;
+	if (!wish->output && !settings->output)
+		rules.size = 0;
+	strbuf_add_text(&rules, rule.data);
+	return file_write(path, rules.data, rules.size);
+}

@@ -1,0 +1,252 @@
+/*
+ * Device code: translating it, carrying it in -dc objects, and linking those.
+ */
+#include "config.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler/compiler.h"
+#include "driver/driver.h"
+
+#define WRAPPER_MAGIC "HEDDLEBC"
+#define WRAPPER_VERSION 1
+#define WRAPPER_ALIGNMENT 8
+
+enum wrapper_flag {
+	WRAPPER_OPTIMIZE = 1 << 0,
+	WRAPPER_FAST_MATH = 1 << 1,
+	WRAPPER_FUSE = 1 << 2,
+};
+
+/* Stored in users' objects.  The bitcode follows, and then padding. */
+struct wrapper {
+	char magic[8];
+	uint32_t version;
+	uint32_t flags;
+	uint64_t size;
+};
+
+struct units {
+	struct compiler_input *inputs;
+	size_t count;
+	uint32_t flags; /* a liberty is taken only if every unit allows it */
+};
+
+/* Each object's constructor calls a function that calls enter(). */
+static const char link_source[] =
+    "void **__cudaRegisterFatBinary(const void *);\n"
+    "void __cudaRegisterFatBinaryEnd(void **);\n"
+    "void __cudaUnregisterFatBinary(void **);\n"
+    "int atexit(void (*)(void));\n"
+    "static const char image[1]\n"
+    "    __attribute__((section(\"" OBJECT_IMAGE_SECTION
+    "\"), aligned(16))) = {1};\n"
+    "static struct { int magic, version; const void *image, *unused; }\n"
+    "    wrapper = {0x466243b1, 1, image, 0};\n"
+    "static void **handle;\n"
+    "static void leave(void) { __cudaUnregisterFatBinary(handle); }\n"
+    "static void enter(void (*name_symbols)(void **)) {\n"
+    "    if (!handle) {\n"
+    "        handle = __cudaRegisterFatBinary(&wrapper);\n"
+    "        atexit(leave);\n"
+    "    }\n"
+    "    name_symbols(handle);\n"
+    "    __cudaRegisterFatBinaryEnd(handle);\n"
+    "}\n";
+
+static uint32_t
+flags_of(const struct settings *settings)
+{
+	return (settings->device_optimize ? WRAPPER_OPTIMIZE : 0) |
+	    (settings->fast_math ? WRAPPER_FAST_MATH : 0) |
+	    (settings->fuse ? WRAPPER_FUSE : 0);
+}
+
+static bool
+translate(const struct settings *settings, const struct units *units,
+    const char *name, struct strbuf *result)
+{
+	struct compiler_options options = {
+	    .optimize = units->flags & WRAPPER_OPTIMIZE,
+	    .fast_math = units->flags & WRAPPER_FAST_MATH,
+	    .fuse = units->flags & WRAPPER_FUSE,
+	};
+	unsigned char *bytes;
+	size_t size;
+
+	if (settings->keep) {
+		if (!file_make_directories(settings->keep_directory, 0777))
+			return tool_error("cannot make the directory %s",
+			    settings->keep_directory);
+		options.keep_stem =
+		    tool_format("%s/%s", settings->keep_directory,
+			path_without_suffix(path_base(name)));
+	}
+
+	struct image *image =
+	    compiler_translate(units->inputs, units->count, &options);
+	if (!image)
+		return false;
+
+	enum image_status status = image_write(image, &bytes, &size);
+	image_free(image);
+	if (status != IMAGE_OK)
+		return tool_error("%s: %s", name, image_status_text(status));
+	*result = (struct strbuf){0};
+	strbuf_add(result, bytes, size);
+	free(bytes);
+	return true;
+}
+
+bool
+device_translate(const struct settings *settings, const char *source,
+    const struct strbuf *bitcode, struct strbuf *image)
+{
+	struct compiler_input input = {source, bitcode->data, bitcode->size};
+	struct units units = {&input, 1, flags_of(settings)};
+
+	return translate(settings, &units, source, image);
+}
+
+struct strbuf
+device_wrap(const struct settings *settings, const struct strbuf *bitcode)
+{
+	static const char padding[WRAPPER_ALIGNMENT];
+	struct wrapper wrapper = {WRAPPER_MAGIC, WRAPPER_VERSION,
+	    flags_of(settings), bitcode->size};
+	struct strbuf wrapped = {0};
+
+	strbuf_add(&wrapped, &wrapper, sizeof wrapper);
+	strbuf_add(&wrapped, bitcode->data, bitcode->size);
+	strbuf_add(&wrapped, padding, -bitcode->size % WRAPPER_ALIGNMENT);
+	return wrapped;
+}
+
+/* ld -r joins the sections of several objects. */
+static bool
+unwrap(const struct object *object, struct units *units)
+{
+	size_t left;
+	const char *p = object_section(object, OBJECT_BITCODE_SECTION, &left);
+
+	do {
+		struct wrapper wrapper;
+
+		if (!p || left < sizeof wrapper ||
+		    memcmp(p, WRAPPER_MAGIC, sizeof wrapper.magic) != 0)
+			return tool_error("%s was not compiled by heddlecc",
+			    object->name);
+		memcpy(&wrapper, p, sizeof wrapper);
+		p += sizeof wrapper;
+		left -= sizeof wrapper;
+		if (wrapper.version > WRAPPER_VERSION)
+			return tool_error("%s needs a later Heddle",
+			    object->name);
+
+		size_t padded =
+		    wrapper.size + -wrapper.size % WRAPPER_ALIGNMENT;
+		if (wrapper.size > left || padded > left)
+			return tool_error("%s is damaged", object->name);
+		units->inputs = tool_grow(units->inputs, units->count,
+		    sizeof *units->inputs);
+		units->inputs[units->count++] =
+		    (struct compiler_input){object->name, p, wrapper.size};
+		units->flags &= wrapper.flags;
+		p += padded;
+		left -= padded;
+	} while (left);
+	return true;
+}
+
+/* The objects still to be linked, each once, and the functions they call. */
+static struct objects
+select_objects(const struct objects *objects, struct strlist *functions)
+{
+	struct objects selected = {0};
+	struct strlist served = {0};
+
+	for (size_t i = 0; i < objects->count; i++)
+		object_symbols(&objects->items[i], OBJECT_REGISTER_PREFIX, true,
+		    &served);
+	for (size_t i = 0; i < objects->count; i++) {
+		struct strlist called = {0};
+
+		object_symbols(&objects->items[i], OBJECT_REGISTER_PREFIX,
+		    false, &called);
+		if (!called.count || strlist_has(&served, called.items[0]))
+			continue;
+		strlist_extend(&served, &called);
+		strlist_extend(functions, &called);
+		selected.items = tool_grow(selected.items, selected.count,
+		    sizeof *selected.items);
+		selected.items[selected.count++] = objects->items[i];
+	}
+	return selected;
+}
+
+bool
+device_link_needed(const struct objects *objects)
+{
+	struct strlist functions = {0};
+
+	return select_objects(objects, &functions).count > 0;
+}
+
+static bool
+write_link_object(const struct settings *settings,
+    const struct strlist *functions, const struct strbuf *image,
+    const char *output)
+{
+	const char *source = process_temporary("link.c");
+	const char *compiled = process_temporary("link.o");
+	struct strlist command = {0};
+	struct strbuf text = {0};
+	struct object object = {.name = output};
+
+	strbuf_add_text(&text, functions->count ? link_source : "");
+	for (size_t i = 0; i < functions->count; i++) {
+		const char *id =
+		    functions->items[i] + strlen(OBJECT_REGISTER_PREFIX);
+
+		if (id[strspn(id, "0123456789abcdef")])
+			return tool_error("an object has a damaged symbol");
+		strbuf_add_text(&text,
+		    tool_format("void %s(void (*f)(void **)) { enter(f); }\n",
+			functions->items[i]));
+	}
+	STRLIST_ADD(&command, HEDDLE_CLANG, "-fPIC", "-fno-temp-file", "-c",
+	    source, "-o", compiled);
+	if (!file_write(source, text.data, text.size) ||
+	    !command_run(settings, &command) ||
+	    !file_read(compiled, &object.bytes))
+		return false;
+	object_embed(&object, image, "");
+	return file_write(output, object.bytes.data, object.bytes.size);
+}
+
+bool
+device_link(const struct settings *settings, const struct objects *objects,
+    const char *output)
+{
+	struct strlist functions = {0};
+	struct objects selected = select_objects(objects, &functions);
+	struct units units = {.flags = flags_of(settings) | WRAPPER_FAST_MATH};
+	struct strbuf image = {0};
+
+	if (settings->dry_run)
+		return true;
+	for (size_t i = 0; i < selected.count; i++)
+		if (!unwrap(&selected.items[i], &units))
+			return false;
+	if (units.count &&
+	    !translate(settings, &units,
+		settings->output ? settings->output : "a_dlink", &image))
+		return false;
+	if (settings->goal != GOAL_IMAGE)
+		return write_link_object(settings, &functions, &image, output);
+	if (!units.count)
+		return tool_error("no input was compiled with -dc");
+	return file_write(output, image.data, image.size);
+}

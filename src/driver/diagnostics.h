@@ -1,0 +1,46 @@
+/*
+ * clang's messages.  A file is compiled twice, and sometimes again after a
+ * repair, but the user is to see each message once.
+ */
+#ifndef HEDDLE_DRIVER_DIAGNOSTICS_H
+#define HEDDLE_DRIVER_DIAGNOSTICS_H
+
+#include "driver/source.h"
+
+struct location {
+	const char *file; /* null if there is none */
+	size_t line;
+	size_t column;
+};
+
+/* A warning or an error, with its notes and quoted source. */
+struct diagnostic {
+	struct strbuf text;
+	const char *heading; /* its line of the text, without colours */
+	const char *error;   /* the message, if it is an error */
+	struct location location;
+	struct location first_note;
+};
+
+struct diagnostics {
+	struct diagnostic *items;
+	size_t count;
+};
+
+/* diagnostics.c */
+
+struct diagnostics diagnostics_read(const char *path);
+/* Print those whose headings are not in printed, and add them to it. */
+void diagnostics_print(const struct diagnostics *diagnostics,
+    struct strlist *printed);
+
+/* repair.c */
+
+/*
+ * Queue edits for the errors that nvcc would not have given, and add to
+ * unwanted the host options that clang refuses.  True if it did either.
+ */
+bool repair_errors(const struct diagnostics *diagnostics,
+    struct sources *sources, struct strlist *unwanted);
+
+#endif

@@ -1,0 +1,93 @@
+/*
+ * heddlecc's stages.  Each prints its own errors and returns false on failure.
+ *
+ *   x.cu -+- clang, device pass -- translate -+
+ *         +- clang, host pass ----------------+- embed -- x.o -- link
+ *
+ * Under -dc the object gets the bitcode instead, and the device link
+ * translates that of all objects together.
+ */
+#ifndef HEDDLE_DRIVER_H
+#define HEDDLE_DRIVER_H
+
+#include "driver/object.h"
+#include "driver/options.h"
+
+/* The release of CUDA whose nvcc we answer as; see CUDART_VERSION. */
+#define NVCC_MAJOR "12"
+#define NVCC_MINOR "8"
+#define NVCC_BUILD "0"
+
+/* command.c */
+
+/* Under --dryrun nothing starts, and the result is 0. */
+pid_t command_start(const struct settings *settings,
+    const struct strlist *command, const char *errors);
+bool command_finish(pid_t child, const struct strlist *command);
+bool command_run(const struct settings *settings,
+    const struct strlist *command);
+
+/* toolchain.c */
+
+enum pass {
+	PASS_DEVICE,
+	PASS_HOST,
+	PASS_COUNT
+};
+
+/* The host's C++ compiler, which also links. */
+void toolchain_host(const struct settings *settings, struct strlist *command);
+/* A command, less its files and its goal, for a file that is not CUDA. */
+struct strlist toolchain_plain(const struct settings *settings,
+    enum input_kind kind, bool need_clang);
+/* The same for one pass over a CUDA file. */
+struct strlist toolchain_cuda(const struct settings *settings, enum pass pass,
+    const struct strlist *unwanted);
+void toolchain_host_options(const struct settings *settings,
+    const struct strlist *unwanted, struct strlist *command);
+/* Whether the directory is include or lib64 of NVIDIA's own toolkit. */
+bool toolchain_is_foreign(const char *directory);
+void toolchain_clean_environment(void);
+
+/* compile.c */
+
+/* Make the settings' kind of output, or else an object.  Null is stdout. */
+bool compile_file(const struct settings *settings, const struct input *input,
+    const char *output);
+
+/* dependencies.c */
+
+/* Ask a compiler for a list of headers; add its future path to lists. */
+void dependencies_request(const struct settings *settings,
+    struct strlist *command, struct strlist *lists);
+bool dependencies_write(const struct settings *settings, const char *source,
+    const char *output, const struct strlist *lists);
+
+/* managed.c */
+
+/* Send the host's uses of __managed__ variables through the runtime. */
+bool managed_rewrite(const char *bitcode_path);
+
+/* device.c */
+
+/* One file's bitcode: as an image, or in the form that -dc objects hold. */
+bool device_translate(const struct settings *settings, const char *source,
+    const struct strbuf *bitcode, struct strbuf *image);
+struct strbuf device_wrap(const struct settings *settings,
+    const struct strbuf *bitcode);
+/* Whether any of these is a -dc object that no device link has served. */
+bool device_link_needed(const struct objects *objects);
+/* Write an object, or under -fatbin the bare image. */
+bool device_link(const struct settings *settings, const struct objects *objects,
+    const char *output);
+
+/* link.c */
+
+/* These take settings whose sources have been replaced by their objects. */
+bool link_program(const struct settings *settings, const char *output);
+bool link_device(const struct settings *settings, const char *output);
+bool link_archive(const struct settings *settings, const char *output);
+/* What -v prints first, which CMake reads to find the toolkit. */
+void link_print_configuration(void);
+
+#endif

@@ -1,0 +1,160 @@
+/*
+ * Programs, shared libraries and archives.
+ */
+#include "config.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "driver/driver.h"
+
+/* By the name that programs load: its development link is often absent. */
+#define OPENMP_LIBRARY "-l:libomp.so.5"
+
+static const char *
+library_directory(void)
+{
+	return tool_format("%s/lib64", toolkit_directory());
+}
+
+void
+link_print_configuration(void)
+{
+	const char *top = toolkit_directory();
+
+	fprintf(stderr, "#$ _HERE_=%s/bin\n#$ TOP=%s\n", top, top);
+	fprintf(stderr, "#$ NVVMIR_LIBRARY_DIR=%s/nvvm/libdevice\n", top);
+	fprintf(stderr, "#$ INCLUDES=\"-I%s/include\"\n", top);
+	/* CMake knows the link command by this text. */
+	fprintf(stderr, "#$ LIBRARIES=%s\n",
+	    tool_quote(tool_format("-L%s", library_directory())));
+}
+
+static void
+read_library(const struct settings *settings, const char *name,
+    struct objects *objects)
+{
+	for (size_t i = 0; i < settings->library_paths.count; i++) {
+		const char *directory = settings->library_paths.items[i];
+		const char *path = *name == ':'
+		    ? tool_format("%s/%s", directory, name + 1)
+		    : tool_format("%s/lib%s.a", directory, name);
+
+		if (toolchain_is_foreign(directory))
+			continue;
+		if (file_is_regular(
+			tool_format("%s/lib%s.so", directory, name)))
+			return;
+		if (file_is_regular(path)) {
+			objects_read(objects, path);
+			return;
+		}
+	}
+}
+
+static struct objects
+read_objects(const struct settings *settings)
+{
+	struct objects objects = {0};
+
+	for (size_t i = 0; i < settings->input_count; i++)
+		if (settings->inputs[i].kind == INPUT_BINARY &&
+		    !strstr(path_base(settings->inputs[i].name), ".so."))
+			objects_read(&objects, settings->inputs[i].name);
+	for (size_t i = 0; i < settings->libraries.count; i++)
+		read_library(settings, settings->libraries.items[i], &objects);
+	return objects;
+}
+
+bool
+link_device(const struct settings *settings, const char *output)
+{
+	struct objects objects = read_objects(settings);
+
+	return device_link(settings, &objects, output);
+}
+
+/* clang's OpenMP code calls LLVM's runtime, which serves gcc's too. */
+static bool
+needs_openmp(const struct objects *objects)
+{
+	struct strlist calls = {0};
+
+	for (size_t i = 0; i < objects->count; i++)
+		object_symbols(&objects->items[i], "__kmpc_", false, &calls);
+	return calls.count > 0;
+}
+
+static void
+add_libraries(const struct settings *settings, struct strlist *command)
+{
+	for (size_t i = 0; i < settings->libraries.count; i++) {
+		const char *name = settings->libraries.items[i];
+
+		/* One copy of the runtime: -cudart says which. */
+		if (settings->runtime == RUNTIME_NONE ||
+		    !tool_starts_with(name, "cudart"))
+			strlist_add(command, tool_format("-l%s", name));
+	}
+	if (settings->runtime == RUNTIME_STATIC)
+		strlist_add(command, "-lcudart_static");
+	if (settings->runtime == RUNTIME_SHARED)
+		STRLIST_ADD(command, "-lcudart", "-Xlinker", "-rpath",
+		    "-Xlinker", library_directory());
+}
+
+bool
+link_program(const struct settings *settings, const char *output)
+{
+	struct objects objects = read_objects(settings);
+	struct strlist command = {0};
+
+	toolchain_host(settings, &command);
+	strlist_extend(&command, &settings->host_options);
+	if (settings->shared)
+		strlist_add(&command, "-shared");
+	STRLIST_ADD(&command, "-o", output,
+	    tool_format("-L%s", library_directory()));
+	for (size_t i = 0; i < settings->library_paths.count; i++)
+		if (!toolchain_is_foreign(settings->library_paths.items[i]))
+			strlist_add(&command,
+			    tool_format("-L%s",
+				settings->library_paths.items[i]));
+
+	/* As under nvcc, the order of objects and libraries is free. */
+	strlist_add(&command, "-Wl,--start-group");
+	for (size_t i = 0; i < settings->input_count; i++)
+		strlist_add(&command, settings->inputs[i].name);
+	if (!settings->no_device_link && device_link_needed(&objects)) {
+		const char *linked = process_temporary("dlink.o");
+
+		if (!device_link(settings, &objects, linked))
+			return false;
+		strlist_add(&command, linked);
+	}
+	if (needs_openmp(&objects))
+		strlist_add(&command, OPENMP_LIBRARY);
+	add_libraries(settings, &command);
+	strlist_add(&command, "-Wl,--end-group");
+	/* -ccbin may name a C compiler. */
+	if (settings->host_compiler && !strstr(command.items[0], "++"))
+		STRLIST_ADD(&command, "-lstdc++", "-lm");
+	STRLIST_ADD(&command, "-lpthread", "-ldl");
+	return command_run(settings, &command);
+}
+
+bool
+link_archive(const struct settings *settings, const char *output)
+{
+	struct strlist command = {0};
+
+	strlist_add(&command, settings->archiver);
+	strlist_extend(&command, &settings->archive_options);
+	STRLIST_ADD(&command, "qcs", output);
+	for (size_t i = 0; i < settings->input_count; i++)
+		if (settings->inputs[i].kind == INPUT_BINARY)
+			strlist_add(&command, settings->inputs[i].name);
+	if (!settings->dry_run && file_is_regular(output))
+		unlink(output);
+	return command_run(settings, &command);
+}

@@ -1,0 +1,252 @@
+/*
+ * Reading and patching 64-bit ELF objects, and reading archives of them.
+ *
+ * Patching is what lets the host pass run beside the device pass: it need not
+ * wait for the image that it embeds.
+ */
+#include "config.h"
+
+#include <ar.h>
+#include <elf.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "driver/object.h"
+
+#define EMBED_ALIGNMENT 16
+#define THIN_MAGIC "!<thin>\n"
+
+/* Null unless all of it lies within the object, suitably aligned. */
+static void *
+range(const struct object *object, uint64_t offset, uint64_t size,
+    size_t alignment)
+{
+	if (offset > object->bytes.size || size > object->bytes.size - offset ||
+	    offset % alignment != 0)
+		return NULL;
+	return object->bytes.data + offset;
+}
+
+static const Elf64_Ehdr *
+file_header(const struct object *object)
+{
+	const Elf64_Ehdr *header = range(object, 0, sizeof *header, 8);
+
+	if (!header || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 ||
+	    header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_type != ET_REL)
+		return NULL;
+	return header;
+}
+
+/* Section 0 holds the numbers that overflow the file's header. */
+static Elf64_Shdr *
+section_at(const struct object *object, uint64_t index)
+{
+	const Elf64_Ehdr *header = file_header(object);
+	Elf64_Shdr *all =
+	    header ? range(object, header->e_shoff, sizeof *all, 8) : NULL;
+
+	if (!all || index >= (header->e_shnum ? header->e_shnum : all->sh_size))
+		return NULL;
+	return range(object, header->e_shoff + index * sizeof *all, sizeof *all,
+	    8);
+}
+
+/* The zero after the object's bytes ends any string. */
+static char *
+string_at(const struct object *object, uint64_t table, uint64_t offset)
+{
+	const Elf64_Shdr *strings = section_at(object, table);
+	char *text =
+	    strings ? range(object, strings->sh_offset + offset, 0, 1) : NULL;
+
+	return text ? text : object->bytes.data + object->bytes.size;
+}
+
+/* Outside any group: a template's sections share these names. */
+static Elf64_Shdr *
+find_section(const struct object *object, const char *name)
+{
+	const Elf64_Ehdr *header = file_header(object);
+	Elf64_Shdr *section = section_at(object, 0);
+
+	if (!header || !section)
+		return NULL;
+
+	uint64_t names = header->e_shstrndx == SHN_XINDEX ? section->sh_link
+							  : header->e_shstrndx;
+	for (uint64_t i = 1; (section = section_at(object, i)); i++)
+		if (!(section->sh_flags & SHF_GROUP) &&
+		    !strcmp(string_at(object, names, section->sh_name), name))
+			return section;
+	return NULL;
+}
+
+const char *
+object_section(const struct object *object, const char *name, size_t *size)
+{
+	const Elf64_Shdr *section = find_section(object, name);
+
+	*size = section ? section->sh_size : 0;
+	return section ? range(object, section->sh_offset, *size, 1) : NULL;
+}
+
+void
+object_symbols(const struct object *object, const char *prefix, bool defined,
+    struct strlist *names)
+{
+	const Elf64_Shdr *table = find_section(object, ".symtab");
+	const Elf64_Sym *symbols =
+	    table ? range(object, table->sh_offset, table->sh_size, 8) : NULL;
+
+	for (size_t i = 0; symbols && i < table->sh_size / sizeof *symbols;
+	    i++) {
+		const char *name =
+		    string_at(object, table->sh_link, symbols[i].st_name);
+
+		if ((symbols[i].st_shndx != SHN_UNDEF) == defined &&
+		    tool_starts_with(name, prefix))
+			strlist_add(names, name);
+	}
+}
+
+/*
+ * clang lists the constructor that registers the kernels last, but the file's
+ * own constructors may launch them.
+ */
+static void
+register_first(struct object *object)
+{
+	const Elf64_Shdr *table = find_section(object, ".rela.init_array");
+	Elf64_Rela *entries =
+	    table ? range(object, table->sh_offset, table->sh_size, 8) : NULL;
+
+	if (!entries)
+		return;
+	for (size_t i = table->sh_size / sizeof *entries; i > 1; i--) {
+		Elf64_Rela *last = &entries[i - 1], *before = last - 1;
+		Elf64_Rela saved = *last;
+
+		last->r_info = before->r_info;
+		last->r_addend = before->r_addend;
+		before->r_info = saved.r_info;
+		before->r_addend = saved.r_addend;
+	}
+}
+
+/*
+ * clang makes a -dc object's id from the source's name alone, so two objects
+ * from one name would clash.
+ */
+static void
+replace_id(struct object *object, const char *prefix, bool defined,
+    const char *id)
+{
+	struct strlist names = {0};
+
+	object_symbols(object, prefix, defined, &names);
+	for (size_t i = 0; i < names.count; i++) {
+		char *old = (char *)names.items[i] + strlen(prefix);
+
+		memcpy(old, id, strnlen(old, strlen(id)));
+	}
+}
+
+void
+object_embed(struct object *object, const struct strbuf *device_code,
+    const char *id)
+{
+	static const char padding[EMBED_ALIGNMENT];
+	Elf64_Shdr *section = find_section(object, OBJECT_IMAGE_SECTION);
+	size_t gap = -object->bytes.size % EMBED_ALIGNMENT;
+
+	if (!section)
+		section = find_section(object, OBJECT_BITCODE_SECTION);
+	if (!section)
+		return; /* the file has no kernels and no device variables */
+	register_first(object);
+	replace_id(object, OBJECT_REGISTER_PREFIX, false, id);
+	replace_id(object, "__fatbinwrap__nv_", true, id);
+
+	section->sh_offset = object->bytes.size + gap;
+	section->sh_size = device_code->size;
+	strbuf_add(&object->bytes, padding, gap);
+	strbuf_add(&object->bytes, device_code->data, device_code->size);
+}
+
+static void
+add_object(struct objects *objects, struct object object)
+{
+	if (!file_header(&object))
+		return;
+	objects->items =
+	    tool_grow(objects->items, objects->count, sizeof object);
+	objects->items[objects->count++] = object;
+}
+
+/* A member's name, which may be an offset into the table of long ones. */
+static const char *
+member_name(const struct ar_hdr *header, const char *long_names)
+{
+	const char *name = tool_copy(header->ar_name, sizeof header->ar_name);
+	size_t offset = strtoul(name + 1, NULL, 10);
+
+	if (*name == '/' && offset < strlen(long_names))
+		name = long_names + offset;
+
+	const char *end = strstr(name, "/\n");
+	return tool_copy(name, end ? (size_t)(end - name) : strcspn(name, "/"));
+}
+
+static void
+read_archive(struct objects *objects, const struct object *archive, bool thin)
+{
+	const struct ar_hdr *header;
+	const char *long_names = "";
+
+	for (size_t at = SARMAG;
+	    (header = range(archive, at, sizeof *header, 1));) {
+		size_t size =
+		    strtoul(tool_copy(header->ar_size, sizeof header->ar_size),
+			NULL, 10);
+		const char *data = range(archive, at + sizeof *header, size, 1);
+		bool index = header->ar_name[0] == '/' &&
+		    !strchr("0123456789", header->ar_name[1]);
+		const char *name = member_name(header, long_names);
+		struct object member = {
+		    .name = tool_format("%s(%s)", archive->name, name)};
+
+		at += sizeof *header;
+		if (thin && !index) {
+			file_read(*name == '/'
+				? name
+				: tool_format("%s/%s",
+				      path_directory(archive->name), name),
+			    &member.bytes);
+		} else if (data) {
+			strbuf_add(&member.bytes, data, size);
+			at += size + size % 2;
+			if (index && header->ar_name[1] == '/')
+				long_names = member.bytes.data;
+		} else {
+			return;
+		}
+		add_object(objects, member);
+	}
+}
+
+void
+objects_read(struct objects *objects, const char *path)
+{
+	struct object file = {.name = path};
+
+	if (!file_read(path, &file.bytes))
+		return; /* the linker will say why */
+	if (tool_starts_with(file.bytes.data, ARMAG))
+		read_archive(objects, &file, false);
+	else if (tool_starts_with(file.bytes.data, THIN_MAGIC))
+		read_archive(objects, &file, true);
+	else
+		add_object(objects, file);
+}

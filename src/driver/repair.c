@@ -1,0 +1,246 @@
+/*
+ * The parts of nvcc's dialect that take a compiler to see.  Each is known by
+ * clang's error, and mended in the source for another try.  A repair gives the
+ * code the meaning that nvcc gives it; where none applies, the error stands.
+ */
+#include "config.h"
+
+#include <string.h>
+
+#include "driver/diagnostics.h"
+
+struct place {
+	struct source *source; /* null if it is not in a user's file */
+	size_t token;
+};
+
+static struct place
+find_place(struct sources *sources, struct location location)
+{
+	struct source *s =
+	    location.file ? sources_find(sources, location.file) : NULL;
+
+	if (!s)
+		return (struct place){0};
+
+	size_t token = token_at(s, location.line, location.column);
+	return (struct place){token < s->token_count ? s : NULL, token};
+}
+
+/* The first token of the declaration that holds this one. */
+static size_t
+declaration_start(const struct source *s, size_t i)
+{
+	while (i > 0 && !s->tokens[i - 1].directive &&
+	    !token_is(s, i - 1, ";") && !token_is(s, i - 1, "{") &&
+	    !token_is(s, i - 1, "}"))
+		i--;
+	return i;
+}
+
+/* The index of the word in the declaration before the place, or -1. */
+static size_t
+find_specifier(struct place at, const char *word)
+{
+	for (size_t i = declaration_start(at.source, at.token); i < at.token;
+	    i++)
+		if (token_is(at.source, i, word))
+			return i;
+	return (size_t)-1;
+}
+
+static bool
+has_specifier(struct place at, const char *word)
+{
+	return find_specifier(at, word) != (size_t)-1;
+}
+
+/* From the last part of A<T>::B::name back to the first. */
+static size_t
+qualified_name_start(const struct source *s, size_t i)
+{
+	while (token_is(s, i - 1, ":") && token_is(s, i - 2, ":")) {
+		size_t before = i - 3;
+
+		for (int depth = 0; before < s->token_count &&
+		    (depth > 0 || token_is(s, before, ">"));
+		    before--)
+			depth +=
+			    token_is(s, before, ">") - token_is(s, before, "<");
+		if (!token_is_word(s, before))
+			return i - 2;
+		i = before;
+	}
+	return i;
+}
+
+static bool
+make_host_device(struct place at)
+{
+	if (has_specifier(at, "__host__") && has_specifier(at, "__device__"))
+		return false;
+
+	size_t start = qualified_name_start(at.source, at.token);
+	source_edit(at.source, at.source->tokens[start].offset, 0,
+	    " __host__ __device__ ");
+	return true;
+}
+
+/* A function declared twice with different qualifiers runs on both sides. */
+static bool
+repair_qualifiers(struct place later, struct place earlier, bool certain)
+{
+	if (!later.source || !earlier.source ||
+	    has_specifier(later, "__global__") ||
+	    has_specifier(earlier, "__global__"))
+		return false;
+	if (!certain &&
+	    has_specifier(later, "__device__") ==
+		has_specifier(earlier, "__device__"))
+		return false;
+
+	bool changed = make_host_device(later);
+	return make_host_device(earlier) || changed;
+}
+
+/*
+ * A __host__ __device__ function may use what only the host has.  As an inline
+ * function it is compiled for the device only if a kernel calls it, and then
+ * the error is a true one.
+ */
+static bool
+repair_host_use(struct place at)
+{
+	struct source *s = at.source;
+	int depth = 0;
+
+	for (size_t i = at.token; s && i-- > 0;) {
+		depth += token_is(s, i, "}") - token_is(s, i, "{");
+		if (depth >= 0)
+			continue;
+		depth = 0;
+
+		struct place body = {s, i};
+		size_t device = find_specifier(body, "__device__");
+		if (device == (size_t)-1)
+			continue;
+		if (has_specifier(body, "__HEDDLE_IF_USED") ||
+		    has_specifier(body, "inline") ||
+		    has_specifier(body, "__forceinline__") ||
+		    token_is(s, device - 1, "]") ||
+		    token_is(s, device - 2, "]"))
+			return false;
+		source_edit(s, s->tokens[device].offset, 0,
+		    "__HEDDLE_IF_USED ");
+		return true;
+	}
+	return false;
+}
+
+/* Declare one name of a __shared__ declaration that became a typedef. */
+static void
+declare_unconstructed(struct source *s, size_t token, struct strbuf *after)
+{
+	const struct token *t = &s->tokens[token];
+	const char *name = tool_copy(s->text.data + t->offset, t->length);
+
+	source_edit(s, t->offset, 0, "__type_of_");
+	strbuf_add_text(after,
+	    tool_format(
+		" union __room_%s { __type_of_%s value;"
+		" __device__ __room_%s() {} __device__ ~__room_%s() {} };"
+		" static __shared__ __room_%s __shared_%s;"
+		" constexpr __type_of_%s &%s = __shared_%s.value;",
+		name, name, name, name, name, name, name, name, name));
+}
+
+/* nvcc runs no constructor for a __shared__ object, and nor does a union. */
+static bool
+repair_shared_object(struct place at)
+{
+	struct source *s = at.source;
+	struct strbuf after = {0};
+	size_t end = at.token;
+	int depth = 0;
+
+	if (!s || !has_specifier(at, "__shared__"))
+		return false;
+	for (; !token_is(s, end, ";"); end++)
+		if (end >= s->token_count || token_is(s, end, "=") ||
+		    token_is(s, end, "{") ||
+		    (token_is(s, end, "(") && end == at.token + 1))
+			return false;
+
+	for (size_t i = declaration_start(s, at.token); i < end; i++) {
+		if (token_is(s, i, "__shared__"))
+			source_edit(s, s->tokens[i].offset, s->tokens[i].length,
+			    "typedef   ");
+		else if (token_is(s, i, "static"))
+			source_blank(s, i);
+		else if (depth == 0 && token_is_word(s, i) &&
+		    (token_is(s, i + 1, "[") || token_is(s, i + 1, ",") ||
+			i + 1 == end))
+			declare_unconstructed(s, i, &after);
+		depth += token_is(s, i, "[") - token_is(s, i, "]") +
+		    token_is(s, i, "(") - token_is(s, i, ")");
+		if (i < at.token)
+			depth += token_is(s, i, "<") - token_is(s, i, ">");
+	}
+	if (after.data)
+		source_edit(s, s->tokens[end].offset, 1,
+		    tool_format(";%s", after.data));
+	return after.data != NULL;
+}
+
+/* -Xcompiler is meant for gcc, which has tuning options that clang lacks. */
+static bool
+repair_option(const char *error, struct strlist *unwanted)
+{
+	const char *name = strchr(error, '\'');
+
+	if (!name)
+		return false;
+	name = tool_copy(name + 1, strcspn(name + 1, "'"));
+	if ((!tool_starts_with(name, "-f") && !tool_starts_with(name, "-m")) ||
+	    strlist_has(unwanted, name))
+		return false;
+	fprintf(stderr, "%s: warning: clang compiles CUDA files, without %s\n",
+	    tool_name, name);
+	strlist_add(unwanted, name);
+	return true;
+}
+
+static bool
+repair(const struct diagnostic *d, struct sources *sources,
+    struct strlist *unwanted)
+{
+	struct place at = find_place(sources, d->location);
+
+	if (strstr(d->error, "' cannot overload __"))
+		return repair_qualifiers(at, find_place(sources, d->first_note),
+		    true);
+	if (tool_starts_with(d->error, "out-of-line definition of"))
+		return repair_qualifiers(at, find_place(sources, d->first_note),
+		    false);
+	if (tool_starts_with(d->error, "reference to __host__ ") &&
+	    strstr(d->error, "in __host__ __device__ function"))
+		return repair_host_use(at);
+	if (strstr(d->error, "is not supported for __shared__ variables"))
+		return repair_shared_object(at);
+	if (tool_starts_with(d->error, "unknown argument"))
+		return repair_option(d->error, unwanted);
+	return false;
+}
+
+bool
+repair_errors(const struct diagnostics *diagnostics, struct sources *sources,
+    struct strlist *unwanted)
+{
+	bool repaired = false;
+
+	for (size_t i = 0; i < diagnostics->count; i++)
+		if (diagnostics->items[i].error)
+			repaired |=
+			    repair(&diagnostics->items[i], sources, unwanted);
+	return repaired;
+}

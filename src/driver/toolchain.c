@@ -1,0 +1,251 @@
+/*
+ * The command lines of clang and of the host's compiler.
+ *
+ * clang compiles both sides of a CUDA file.  The host's compiler takes C and
+ * C++ files and links, as it does under nvcc.
+ */
+#include "config.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "driver/driver.h"
+
+/* What nvcc takes without a word. */
+static const char *const leniency[] = {"-Wno-register",
+    "-Wno-deprecated-register", "-Wno-c++11-narrowing",
+    "-Wno-reserved-user-defined-literal", "-Wno-invalid-source-encoding",
+    "-Wno-vla-cxx-extension", "-Wno-cuda-compat", "-Wno-unknown-cuda-version",
+    "-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument",
+    "-Wno-unused-command-line-argument", "-Wno-error=non-pod-varargs",
+    "-Wno-error=enum-constexpr-conversion", "-Wno-dynamic-exception-spec",
+    "-Wno-missing-template-arg-list-after-template-kw", "-Wno-pass-failed",
+    "-Wno-parentheses", "-Wno-dangling-else", "-Wno-switch",
+    "-Wno-duplicate-decl-specifier", "-fno-strict-return", NULL};
+
+/* Host options that change what a file means, so both passes need them. */
+static const char *const shared_prefixes[] = {"-D", "-U", "-i", "-W", "-w",
+    "-march=", "-mavx", "-msse", "-mfma", "-pthread", "-fsigned-char",
+    "-funsigned-char", "-fshort-", "-fpack-struct", "-fms-extensions",
+    "-fno-exceptions", "-fexceptions", "-fno-rtti", "-ftemplate-",
+    "-fconstexpr-", "-fdiagnostics-", "--sysroot", "--gcc-"};
+
+bool
+toolchain_is_foreign(const char *directory)
+{
+	const char *path = path_absolute(directory);
+	const char *base = path_base(path);
+
+	if (strcmp(base, "stubs") == 0)
+		return toolchain_is_foreign(path_directory(path));
+	if (strcmp(base, "include") != 0 && strcmp(base, "lib64") != 0 &&
+	    strcmp(base, "lib") != 0)
+		return false;
+
+	/* By name where we can, so as not even to look inside. */
+	const char *root = path_directory(path);
+	if (strcmp(root, "/usr/local/cuda") == 0 ||
+	    (tool_starts_with(root, "/usr/local/cuda-") &&
+		strcmp(path_directory(root), "/usr/local") == 0))
+		return true;
+	return strstr(root, "cuda") &&
+	    file_is_regular(tool_format("%s/include/crt/host_config.h", root));
+}
+
+void
+toolchain_clean_environment(void)
+{
+	static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH",
+	    "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"};
+
+	for (size_t i = 0; i < TOOL_COUNT(variables); i++) {
+		const char *value = getenv(variables[i]);
+		char *rest = value ? tool_format("%s", value) : NULL;
+		struct strbuf kept = {0};
+
+		for (const char *entry; (entry = strsep(&rest, ":"));)
+			if (!toolchain_is_foreign(entry))
+				strbuf_add_text(&kept,
+				    tool_format(":%s", entry));
+		if (kept.data)
+			setenv(variables[i], kept.data + 1, 1);
+		else
+			unsetenv(variables[i]);
+	}
+}
+
+void
+toolchain_host(const struct settings *settings, struct strlist *command)
+{
+	const char *chosen = settings->host_compiler;
+
+	if (chosen && file_is_directory(chosen))
+		strlist_add(command, tool_format("%s/g++", chosen));
+	else if (chosen && *chosen)
+		strlist_add(command, chosen);
+	else if (process_exists("g++"))
+		strlist_add(command, "g++");
+	else
+		STRLIST_ADD(command, HEDDLE_CLANG, "--driver-mode=g++");
+}
+
+/* MPI's compilers are wrappers, and -show says what they would add. */
+static void
+add_wrapper_options(const struct settings *settings, struct strlist *command)
+{
+	static struct strbuf shown;
+	struct strlist words = {0};
+
+	if (!settings->host_compiler ||
+	    !tool_starts_with(path_base(settings->host_compiler), "mpi"))
+		return;
+	if (!shown.data) {
+		const char *output = process_temporary("wrapper");
+		struct strlist query = {0};
+
+		STRLIST_ADD(&query, settings->host_compiler, "-show");
+		process_wait(process_start(&query, output, NULL));
+		file_read(output, &shown);
+	}
+	strlist_add_words(&words, shown.data);
+	for (size_t i = 0; i < words.count; i++) {
+		if (tool_starts_with(words.items[i], "-I"))
+			STRLIST_ADD(command, "-isystem", words.items[i] + 2);
+		else if (tool_starts_with(words.items[i], "-D"))
+			strlist_add(command, words.items[i]);
+	}
+}
+
+static void
+add_preprocessor(const struct settings *settings, struct strlist *command)
+{
+	STRLIST_ADD(command, "-D__NVCC__", "-D__HEDDLE__",
+	    ("-D__CUDACC_VER_MAJOR__=" NVCC_MAJOR),
+	    ("-D__CUDACC_VER_MINOR__=" NVCC_MINOR),
+	    ("-D__CUDACC_VER_BUILD__=" NVCC_BUILD), "-isystem",
+	    tool_format("%s/include", toolkit_directory()));
+	strlist_extend(command, &settings->preprocessor);
+	for (size_t i = 0; i < settings->pre_includes.count; i++)
+		STRLIST_ADD(command, "-include",
+		    settings->pre_includes.items[i]);
+}
+
+struct strlist
+toolchain_plain(const struct settings *settings, enum input_kind kind,
+    bool need_clang)
+{
+	struct strlist command = {0};
+
+	if (need_clang) {
+		strlist_add(&command, HEDDLE_CLANG);
+		strlist_add_array(&command, leniency);
+		add_wrapper_options(settings, &command);
+	} else {
+		toolchain_host(settings, &command);
+	}
+	if (kind != INPUT_ASSEMBLY)
+		STRLIST_ADD(&command, "-x", kind == INPUT_C ? "c" : "c++");
+	if (kind == INPUT_CXX && settings->standard)
+		strlist_add(&command,
+		    tool_format("-std=%s", settings->standard));
+	add_preprocessor(settings, &command);
+	strlist_extend(&command, &settings->host_options);
+	return command;
+}
+
+void
+toolchain_host_options(const struct settings *settings,
+    const struct strlist *unwanted, struct strlist *command)
+{
+	for (size_t i = 0; i < settings->host_options.count; i++) {
+		const char *option = settings->host_options.items[i];
+
+		/* We patch the object, so it has to be machine code. */
+		if (!strlist_has(unwanted, option) &&
+		    !tool_starts_with(option, "-flto"))
+			strlist_add(command, option);
+	}
+}
+
+static void
+add_device_options(const struct settings *settings,
+    const struct strlist *unwanted, struct strlist *command)
+{
+	struct strlist host = {0};
+	bool wanted = false;
+
+	STRLIST_ADD(command, "--cuda-device-only", "--cuda-feature=+ptx70",
+	    "-U__CUDA_ARCH__",
+	    tool_format("-D__CUDA_ARCH__=%u0", settings->architecture),
+	    "-D__HEDDLE_IF_USED=inline", "-O2", "-Xclang",
+	    "-disable-llvm-passes", "-gline-tables-only",
+	    "-fdebug-compilation-dir=.", "-fno-discard-value-names",
+	    "-fno-strict-aliasing", "-emit-llvm");
+	if (!settings->fuse)
+		strlist_add(command, "-ffp-contract=off");
+
+	toolchain_host_options(settings, unwanted, &host);
+	for (size_t i = 0; i < host.count; i++) {
+		const char *option = host.items[i];
+
+		/* A word with no dash is the value of the option before it. */
+		wanted &= *option != '-';
+		for (size_t j = 0; j < TOOL_COUNT(shared_prefixes); j++)
+			wanted |= tool_starts_with(option, shared_prefixes[j]);
+		if (wanted)
+			strlist_add(command, option);
+	}
+}
+
+static const char *
+cuda_standard(const struct settings *settings)
+{
+	const char *standard = settings->standard;
+
+	if (!standard)
+		return "-std=gnu++17";
+	/* Our headers need C++11, which takes nearly all of C++03. */
+	if (tool_ends_with(standard, "03") || tool_ends_with(standard, "98"))
+		return "-std=gnu++11";
+	return tool_format("-std=%s", standard);
+}
+
+struct strlist
+toolchain_cuda(const struct settings *settings, enum pass pass,
+    const struct strlist *unwanted)
+{
+	struct strlist command = {0};
+
+	/* The SDK version selects the launch and registration calls. */
+	STRLIST_ADD(&command, HEDDLE_CLANG, "-x", "cuda", "-nocudainc",
+	    "-nocudalib", "--cuda-path=/nonexistent",
+	    "--rocm-path=/nonexistent", "--cuda-gpu-arch=sm_80", "-Xclang",
+	    "-target-sdk-version=12.0", "-Xclang",
+	    "-fcuda-allow-variadic-functions", "-ferror-limit=100",
+	    cuda_standard(settings), "-D__CUDACC__",
+	    tool_format("-D__CUDA_ARCH_LIST__=%u0", settings->architecture),
+	    "-include", "cuda_runtime.h", "-idirafter",
+	    tool_format("%s/openmp", toolkit_directory()));
+	strlist_add_array(&command, leniency);
+	if (isatty(STDERR_FILENO) && !getenv("NO_COLOR"))
+		strlist_add(&command, "-fcolor-diagnostics");
+	if (settings->relocatable)
+		STRLIST_ADD(&command, "-fgpu-rdc", "-D__CUDACC_RDC__");
+	if (settings->fast_math)
+		strlist_add(&command, "-D__USE_FAST_MATH__");
+	if (settings->device_debug)
+		strlist_add(&command, "-D__CUDACC_DEBUG__");
+	add_preprocessor(settings, &command);
+	add_wrapper_options(settings, &command);
+	strlist_extend(&command, &settings->warnings);
+
+	if (pass == PASS_DEVICE) {
+		add_device_options(settings, unwanted, &command);
+	} else {
+		STRLIST_ADD(&command, "--cuda-host-only",
+		    "-D__HEDDLE_IF_USED=");
+		toolchain_host_options(settings, unwanted, &command);
+	}
+	return command;
+}

@@ -1,0 +1,109 @@
+/*
+ * What the two commands share: strings, files and child processes.
+ *
+ * Both are short-lived, so their memory comes from one pool that is released
+ * at exit, and they exit when it runs out.
+ */
+#ifndef HEDDLE_TOOL_H
+#define HEDDLE_TOOL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <sys/types.h>
+
+#define TOOL_PRINTF(n) __attribute__((format(printf, n, (n) + 1)))
+#define TOOL_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+/* memory.c */
+
+/* Zeroed. */
+__attribute__((returns_nonnull)) void *tool_allocate(size_t size);
+/* Return the array, moved if need be so that it holds one more item. */
+__attribute__((returns_nonnull)) void *tool_grow(void *items, size_t count,
+    size_t item_size);
+void tool_release(void);
+
+/* strings.c */
+
+/* Always ends with a null pointer, once it has an item. */
+struct strlist {
+	const char **items;
+	size_t count;
+};
+
+/* Any bytes; a zero follows them, once something has been added. */
+struct strbuf {
+	char *data;
+	size_t size;
+	size_t capacity;
+};
+
+extern const char *tool_name;
+
+/* Print "NAME: error: ..." and return false. */
+TOOL_PRINTF(1) bool tool_error(const char *format, ...);
+TOOL_PRINTF(1) char *tool_format(const char *format, ...);
+char *tool_copy(const char *text, size_t length);
+bool tool_starts_with(const char *text, const char *prefix);
+bool tool_ends_with(const char *text, const char *suffix);
+/* As one word for a POSIX shell. */
+const char *tool_quote(const char *text);
+
+void strlist_add(struct strlist *list, const char *item);
+void strlist_add_array(struct strlist *list, const char *const *items);
+void strlist_extend(struct strlist *list, const struct strlist *more);
+bool strlist_has(const struct strlist *list, const char *item);
+/* Add the words of text, as a shell splits them; nothing is expanded. */
+void strlist_add_words(struct strlist *list, const char *text);
+#define STRLIST_ADD(list, ...) \
+	strlist_add_array(list, (const char *const[]){__VA_ARGS__, NULL})
+
+void strbuf_add(struct strbuf *buffer, const void *bytes, size_t size);
+void strbuf_add_text(struct strbuf *buffer, const char *text);
+
+/* files.c */
+
+/* These two leave errno set and print nothing. */
+bool file_read(const char *path, struct strbuf *contents);
+bool file_make_directories(const char *path, mode_t mode);
+/* On failure, says why and leaves no partial file. */
+bool file_write(const char *path, const void *bytes, size_t size);
+bool file_is_regular(const char *path);
+bool file_is_directory(const char *path);
+bool file_is_same(const char *a, const char *b);
+/* Its size and time, for the key of a cache; "" if it is absent. */
+const char *file_version(const char *path);
+
+const char *path_base(const char *path);
+const char *path_directory(const char *path);
+/* With its dot, or "". */
+const char *path_suffix(const char *path);
+const char *path_without_suffix(const char *path);
+/* Without "." and "..", and without following links. */
+const char *path_absolute(const char *path);
+
+/* depfile.c */
+
+/* Add the prerequisites of the first rule that are not yet listed. */
+void depfile_parse(const char *text, struct strlist *files);
+const char *depfile_escape(const char *path);
+
+/* process.c */
+
+/* Redirect to the named files, where not null.  Returns -1 on failure. */
+pid_t process_start(const struct strlist *command, const char *output,
+    const char *errors);
+/* The exit status, or 128 plus the signal. */
+int process_wait(pid_t child);
+bool process_exists(const char *program);
+/* A new path in a private directory that goes at exit, or on a signal. */
+const char *process_temporary(const char *name);
+void process_clean_up(void);
+
+/* toolkit.c */
+
+/* The directory that holds bin/nvcc, include and lib64; exits if none. */
+const char *toolkit_directory(void);
+
+#endif
