@@ -13,7 +13,7 @@ link() {
 	ln -rsfn "$1" "$toolkit/$2"
 }
 
-for directory in bin lib64/pkgconfig nvvm/libdevice openmp; do
+for directory in bin lib64/pkgconfig nvvm/libdevice openmp precompiled; do
 	mkdir -p "$toolkit/$directory"
 done
 link "$bin/heddlecc" bin/nvcc

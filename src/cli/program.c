@@ -2,53 +2,18 @@
  * The cache of programs.
  *
  * The key covers the command line, the environment that compilers read, and
- * the tools.  An entry lists the files that went into the program, then holds
- * its bytes:
- *
- *	(PATH 0 STAMP 0 SHA-256 0)... 0 PROGRAM
- *
- * A file with the same stamp is not read; a fresh checkout, whose stamps all
- * differ, still finds its programs by the hashes.
+ * the tools.  An entry is a manifest of the files that went into the program,
+ * and then its bytes.
  */
 #include "config.h"
 
-#include <stdint.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <time.h>
 
 #include "cache/cache.h"
 #include "cache/sha256.h"
 #include "cli/cli.h"
 
 #define KIND "programs"
-
-static const char *
-stamp_of(const char *path)
-{
-	struct stat s;
-
-	if (stat(path, &s) != 0)
-		return "";
-	return tool_format("%ju %jd %jd.%ld", (uintmax_t)s.st_ino,
-	    (intmax_t)s.st_size, (intmax_t)s.st_ctim.tv_sec, s.st_ctim.tv_nsec);
-}
-
-static const char *
-hash_of(const char *path)
-{
-	char *digest = tool_allocate(SHA256_TEXT_SIZE);
-	struct strbuf contents;
-	struct sha256 hash;
-
-	if (file_read(path, &contents)) {
-		sha256_start(&hash);
-		sha256_add(&hash, contents.data, contents.size);
-		sha256_finish(&hash, digest);
-	}
-	return digest;
-}
 
 static void
 make_key(const struct strlist *command, char key[SHA256_TEXT_SIZE])
@@ -76,48 +41,22 @@ make_key(const struct strlist *command, char key[SHA256_TEXT_SIZE])
 	sha256_finish(&hash, key);
 }
 
-static const char *
-next_field(const char **p, const char *end)
-{
-	const char *field = *p;
-
-	*p += strlen(field);
-	*p += *p < end;
-	return field;
-}
-
 static bool
 load(const char *key, struct strbuf *program)
 {
+	struct strbuf entry = {0};
 	size_t size;
 	void *bytes = cache_load(KIND, key, &size);
 
 	if (!bytes)
 		return false;
-
-	const char *p = tool_copy(bytes, size), *end = p + size;
+	strbuf_add(&entry, bytes, size);
 	free(bytes);
-	for (const char *path; *(path = next_field(&p, end));) {
-		const char *stamp = next_field(&p, end);
-		const char *hash = next_field(&p, end);
 
-		if (strcmp(stamp, stamp_of(path)) != 0 &&
-		    strcmp(hash, hash_of(path)) != 0)
-			return false;
-	}
-	*program = (struct strbuf){0};
-	strbuf_add(program, p, (size_t)(end - p));
-	return true;
-}
-
-static bool
-changed_since(const char *path, struct timespec moment)
-{
-	struct stat s;
-
-	return stat(path, &s) != 0 || s.st_ctim.tv_sec > moment.tv_sec ||
-	    (s.st_ctim.tv_sec == moment.tv_sec &&
-		s.st_ctim.tv_nsec > moment.tv_nsec);
+	size_t start = manifest_check(&entry);
+	*program = (struct strbuf){.data = entry.data + start,
+	    .size = entry.size - start};
+	return start > 0;
 }
 
 static void
@@ -126,16 +65,10 @@ store(const char *key, const struct strlist *files, struct timespec start,
 {
 	struct strbuf entry = {0};
 
-	for (size_t i = 0; i < files->count; i++) {
-		const char *path = files->items[i];
-		const char *fields[] = {path, stamp_of(path), hash_of(path)};
-
-		if (changed_since(path, start))
+	for (size_t i = 0; i < files->count; i++)
+		if (!manifest_add(&entry, files->items[i], true, &start))
 			return;
-		for (size_t j = 0; j < TOOL_COUNT(fields); j++)
-			strbuf_add(&entry, fields[j], strlen(fields[j]) + 1);
-	}
-	strbuf_add(&entry, "", 1);
+	manifest_end(&entry);
 	strbuf_add(&entry, program->data, program->size);
 	cache_store(KIND, key, entry.data, entry.size);
 }

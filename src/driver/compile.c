@@ -4,7 +4,9 @@
 #include "config.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cache/sha256.h"
 #include "driver/diagnostics.h"
@@ -26,6 +28,7 @@ struct job {
 	const char *source;
 	const char *id;
 	struct sources sources;
+	const char *precompiled[PASS_COUNT];
 	struct strlist unwanted; /* host options that clang refuses */
 	struct strlist printed;
 	struct strlist dependency_lists;
@@ -74,6 +77,11 @@ start_pass(struct job *job, enum pass pass, const struct strlist *overlay)
 	run->output = process_temporary(pass == PASS_HOST ? "host" : "device");
 	run->log = process_temporary("log");
 	strlist_extend(command, overlay);
+	if (job->precompiled[pass])
+		STRLIST_ADD(command, "-Xclang", "-include-pch", "-Xclang",
+		    job->precompiled[pass]);
+	if (isatty(STDERR_FILENO) && !getenv("NO_COLOR"))
+		strlist_add(command, "-fcolor-diagnostics");
 	dependencies_request(settings, command, &job->dependency_lists);
 	if (settings->relocatable)
 		STRLIST_ADD(command, cuid, "-Xclang", cuid);
@@ -125,6 +133,25 @@ make_device_code(struct job *job)
 	return true;
 }
 
+/* If clang will not have the precompiled header, do without. */
+static bool
+drop_precompiled(struct job *job, enum pass pass)
+{
+	const struct diagnostics *all = &job->passes[pass].diagnostics;
+
+	for (size_t i = 0; job->precompiled[pass] && i < all->count; i++) {
+		const char *error = all->items[i].error;
+
+		if (error &&
+		    (strstr(error, "precompiled") || strstr(error, "PCH") ||
+			strstr(error, "AST file"))) {
+			job->precompiled[pass] = NULL;
+			return true;
+		}
+	}
+	return false;
+}
+
 /* Run the passes at once, and translate while the host's is still going. */
 static enum outcome
 attempt(struct job *job, bool may_repair)
@@ -151,8 +178,9 @@ attempt(struct job *job, bool may_repair)
 		succeeded &= finish_pass(job, PASS_HOST);
 
 	for (int i = 0; i < PASS_COUNT && may_repair; i++)
-		repaired |= repair_errors(&job->passes[i].diagnostics,
-		    &job->sources, &job->unwanted);
+		repaired |= drop_precompiled(job, i) ||
+		    repair_errors(&job->passes[i].diagnostics, &job->sources,
+			&job->unwanted);
 	if (repaired)
 		return OUTCOME_REPAIRED;
 	for (int i = 0; i < PASS_COUNT; i++)
@@ -203,6 +231,8 @@ compile_cuda(struct job *job, const char *output)
 	enum outcome outcome = OUTCOME_REPAIRED;
 
 	job->id = make_id(job->settings, job->source);
+	if (job->settings->goal != GOAL_PREPROCESS && !job->settings->dry_run)
+		precompiled_find(job->settings, job->precompiled);
 	for (int i = 1; outcome == OUTCOME_REPAIRED; i++)
 		outcome = attempt(job, i < MAX_ATTEMPTS);
 	return outcome == OUTCOME_DONE && write_output(job, output);

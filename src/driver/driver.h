@@ -49,6 +49,12 @@ void toolchain_host_options(const struct settings *settings,
 bool toolchain_is_foreign(const char *directory);
 void toolchain_clean_environment(void);
 
+/* precompiled.c */
+
+/* Find or make each pass's precompiled header.  False if one is left null. */
+bool precompiled_find(const struct settings *settings,
+    const char *paths[PASS_COUNT]);
+
 /* compile.c */
 
 /* Make the settings' kind of output, or else an object.  Null is stdout. */

@@ -186,6 +186,12 @@ drive(char **argv)
 		    settings.architecture);
 	}
 	toolchain_clean_environment();
+	if (settings.goal == GOAL_PRECOMPILE) {
+		const char *paths[PASS_COUNT];
+
+		return settings.dry_run || precompiled_find(&settings, paths) ||
+		    tool_error("cannot precompile the headers");
+	}
 	return check_inputs(&settings) && build(&settings);
 }
 

@@ -116,6 +116,8 @@
 	X(KEEP_DIRECTORY, "keep-dir", "keep-dir", ONE, "DIR", "leave it here") \
 	X(OPTIONS_FILE, "options-file", "optf", PATHS, "FILE,...", \
 	    "read options from these files") \
+	X(PRECOMPILE, "precompile-headers", "precompile-headers", NONE, "", \
+	    "speed up these options for every user (Heddle's own)") \
 	X(VERBOSE, "verbose", "v", NONE, "", "print each command") \
 	X(DRY_RUN, "dryrun", "dryrun", NONE, "", "print them and run none") \
 	X(LIST_CODE, "list-gpu-code", "code-ls", NONE, "", \

@@ -8,7 +8,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "driver/driver.h"
 
@@ -228,8 +227,6 @@ toolchain_cuda(const struct settings *settings, enum pass pass,
 	    "-include", "cuda_runtime.h", "-idirafter",
 	    tool_format("%s/openmp", toolkit_directory()));
 	strlist_add_array(&command, leniency);
-	if (isatty(STDERR_FILENO) && !getenv("NO_COLOR"))
-		strlist_add(&command, "-fcolor-diagnostics");
 	if (settings->relocatable)
 		STRLIST_ADD(&command, "-fgpu-rdc", "-D__CUDACC_RDC__");
 	if (settings->fast_math)

@@ -11,6 +11,7 @@
 #include <stddef.h>
 #include <stdio.h>
 #include <sys/types.h>
+#include <time.h>
 
 #define TOOL_PRINTF(n) __attribute__((format(printf, n, (n) + 1)))
 #define TOOL_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -88,6 +89,15 @@ const char *path_absolute(const char *path);
 /* Add the prerequisites of the first rule that are not yet listed. */
 void depfile_parse(const char *text, struct strlist *files);
 const char *depfile_escape(const char *path);
+
+/* manifest.c */
+
+/* False if the file is gone, or has changed since it was read. */
+bool manifest_add(struct strbuf *manifest, const char *path, bool with_hash,
+    const struct timespec *read_at);
+void manifest_end(struct strbuf *manifest);
+/* The size of the manifest at the start of the bytes if it holds, or 0. */
+size_t manifest_check(const struct strbuf *bytes);
 
 /* process.c */
 

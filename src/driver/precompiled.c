@@ -1,0 +1,167 @@
+/*
+ * Precompiled copies of cuda_runtime.h, which is most of what clang parses for
+ * a course exercise.
+ *
+ * Each is made with only the options that the header can see, and named after
+ * them.  The toolkit holds those for the usual options, and the user's cache
+ * gets the rest.  Without one, a compile is slower and otherwise the same.
+ */
+#include "config.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cache/cache.h"
+#include "cache/sha256.h"
+#include "driver/driver.h"
+
+struct header {
+	struct strlist command;
+	const char *path;
+	const char *rule;
+	pid_t child;
+};
+
+static bool
+is_visible_macro(const char *name)
+{
+	return *name == '_' || tool_starts_with(name, "NDEBUG") ||
+	    tool_starts_with(name, "CUDA");
+}
+
+static struct strlist
+visible_options(const struct strlist *options)
+{
+	struct strlist visible = {0};
+
+	for (size_t i = 0; i < options->count; i++) {
+		const char *option = options->items[i];
+
+		if (!strcmp(option, "-I") || !strcmp(option, "-isystem"))
+			i++;
+		else if (!strcmp(option, "-O1") || !strcmp(option, "-O3"))
+			strlist_add(&visible, "-O2");
+		else if (option[0] != '-' || !option[1])
+			strlist_add(&visible, option);
+		else if (strchr("DU", option[1])
+			? !option[2] || is_visible_macro(option + 2)
+			: !strchr("Wwg", option[1]))
+			strlist_add(&visible, option);
+	}
+	return visible;
+}
+
+static const char *
+name_of(const struct strlist *command)
+{
+	char digest[SHA256_TEXT_SIZE];
+	struct sha256 hash;
+
+	sha256_start(&hash);
+	sha256_add_text(&hash, file_version(HEDDLE_CLANG));
+	for (size_t i = 0; i < command->count; i++)
+		sha256_add_text(&hash, command->items[i]);
+	sha256_finish(&hash, digest);
+	return tool_format("%s.pch", digest);
+}
+
+/* clang takes system headers on trust, so we keep a manifest beside it. */
+static bool
+is_current(const char *path)
+{
+	struct strbuf manifest;
+
+	return file_read(tool_format("%s.list", path), &manifest) &&
+	    manifest_check(&manifest);
+}
+
+static const char *
+writable_directory(const struct settings *settings)
+{
+	if (settings->goal == GOAL_PRECOMPILE)
+		return tool_format("%s/precompiled", toolkit_directory());
+
+	char *directory = cache_directory("headers");
+	const char *copy = directory ? tool_format("%s", directory) : NULL;
+	free(directory);
+	return copy;
+}
+
+static void
+find_or_start(const struct settings *settings, enum pass pass,
+    struct header *header)
+{
+	struct settings seen = *settings;
+	struct strlist none = {0};
+
+	seen.preprocessor = visible_options(&settings->preprocessor);
+	seen.host_options = visible_options(&settings->host_options);
+	seen.pre_includes = seen.warnings = none;
+	seen.host_compiler = NULL;
+	header->command = toolchain_cuda(&seen, pass, &none);
+
+	const char *name = name_of(&header->command);
+	header->path =
+	    tool_format("%s/precompiled/%s", toolkit_directory(), name);
+	if (is_current(header->path))
+		return;
+
+	const char *directory = writable_directory(settings);
+	header->path = directory ? tool_format("%s/%s", directory, name) : NULL;
+	if (!header->path || is_current(header->path))
+		return;
+
+	/* clang moves its output into place when it is whole. */
+	header->rule = process_temporary("dependencies");
+	STRLIST_ADD(&header->command, "-S", "-Xclang", "-emit-pch", "-Xclang",
+	    "-fpch-instantiate-templates", "-MD", "-MF", header->rule,
+	    "/dev/null", "-o", header->path);
+	header->child = command_start(settings, &header->command,
+	    settings->goal == GOAL_PRECOMPILE ? NULL : "/dev/null");
+}
+
+static bool
+finish(const struct header *header, const struct timespec *start)
+{
+	struct strbuf rule, manifest = {0};
+	struct strlist files = {0};
+
+	if (process_wait(header->child) != 0 || !file_read(header->rule, &rule))
+		return false;
+	depfile_parse(rule.data, &files);
+	for (size_t i = 0; i < files.count; i++)
+		if (strcmp(files.items[i], "/dev/null") != 0 &&
+		    !manifest_add(&manifest, files.items[i], false, start))
+			return false;
+	if (!manifest_add(&manifest, header->path, false, NULL))
+		return false;
+	manifest_end(&manifest);
+
+	/* A manifest that is cut short matches nothing. */
+	FILE *list = fopen(tool_format("%s.list", header->path), "wb");
+	if (!list)
+		return false;
+	fwrite(manifest.data, 1, manifest.size, list);
+	return fclose(list) == 0;
+}
+
+bool
+precompiled_find(const struct settings *settings, const char *paths[PASS_COUNT])
+{
+	struct header headers[PASS_COUNT] = {0};
+	struct timespec start;
+	bool complete = true;
+
+	clock_gettime(CLOCK_REALTIME, &start);
+	for (int i = 0; i < PASS_COUNT; i++)
+		find_or_start(settings, i, &headers[i]);
+	for (int i = 0; i < PASS_COUNT; i++) {
+		paths[i] = headers[i].path;
+		if (headers[i].child && !finish(&headers[i], &start))
+			paths[i] = NULL;
+		if (headers[i].child && settings->goal != GOAL_PRECOMPILE)
+			cache_trim(path_directory(headers[i].path));
+		complete &= paths[i] != NULL;
+	}
+	return complete;
+}
