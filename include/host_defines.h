@@ -5,6 +5,9 @@
 #ifndef HEDDLE_HOST_DEFINES_H
 #define HEDDLE_HOST_DEFINES_H
 
+/* Unless it sees this name, Thrust undefines __host__ and __device__. */
+#define __HOST_DEFINES_H__
+
 #ifdef __CUDA__
 /* __noinline__ is one of clang's keywords. */
 #define __host__ __attribute__((host))

@@ -60,6 +60,14 @@
 	    "__global__ function call is not configured") \
 	X(cudaErrorPriorLaunchFailure, 53, \
 	    "unspecified launch failure in prior launch") \
+	X(cudaErrorLaunchMaxDepthExceeded, 65, \
+	    "launch would exceed maximum depth of nested launches") \
+	X(cudaErrorLaunchFileScopedTex, 66, \
+	    "a nested launch cannot use file-scoped textures") \
+	X(cudaErrorLaunchFileScopedSurf, 67, \
+	    "a nested launch cannot use file-scoped surfaces") \
+	X(cudaErrorSyncDepthExceeded, 68, \
+	    "synchronization is nested too deeply") \
 	X(cudaErrorInvalidDeviceFunction, 98, "invalid device function") \
 	X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected") \
 	X(cudaErrorInvalidDevice, 101, "invalid device ordinal") \
