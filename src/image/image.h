@@ -71,6 +71,8 @@ enum image_need {
 	IMAGE_NEED_CPU = 1 << 4,
 	/* No vector spans two rows of the block: see launch_lanes(). */
 	IMAGE_NEED_ROWS = 1 << 5,
+	/* block[0] is a multiple of 32, and times grid[0] at most 2^31. */
+	IMAGE_NEED_FULL_WARPS = 1 << 6,
 };
 
 struct image_variant {

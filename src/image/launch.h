@@ -21,6 +21,8 @@
  *
  *   HD_NVIDIA=SM, HD_AMD, HD_INTEL  the vendor's fast paths (SM as in 90)
  *   HD_BLOCK_X, _Y, _Z  the block's shape; all or none
+ *   HD_FLAT_BLOCK       thread form with IMAGE_KERNEL_WHOLE_WARPS on Intel: the
+ *                       work-group is one row of all the block's threads
  *   HD_LANES            warp form: launch_lanes()
  *   HD_ARENAS=N         no SVM; N is 1, 2, 4, 8 or 16
  *   HD_ARGS_IN_MEMORY   argument 1 is larger than the device allows
