@@ -1,0 +1,31 @@
+/* The kernels of cuRAND's host API. */
+#include "rand_fill.h"
+
+static __device__ unsigned
+thread_index()
+{
+	return blockIdx.x * blockDim.x + threadIdx.x;
+}
+
+extern "C" __global__ void
+curand_xorwow_start(rand_job job)
+{
+	rand_xorwow_start(&job, thread_index());
+}
+
+extern "C" __global__ void
+curand_philox_start(rand_job job)
+{
+	rand_philox_start(&job, thread_index());
+}
+
+#define X(name) \
+	extern "C" __global__ void curand_xorwow_##name(rand_job job) \
+	{ \
+		rand_xorwow_fill(&job, RAND_##name, thread_index()); \
+	} \
+	extern "C" __global__ void curand_philox_##name(rand_job job) \
+	{ \
+		rand_philox_fill(&job, RAND_##name, thread_index()); \
+	}
+RAND_KINDS(X)
