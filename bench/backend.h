@@ -76,7 +76,11 @@ void backend_release(struct launch *launch);
 void backend_enqueue(struct launch *launch);
 void backend_finish(void);
 
-/* The harness provides this. */
+/* Only in OpenCL: the address of its cl_command_queue. */
+void *opencl_queue(void);
+
+/* From support.c. */
+double now(void); /* in seconds */
 __attribute__((noreturn, format(printf, 1, 2))) void die(const char *format,
     ...);
 

@@ -231,3 +231,9 @@ backend_finish(void)
 {
 	check(clFinish(queue), "running");
 }
+
+void *
+opencl_queue(void)
+{
+	return (void *)&queue;
+}

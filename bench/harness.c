@@ -6,12 +6,10 @@
 #define _POSIX_C_SOURCE 200809L
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "harness.h"
@@ -37,7 +35,6 @@ static double sampling_seconds;
 
 /* The case in progress. */
 static struct {
-	const char *name;
 	struct buffer buffers[MAX_BUFFERS];
 	struct launch launches[MAX_LAUNCHES];
 	int buffer_count, launch_count;
@@ -46,19 +43,6 @@ static struct {
 	long checked, wrong;
 	char first_wrong[128];
 } run;
-
-void
-die(const char *format, ...)
-{
-	va_list arguments;
-
-	fprintf(stderr, "%s: ", run.name ? run.name : "bench");
-	va_start(arguments, format);
-	vfprintf(stderr, format, arguments);
-	va_end(arguments);
-	fputc('\n', stderr);
-	exit(EXIT_FAILURE);
-}
 
 int
 sized(int cpu, int gpu)
@@ -159,15 +143,6 @@ record(const char *kernel, struct shape threads, struct shape block,
 	backend_prepare(launch);
 }
 
-static double
-now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return time.tv_sec + 1e-9 * time.tv_nsec;
-}
-
 /* Seconds per run by the host's clock, from the first inputs. */
 static double
 sample(int runs)
@@ -237,7 +212,6 @@ static bool
 run_case(const struct bench_case *c)
 {
 	memset(&run, 0, sizeof run);
-	run.name = c->name;
 	backend_load(c->source);
 	c->function();
 
@@ -263,7 +237,6 @@ run_case(const struct bench_case *c)
 		free(run.buffers[i].host);
 	}
 	backend_unload();
-	run.name = NULL;
 	return ok;
 }
 

@@ -2,23 +2,9 @@
  * The least that an OpenCL program can do: build one kernel, run it and read
  * the result.  It is the yardstick for the start-up time of `heddle run`.
  */
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "backend.h"
-
-void
-die(const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	vfprintf(stderr, format, arguments);
-	va_end(arguments);
-	fputc('\n', stderr);
-	exit(EXIT_FAILURE);
-}
 
 int
 main(int argc, char **argv)

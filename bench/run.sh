@@ -82,7 +82,7 @@ enter opencl "$programs/kernels-opencl"
 case $wanted:$device in
 *nvcc*: | *nvcc*:*NVIDIA* | *nvcc*:Tesla* | *nvcc*:Quadro*)
 	build_with_nvcc "$work/kernels-nvcc" "$sources/backend_cuda.cu" \
-		"$sources/harness.c" "$sources"/cases_*.c
+		"$sources/harness.c" "$sources/support.c" "$sources"/cases_*.c
 	enter nvcc "$work/kernels-nvcc"
 	;;
 esac
