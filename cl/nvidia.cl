@@ -1,0 +1,121 @@
+
+/*
+ * NVIDIA's fast paths: its OpenCL compiler takes inline PTX.
+ */
+#ifdef HD_NVIDIA
+
+#define HD_HAS_DIVISION
+#define HD_HAS_CONVERSIONS
+#define HD_HAS_FENCES
+#define HD_HAS_CLOCK
+
+#define HD_PTX_CONVERSION(name, T, F, ptx, result, operand) \
+	HD_INLINE T hd_##name(F x) \
+	{ \
+		T y; \
+		asm("cvt.rzi." ptx " %0, %1;" : result(y) : operand(x)); \
+		return y; \
+	}
+HD_PTX_CONVERSION(signed_i32_f32, uint, float, "s32.f32", "=r", "f")
+HD_PTX_CONVERSION(unsigned_i32_f32, uint, float, "u32.f32", "=r", "f")
+HD_PTX_CONVERSION(signed_i64_f32, ulong, float, "s64.f32", "=l", "f")
+HD_PTX_CONVERSION(unsigned_i64_f32, ulong, float, "u64.f32", "=l", "f")
+HD_PTX_CONVERSION(signed_i32_f64, uint, double, "s32.f64", "=r", "d")
+HD_PTX_CONVERSION(unsigned_i32_f64, uint, double, "u32.f64", "=r", "d")
+HD_PTX_CONVERSION(signed_i64_f64, ulong, double, "s64.f64", "=l", "d")
+HD_PTX_CONVERSION(unsigned_i64_f64, ulong, double, "u64.f64", "=l", "d")
+
+#define hd_fence_block() asm volatile("membar.cta;" ::: "memory")
+#define hd_fence_device() asm volatile("membar.gl;" ::: "memory")
+
+HD_INLINE ulong
+hd_clock(hd_context cx)
+{
+	ulong now;
+
+	asm volatile("mov.u64 %0, %%clock64;" : "=l"(now)::"memory");
+	return now;
+}
+
+#define HD_PTX_ADD(name, T, qualifier, ptx, constraint, result) \
+	HD_INLINE T hd_add_##name(qualifier uchar *at, T x) \
+	{ \
+		T old; \
+		asm volatile("atom." ptx " %0, [%1], %2;" \
+			     : result(old) \
+			     : "l"((ulong)at), constraint(x) \
+			     : "memory"); \
+		return old; \
+	}
+#define HD_HAS_FLOAT_ADD
+HD_PTX_ADD(f32_global, float, __global, "global.add.f32", "f", "=f")
+HD_PTX_ADD(f32_shared, float, __local, "shared.add.f32", "f", "=f")
+#if HD_NVIDIA >= 60
+#define HD_HAS_DOUBLE_ADD
+HD_PTX_ADD(f64_global, double, __global, "global.add.f64", "d", "=d")
+HD_PTX_ADD(f64_shared, double, __local, "shared.add.f64", "d", "=d")
+#endif
+
+#if !HD_FLAT
+#define HD_HAS_BARRIER_COUNT
+#define HD_BARRIER_COUNT(vote) hd_barrier_count(vote)
+
+HD_INLINE uint
+hd_barrier_count(uint vote)
+{
+	uint count;
+
+	asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0;"
+		     " bar.red.popc.u32 %0, 0, p; }"
+		     : "=r"(count)
+		     : "r"(vote)
+		     : "memory");
+	return count;
+}
+
+#define HD_HAS_WARPS
+#define HD_SHUFFLE(mode, mask, value, b, width) \
+	hd_shuffle_##mode(mask, value, b, width)
+#define HD_BALLOT(mask, vote) hd_ballot(mask, vote)
+#define HD_ACTIVE_MASK() hd_active_mask()
+#define HD_SYNC_WARP(mask) \
+	asm volatile("bar.warp.sync %0;" ::"r"((uint)(mask)) : "memory")
+
+#define HD_PTX_SHUFFLE(mode, ptx, clamp) \
+	HD_INLINE uint hd_shuffle_##mode(uint mask, uint value, uint b, \
+	    uint width) \
+	{ \
+		asm volatile("shfl.sync." ptx ".b32 %0, %1, %2, %3, %4;" \
+			     : "=r"(value) \
+			     : "r"(value), "r"(b), \
+			     "r"((32 - width) << 8 | clamp), "r"(mask)); \
+		return value; \
+	}
+HD_PTX_SHUFFLE(index, "idx", 31)
+HD_PTX_SHUFFLE(up, "up", 0)
+HD_PTX_SHUFFLE(down, "down", 31)
+HD_PTX_SHUFFLE(xor, "bfly", 31)
+
+HD_INLINE uint
+hd_ballot(uint mask, uint vote)
+{
+	uint votes;
+
+	asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0;"
+		     " vote.sync.ballot.b32 %0, p, %2; }"
+		     : "=r"(votes)
+		     : "r"(vote), "r"(mask));
+	return votes;
+}
+
+HD_INLINE uint
+hd_active_mask(void)
+{
+	uint mask;
+
+	asm volatile("activemask.b32 %0;" : "=r"(mask));
+	return mask;
+}
+#endif
+
+#endif

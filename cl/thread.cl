@@ -1,0 +1,150 @@
+
+/*
+ * The thread form: indices, barriers, and pointers whose space is known only
+ * at run time.
+ */
+#ifndef HD_WARP_ATTRIBUTE
+#define HD_WARP_ATTRIBUTE
+#endif
+#if !defined(HD_BLOCK_X)
+#define HD_KERNEL __kernel HD_WARP_ATTRIBUTE
+#elif defined(HD_FLAT_BLOCK)
+#define HD_KERNEL \
+	__kernel HD_WARP_ATTRIBUTE __attribute__(( \
+	    reqd_work_group_size(HD_BLOCK_X * HD_BLOCK_Y * HD_BLOCK_Z, 1, 1)))
+#else
+#define HD_KERNEL \
+	__kernel HD_WARP_ATTRIBUTE __attribute__(( \
+	    reqd_work_group_size(HD_BLOCK_X, HD_BLOCK_Y, HD_BLOCK_Z)))
+#endif
+
+#define BLOCK_X ((uint)get_group_id(0))
+#define BLOCK_Y ((uint)get_group_id(1))
+#define BLOCK_Z ((uint)get_group_id(2))
+#ifdef HD_FLAT_BLOCK
+#define HD_THREAD ((uint)get_local_id(0))
+#define THREAD_X (HD_THREAD % BLOCK_SIZE_X)
+#define THREAD_Y (HD_THREAD / BLOCK_SIZE_X % BLOCK_SIZE_Y)
+#define THREAD_Z (HD_THREAD / BLOCK_SIZE_X / BLOCK_SIZE_Y)
+#else
+#define THREAD_X ((uint)get_local_id(0))
+#define THREAD_Y (BLOCK_SIZE_Y == 1 ? 0 : (uint)get_local_id(1))
+#define THREAD_Z (BLOCK_SIZE_Z == 1 ? 0 : (uint)get_local_id(2))
+#define HD_THREAD \
+	((THREAD_Z * BLOCK_SIZE_Y + THREAD_Y) * BLOCK_SIZE_X + THREAD_X)
+#endif
+#define LANE (HD_THREAD % 32)
+
+#if HD_DYNAMIC_SHARED
+#define HD_KERNEL_PARAMETERS \
+	HD_ARGS_PARAMETER, __local uint4 *shared HD_ARENA_PARAMETERS
+#else
+#define HD_KERNEL_PARAMETERS HD_ARGS_PARAMETER HD_ARENA_PARAMETERS
+#endif
+
+#if HD_DYNAMIC_SHARED
+#define HD_BEGIN_SHARED cx.shared = (__local uchar *)shared;
+#elif HD_SHARED_SIZE
+#define HD_BEGIN_SHARED \
+	__local uchar shared[HD_SHARED_SIZE] __attribute__((aligned(16))); \
+	cx.shared = shared;
+#else
+#define HD_BEGIN_SHARED cx.shared = 0;
+#endif
+
+#if HD_FRAME_SIZE
+#define HD_BEGIN_FRAME \
+	uchar frame[HD_FRAME_SIZE] __attribute__((aligned(16))); \
+	cx.frame = frame;
+#else
+#define HD_BEGIN_FRAME cx.frame = 0;
+#endif
+
+#define SHARED(offset) (cx.shared + (offset))
+#define FRAME(offset) (cx.frame + (offset))
+#define PARAMETERS ((__private uchar *)&args.user)
+#define HD_COPY_PARAMETERS(to) \
+	for (uint i = 0; i < HD_PARAMETER_SIZE / 8; i++) \
+	((__private hd_ulong_8 *)(to))[i] = args.user.i64[i]
+
+/* No real address has these top bytes. */
+#define HD_SHARED_TAG (0x7eul << 56)
+#define HD_PRIVATE_TAG (0x7dul << 56)
+#define HD_IS_SHARED(address) \
+	((HD_SHARED_SIZE || HD_DYNAMIC_SHARED) && (address) >> 56 == 0x7e)
+#define HD_IS_PRIVATE(address) (HD_FRAME_SIZE && (address) >> 56 == 0x7d)
+/* The middle of the tag's range, so that a negative offset keeps the tag. */
+#define HD_MIDDLE (1ul << 40)
+#define HD_SHARED(address) (cx.shared + (int)(address))
+#define HD_PRIVATE(address) (cx.frame + (int)(address))
+#define HD_SHARED_ADDRESS(pointer) \
+	(HD_SHARED_TAG + HD_MIDDLE + ((pointer) - cx.shared))
+#define HD_PRIVATE_ADDRESS(pointer) \
+	(HD_PRIVATE_TAG + HD_MIDDLE + ((pointer) - cx.frame))
+#define HD_SPACE(address) \
+	(HD_IS_SHARED(address) ? 1 : HD_IS_PRIVATE(address) ? 2 : 0)
+
+#define HD_LOAD(T, address) \
+	(HD_IS_SHARED(address)	      ? *(__local T *)HD_SHARED(address) \
+		: HD_IS_PRIVATE(address) ? *(__private T *)HD_PRIVATE(address) \
+					 : *(__global T *)HD_GLOBAL(address))
+#define HD_STORE(T, address, value) \
+	if (HD_IS_SHARED(address)) \
+		*(__local T *)HD_SHARED(address) = value; \
+	else if (HD_IS_PRIVATE(address)) \
+		*(__private T *)HD_PRIVATE(address) = value; \
+	else \
+		*(__global T *)HD_GLOBAL(address) = value
+
+#define HD_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+
+#if HD_MACHINE || (HD_BARRIER_COUNTS && !defined(HD_HAS_BARRIER_COUNT))
+/*
+ * A barrier that adds up what the threads bring.  While one of three sums is
+ * being read, the next may be filling already, and the third is cleared.
+ */
+HD_INLINE uint
+hd_barrier_sum(__local uint *sums, uint *turn, uint amount, bool clears)
+{
+	uint now = *turn;
+
+	if (amount)
+		atomic_add(&sums[now], amount);
+	HD_BARRIER();
+	*turn = (now + 1) % 3;
+	if (clears)
+		sums[(now + 2) % 3] = 0;
+	return sums[now];
+}
+
+#define HD_BEGIN_SUMS \
+	__local uint sums[3]; \
+	uint turn = 0; \
+	if (!HD_THREAD) \
+		sums[0] = sums[1] = 0; \
+	HD_BARRIER();
+#ifndef HD_HAS_BARRIER_COUNT
+/* Thread 0 may have returned, so all of them clear. */
+#define HD_BARRIER_COUNT(vote) hd_barrier_sum(sums, &turn, vote, true)
+#endif
+#define HD_ARRIVE(alive, vote) \
+	hd_barrier_sum(sums, &turn, (alive) ? 0x10000 + (vote) : 0, !HD_THREAD)
+#define HD_VOTES(tally) ((tally) & 0xffff)
+#else
+#define HD_BEGIN_SUMS
+#endif
+
+#if HD_WARP_OPERATIONS && !defined(HD_HAS_WARPS)
+#ifdef HD_BLOCK_X
+#define HD_BEGIN_EXCHANGE \
+	__local uint exchange[HD_BLOCK_X * HD_BLOCK_Y * HD_BLOCK_Z];
+#else
+#define HD_BEGIN_EXCHANGE __local uint exchange[1024];
+#endif
+#else
+#define HD_BEGIN_EXCHANGE
+#endif
+
+#define HD_BEGIN_THREAD() \
+	HD_BEGIN_CONTEXT HD_BEGIN_SHARED HD_BEGIN_FRAME HD_BEGIN_EXCHANGE \
+	    HD_BEGIN_SUMS

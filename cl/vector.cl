@@ -1,0 +1,121 @@
+
+/*
+ * The warp form on a CPU: vectors of HD_LANES threads, lane masks, and the loops
+ * over a block's warps.  This uses clang's vector extensions.
+ */
+#define HV_TYPE(T) \
+	typedef T v##T __attribute__((ext_vector_type(HD_LANES))); \
+	typedef union { \
+		v##T vector; \
+		T lanes[HD_LANES]; \
+	} hv_lanes_##T;
+HV_TYPE(char)
+HV_TYPE(uchar)
+HV_TYPE(short)
+HV_TYPE(ushort)
+HV_TYPE(int)
+HV_TYPE(uint)
+HV_TYPE(long)
+HV_TYPE(ulong)
+HV_TYPE(float)
+#ifdef cl_khr_fp64
+HV_TYPE(double)
+#endif
+
+/* One bit for each lane.  The bits past HD_LANES mean nothing. */
+typedef uint vbool;
+
+#define AS(V, x) __builtin_astype(x, V)
+#define TO(V, x) __builtin_convertvector(x, V)
+#define SPLAT(V, x) ((V)(x))
+#define LANES(T) hv_lanes_##T
+
+/* X(0) to X(n - 1) for the pieces of 8 lanes, as a list; and piece i of x. */
+#if HD_LANES == 8
+#define HV_PIECES(X, ...) X(0, __VA_ARGS__)
+#define HV_PIECE_0(x) (x)
+#elif HD_LANES == 16
+#define HV_PIECES(X, ...) X(0, __VA_ARGS__), X(1, __VA_ARGS__)
+#define HV_PIECE_0(x) (x).lo
+#define HV_PIECE_1(x) (x).hi
+#else
+#define HV_PIECES(X, ...) \
+	X(0, __VA_ARGS__), X(1, __VA_ARGS__), X(2, __VA_ARGS__), X(3, __VA_ARGS__)
+#define HV_PIECE_0(x) (x).lo.lo
+#define HV_PIECE_1(x) (x).lo.hi
+#define HV_PIECE_2(x) (x).hi.lo
+#define HV_PIECE_3(x) (x).hi.hi
+#endif
+#define HV_PIECE(i, x) HV_PIECE_##i(x)
+
+#define HV_COUNT_PIECE(i, unused) ((uint8)(0, 1, 2, 3, 4, 5, 6, 7) + 8 * i)
+#define HV_LANE ((vuint)(HV_PIECES(HV_COUNT_PIECE, 0)))
+#define HV_ALL (~0u >> (32 - HD_LANES))
+#define HV_FIRST(mask) ((uint)__builtin_ctz(mask))
+#define EACH_LANE(lane, mask) \
+	for (uint rest = mask, lane; rest && (lane = HV_FIRST(rest), true); \
+	    rest &= rest - 1)
+
+#define MASK(condition) (-(uint)(condition))
+#define BITS(comparison) hv_bits(TO(vint, comparison))
+#define EXPAND(mask) ((SPLAT(vuint, mask) & SPLAT(vuint, 1) << HV_LANE) != 0)
+#define SELECT(S, comparison, a, b) (TO(S, comparison) ? (a) : (b))
+#define MERGE(mask, a, b) ((mask) & (a) | ~(mask) & (b))
+#define RAMP(V, start, stride) \
+	(SPLAT(V, start) + TO(V, HV_LANE) * TO(V, SPLAT(vlong, stride)))
+
+/* Lanes whose start + lane is, or is below, a bound.  The sum may wrap. */
+#define HV_RAMP_TESTS(N, T) \
+	HD_INLINE vbool hv_ramp_eq_##N(T start, T bound) \
+	{ \
+		return bound - start < 32 ? 1u << (uint)(bound - start) : 0; \
+	} \
+	HD_INLINE vbool hv_ramp_lt_##N(T start, T bound) \
+	{ \
+		if (HD_LIKELY(start < (T)-32)) \
+			return bound > start ? hd_first_lanes(bound - start) : 0; \
+		return hd_first_lanes(bound - start) ^ hd_first_lanes(-start) ^ \
+		    MASK(bound >= start); \
+	}
+HV_RAMP_TESTS(i32, uint)
+HV_RAMP_TESTS(i64, ulong)
+#define hv_ramp_eq_pointer hv_ramp_eq_i64
+#define hv_ramp_lt_pointer hv_ramp_lt_i64
+
+#if HD_ROWS
+#define HV_PER_ROW ((BLOCK_SIZE_X + HD_LANES - 1) / HD_LANES)
+#define HD_STATES (HV_PER_ROW * BLOCK_SIZE_Y * BLOCK_SIZE_Z)
+/* Of lane 0. */
+#define THREAD_X (warp % HV_PER_ROW * HD_LANES)
+#define THREAD_Y (warp / HV_PER_ROW % BLOCK_SIZE_Y)
+#define THREAD_Z (warp / HV_PER_ROW / BLOCK_SIZE_Y)
+#define PRESENT \
+	(HD_FULL_WARPS || BLOCK_SIZE_X % HD_LANES == 0 \
+		? HV_ALL \
+		: HV_ALL & hd_first_lanes(BLOCK_SIZE_X - THREAD_X))
+#else
+#define HD_STATES ((HD_THREADS + 31) / 32)
+#define HV_THREAD RAMP(vuint, warp * 32, 1)
+#define THREAD_X (HV_THREAD % BLOCK_SIZE_X)
+#define THREAD_Y (HV_THREAD / BLOCK_SIZE_X % BLOCK_SIZE_Y)
+#define THREAD_Z (HV_THREAD / BLOCK_SIZE_X / BLOCK_SIZE_Y)
+#define PRESENT \
+	(HD_THREADS % 32 ? hd_first_lanes(HD_THREADS - warp * 32) : HV_ALL)
+#endif
+#define LANE 0u
+
+/* A phase runs every warp up to a barrier; tally is the last one's votes. */
+#define HV_EACH_PHASE \
+	for (uint started = 0, paused = 1, votes = 0, tally = 0; \
+	    paused && (paused = 0, true); started = 1, tally = votes, votes = 0)
+#define HV_EACH_WARP \
+	_Pragma("nounroll") for (uint warp = 0; warp < HD_STATES; warp++)
+#define HV_BEGIN_WARP(state) \
+	__global hd_state *s = (__global hd_state *)cx.states + state; \
+	vbool mask = PRESENT, edge
+#define HV_RESUME (started ? s->resume : 0)
+#define HV_PAUSE(at) \
+	s->resume = at; \
+	paused = 1; \
+	continue
+#define HV_EXIT() s->resume = ~0u

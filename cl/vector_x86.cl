@@ -1,0 +1,94 @@
+
+/*
+ * The instructions of AVX2 and AVX-512 that plain vector code does not reach.
+ * These take all lanes at once, 32 bits to a lane.
+ */
+#ifdef __AVX2__
+#define HV_HAS_X86
+
+#define HV_X86_BITS(i, x) \
+	bits |= (uint)__builtin_ia32_movmskps256(as_float8(HV_PIECE(i, x))) << 8 * i
+
+HD_INLINE vbool
+hv_bits(vint x)
+{
+	vbool bits = 0;
+
+#if defined(__AVX512DQ__) && HD_LANES == 32
+	bits = __builtin_ia32_cvtd2mask512(x.lo) |
+	    (uint)__builtin_ia32_cvtd2mask512(x.hi) << 16;
+#elif defined(__AVX512DQ__) && HD_LANES == 16
+	bits = __builtin_ia32_cvtd2mask512(x);
+#else
+	HV_PIECES(HV_X86_BITS, x);
+#endif
+	return bits;
+}
+
+#define HV_X86_STORE(i, at, on, x) \
+	__builtin_ia32_maskstored256((void *)(at + 32 * i), HV_PIECE(i, on), \
+	    as_int8(HV_PIECE(i, x)))
+
+HD_INLINE void
+hv_x86_store(ulong at, vuint x, vbool mask)
+{
+	vint on = EXPAND(mask);
+
+	HV_PIECES(HV_X86_STORE, at, on, x);
+}
+
+#define HV_X86_GATHER(i, base, index, scale, on) \
+	as_uint8(__builtin_ia32_gatherd_d256((int8)0, (const int *)base, \
+	    HV_PIECE(i, index), HV_PIECE(i, on), scale))
+
+HD_INLINE vuint
+hv_x86_gather(ulong base, vint index, int scale, vbool mask)
+{
+	vint on = EXPAND(mask);
+
+	if (scale == 8)
+		return (vuint)(HV_PIECES(HV_X86_GATHER, base, index, 8, on));
+	if (scale == 4)
+		return (vuint)(HV_PIECES(HV_X86_GATHER, base, index, 4, on));
+	if (scale == 2)
+		return (vuint)(HV_PIECES(HV_X86_GATHER, base, index, 2, on));
+	return (vuint)(HV_PIECES(HV_X86_GATHER, base, index, 1, on));
+}
+
+#if HD_LANES == 32
+#define HV_X86_PICK(i, x, source) \
+	as_uint8(__builtin_ia32_permvarsi256(as_int8(HV_PIECE(i, x)), source))
+
+HD_INLINE uint8
+hv_x86_permute_piece(vuint x, int8 source)
+{
+	uint8 low = source << 28 ? HV_X86_PICK(1, x, source)
+				 : HV_X86_PICK(0, x, source);
+	uint8 high = source << 28 ? HV_X86_PICK(3, x, source)
+				  : HV_X86_PICK(2, x, source);
+
+	return source << 27 ? high : low;
+}
+
+#define HV_X86_PERMUTE(i, x, source) \
+	hv_x86_permute_piece(x, as_int8(HV_PIECE(i, source)))
+#define hv_permute(x, source) ((vuint)(HV_PIECES(HV_X86_PERMUTE, x, source)))
+#endif
+
+#else
+
+HD_INLINE vbool
+hv_bits(vint x)
+{
+	vuint bits = AS(vuint, x) & SPLAT(vuint, 1) << HV_LANE;
+	uint8 eight = 0;
+
+#define HV_GATHER_BITS(i, bits) eight |= HV_PIECE(i, bits)
+	HV_PIECES(HV_GATHER_BITS, bits);
+
+	uint4 four = eight.lo | eight.hi;
+
+	return four.x | four.y | four.z | four.w;
+}
+
+#endif

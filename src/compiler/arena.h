@@ -1,0 +1,54 @@
+/*
+ * Memory that lives as long as one translation, and containers built on it.
+ * Running out of memory ends the compiler with a message.
+ */
+#ifndef HEDDLE_ARENA_H
+#define HEDDLE_ARENA_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct arena {
+	struct arena_chunk *chunks;
+};
+
+/* Zeroed, and aligned for any type. */
+void *arena_allocate(struct arena *arena, size_t count, size_t size);
+char *arena_copy(struct arena *arena, const char *text, size_t length);
+void arena_release(struct arena *arena);
+
+#define ARENA_NEW(arena, type, count) \
+	((type *)arena_allocate(arena, count, sizeof(type)))
+
+/* realloc, for what outlives the arena; any new bytes are not cleared. */
+void *heap_resize(void *block, size_t count, size_t size);
+void *heap_allocate(size_t count, size_t size);
+char *heap_copy(const char *text);
+
+/* A growing array of pointers.  All zero is empty. */
+struct list {
+	void **items;
+	unsigned count;
+	unsigned capacity;
+};
+
+void list_add(struct arena *arena, struct list *list, void *item);
+
+/* A hash table from pointer to pointer.  All zero is empty. */
+struct table {
+	struct table_slot *slots;
+	size_t count;
+	size_t capacity;
+};
+
+void *table_get(const struct table *table, const void *key);
+void table_put(struct arena *arena, struct table *table, const void *key,
+    void *value);
+
+static inline uint64_t
+round_up(uint64_t size, uint64_t alignment)
+{
+	return (size + alignment - 1) / alignment * alignment;
+}
+
+#endif

@@ -1,0 +1,52 @@
+/*
+ * The device compiler's stages, from bitcode to an image.
+ */
+#include "config.h"
+
+#include "compiler/variants.h"
+
+static void
+translate_kernels(struct program *program, struct image *image)
+{
+	LLVMModuleRef modules[2] = {NULL, NULL};
+
+	if (!program->kernels.count)
+		return;
+	for (unsigned form = 0; form < 2 && !program->errors; form++)
+		modules[form] = specialize_program(program, form);
+	image->kernels =
+	    heap_allocate(program->kernels.count, sizeof *image->kernels);
+	while (!program->errors && image->kernel_count < program->kernels.count) {
+		uint32_t index = image->kernel_count++;
+
+		translate_kernel(program, modules, program->kernels.items[index],
+		    image, &image->kernels[index]);
+	}
+	for (unsigned form = 0; form < 2; form++)
+		if (modules[form])
+			LLVMDisposeModule(modules[form]);
+}
+
+struct image *
+compiler_translate(const struct compiler_input *inputs, size_t count,
+    const struct compiler_options *options)
+{
+	struct program program = {.options = options,
+	    .context = LLVMContextCreate()};
+	struct image *image = heap_allocate(1, sizeof *image);
+
+	if (link_modules(&program, inputs, count) && inline_program(&program) &&
+	    layout_data(&program, image))
+		translate_kernels(&program, image);
+	if (!program.errors && options->keep_stem)
+		keep_sources(&program, image);
+	if (program.errors) {
+		image_free(image);
+		image = NULL;
+	}
+	if (program.module)
+		LLVMDisposeModule(program.module);
+	LLVMContextDispose(program.context);
+	arena_release(&program.arena);
+	return image;
+}

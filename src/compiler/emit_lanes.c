@@ -1,0 +1,144 @@
+/*
+ * Print the warp form one lane at a time.  Each thread is a coroutine that
+ * pauses wherever it may depend on another, and cl/lanes.cl chooses the next.
+ * This needs nothing beyond OpenCL C 1.2 and keeps all of CUDA's guarantees of
+ * progress, so it runs whatever the faster variants cannot.
+ *
+ * Needs: objects placed, and the loops that poll marked.
+ */
+#include "config.h"
+
+#include "compiler/emit.h"
+
+/* sizeof(hd_lane), and room for padding at the end of the state. */
+#define FIXED_STATE_SIZE (32 + 16)
+
+static bool
+is_lock_step(const struct ir_value *value)
+{
+	return value->op == IR_ACTIVE_MASK ||
+	    (value->flags & IR_VOLATILE && value->space != IR_PRIVATE);
+}
+
+/* Lanes that must stay in step wait for each other before the next trip. */
+static bool
+pauses_at_latch(const struct ir_function *function, const struct ir_loop *loop)
+{
+	for (unsigned i = loop->header->index; i < loop->latch->index; i++)
+		IR_EACH_IN(value, ir_block_at(function, i))
+			if (is_lock_step(value))
+				return true;
+	return loop->polls;
+}
+
+/* The arguments of the pause before a value, or null if there is none. */
+static const char *
+pause_before(const struct ir_function *function, const struct ir_value *value)
+{
+	const struct ir_loop *loop = value->block->loop;
+
+	switch (value->op) {
+	case IR_BARRIER:
+		return value->count ? "HD_AT_BARRIER, 0, $0, 0"
+				    : "HD_AT_BARRIER, 0, 0, 0";
+	case IR_SHUFFLE:
+		return "HD_AT_SHUFFLE, $0, $1, HD_SOURCE_$C(LANE, $2, $3)";
+	case IR_BALLOT:
+		return "HD_AT_BALLOT, $0, $1, 0";
+	case IR_SYNC_WARP:
+		return "HD_AT_SYNC, $0, 0, 0";
+	case IR_JUMP:
+		if (!loop || loop->latch != value->block ||
+		    !pauses_at_latch(function, loop))
+			return NULL;
+		return loop->polls ? "HD_POLLING, 0, 0, 0" : "HD_READY, 0, 0, 0";
+	default:
+		if (value->op == IR_ACTIVE_MASK)
+			return "HD_AT_ACTIVE_MASK, 0, 0, 0";
+		return is_lock_step(value) ? "HD_READY, 0, 0, 0" : NULL;
+	}
+}
+
+static void
+note_use(const struct emitter *e, struct ir_value *value)
+{
+	if (value->block && e->stretches[value->id] != e->stretch)
+		value->flags |= IR_SAVED;
+}
+
+/* Save what is used outside its stretch; returns the number of pauses. */
+static unsigned
+save_across_stretches(struct emitter *e)
+{
+	unsigned pauses = 0;
+
+	IR_EACH_BLOCK(block, e->function) {
+		e->stretch++;
+		IR_EACH_IN(value, block) {
+			if (pause_before(e->function, value)) {
+				e->stretch++;
+				pauses++;
+			}
+			for (unsigned i = 0; value->op != IR_PHI && i < value->count;
+			    i++)
+				note_use(e, value->operands[i]);
+			e->stretches[value->id] = e->stretch;
+		}
+		for (unsigned i = 0; i < block->succ_count; i++)
+			IR_EACH_PHI(phi, block->succs[i])
+				note_use(e,
+				    phi->operands[ir_pred_index(phi->block, block)]);
+	}
+	return pauses;
+}
+
+static void
+emit_block(struct emitter *e, const struct ir_block *block, unsigned *pauses)
+{
+	emit_label(e, 'b', block->index);
+	IR_EACH_IN(value, block) {
+		const char *pause = pause_before(e->function, value);
+
+		if (pause) {
+			emit(e, "\thd_pause(&s->lane, %u, ", ++*pauses);
+			emit_template(e, value, pause, false);
+			emit(e, ");\n\tcontinue;\n");
+			emit_label(e, 'r', *pauses);
+		}
+		if (ir_class_of(value) < IR_SYNC) {
+			emit_scalar(e, value);
+		} else if (value->type != IR_VOID) {
+			emit_begin(e, value);
+			emit(e, "s->lane.result");
+			emit_end(e, value);
+		}
+	}
+	if (block->succ_count)
+		emit_scalar_branch(e, block);
+	else
+		emit(e, "\ts->lane.status = HD_EXITED;\n\tcontinue;\n");
+}
+
+void
+emit_lanes_kernel(struct emitter *e)
+{
+	unsigned pauses = save_across_stretches(e);
+
+	emit(e, "typedef struct {\n\thd_lane lane;\n\tHD_FRAME_MEMBER\n");
+	emit_saved_members(e);
+	emit(e, "} hd_state;\n\n");
+	e->scratch_per_lane += FIXED_STATE_SIZE + e->function->private_size;
+
+	emit(e, "HD_KERNEL void\n%s(HD_KERNEL_PARAMETERS)\n{\n", e->entry);
+	emit(e, "\tHD_BEGIN_WORKER();\n\tHD_EACH_BLOCK HD_EACH_TURN {\n");
+	emit(e, "\tHD_BEGIN_TURN();\n");
+	emit_phi_variables(e, "\t");
+	emit(e, "\tswitch (s->lane.resume) {\n");
+	for (unsigned i = 1; i <= pauses; i++)
+		emit(e, "\tcase %u: goto r%u;\n", i, i);
+	emit(e, "\t}\n");
+	pauses = 0;
+	IR_EACH_BLOCK(block, e->function)
+		emit_block(e, block, &pauses);
+	emit(e, "\t}\n}\n");
+}

@@ -1,0 +1,233 @@
+/*
+ * Print the warp form on vectors: the control flow that schedule.c planned,
+ * inside a loop that runs each warp of a block as far as its next barrier.
+ *
+ * wN holds the lanes waiting at block N.  The label cN collects them, or moves
+ * on if there are none; bN runs the block; rN resumes after its barrier.
+ *
+ * Needs: ramps lowered, and what crosses barriers marked.
+ */
+#include "config.h"
+
+#include "compiler/emit.h"
+#include "compiler/passes.h"
+
+/* The state's resume and mask, and padding for the scalars. */
+#define FIXED_STATE_SIZE (8 + 16)
+
+static const char *
+home_of(const struct ir_block *block)
+{
+	return block->suspended ? "s->" : "";
+}
+
+static void
+emit_phi_copy(struct emitter *e, const struct ir_value *phi,
+    const struct ir_value *source, const char *lanes)
+{
+	const char *home = home_of(phi->block);
+
+	emit(e, "%sp%u = ", home, phi->id);
+	if (!emit_as_vector(e, phi)) {
+		emit_value(e, source);
+	} else if (!lanes) {
+		emit_widened(e, source);
+	} else {
+		if (phi->type == IR_BOOL)
+			emit(e, "MERGE(%s, ", lanes);
+		else
+			emit(e, "SELECT(%s, EXPAND(%s), ",
+			    emit_type_name(ir_integer_type(ir_size(phi->type)), true,
+				true),
+			    lanes);
+		emit_widened(e, source);
+		emit(e, ", %sp%u)", home, phi->id);
+	}
+	emit(e, ";\n");
+}
+
+/* Lanes already waiting at the target keep their own values. */
+static void
+emit_phi_copies(struct emitter *e, const struct ir_block *from,
+    const struct ir_block *to, const char *lanes, const char *indent)
+{
+	unsigned index = ir_pred_index(to, from);
+
+	IR_EACH_PHI(phi, to) {
+		if (phi->operands[index]->op == IR_UNDEFINED)
+			continue;
+		emit(e, "%s", indent);
+		emit_phi_copy(e, phi, phi->operands[index],
+		    schedule_waits(from, to) ? lanes : NULL);
+	}
+}
+
+static void
+emit_move_on(struct emitter *e, const struct ir_block *from,
+    const struct ir_block *candidate, const char *indent)
+{
+	const struct ir_block *next = schedule_next(e->function, from);
+
+	if (!next || (candidate && candidate->index < next->index))
+		next = candidate;
+	if (next)
+		emit(e, "%sgoto c%u;\n", indent, next->index);
+	else
+		emit(e, "%sgoto done;\n", indent);
+}
+
+static void
+emit_uniform_edge(struct emitter *e, const struct ir_block *from,
+    const struct ir_block *to, const char *indent)
+{
+	const struct ir_block *next = schedule_next(e->function, from);
+
+	emit_phi_copies(e, from, to, "mask", indent);
+	if (!next || to->index < next->index) {
+		emit(e, "%sgoto b%u;\n", indent, to->index);
+		return;
+	}
+	emit(e, "%s%sw%u |= mask;\n", indent, home_of(to), to->index);
+	emit_move_on(e, from, to, indent);
+}
+
+static void
+emit_divergent_branch(struct emitter *e, const struct ir_block *block)
+{
+	for (unsigned i = 0; i < 2; i++) {
+		const struct ir_block *to = block->succs[i];
+		/* Most trips of a loop have no lane leaving it. */
+		bool rare = !ir_in_loop(to, block->loop) && to->first->op == IR_PHI;
+
+		emit_template(e, block->last,
+		    i ? "\tedge = mask & ~$0;\n" : "\tedge = mask & $0;\n", true);
+		emit(e, "\t%sw%u |= edge;\n", home_of(to), to->index);
+		if (rare)
+			emit(e, "\tif (edge) {\n");
+		emit_phi_copies(e, block, to, "edge", rare ? "\t\t" : "\t");
+		if (rare)
+			emit(e, "\t}\n");
+	}
+	emit_move_on(e, block,
+	    block->succs[block->succs[1]->index < block->succs[0]->index], "\t");
+}
+
+static void
+emit_barrier(struct emitter *e, const struct ir_value *barrier)
+{
+	const struct ir_block *block = barrier->block;
+	bool whole = schedule_is_whole(e->function, block);
+
+	if (barrier->count)
+		emit_template(e, barrier, "\tvotes += popcount(mask & $0);\n", true);
+	if (!whole)
+		emit(e, "\ts->mask = mask;\n");
+	emit(e, "\tHV_PAUSE(%u);\n", block->index + 1);
+	emit_label(e, 'r', block->index);
+	if (!whole)
+		emit(e, "\tmask = s->mask;\n");
+	if (barrier->count) {
+		emit_begin(e, barrier);
+		emit(e, "tally");
+		emit_end(e, barrier);
+	}
+}
+
+static void
+emit_entry(struct emitter *e, const struct ir_block *block)
+{
+	bool whole = schedule_is_whole(e->function, block);
+	const char *home = home_of(block);
+
+	if (block->collects) {
+		emit_label(e, 'c', block->index);
+		if (whole)
+			emit(e, "\tmask = PRESENT;\n");
+		else
+			emit(e, "\tmask = %sw%u;\n", home, block->index);
+		emit(e, "\t%sw%u = 0;\n", home, block->index);
+		if (!whole) {
+			emit(e, "\tif (!mask)\n");
+			emit_move_on(e, block, NULL, "\t\t");
+		}
+	}
+	emit_label(e, 'b', block->index);
+}
+
+static void
+emit_block(struct emitter *e, const struct ir_block *block)
+{
+	emit_entry(e, block);
+	IR_EACH_IN(value, block) {
+		if (value->op == IR_BARRIER)
+			emit_barrier(e, value);
+		else if (value != block->last)
+			emit_vector(e, value);
+	}
+	if (!block->succ_count) {
+		emit_move_on(e, block, NULL, "\t");
+		return;
+	}
+	if (schedule_diverges(block)) {
+		emit_divergent_branch(e, block);
+		return;
+	}
+	if (block->succ_count == 2) {
+		emit_template(e, block->last, "\tif ($0) {\n", false);
+		emit_uniform_edge(e, block, block->succs[0], "\t\t");
+		emit(e, "\t}\n");
+	}
+	emit_uniform_edge(e, block, block->succs[block->succ_count - 1], "\t");
+}
+
+/* Padding before the end is at most one vector of the widest type. */
+static void
+emit_state(struct emitter *e)
+{
+	emit(e, "typedef struct {\n\tHD_FRAME_MEMBER\n");
+	emit_saved_members(e);
+	emit(e, "\tuint resume, mask;\n");
+	IR_EACH_BLOCK(block, e->function)
+		if (block->suspended) {
+			emit(e, "\tuint w%u;\n", block->index);
+			e->scratch_per_warp += 4;
+		}
+	emit(e, "} hd_state;\n\n");
+	e->scratch_per_warp += FIXED_STATE_SIZE;
+	e->scratch_per_lane += 8 + e->function->private_size;
+}
+
+static void
+emit_dispatch(struct emitter *e)
+{
+	emit(e, "\tswitch (HV_RESUME) {\n\tcase 0: break;\n");
+	IR_EACH_VALUE(value, e->function)
+		if (value->op == IR_BARRIER)
+			emit(e, "\tcase %u: goto r%u;\n", value->block->index + 1,
+			    value->block->index);
+	emit(e, "\tdefault: continue;\n\t}\n");
+	IR_EACH_BLOCK(block, e->function)
+		if (block->suspended)
+			emit(e, "\ts->w%u = 0;\n", block->index);
+}
+
+void
+emit_warp_kernel(struct emitter *e)
+{
+	bool barriers = ir_find(e->function, IR_BARRIER) != NULL;
+
+	emit_state(e);
+	emit(e, "HD_KERNEL void\n%s(HD_KERNEL_PARAMETERS)\n{\n", e->entry);
+	emit(e, "\tHD_BEGIN_WORKER();\n\tHD_EACH_BLOCK %sHV_EACH_WARP {\n",
+	    barriers ? "HV_EACH_PHASE " : "");
+	emit(e, "\tHV_BEGIN_WARP(%s);\n", barriers ? "warp" : "0");
+	IR_EACH_BLOCK(block, e->function)
+		if (block->collects && !block->suspended)
+			emit(e, "\tuint w%u = 0;\n", block->index);
+	emit_phi_variables(e, "\t");
+	if (barriers)
+		emit_dispatch(e);
+	IR_EACH_BLOCK(block, e->function)
+		emit_block(e, block);
+	emit(e, "done:\n\t%s;\n\t}\n}\n", barriers ? "HV_EXIT()" : "");
+}

@@ -1,0 +1,143 @@
+/*
+ * What LLVM does for us, in order: inline everything once, then clean up a copy
+ * of the module for each form.
+ *
+ * The driver optimises again, so these passes only expose what our analyses
+ * need.  Those that would hide strides or reconvergence from them are left out:
+ * induction variable widening, jump threading, unswitching and loop idioms.
+ */
+#include "config.h"
+
+#include <llvm-c/Error.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler/program.h"
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+#define TIDY "sroa,early-cse," COMBINE ",simplifycfg"
+
+#define INLINE "cgscc(inline,function(" TIDY ")),globaldce"
+#define INLINE_ONLY "always-inline,globaldce,function(sroa,early-cse)"
+#define LOOPS \
+	"function(sccp,simplifycfg,early-cse<memssa>,correlated-propagation," \
+	COMBINE ",loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate," \
+	"licm),simplifycfg," COMBINE ")"
+/* Arrays must reach registers on a GPU; a warp keeps them as vectors. */
+#define UNROLL "function(loop-unroll<O2;no-partial;no-runtime;no-peeling>)"
+#define MEMORY \
+	"function(sroa,gvn<no-pre;no-load-pre>,memcpyopt,dse,adce,simplifycfg," \
+	COMBINE ")"
+#define CANONICAL \
+	"always-inline,function(lower-constant-intrinsics,sroa,scalarizer," \
+	"instsimplify,dce,lower-switch,unreachableblockelim,fix-irreducible," \
+	"loop-simplify,lcssa)"
+
+static bool
+run_passes(struct program *program, LLVMModuleRef module, const char *passes)
+{
+	LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+	LLVMErrorRef error = LLVMRunPasses(module, passes, NULL, options);
+
+	LLVMDisposePassBuilderOptions(options);
+	if (error) {
+		char *text = LLVMGetErrorMessage(error);
+
+		report(program, (struct ir_location){0}, "LLVM: %s", text);
+		LLVMDisposeErrorMessage(text);
+	}
+	return !program->errors;
+}
+
+static bool
+inline_calls(struct program *program)
+{
+	return run_passes(program, program->module,
+	    program->options->optimize ? INLINE : INLINE_ONLY);
+}
+
+bool
+inline_program(struct program *program)
+{
+	prepare_functions(program);
+	return run_passes(program, program->module,
+		   "globaldce,function(lower-expect,sroa,simplifycfg)") &&
+	    inline_calls(program);
+}
+
+/* The range of an index is worth much to the optimiser. */
+static void
+bound_index(struct program *program, LLVMValueRef load)
+{
+	LLVMTypeRef type = LLVMInt32TypeInContext(program->context);
+	uint64_t offset = 0, low, high;
+	const char *name =
+	    llvm_name(llvm_strip_offsets(program, LLVMGetOperand(load, 0), &offset));
+
+	if (LLVMTypeOf(load) != type)
+		return;
+	low = !strcmp(name, "blockDim") || !strcmp(name, "gridDim");
+	if (!strcmp(name, "threadIdx") || !strcmp(name, "blockDim"))
+		high = low + 1024;
+	else if (!strcmp(name, "blockIdx") || !strcmp(name, "gridDim"))
+		high = low + (offset ? UINT16_MAX : INT32_MAX);
+	else
+		return;
+
+	LLVMMetadataRef range[] = {
+	    LLVMValueAsMetadata(LLVMConstInt(type, low, false)),
+	    LLVMValueAsMetadata(LLVMConstInt(type, high, false)),
+	};
+
+	LLVMSetMetadata(load,
+	    LLVMGetMDKindIDInContext(program->context, "range", strlen("range")),
+	    LLVMMetadataAsValue(program->context,
+		LLVMMDNodeInContext2(program->context, range, 2)));
+}
+
+static void
+state_facts(struct program *program, LLVMModuleRef module, enum image_form form)
+{
+	EACH_FUNCTION(function, module) {
+		struct list all = llvm_instructions(program, function);
+
+		for (unsigned i = 0; i < all.count; i++) {
+			LLVMValueRef at = all.items[i];
+
+			if (LLVMIsALoadInst(at))
+				bound_index(program, at);
+			if (strcmp(llvm_callee(at), "__heddle_vectorized") != 0)
+				continue;
+			LLVMReplaceAllUsesWith(at,
+			    LLVMConstInt(LLVMTypeOf(at), form == IMAGE_FORM_WARP,
+				false));
+			LLVMInstructionEraseFromParent(at);
+		}
+	}
+}
+
+static bool
+optimize(struct program *program, LLVMModuleRef module, enum image_form form)
+{
+	if (!program->options->optimize)
+		return run_passes(program, module, "function(sccp,simplifycfg)");
+	return run_passes(program, module,
+	    form == IMAGE_FORM_THREAD ? LOOPS "," UNROLL "," MEMORY
+				      : LOOPS "," MEMORY);
+}
+
+LLVMModuleRef
+specialize_program(struct program *program, enum image_form form)
+{
+	LLVMModuleRef module = LLVMCloneModule(program->module);
+
+	state_facts(program, module, form);
+	if (optimize(program, module, form)) {
+		expand_copies(program, module);
+		if (run_passes(program, module, CANONICAL))
+			return module;
+	}
+	LLVMDisposeModule(module);
+	return NULL;
+}

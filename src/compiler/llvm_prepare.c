@@ -1,0 +1,201 @@
+/*
+ * Get the linked module ready for LLVM's inliner and optimiser.
+ *
+ * Guarantees: only kernels and the variables that the host can name are
+ *             external; all other functions are always inlined; a struct
+ *             parameter is a copy from PARAMETERS_NAME; __restrict__ does
+ *             not let accesses move across a barrier; and casts from
+ *             floating point saturate.
+ */
+#include "config.h"
+
+#include <llvm-c/Comdat.h>
+#include <string.h>
+
+#include "compiler/program.h"
+
+#define PARAMETERS_ALIGNMENT 256
+#define PARAMETERS_SIZE 32768
+
+static void
+prepare_variables(struct program *program)
+{
+	LLVMValueRef next;
+
+	for (LLVMValueRef global = LLVMGetFirstGlobal(program->module); global;
+	    global = next) {
+		next = LLVMGetNextGlobal(global);
+		if (has_prefix(llvm_name(global), "llvm.")) {
+			LLVMDeleteGlobal(global);
+			continue;
+		}
+		if (LLVMIsDeclaration(global))
+			continue;
+		if (!*llvm_name(global))
+			LLVMSetValueName2(global, "unnamed", strlen("unnamed"));
+		/* A texture reference, which the host fills in. */
+		if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == GLOBAL_SPACE &&
+		    LLVMIsUndef(LLVMGetInitializer(global)))
+			LLVMSetExternallyInitialized(global, true);
+		LLVMSetComdat(global, NULL);
+		LLVMSetLinkage(global,
+		    LLVMIsExternallyInitialized(global) ? LLVMExternalLinkage
+							: LLVMInternalLinkage);
+	}
+}
+
+static void
+copy_struct_parameters(struct program *program, const struct kernel *kernel,
+    LLVMValueRef parameters)
+{
+	LLVMValueRef function = LLVMGetNamedFunction(program->module, kernel->name);
+	LLVMBuilderRef builder = LLVMCreateBuilderInContext(program->context);
+	LLVMTypeRef byte = LLVMInt8TypeInContext(program->context);
+	LLVMTypeRef word = LLVMInt64TypeInContext(program->context);
+
+	LLVMPositionBuilderBefore(builder,
+	    LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+	for (unsigned i = 0; i < kernel->parameter_count; i++) {
+		LLVMAttributeRef by_value = LLVMGetEnumAttributeAtIndex(function,
+		    i + 1, llvm_attribute("byval"));
+		LLVMAttributeRef aligned = LLVMGetEnumAttributeAtIndex(function,
+		    i + 1, llvm_attribute("align"));
+
+		if (!by_value)
+			continue;
+
+		unsigned alignment =
+		    aligned ? (unsigned)LLVMGetEnumAttributeValue(aligned) : 1;
+		LLVMValueRef offset =
+		    LLVMConstInt(word, kernel->parameters[i].offset, false);
+		LLVMValueRef copy = LLVMBuildAlloca(builder,
+		    LLVMGetTypeAttributeValue(by_value), "");
+
+		LLVMSetAlignment(copy, alignment);
+		LLVMReplaceAllUsesWith(LLVMGetParam(function, i), copy);
+		LLVMBuildMemCpy(builder, copy, alignment,
+		    LLVMConstInBoundsGEP2(byte, parameters, &offset, 1), alignment,
+		    LLVMConstInt(word, kernel->parameters[i].size, false));
+	}
+	LLVMDisposeBuilder(builder);
+}
+
+static bool
+is_sync_builtin(const char *name)
+{
+	static const char *const prefixes[] = {"llvm.nvvm.bar",
+	    "__heddle_barrier", "__heddle_sync", "__heddle_fence",
+	    "__heddle_shuffle", "__heddle_ballot", "__heddle_active"};
+
+	for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
+		if (has_prefix(name, prefixes[i]))
+			return true;
+	return false;
+}
+
+/*
+ * Another thread writes through the same __restrict__ pointer, which LLVM's
+ * noalias would take for no write at all.
+ */
+static void
+unrestrict_callers(struct program *program, struct table *done,
+    LLVMValueRef function)
+{
+	if (table_get(done, function))
+		return;
+	table_put(&program->arena, done, function, function);
+	for (unsigned i = 0; i < LLVMCountParams(function); i++)
+		LLVMRemoveEnumAttributeAtIndex(function, i + 1,
+		    llvm_attribute("noalias"));
+	for (LLVMUseRef use = LLVMGetFirstUse(function); use;
+	    use = LLVMGetNextUse(use)) {
+		LLVMValueRef user = LLVMGetUser(use);
+
+		if (LLVMIsAInstruction(user))
+			unrestrict_callers(program, done,
+			    LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)));
+	}
+}
+
+static void
+remove_everywhere(LLVMValueRef function, const char *attribute)
+{
+	unsigned kind = llvm_attribute(attribute);
+
+	LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind);
+	for (LLVMUseRef use = LLVMGetFirstUse(function); use;
+	    use = LLVMGetNextUse(use))
+		if (LLVMIsACallInst(LLVMGetUser(use)))
+			LLVMRemoveCallSiteEnumAttribute(LLVMGetUser(use),
+			    LLVMAttributeFunctionIndex, kind);
+}
+
+/* LLVM would fold a cast that is out of range to poison. */
+static void
+saturate_cast(struct program *program, LLVMBuilderRef builder, LLVMValueRef cast)
+{
+	const char *name =
+	    LLVMIsAFPToSIInst(cast) ? "llvm.fptosi.sat" : "llvm.fptoui.sat";
+	unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
+	LLVMValueRef number = LLVMGetOperand(cast, 0);
+	LLVMTypeRef types[] = {LLVMTypeOf(cast), LLVMTypeOf(number)};
+
+	if (LLVMGetTypeKind(types[0]) != LLVMIntegerTypeKind)
+		return;
+	/* A GPU converts to 32 bits, and drops what a narrower type lacks. */
+	if (LLVMGetIntTypeWidth(types[0]) < 32)
+		types[0] = LLVMInt32TypeInContext(program->context);
+	llvm_position(builder, cast);
+	number = LLVMBuildCall2(builder,
+	    LLVMIntrinsicGetType(program->context, id, types, 2),
+	    LLVMGetIntrinsicDeclaration(program->module, id, types, 2), &number, 1,
+	    "");
+	LLVMReplaceAllUsesWith(cast,
+	    LLVMBuildTruncOrBitCast(builder, number, LLVMTypeOf(cast), ""));
+	LLVMInstructionEraseFromParent(cast);
+}
+
+static void
+saturate_casts(struct program *program, LLVMValueRef function)
+{
+	LLVMBuilderRef builder = LLVMCreateBuilderInContext(program->context);
+	struct list all = llvm_instructions(program, function);
+
+	for (unsigned i = 0; i < all.count; i++)
+		if (LLVMIsAFPToSIInst(all.items[i]) || LLVMIsAFPToUIInst(all.items[i]))
+			saturate_cast(program, builder, all.items[i]);
+	LLVMDisposeBuilder(builder);
+}
+
+void
+prepare_functions(struct program *program)
+{
+	struct table unrestricted = {0};
+
+	prepare_variables(program);
+	EACH_FUNCTION(function, program->module) {
+		const char *name = llvm_name(function);
+
+		saturate_casts(program, function);
+		remove_everywhere(function, "optnone");
+		remove_everywhere(function, "noinline");
+		if (is_sync_builtin(name))
+			unrestrict_callers(program, &unrestricted, function);
+		else if (LLVMIsDeclaration(function) &&
+		    has_prefix(name, "__heddle_"))
+			remove_everywhere(function, "convergent");
+		if (!LLVMIsDeclaration(function) && !find_kernel(program, name))
+			llvm_always_inline(function);
+	}
+
+	LLVMValueRef parameters = LLVMAddGlobal(program->module,
+	    LLVMArrayType2(LLVMInt8TypeInContext(program->context),
+		PARAMETERS_SIZE),
+	    PARAMETERS_NAME);
+
+	LLVMSetGlobalConstant(parameters, true);
+	LLVMSetAlignment(parameters, PARAMETERS_ALIGNMENT);
+	for (unsigned i = 0; i < program->kernels.count; i++)
+		copy_struct_parameters(program, program->kernels.items[i],
+		    parameters);
+}

@@ -1,0 +1,267 @@
+/*
+ * Choose how a warp does each load and store: as one vector, as a gather from
+ * a base with 32-bit indices, or from 64-bit addresses.
+ *
+ * Most indices are 32 bits wide and may wrap between two lanes, which would
+ * put those lanes 2^32 elements apart.  No allocation below the function's
+ * allocation_limit spans that, so the active lanes of a valid access do not
+ * wrap, and the first of them gives the address of all.
+ *
+ * Needs: shapes and address spaces.
+ */
+#include "config.h"
+
+#include <stdlib.h>
+
+#include "compiler/passes.h"
+
+#define MAX_TERMS 6
+#define MAX_DEPTH 12
+#define MAX_STRIDE (1 << 24)
+
+/* value, extended as by conversion if that is not null, times scale. */
+struct term {
+	struct ir_value *value;
+	const struct ir_value *conversion;
+	int64_t scale;
+};
+
+/* pointer + offset + lane * stride + the terms */
+struct address {
+	struct ir_builder b;
+	struct ir_value *pointer;
+	struct ir_value *offset;
+	int64_t stride;
+	struct term terms[MAX_TERMS];
+	unsigned count;
+};
+
+/* This lane's value; unless widened, a linear value stands for lane 0's. */
+static struct ir_value *
+widen(struct ir_value *value)
+{
+	if (value->block && ir_class_of(value) == IR_PURE)
+		for (unsigned i = 0; i < value->count; i++)
+			if (value->operands[i]->shape.kind == IR_LINEAR &&
+			    value->shape.kind == IR_UNIFORM)
+				value->shape.kind = IR_VARYING;
+	return value;
+}
+
+static bool
+add_term(struct address *a, struct ir_value *value, uint64_t scale)
+{
+	bool converts = value->op == IR_CONVERT || value->op == IR_CONVERT_SIGNED;
+
+	if (a->count == MAX_TERMS || value->type == IR_POINTER ||
+	    scale + MAX_STRIDE > 2 * (uint64_t)MAX_STRIDE || !scale)
+		return false;
+	a->terms[a->count++] = (struct term){converts ? value->operands[0] : value,
+	    converts ? value : NULL, (int64_t)scale};
+	return true;
+}
+
+static bool
+decompose(struct address *a, struct ir_value *value, uint64_t scale,
+    unsigned depth)
+{
+	int64_t constant;
+
+	if (value->shape.kind <= IR_LINEAR) {
+		a->stride = (int64_t)(a->stride + scale * value->shape.stride);
+		if (value->type == IR_POINTER)
+			a->pointer = value;
+		else
+			a->offset = ir_binary(&a->b, IR_ADD, a->offset,
+			    ir_with(&a->b, IR_MUL, value, scale));
+		return true;
+	}
+	if (depth == MAX_DEPTH || value->count != 2)
+		return add_term(a, value, scale);
+
+	struct ir_value *left = value->operands[0], *right = value->operands[1];
+
+	if (value->op == IR_ADD || value->op == IR_OFFSET || value->op == IR_SUB)
+		return decompose(a, left, scale, depth + 1) &&
+		    decompose(a, right, value->op == IR_SUB ? -scale : scale,
+			depth + 1);
+	if (value->op == IR_MUL && ir_is_constant(right, &constant))
+		return decompose(a, left, scale * constant, depth + 1);
+	if (value->op == IR_SHL && ir_is_constant(right, &constant))
+		return decompose(a, left, scale << (constant & 63), depth + 1);
+	return add_term(a, value, scale);
+}
+
+static void
+limit_allocations(struct ir_function *function, uint64_t limit)
+{
+	if (!function->allocation_limit || limit < function->allocation_limit)
+		function->allocation_limit = limit;
+}
+
+static bool
+is_signed(const struct term *term)
+{
+	return term->conversion && term->conversion->op == IR_CONVERT_SIGNED;
+}
+
+/* Fold terms that are all linear 32-bit values into the offset and stride. */
+static void
+absorb_linear_terms(struct address *a, const struct ir_value *access)
+{
+	struct ir_builder *b = &a->b;
+	uint64_t scales = 0;
+	int64_t stride = 0;
+
+	for (unsigned i = 0; i < a->count; i++) {
+		const struct term *term = &a->terms[i];
+
+		if (term->value->type != IR_I32 ||
+		    term->value->shape.kind != IR_LINEAR)
+			return;
+		scales |= (uint64_t)term->scale;
+		stride += term->scale * term->value->shape.stride;
+	}
+	if (!a->count || llabs(stride) > MAX_STRIDE)
+		return;
+
+	struct ir_value *first = ir_insert(b, IR_FIRST_LANE, IR_I32, 0);
+
+	for (unsigned i = 0; i < a->count; i++) {
+		const struct term *term = &a->terms[i];
+		struct ir_value *index = ir_binary(b, IR_ADD, term->value,
+		    ir_with(b, IR_MUL, first, term->value->shape.stride));
+
+		index = ir_resize(b, index, IR_I64, is_signed(term));
+		a->offset = ir_binary(b, IR_ADD, a->offset,
+		    ir_with(b, IR_MUL, index, term->scale));
+	}
+	a->offset = ir_binary(b, IR_SUB, a->offset,
+	    ir_with(b, IR_MUL, ir_resize(b, first, IR_I64, false), stride));
+	a->stride += stride;
+	a->count = 0;
+	if (access->space == IR_GLOBAL || access->space == IR_GENERIC)
+		limit_allocations(b->function,
+		    ((scales & -scales) << 32) - (uint64_t)32 * MAX_STRIDE);
+}
+
+static void
+rewrite(struct address *a, struct ir_value *access, struct ir_value *index,
+    int64_t step)
+{
+	struct ir_value **operands =
+	    ARENA_NEW(a->b.function->arena, struct ir_value *, 3);
+
+	operands[0] = ir_binary(&a->b, IR_OFFSET, a->pointer, a->offset);
+	if (access->op == IR_STORE) {
+		operands[1] = access->operands[1];
+		access->op = index ? IR_SCATTER : IR_STORE_RAMP;
+	} else {
+		access->op = index ? IR_GATHER : IR_LOAD_RAMP;
+	}
+	if (index)
+		operands[access->count++] = index;
+	access->operands = operands;
+	access->immediate = (uint64_t)step;
+}
+
+static struct ir_value *
+ramp(struct address *a, struct ir_value *start, int64_t stride)
+{
+	struct ir_value *value = ir_unary(&a->b, IR_RAMP, IR_I32, start);
+
+	value->immediate = (uint64_t)stride;
+	value->shape.kind = IR_VARYING;
+	return value;
+}
+
+static void
+lower_strided(struct address *a, struct ir_value *access)
+{
+	int64_t size = ir_size(ir_access_type(access));
+
+	if (a->stride == size ||
+	    (access->op == IR_LOAD &&
+		(a->stride == 2 * size || a->stride == 4 * size)))
+		rewrite(a, access, NULL, a->stride);
+	else if (a->stride >= -MAX_STRIDE && a->stride <= MAX_STRIDE)
+		rewrite(a, access,
+		    ramp(a, ir_constant(&a->b, IR_I32, 0), a->stride), 1);
+}
+
+/* The low 32 bits of a term's value, times a factor, in every lane. */
+static struct ir_value *
+index_of(struct address *a, const struct term *term, int64_t factor)
+{
+	struct ir_value *index = term->value;
+
+	if (index->type != IR_I32)
+		index = widen(ir_unary(&a->b,
+		    is_signed(term) ? IR_CONVERT_SIGNED : IR_CONVERT, IR_I32,
+		    index));
+	return factor == 1 ? index : widen(ir_with(&a->b, IR_MUL, index, factor));
+}
+
+static bool
+lower_indexed(struct address *a, struct ir_value *access)
+{
+	const struct term *term = &a->terms[0];
+	int64_t scale = term->scale & -term->scale;
+
+	if (a->count != 1 || a->stride || !term->conversion)
+		return false;
+	scale = scale > 8 ? 8 : scale;
+	if (scale != term->scale) {
+		/* The product fits if the base is in the same allocation. */
+		if (a->offset->op != IR_CONSTANT || a->pointer->op == IR_OFFSET)
+			return false;
+		limit_allocations(a->b.function, (uint64_t)scale << 30);
+	}
+
+	struct ir_value *index = index_of(a, term, term->scale / scale);
+
+	if (scale == term->scale && term->value->type == IR_I32 &&
+	    !is_signed(term) && !(term->conversion->flags & IR_NOT_NEGATIVE)) {
+		index = widen(ir_with(&a->b, IR_XOR, index, 0x80000000));
+		a->offset =
+		    ir_with(&a->b, IR_ADD, a->offset, (uint64_t)scale << 31);
+	}
+	rewrite(a, access, index, scale);
+	return true;
+}
+
+/* Shared and private memory are small enough for 32-bit sums. */
+static void
+lower_nearby(struct address *a, struct ir_value *access)
+{
+	struct ir_value *index =
+	    ramp(a, ir_resize(&a->b, a->offset, IR_I32, false), a->stride);
+
+	for (unsigned i = 0; i < a->count; i++)
+		index = ir_binary(&a->b, IR_ADD, index,
+		    index_of(a, &a->terms[i], a->terms[i].scale));
+	a->offset = ir_constant(&a->b, IR_I64, 0);
+	rewrite(a, access, index, 1);
+}
+
+void
+lower_vector_accesses(struct unit *unit)
+{
+	IR_EACH_VALUE(access, unit->function) {
+		if ((access->op != IR_LOAD && access->op != IR_STORE) ||
+		    access->operands[0]->shape.kind == IR_UNIFORM)
+			continue;
+
+		struct address a = {.b = ir_before(unit->function, access)};
+
+		a.offset = ir_constant(&a.b, IR_I64, 0);
+		if (!decompose(&a, access->operands[0], 1, 0))
+			continue;
+		absorb_linear_terms(&a, access);
+		if (!a.count)
+			lower_strided(&a, access);
+		else if (!lower_indexed(&a, access) &&
+		    (access->space == IR_SHARED || access->space == IR_PRIVATE))
+			lower_nearby(&a, access);
+	}
+}

@@ -1,0 +1,111 @@
+/*
+ * The LLVM side of the compiler: the linked module, what is done to it before
+ * it is imported, and where its variables live.
+ */
+#ifndef HEDDLE_PROGRAM_H
+#define HEDDLE_PROGRAM_H
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+
+#include "compiler/compiler.h"
+#include "compiler/ir.h"
+#include "compiler/text.h"
+
+/* The variable that stands for a kernel's parameters. */
+#define PARAMETERS_NAME "heddle.parameters"
+
+/* clang's address spaces. */
+enum { GLOBAL_SPACE = 1, SHARED_SPACE = 3, CONSTANT_SPACE = 4 };
+
+struct kernel {
+	const char *name;
+	unsigned max_threads;
+	unsigned parameter_count;
+	struct image_parameter *parameters;
+	unsigned parameter_size;
+};
+
+/* A variable's place in a segment, or a function's made-up address. */
+struct symbol {
+	const char *name;
+	enum image_segment_id segment;
+	uint64_t offset;
+};
+
+struct program {
+	struct arena arena;
+	const struct compiler_options *options;
+	LLVMContextRef context;
+	LLVMModuleRef module;
+	LLVMTargetDataRef layout;
+	struct list kernels;
+	struct list managed; /* the names of __managed__ variables */
+	struct list symbols; /* sorted by name */
+	unsigned errors;
+	struct ir_location last_error;
+};
+
+#define EACH_FUNCTION(function, module) \
+	for (LLVMValueRef function = LLVMGetFirstFunction(module); function; \
+	    function = LLVMGetNextFunction(function))
+#define EACH_GLOBAL(global, module) \
+	for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; \
+	    global = LLVMGetNextGlobal(global))
+
+/* llvm_values.c */
+const char *llvm_name(LLVMValueRef value);
+/* The name of the function that an instruction calls directly, or "". */
+const char *llvm_callee(LLVMValueRef instruction);
+bool has_prefix(const char *text, const char *prefix);
+/* A snapshot, so the caller may change the function as it goes. */
+struct list llvm_instructions(struct program *program, LLVMValueRef function);
+unsigned llvm_attribute(const char *name);
+/* Make the function internal, and have every call of it inlined. */
+void llvm_always_inline(LLVMValueRef function);
+/* Insert before an instruction, at its place in the source. */
+void llvm_position(LLVMBuilderRef builder, LLVMValueRef instruction);
+/*
+ * Step through operand index of a getelementptr, starting from a null *type.
+ * Returns the bytes that a field adds, or sets *scale for an array index.
+ */
+uint64_t llvm_gep_step(const struct program *program, LLVMValueRef gep,
+    unsigned index, LLVMTypeRef *type, uint64_t *scale);
+/* Look through casts and constant offsets, adding those to *offset. */
+LLVMValueRef llvm_strip_offsets(const struct program *program,
+    LLVMValueRef pointer, uint64_t *offset);
+/* The bits of an integer or floating-point constant, from bit 64 * word. */
+uint64_t llvm_constant_bits(const struct program *program, LLVMValueRef constant,
+    unsigned word);
+
+/* diagnostics.c */
+struct ir_location locate(LLVMValueRef value);
+const char *demangle(struct program *program, const char *name);
+void report(struct program *program, struct ir_location location,
+    const char *format, ...) PRINTF_LIKE(3);
+
+/* llvm_link.c: set module, layout, kernels and managed. */
+bool link_modules(struct program *program, const struct compiler_input *inputs,
+    size_t count);
+const struct kernel *find_kernel(const struct program *program,
+    const char *name);
+
+/* llvm_pipeline.c */
+bool inline_program(struct program *program);
+/* A copy of the module, ready to import; null on failure. */
+LLVMModuleRef specialize_program(struct program *program, enum image_form form);
+
+/* One lowering per file, llvm_*.c. */
+void prepare_functions(struct program *program);
+void expand_copies(struct program *program, LLVMModuleRef module);
+
+/* layout_data.c */
+bool layout_data(struct program *program, struct image *image);
+const struct symbol *find_symbol(const struct program *program,
+    const char *name);
+
+/* import.c: null on failure. */
+struct ir_function *import_kernel(struct program *program, struct arena *arena,
+    LLVMModuleRef module, const struct kernel *kernel);
+
+#endif
