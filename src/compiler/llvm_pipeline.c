@@ -31,7 +31,7 @@
 	COMBINE ")"
 #define CANONICAL \
 	"always-inline,function(lower-constant-intrinsics,sroa,scalarizer," \
-	"instsimplify,dce,lower-switch,unreachableblockelim,fix-irreducible," \
+	"instsimplify,dce,simplifycfg,lower-switch,fix-irreducible," \
 	"loop-simplify,lcssa)"
 
 static bool

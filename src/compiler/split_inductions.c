@@ -11,6 +11,13 @@
 #include "compiler/passes.h"
 
 static bool
+is_varying_address(const struct ir_value *value)
+{
+	return value->shape.kind == IR_VARYING &&
+	    (value->type == IR_I64 || value->type == IR_POINTER);
+}
+
+static bool
 is_uniform_step(const struct ir_value *value)
 {
 	return (value->op == IR_ADD || value->op == IR_OFFSET) &&
@@ -64,14 +71,14 @@ split_inductions(struct unit *unit)
 	IR_EACH_BLOCK(block, function)
 		if (block->preds.count == 1 && !schedule_joins(block))
 			IR_EACH_PHI(phi, block)
-				phi->replacement = phi->operands[0];
+				if (is_varying_address(phi))
+					phi->replacement = phi->operands[0];
 	ir_clean(function);
 	for (unsigned i = 0; i < function->loops.count; i++) {
 		const struct ir_loop *loop = function->loops.items[i];
 
 		IR_EACH_PHI(phi, loop->header)
-			if (phi->shape.kind == IR_VARYING && phi->count == 2 &&
-			    (phi->type == IR_I64 || phi->type == IR_POINTER))
+			if (is_varying_address(phi) && phi->count == 2)
 				split(function, loop, phi);
 	}
 }
