@@ -24,12 +24,12 @@ struct pass_run {
 };
 
 struct job {
-	const struct settings *settings;
+	struct settings *settings; /* a copy, which repairs may change */
 	const char *source;
 	const char *id;
 	struct sources sources;
+	bool use_precompiled;
 	const char *precompiled[PASS_COUNT];
-	struct strlist unwanted; /* host options that clang refuses */
 	struct strlist printed;
 	struct strlist dependency_lists;
 	struct pass_run passes[PASS_COUNT];
@@ -73,11 +73,11 @@ start_pass(struct job *job, enum pass pass, const struct strlist *overlay)
 	struct strlist *command = &run->command;
 	const char *cuid = tool_format("-cuid=%s", job->id);
 
-	*command = toolchain_cuda(settings, pass, &job->unwanted);
+	*command = toolchain_cuda(settings, pass);
 	run->output = process_temporary(pass == PASS_HOST ? "host" : "device");
 	run->log = process_temporary("log");
 	strlist_extend(command, overlay);
-	if (job->precompiled[pass])
+	if (job->use_precompiled && job->precompiled[pass])
 		STRLIST_ADD(command, "-Xclang", "-include-pch", "-Xclang",
 		    job->precompiled[pass]);
 	if (isatty(STDERR_FILENO) && !getenv("NO_COLOR"))
@@ -139,13 +139,13 @@ drop_precompiled(struct job *job, enum pass pass)
 {
 	const struct diagnostics *all = &job->passes[pass].diagnostics;
 
-	for (size_t i = 0; job->precompiled[pass] && i < all->count; i++) {
+	for (size_t i = 0; job->use_precompiled && i < all->count; i++) {
 		const char *error = all->items[i].error;
 
 		if (error &&
 		    (strstr(error, "precompiled") || strstr(error, "PCH") ||
 			strstr(error, "AST file"))) {
-			job->precompiled[pass] = NULL;
+			job->use_precompiled = false;
 			return true;
 		}
 	}
@@ -162,6 +162,8 @@ attempt(struct job *job, bool may_repair)
 	bool repaired = false;
 
 	job->dependency_lists = (struct strlist){0};
+	if (job->use_precompiled)
+		precompiled_find(job->settings, job->precompiled);
 	if (!sources_overlay(&job->sources, &overlay) ||
 	    !start_pass(job, PASS_DEVICE, &overlay) ||
 	    (with_host && !start_pass(job, PASS_HOST, &overlay)))
@@ -180,7 +182,7 @@ attempt(struct job *job, bool may_repair)
 	for (int i = 0; i < PASS_COUNT && may_repair; i++)
 		repaired |= drop_precompiled(job, i) ||
 		    repair_errors(&job->passes[i].diagnostics, &job->sources,
-			&job->unwanted);
+			job->settings);
 	if (repaired)
 		return OUTCOME_REPAIRED;
 	for (int i = 0; i < PASS_COUNT; i++)
@@ -197,7 +199,7 @@ finish_managed(struct job *job)
 	struct strlist command = {0};
 
 	STRLIST_ADD(&command, HEDDLE_CLANG, "-w", "-fno-temp-file");
-	toolchain_host_options(job->settings, &job->unwanted, &command);
+	toolchain_host_options(job->settings, &command);
 	STRLIST_ADD(&command, "-c", "-x", "ir", host->output, "-o", object);
 	if (!managed_rewrite(host->output))
 		return false;
@@ -231,8 +233,8 @@ compile_cuda(struct job *job, const char *output)
 	enum outcome outcome = OUTCOME_REPAIRED;
 
 	job->id = make_id(job->settings, job->source);
-	if (job->settings->goal != GOAL_PREPROCESS && !job->settings->dry_run)
-		precompiled_find(job->settings, job->precompiled);
+	job->use_precompiled =
+	    job->settings->goal != GOAL_PREPROCESS && !job->settings->dry_run;
 	for (int i = 1; outcome == OUTCOME_REPAIRED; i++)
 		outcome = attempt(job, i < MAX_ATTEMPTS);
 	return outcome == OUTCOME_DONE && write_output(job, output);
@@ -267,7 +269,8 @@ bool
 compile_file(const struct settings *settings, const struct input *input,
     const char *output)
 {
-	struct job job = {.settings = settings, .source = input->name};
+	struct settings own = *settings;
+	struct job job = {.settings = &own, .source = input->name};
 
 	sources_load(&job.sources, settings, input);
 	return (input->kind == INPUT_CUDA

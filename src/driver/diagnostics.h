@@ -37,10 +37,10 @@ void diagnostics_print(const struct diagnostics *diagnostics,
 /* repair.c */
 
 /*
- * Queue edits for the errors that nvcc would not have given, and add to
- * unwanted the host options that clang refuses.  True if it did either.
+ * Mend the errors that nvcc would not have given, by queueing edits or by
+ * changing the file's settings.  True if anything changed.
  */
 bool repair_errors(const struct diagnostics *diagnostics,
-    struct sources *sources, struct strlist *unwanted);
+    struct sources *sources, struct settings *settings);
 
 #endif

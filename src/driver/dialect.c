@@ -112,6 +112,17 @@ rewrite_unroll(struct source *s, size_t hash)
 			source_blank(s, i);
 }
 
+/* In extern "C"__global__, a macro follows the literal, not a suffix. */
+static void
+rewrite_literal(struct source *s, size_t i)
+{
+	size_t end = s->tokens[i].offset + s->tokens[i].length;
+
+	if (tool_starts_with(s->text.data + end, "__") &&
+	    !token_is(s, i - 1, "operator"))
+		source_edit(s, end, 0, " ");
+}
+
 void
 dialect_rewrite(struct source *s, bool relocatable)
 {
@@ -119,6 +130,8 @@ dialect_rewrite(struct source *s, bool relocatable)
 		if (is_triple(s, i, "<")) {
 			rewrite_launch(s, i);
 			i += 2;
+		} else if (s->tokens[i].kind == TOKEN_LITERAL) {
+			rewrite_literal(s, i);
 		} else if (token_is(s, i, "__shared__")) {
 			rewrite_shared(s, i, relocatable);
 		} else if (s->tokens[i].directive == i + 1 &&

@@ -41,10 +41,9 @@ void toolchain_host(const struct settings *settings, struct strlist *command);
 struct strlist toolchain_plain(const struct settings *settings,
     enum input_kind kind, bool need_clang);
 /* The same for one pass over a CUDA file. */
-struct strlist toolchain_cuda(const struct settings *settings, enum pass pass,
-    const struct strlist *unwanted);
+struct strlist toolchain_cuda(const struct settings *settings, enum pass pass);
 void toolchain_host_options(const struct settings *settings,
-    const struct strlist *unwanted, struct strlist *command);
+    struct strlist *command);
 /* Whether the directory is include or lib64 of NVIDIA's own toolkit. */
 bool toolchain_is_foreign(const char *directory);
 void toolchain_clean_environment(void);

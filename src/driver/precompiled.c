@@ -26,7 +26,7 @@ static bool
 is_visible_macro(const char *name)
 {
 	return *name == '_' || tool_starts_with(name, "NDEBUG") ||
-	    tool_starts_with(name, "CUDA");
+	    tool_starts_with(name, "CUDA") || tool_starts_with(name, "HEDDLE");
 }
 
 static struct strlist
@@ -92,13 +92,12 @@ find_or_start(const struct settings *settings, enum pass pass,
     struct header *header)
 {
 	struct settings seen = *settings;
-	struct strlist none = {0};
 
 	seen.preprocessor = visible_options(&settings->preprocessor);
 	seen.host_options = visible_options(&settings->host_options);
-	seen.pre_includes = seen.warnings = none;
+	seen.pre_includes = seen.warnings = (struct strlist){0};
 	seen.host_compiler = NULL;
-	header->command = toolchain_cuda(&seen, pass, &none);
+	header->command = toolchain_cuda(&seen, pass);
 
 	const char *name = name_of(&header->command);
 	header->path =

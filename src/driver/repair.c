@@ -194,25 +194,49 @@ repair_shared_object(struct place at)
 
 /* -Xcompiler is meant for gcc, which has tuning options that clang lacks. */
 static bool
-repair_option(const char *error, struct strlist *unwanted)
+repair_option(const char *error, struct strlist *options)
 {
 	const char *name = strchr(error, '\'');
+	struct strlist kept = {0};
 
 	if (!name)
 		return false;
 	name = tool_copy(name + 1, strcspn(name + 1, "'"));
 	if ((!tool_starts_with(name, "-f") && !tool_starts_with(name, "-m")) ||
-	    strlist_has(unwanted, name))
+	    !strlist_has(options, name))
 		return false;
 	fprintf(stderr, "%s: warning: clang compiles CUDA files, without %s\n",
 	    tool_name, name);
-	strlist_add(unwanted, name);
+	for (size_t i = 0; i < options->count; i++)
+		if (strcmp(options->items[i], name) != 0)
+			strlist_add(&kept, options->items[i]);
+	*options = kept;
+	return true;
+}
+
+/* Since CUDA 12, texture and surface are names that programs may take. */
+static bool
+repair_texture_name(const struct diagnostic *d, struct strlist *preprocessor)
+{
+	static const char hide[] = "-DHEDDLE_NO_TEXTURE_REFERENCES";
+	struct strlist extended = {0};
+
+	if (!strstr(d->text.data, "/heddle/texture_") ||
+	    (!strstr(d->error, "'texture'") &&
+		!strstr(d->error, "'surface'")) ||
+	    (!strstr(d->error, "redefinition") &&
+		!strstr(d->error, "ambiguous")) ||
+	    strlist_has(preprocessor, hide))
+		return false;
+	strlist_extend(&extended, preprocessor);
+	strlist_add(&extended, hide);
+	*preprocessor = extended;
 	return true;
 }
 
 static bool
 repair(const struct diagnostic *d, struct sources *sources,
-    struct strlist *unwanted)
+    struct settings *settings)
 {
 	struct place at = find_place(sources, d->location);
 
@@ -228,19 +252,19 @@ repair(const struct diagnostic *d, struct sources *sources,
 	if (strstr(d->error, "is not supported for __shared__ variables"))
 		return repair_shared_object(at);
 	if (tool_starts_with(d->error, "unknown argument"))
-		return repair_option(d->error, unwanted);
-	return false;
+		return repair_option(d->error, &settings->host_options);
+	return repair_texture_name(d, &settings->preprocessor);
 }
 
 bool
 repair_errors(const struct diagnostics *diagnostics, struct sources *sources,
-    struct strlist *unwanted)
+    struct settings *settings)
 {
 	bool repaired = false;
 
 	for (size_t i = 0; i < diagnostics->count; i++)
 		if (diagnostics->items[i].error)
 			repaired |=
-			    repair(&diagnostics->items[i], sources, unwanted);
+			    repair(&diagnostics->items[i], sources, settings);
 	return repaired;
 }

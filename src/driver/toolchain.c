@@ -154,22 +154,19 @@ toolchain_plain(const struct settings *settings, enum input_kind kind,
 }
 
 void
-toolchain_host_options(const struct settings *settings,
-    const struct strlist *unwanted, struct strlist *command)
+toolchain_host_options(const struct settings *settings, struct strlist *command)
 {
 	for (size_t i = 0; i < settings->host_options.count; i++) {
 		const char *option = settings->host_options.items[i];
 
 		/* We patch the object, so it has to be machine code. */
-		if (!strlist_has(unwanted, option) &&
-		    !tool_starts_with(option, "-flto"))
+		if (!tool_starts_with(option, "-flto"))
 			strlist_add(command, option);
 	}
 }
 
 static void
-add_device_options(const struct settings *settings,
-    const struct strlist *unwanted, struct strlist *command)
+add_device_options(const struct settings *settings, struct strlist *command)
 {
 	struct strlist host = {0};
 	bool wanted = false;
@@ -184,7 +181,7 @@ add_device_options(const struct settings *settings,
 	if (!settings->fuse)
 		strlist_add(command, "-ffp-contract=off");
 
-	toolchain_host_options(settings, unwanted, &host);
+	toolchain_host_options(settings, &host);
 	for (size_t i = 0; i < host.count; i++) {
 		const char *option = host.items[i];
 
@@ -211,8 +208,7 @@ cuda_standard(const struct settings *settings)
 }
 
 struct strlist
-toolchain_cuda(const struct settings *settings, enum pass pass,
-    const struct strlist *unwanted)
+toolchain_cuda(const struct settings *settings, enum pass pass)
 {
 	struct strlist command = {0};
 
@@ -238,11 +234,11 @@ toolchain_cuda(const struct settings *settings, enum pass pass,
 	strlist_extend(&command, &settings->warnings);
 
 	if (pass == PASS_DEVICE) {
-		add_device_options(settings, unwanted, &command);
+		add_device_options(settings, &command);
 	} else {
 		STRLIST_ADD(&command, "--cuda-host-only",
 		    "-D__HEDDLE_IF_USED=");
-		toolchain_host_options(settings, unwanted, &command);
+		toolchain_host_options(settings, &command);
 	}
 	return command;
 }

@@ -1,0 +1,77 @@
+#!/bin/sh
+# heddlecc's goals and options, and how it fails.
+# shellcheck source=common.sh
+. "${top_srcdir:?}/tests/driver/common.sh"
+
+write_program a.cu
+mkdir temporary
+export TMPDIR="$scratch/temporary"
+
+prints '7 [x] [y z]' "$HEDDLECC" a.cu -run -run-args 'x,"y z"' -m64 -lineinfo \
+	-Xptxas -v --ptxas-options=-v -maxrregcount=32 --expt-relaxed-constexpr \
+	-Xcompiler -Wall,-fPIC -L/usr/local/cuda/lib64 -lcudart -lcuda \
+	-I/usr/local/cuda/include --keep --keep-dir kept
+contains "$(find kept -name 'a.*store*.cl' | head -n 1)" __kernel
+
+# The architecture decides __CUDA_ARCH__ and nothing else.
+cat >arch.cu <<'END'
+ARCH __CUDA_ARCH__ VERSION __CUDACC_VER_MAJOR__ __CUDACC_VER_MINOR__ CUDART_VERSION
+END
+arch() {
+	"$HEDDLECC" -E arch.cu "$@" | sed -n 's/^ARCH \([0-9]*\) .*/\1/p'
+}
+prints 800 arch
+prints 350 arch -arch sm_35
+prints 1200 arch --gpu-architecture=compute_120
+prints 700 arch -gencode arch=compute_50,code=sm_50 \
+	'--generate-code=arch=compute_70,code=[compute_70,sm_70]' \
+	-gencode=arch=compute_90a,code=sm_90a
+"$HEDDLECC" -E arch.cu | awk '/^ARCH / { exit $4 * 1000 + $5 * 10 != $6 }' ||
+	fail "nvcc's version is not the runtime's"
+
+echo '-DVALUE=9 "-o" "two words"' >options
+cp a.cu a.txt
+"$HEDDLECC" --options-file options -x cu a.txt -Xcompiler -fno-tree-loop-im \
+	-G -g -std=c++11 -cudart shared
+prints 9 './two words'
+
+# Rules for make name the headers of both passes.
+mkdir 'my dir'
+touch 'my dir/host.h' device.h
+printf '#ifdef __CUDA_ARCH__\n#include "device.h"\n#else\n#include <host.h>\n#endif\n' >b.cu
+"$HEDDLECC" -I 'my dir' -c b.cu -MMD -MP -o b.o
+contains b.d 'b.o : b.cu'
+contains b.d 'my\ dir/host.h'
+contains b.d 'device.h:'
+"$HEDDLECC" -I 'my dir' -M b.cu -MT goal >rule
+contains rule 'goal : b.cu'
+contains rule stdio.h
+
+"$HEDDLECC" -fatbin a.cu -odir kept
+contains kept/a.fatbin __kernel
+"$HEDDLECC" --dryrun a.cu -o never 2>commands
+contains commands --cuda-device-only
+[ ! -e never ] || fail "--dryrun made a file"
+
+refuses "did you mean '--use_fast_math'" "$HEDDLECC" --use-fast-math a.cu
+refuses "did you mean '-Xcompiler -fopenmp'" "$HEDDLECC" -fopenmp a.cu
+refuses 'makes no PTX' "$HEDDLECC" -ptx a.cu
+refuses 'absent.cu: No such file' "$HEDDLECC" absent.cu
+refuses 'would overwrite' "$HEDDLECC" a.cu -o a.cu
+refuses 'no input files' "$HEDDLECC"
+refuses 'cannot write' "$HEDDLECC" -c a.cu -o absent/a.o
+
+# Each message once, whichever passes give it, and nothing left behind.
+cat >bad.cu <<'END'
+__global__ void k(int *p) { *p = 1 / 0; }
+int main() { k << <1, 1 >> > (missing); }
+#ifndef __CUDA_ARCH__
+#warning only the host
+#endif
+END
+echo old >bad.o
+refuses 'bad.cu:2:31: error:' "$HEDDLECC" -c bad.cu
+prints 1 grep -c 'error:' refusal
+prints 2 grep -c 'warning:' refusal
+[ ! -e bad.o ] || fail "a failed compile left bad.o"
+prints '' ls temporary

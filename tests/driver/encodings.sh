@@ -1,0 +1,25 @@
+#!/bin/sh
+# Source as people save it gives the same result as a clean file.
+# shellcheck source=common.sh
+. "${top_srcdir:?}/tests/driver/common.sh"
+
+directory='mes données; $(x) "é"'
+mkdir -p "$directory/in clude"
+write_program clean.cu
+main=$directory/a\ b.cu
+
+# UTF-16 in both orders, with CRLF, in the file and in a header.
+{ echo '#include <value.h>'; cat clean.cu; } | sed 's/$/\r/' |
+	iconv -t UTF-16 >"$main"
+printf '// \303\251 \360\237\230\200\n#define VALUE sizeof("\303\251")' |
+	iconv -f UTF-8 -t UTF-16BE >"$directory/in clude/value.h"
+prints 3 "$HEDDLE" run -I "$directory/in clude" "$main"
+
+# Latin-1, a GBK character that ends in a backslash, and no final newline.
+printf '/* caf\351 */ // \261\134\n#define VALUE 5\n%s' "$(cat clean.cu)" >"$main"
+prints 5 "$HEDDLE" run "$main"
+
+printf 'int one() { return 1; }\n' | iconv -t UTF-16 >plain.cpp
+"$HEDDLECC" -c plain.cpp
+printf '\n\nint broken = ;\n' | iconv -t UTF-16 >"$main"
+refuses "$main:3:14: error" "$HEDDLECC" -c "$main"

@@ -1,0 +1,30 @@
+#!/bin/sh
+# An installation stands alone: it can be moved, and needs nothing of NVIDIA's.
+# shellcheck source=common.sh
+. "${top_srcdir:?}/tests/driver/common.sh"
+
+make -s -C "${top_builddir:?}" install DESTDIR="$scratch/stage" >/dev/null
+bin=$(dirname "$(find stage -type f -name heddlecc)")
+mv "${bin%/*}" 'moved here'
+[ ! -e 'moved here/bin/nvcc' ] || fail "the installation would shadow nvcc"
+eval "$('moved here/bin/heddle' env)"
+case $CUDA_HOME in
+"$(pwd -P)/moved here"/*) ;;
+*) fail "the toolkit is $CUDA_HOME" ;;
+esac
+
+write_program a.cu
+if strace -o /dev/null true 2>/dev/null; then
+	PATH=/usr/bin:/bin strace -f -e trace=openat,open,execve -o trace \
+		"$CUDACXX" -I/usr/local/cuda/include -L/usr/local/cuda/lib64 a.cu
+	contains trace 'moved here/lib'
+	! grep -e '(AT_FDCWD, "/usr/local/cuda' -e "\"$top_srcdir/include" trace ||
+		fail "a compile opened those files"
+else
+	nvcc a.cu
+fi
+prints 7 ./a.out
+for program in a.out 'moved here/bin/heddle'; do
+	! ldd "$program" | grep -e LLVM -e OpenCL -e heddle ||
+		fail "$program links that"
+done
