@@ -21,7 +21,7 @@ dist_man_MANS =
 BUILT_SOURCES =
 CLEANFILES =
 DISTCLEANFILES =
-EXTRA_DIST = LICENSE bootstrap .ci/lint .ci/run .clang-format .clang-tidy
+EXTRA_DIST = LICENSE bootstrap .ci/lint .ci/run .clang-format .clang-tidy docs
 TESTS =
 XFAIL_TESTS =
 

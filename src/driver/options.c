@@ -214,7 +214,7 @@ implied_value(const struct option_spec *spec, const char *next)
 	if (spec->argument == ARGUMENT_NONE)
 		return "";
 	if (spec->id == OPTION_OPTIMIZE &&
-	    !(next && isdigit((unsigned char)next[0]) && !next[1]))
+	    (!next || next[strspn(next, "0123456789")]))
 		return "1";
 	if (spec->id == OPTION_WERROR &&
 	    (!next || *next == '-' || strchr(next, '.')))
