@@ -3,6 +3,7 @@
 # shellcheck source=common.sh
 . "${top_srcdir:?}/tests/driver/common.sh"
 
+# shellcheck disable=SC2016 # it must not be expanded
 directory='mes données; $(x) "é"'
 mkdir -p "$directory/in clude"
 write_program clean.cu

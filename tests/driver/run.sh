@@ -31,8 +31,8 @@ refuses 'a.cu:1:21: error' "$HEDDLE" run a.cu
 refuses usage "$HEDDLE" run
 refuses 'unknown command' "$HEDDLE" walk
 
-"$HEDDLE" devices >devices
-name=$(sed -n 's/^0: //p' devices)
+"$HEDDLE" devices >described
+name=$(sed -n 's/^0: //p' described)
 [ -n "$name" ] || fail "no device is listed"
 eval "$("$HEDDLE" env)"
 prints "$CUDACXX" command -v nvcc
@@ -41,5 +41,5 @@ contains list "GPU 0: $name (UUID: GPU-"
 nvidia-smi -q >details
 contains details ": $name"
 capability=$(nvidia-smi -i 0 --query-gpu=compute_cap --format=csv,noheader)
-contains devices "compute capability $capability,"
+contains described "compute capability $capability,"
 refuses 'does not report' nvidia-smi --query-gpu=fan.speed --format=csv
