@@ -65,8 +65,8 @@ is_utf8(const unsigned char *p, const unsigned char *end)
 
 		if (*p++ >= 0x80 && !extra)
 			return false;
-		for (; extra; extra--)
-			if (p == end || (*p++ & 0xc0) != 0x80)
+		for (; extra; extra--, p++)
+			if (p == end || (*p & 0xc0) != 0x80)
 				return false;
 	}
 	return true;

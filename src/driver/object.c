@@ -149,7 +149,8 @@ replace_id(struct object *object, const char *prefix, bool defined,
 	for (size_t i = 0; i < names.count; i++) {
 		char *old = (char *)names.items[i] + strlen(prefix);
 
-		memcpy(old, id, strnlen(old, strlen(id)));
+		for (size_t j = 0; old[j] && id[j]; j++)
+			old[j] = id[j];
 	}
 }
 

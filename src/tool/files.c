@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -146,10 +147,9 @@ working_directory(void)
 	if (logical && *logical == '/' && file_is_same(logical, "."))
 		return logical;
 
-	char *physical = getcwd(NULL, 0);
-	const char *copy = tool_format("%s", physical ? physical : "");
-	free(physical);
-	return copy;
+	char physical[PATH_MAX];
+	return getcwd(physical, sizeof physical) ? tool_format("%s", physical)
+						 : "";
 }
 
 const char *
