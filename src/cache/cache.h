@@ -8,6 +8,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* These are linked into users' programs, which may have the short names. */
+#define cache_directory heddle_cache_directory
+#define cache_trim heddle_cache_trim
+#define cache_load heddle_cache_load
+#define cache_store heddle_cache_store
+#define cache_read_file heddle_cache_read_file
+
 /*
  * Creates the directory and returns its path, which the caller frees.  Returns
  * null unless it belongs to this user and nobody else can write to it.
@@ -19,8 +26,8 @@ void cache_trim(const char *directory);
 /* The entry's bytes, which the caller frees, or null if absent or damaged. */
 void *cache_load(const char *kind, const char *key, size_t *size);
 /* Other processes see the whole entry or none of it. */
-bool cache_store(
-    const char *kind, const char *key, const void *bytes, size_t size);
+bool cache_store(const char *kind, const char *key, const void *bytes,
+    size_t size);
 
 /* A whole regular file and then a NUL; the caller frees it.  Sets errno. */
 char *cache_read_file(const char *path, size_t *size);

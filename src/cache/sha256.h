@@ -5,6 +5,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* These are linked into users' programs, which may have the short names. */
+#define sha256_start heddle_sha256_start
+#define sha256_add heddle_sha256_add
+#define sha256_add_text heddle_sha256_add_text
+#define sha256_finish heddle_sha256_finish
+
 /* A digest in hexadecimal, with its NUL. */
 #define SHA256_TEXT_SIZE 65
 

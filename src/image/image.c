@@ -279,12 +279,12 @@ code_kernel(struct codec *codec, struct image_kernel *kernel)
 	code_u32(codec, &kernel->shared_size);
 	code_u32(codec, &kernel->private_size);
 	code_u32(codec, &kernel->parameter_size);
-	CODE_COUNT(
-	    codec, kernel->parameter_count, kernel->parameters, RECORD_MINIMUM);
+	CODE_COUNT(codec, kernel->parameter_count, kernel->parameters,
+	    RECORD_MINIMUM);
 	for (uint32_t i = 0; i < kernel->parameter_count; i++)
 		code_parameter(codec, &kernel->parameters[i]);
-	CODE_COUNT(
-	    codec, kernel->variant_count, kernel->variants, RECORD_MINIMUM);
+	CODE_COUNT(codec, kernel->variant_count, kernel->variants,
+	    RECORD_MINIMUM);
 	for (uint32_t i = 0; i < kernel->variant_count; i++)
 		code_variant(codec, &kernel->variants[i]);
 	end_record(codec, mark);
@@ -297,12 +297,12 @@ code_image(struct codec *codec, struct image *image)
 
 	for (int i = 0; i < IMAGE_SEGMENT_COUNT; i++)
 		code_segment(codec, &image->segments[i]);
-	CODE_COUNT(
-	    codec, image->relocation_count, image->relocations, RECORD_MINIMUM);
+	CODE_COUNT(codec, image->relocation_count, image->relocations,
+	    RECORD_MINIMUM);
 	for (uint32_t i = 0; i < image->relocation_count; i++)
 		code_relocation(codec, &image->relocations[i]);
-	CODE_COUNT(
-	    codec, image->variable_count, image->variables, RECORD_MINIMUM);
+	CODE_COUNT(codec, image->variable_count, image->variables,
+	    RECORD_MINIMUM);
 	for (uint32_t i = 0; i < image->variable_count; i++)
 		code_variable(codec, &image->variables[i]);
 	CODE_COUNT(codec, image->source_count, image->sources, RECORD_MINIMUM);
@@ -321,8 +321,8 @@ within(uint64_t offset, uint64_t size, uint64_t limit)
 }
 
 static bool
-within_segment(
-    const struct image *image, uint32_t segment, uint64_t offset, uint64_t size)
+within_segment(const struct image *image, uint32_t segment, uint64_t offset,
+    uint64_t size)
 {
 	return segment < IMAGE_SEGMENT_COUNT &&
 	    within(offset, size, image->segments[segment].size);
@@ -370,8 +370,8 @@ image_is_sound(const struct image *image)
 	for (uint32_t i = 0; i < image->variable_count; i++) {
 		const struct image_variable *item = &image->variables[i];
 
-		if (!within_segment(
-			image, item->segment, item->offset, item->size))
+		if (!within_segment(image, item->segment, item->offset,
+			item->size))
 			return false;
 	}
 	for (uint32_t i = 0; i < image->kernel_count; i++)

@@ -107,9 +107,9 @@ struct image_kernel {
 	/* "FILE:LINE: why" the thread form needs what it does, or "". */
 	char *thread_form_reason;
 	uint32_t flags;
-	uint32_t max_threads;  /* from __launch_bounds__, or 0 */
-	uint32_t shared_size;  /* static; dynamic shared memory follows it */
-	uint32_t private_size; /* per thread */
+	uint32_t max_threads;	 /* from __launch_bounds__, or 0 */
+	uint32_t shared_size;	 /* static; dynamic shared memory follows it */
+	uint32_t private_size;	 /* per thread */
 	uint32_t parameter_size; /* a multiple of 8 */
 	uint32_t parameter_count;
 	struct image_parameter *parameters;
@@ -141,6 +141,12 @@ enum image_status {
 
 /* Pass as the size when only the image's own header says how long it is. */
 #define IMAGE_SIZE_UNKNOWN SIZE_MAX
+
+/* These are linked into users' programs, which may have the short names. */
+#define image_write heddle_image_write
+#define image_read heddle_image_read
+#define image_free heddle_image_free
+#define image_status_text heddle_image_status_text
 
 /* The caller frees *bytes. */
 enum image_status image_write(const struct image *image, unsigned char **bytes,

@@ -46,8 +46,10 @@
 
 struct launch_header {
 	uint64_t segments[IMAGE_SEGMENT_COUNT]; /* with IMAGE_KERNEL_DATA */
-	uint64_t log;  /* a struct launch_log, with IMAGE_KERNEL_LOG */
-	uint64_t heap; /* with IMAGE_KERNEL_HEAP */
+	uint64_t log; /* a struct launch_log, with IMAGE_KERNEL_LOG */
+	/* With IMAGE_KERNEL_HEAP: at first its own size in bytes, then zeros.
+	 */
+	uint64_t heap;
 	/*
 	 * Warp form: LAUNCH_TICKET_SIZE bytes that are zero before the launch
 	 * and after it, then scratch_size bytes for each worker.  Aligned to
@@ -115,8 +117,8 @@ launch_scratch_size(const struct image_kernel *kernel,
 	    : (block[0] * rows + 31) / 32;
 	uint64_t size = (uint64_t)3 * LAUNCH_SLACK + kernel->shared_size +
 	    dynamic_shared_size +
-	    warps * (variant->scratch_per_warp +
-			lanes * variant->scratch_per_lane);
+	    warps *
+		(variant->scratch_per_warp + lanes * variant->scratch_per_lane);
 
 	return (size + 255) / 256 * 256;
 }

@@ -1,0 +1,585 @@
+/*
+ * Executable graphs.  One is a private clone with its nodes put in order and
+ * dealt out to lanes.  Lane 0 is the stream that it is launched in, the others
+ * are helper streams of that one, and an edge between lanes is a marker.
+ */
+#include "config.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "runtime/graph.h"
+#include "runtime/module.h"
+
+/*
+ * An edge between lanes costs as much as two small kernels, so a graph with
+ * nothing else to overlap uses lanes only with this many nodes to each edge.
+ */
+#define NODES_PER_CROSSING 8
+
+struct rt_exec {
+	struct rt_graph *graph;
+	unsigned long long flags;
+	unsigned lanes;
+	/* Its launches run in turn, even in different streams. */
+	unsigned long long stream_id;
+	cudaEvent_t launched;
+};
+
+/*
+ * Puts a node after all that it depends on, and otherwise in the order of
+ * creation, except that a wait for an event goes as late as it can: it then
+ * holds back nothing in its lane that does not depend on it.
+ */
+static cudaError_t
+sort(struct rt_graph *graph)
+{
+	size_t *waiting = calloc(graph->count + 1, sizeof *waiting);
+	struct rt_node **order =
+	    (struct rt_node **)calloc(graph->count + 1, sizeof *order);
+	size_t ready = 0, late = graph->count;
+	cudaError_t error = waiting && order ? cudaSuccess : rt_no_memory();
+
+#define MAKE_READY(node) \
+	(order[(node)->operation.type == cudaGraphNodeTypeWaitEvent \
+		 ? --late \
+		 : ready++] = (node))
+	for (size_t i = 0; !error && i < graph->count; i++) {
+		waiting[i] = graph->nodes[i]->after.count;
+		if (waiting[i] == 0)
+			MAKE_READY(graph->nodes[i]);
+	}
+	for (size_t done = 0; !error && done < graph->count; done++) {
+		if (done == ready && late < graph->count)
+			order[ready++] = order[late++];
+		if (done == ready) {
+			error = rt_invalid("the graph has a cycle");
+			break;
+		}
+		for (size_t i = 0; i < order[done]->before.count; i++) {
+			struct rt_node *next =
+			    rt_node_at(&order[done]->before, i);
+
+			if (--waiting[next->index] == 0)
+				MAKE_READY(next);
+		}
+	}
+#undef MAKE_READY
+	free(waiting);
+	graph->order = order;
+	return error;
+}
+
+/* Sorts the graph and its children, and builds their kernels. */
+static cudaError_t
+prepare(struct rt_graph *graph, struct rt_device *device,
+    cudaGraphNode_t *culprit)
+{
+	cudaError_t error = sort(graph);
+
+	for (size_t i = 0; i < graph->count && !error; i++) {
+		const struct rt_node *node = graph->nodes[i];
+
+		if (node->child)
+			error = prepare(node->child, device, culprit);
+		else if (node->operation.type == cudaGraphNodeTypeKernel)
+			error =
+			    rt_launch_prepare(device, &node->operation.launch);
+		if (error)
+			*culprit = node->original;
+	}
+	return error;
+}
+
+static bool
+can_overlap_kernels(const struct rt_node *node)
+{
+	enum cudaGraphNodeType type = node->operation.type;
+
+	return type == cudaGraphNodeTypeMemcpy ||
+	    type == cudaGraphNodeTypeHost ||
+	    type == cudaGraphNodeTypeWaitEvent ||
+	    type == cudaGraphNodeTypeGraph;
+}
+
+/* A node goes on in a lane that one of its dependencies ends.  Returns lanes.
+ */
+static unsigned
+assign_lanes(const struct rt_graph *graph)
+{
+	const struct rt_node *ends[RT_LANES] = {0};
+	size_t branches = 0, crossings = 0;
+	bool worthwhile = false;
+
+	for (size_t i = 0; i < graph->count; i++) {
+		struct rt_node *node = graph->order[i];
+
+		node->lane = RT_LANES;
+		for (size_t j = 0; j < node->after.count; j++) {
+			const struct rt_node *earlier =
+			    rt_node_at(&node->after, j);
+
+			if (ends[earlier->lane] == earlier &&
+			    earlier->lane < node->lane)
+				node->lane = earlier->lane;
+		}
+		if (node->lane == RT_LANES)
+			node->lane = branches++ % RT_LANES;
+		ends[node->lane] = node;
+		for (size_t j = 0; j < node->after.count; j++) {
+			struct rt_node *earlier = rt_node_at(&node->after, j);
+
+			earlier->signals |= earlier->lane != node->lane;
+			crossings += earlier->lane != node->lane;
+		}
+		worthwhile |= can_overlap_kernels(node);
+	}
+
+	unsigned lanes = rt_max(rt_min(branches, RT_LANES), 1);
+	crossings += 2 * (lanes - 1); /* to start and to finish */
+	return worthwhile || crossings * NODES_PER_CROSSING <= graph->count
+	    ? lanes
+	    : 1;
+}
+
+static cudaError_t
+make_runnable(const struct rt_graph *graph, struct rt_graph **result,
+    cudaGraphNode_t *culprit)
+{
+	struct rt_device *device;
+	struct rt_graph *clone = NULL;
+	cudaError_t error = rt_device_current(&device);
+
+	if (!error)
+		error = rt_graph_clone(graph, &clone);
+	if (!error)
+		error = prepare(clone, device, culprit);
+	if (error)
+		rt_graph_destroy(clone);
+	else
+		*result = clone;
+	return error;
+}
+
+static cudaError_t
+instantiate(cudaGraphExec_t *result, cudaGraph_t handle,
+    unsigned long long flags, cudaGraphNode_t *culprit)
+{
+	struct rt_graph *graph, *clone;
+	cudaError_t error = result && flags < 16
+	    ? rt_graph_find(handle, &graph)
+	    : rt_invalid("null result, or bad flags");
+
+	if (!error && flags & cudaGraphInstantiateFlagDeviceLaunch)
+		error = rt_refuse(cudaErrorNotSupported,
+		    "launching graphs from the device is not supported");
+	if (!error)
+		error = make_runnable(graph, &clone, culprit);
+	if (error)
+		return error;
+
+	struct rt_exec *exec = calloc(1, sizeof *exec);
+	cudaGraphExec_t made = exec ? rt_handle_create(RT_EXEC, exec) : NULL;
+	if (!made) {
+		free(exec);
+		rt_graph_destroy(clone);
+		return rt_no_memory();
+	}
+	exec->graph = clone;
+	exec->flags = flags;
+	exec->lanes = assign_lanes(clone);
+	*result = made;
+	return cudaSuccess;
+}
+
+cudaError_t
+cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph,
+    unsigned long long flags)
+{
+	RT_API_CALL;
+	cudaGraphNode_t culprit;
+
+	return instantiate(exec, graph, flags, &culprit);
+}
+
+cudaError_t
+cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t graph,
+    unsigned long long flags)
+{
+	return cudaGraphInstantiate(exec, graph, flags);
+}
+
+cudaError_t
+cudaGraphInstantiateWithLog(cudaGraphExec_t *exec, cudaGraph_t graph,
+    cudaGraphNode_t *culprit, char *log, size_t logSize)
+{
+	RT_API_CALL;
+	cudaGraphNode_t node = NULL;
+	cudaError_t error = instantiate(exec, graph, 0, &node);
+
+	if (culprit)
+		*culprit = node;
+	if (log && logSize)
+		snprintf(log, logSize, "%s",
+		    error ? cudaGetErrorString(error) : "");
+	return error;
+}
+
+static cudaError_t
+find(cudaGraphExec_t handle, struct rt_exec **exec)
+{
+	*exec = rt_handle_object(RT_EXEC, handle);
+	return *exec ? cudaSuccess : rt_invalid("not a live executable graph");
+}
+
+cudaError_t
+rt_exec_node(cudaGraphExec_t handle, cudaGraphNode_t original,
+    struct rt_node **node)
+{
+	struct rt_exec *exec;
+	cudaError_t error = find(handle, &exec);
+
+	if (error)
+		return error;
+	*node = rt_table_get(&exec->graph->clones, original);
+	return *node
+	    ? cudaSuccess
+	    : rt_invalid("the node was not instantiated in this graph");
+}
+
+static bool
+allocates(const struct rt_graph *graph)
+{
+	for (size_t i = 0; i < graph->count; i++) {
+		const struct rt_node *node = graph->nodes[i];
+
+		if (node->operation.type == cudaGraphNodeTypeMemAlloc ||
+		    (node->child && allocates(node->child)))
+			return true;
+	}
+	return false;
+}
+
+/* Waits for the last launch, if it uses memory that goes with the graph. */
+static void
+retire(struct rt_graph *graph, cudaEvent_t launched)
+{
+	if (allocates(graph) && rt_handle_object(RT_EVENT, launched))
+		(void)cudaEventSynchronize(launched); /* a failure is sticky */
+	rt_graph_destroy(graph);
+}
+
+cudaError_t
+cudaGraphExecDestroy(cudaGraphExec_t handle)
+{
+	RT_API_CALL;
+	struct rt_exec *exec;
+	cudaError_t error = find(handle, &exec);
+
+	if (error)
+		return error;
+	rt_handle_destroy(handle);
+	retire(exec->graph, exec->launched);
+	rt_event_destroy(exec->launched);
+	free(exec);
+	return cudaSuccess;
+}
+
+cudaError_t
+cudaGraphExecGetFlags(cudaGraphExec_t handle, unsigned long long *flags)
+{
+	RT_API_CALL;
+	struct rt_exec *exec;
+	cudaError_t error = flags ? find(handle, &exec) : rt_null_argument();
+
+	if (!error)
+		*flags = exec->flags;
+	return error;
+}
+
+/* Instantiation has already done all that can be done ahead. */
+cudaError_t
+cudaGraphUpload(cudaGraphExec_t handle, cudaStream_t stream_handle)
+{
+	RT_API_CALL;
+	struct rt_exec *exec;
+	struct rt_stream *stream;
+	cudaError_t error = find(handle, &exec);
+
+	return error ? error : rt_stream_find(stream_handle, &stream);
+}
+
+/* Launching */
+
+static cudaError_t
+enqueue_node(struct rt_stream *stream, const struct rt_node *node)
+{
+	cudaError_t error = cudaSuccess;
+
+	if (!node->child)
+		return node->disabled
+		    ? error
+		    : rt_operation_enqueue(stream, &node->operation);
+	for (size_t i = 0; i < node->child->count && !error; i++)
+		error = enqueue_node(stream, node->child->order[i]);
+	return error;
+}
+
+static cudaError_t
+enqueue_in_lane(struct rt_stream *lane, struct rt_node *node)
+{
+	cudaError_t error = cudaSuccess;
+	cl_event tail;
+
+	for (size_t i = 0; i < node->after.count && !error; i++) {
+		const struct rt_node *earlier = rt_node_at(&node->after, i);
+
+		if (earlier->lane != node->lane && earlier->marker)
+			error = rt_stream_follow(lane, earlier->marker);
+	}
+	if (!error)
+		error = enqueue_node(lane, node);
+	if (error || !node->signals || !lane->busy)
+		return error;
+	error = rt_stream_tail(lane, &tail);
+	if (!error)
+		node->marker = rt_marker_retain(tail);
+	return error;
+}
+
+static cudaError_t
+enqueue_in_lanes(struct rt_stream *stream, const struct rt_exec *exec)
+{
+	const struct rt_graph *graph = exec->graph;
+	struct rt_stream **lanes = stream->lanes;
+	cudaError_t error = cudaSuccess;
+
+	for (unsigned i = 1; i < exec->lanes && !error; i++) {
+		if (!lanes[i])
+			error = rt_stream_create(stream->device,
+			    cudaStreamNonBlocking, &lanes[i]);
+		if (!error)
+			error = rt_stream_follow_stream(lanes[i], stream);
+	}
+	for (size_t i = 0; i < graph->count && !error; i++) {
+		struct rt_node *node = graph->order[i];
+
+		error = enqueue_in_lane(node->lane ? lanes[node->lane] : stream,
+		    node);
+	}
+	for (size_t i = 0; i < graph->count; i++) {
+		rt_marker_release(graph->nodes[i]->marker);
+		graph->nodes[i]->marker = NULL;
+	}
+	for (unsigned i = 1; i < exec->lanes && lanes[i]; i++) {
+		cudaError_t joined = rt_stream_follow_stream(stream, lanes[i]);
+
+		error = error ? error : joined;
+	}
+	return error;
+}
+
+static cudaError_t
+enqueue(struct rt_stream *stream, struct rt_exec *exec)
+{
+	struct rt_event *launched = rt_handle_object(RT_EVENT, exec->launched);
+	cudaError_t error = rt_stream_begin(stream);
+
+	if (!error && launched && exec->stream_id != stream->id)
+		error = rt_event_await(stream, exec->launched);
+	if (!error && (!launched || launched->device != stream->device)) {
+		rt_event_destroy(exec->launched);
+		error = rt_event_create(stream->device, cudaEventDisableTiming,
+		    &exec->launched);
+	}
+	if (!error && exec->lanes > 1)
+		error = enqueue_in_lanes(stream, exec);
+	for (size_t i = 0; !error && exec->lanes == 1 && i < exec->graph->count;
+	    i++)
+		error = enqueue_node(stream, exec->graph->order[i]);
+	exec->stream_id = stream->id;
+	return error ? error : rt_event_record(stream, exec->launched);
+}
+
+cudaError_t
+cudaGraphLaunch(cudaGraphExec_t handle, cudaStream_t stream_handle)
+{
+	RT_API_CALL;
+	struct rt_exec *exec;
+	struct rt_stream *stream;
+	cudaError_t error = find(handle, &exec);
+
+	if (!error)
+		error = rt_stream_find(stream_handle, &stream);
+	if (error)
+		return error;
+	if (stream->capture)
+		return rt_capture_add(stream,
+		    &(struct rt_operation){.type = cudaGraphNodeTypeGraph},
+		    exec->graph);
+	error = enqueue(stream, exec);
+	return error ? error : rt_stream_pace(stream);
+}
+
+/* Updating */
+
+static bool
+same_dependencies(const struct rt_node *a, const struct rt_node *b)
+{
+	if (a->after.count != b->after.count)
+		return false;
+	for (size_t i = 0; i < a->after.count; i++)
+		if (rt_node_at(&a->after, i)->index !=
+		    rt_node_at(&b->after, i)->index)
+			return false;
+	return true;
+}
+
+/* Nodes are paired in the order of their creation. */
+static enum cudaGraphExecUpdateResult
+compare(const struct rt_graph *old, const struct rt_graph *graph,
+    cudaGraphNode_t *culprit)
+{
+	enum cudaGraphExecUpdateResult result = old->count == graph->count
+	    ? cudaGraphExecUpdateSuccess
+	    : cudaGraphExecUpdateErrorTopologyChanged;
+
+	for (size_t i = 0; i < graph->count && !result; i++) {
+		const struct rt_node *before = old->nodes[i],
+				     *node = graph->nodes[i];
+
+		if (!same_dependencies(before, node))
+			result = cudaGraphExecUpdateErrorTopologyChanged;
+		else if (before->operation.type != node->operation.type)
+			result = cudaGraphExecUpdateErrorNodeTypeChanged;
+		else if (node->child)
+			result = compare(before->child, node->child, culprit);
+		if (result)
+			*culprit = node->handle;
+	}
+	return result;
+}
+
+static void
+swap_operations(const struct rt_graph *a, const struct rt_graph *b)
+{
+	for (size_t i = 0; i < a->count; i++) {
+		struct rt_operation kept = a->nodes[i]->operation;
+
+		a->nodes[i]->operation = b->nodes[i]->operation;
+		b->nodes[i]->operation = kept;
+		if (a->nodes[i]->child)
+			swap_operations(a->nodes[i]->child, b->nodes[i]->child);
+	}
+}
+
+static cudaError_t
+update(const struct rt_exec *exec, const struct rt_graph *target,
+    cudaGraph_t handle, cudaGraphExecUpdateResultInfo *info)
+{
+	struct rt_graph *graph, *clone;
+	cudaError_t error = rt_graph_find(handle, &graph);
+
+	if (error)
+		return error;
+
+	enum cudaGraphExecUpdateResult result =
+	    compare(target, graph, &info->errorNode);
+	if (result) {
+		info->result = result;
+		return rt_fail(cudaErrorGraphExecUpdateFailure,
+		    "the graphs differ in shape");
+	}
+	error = rt_graph_clone(graph, &clone);
+	if (error)
+		return error;
+	swap_operations(target, clone);
+	retire(clone, exec->launched);
+	info->result = cudaGraphExecUpdateSuccess;
+	return cudaSuccess;
+}
+
+cudaError_t
+cudaGraphExecUpdate(cudaGraphExec_t handle, cudaGraph_t graph,
+    cudaGraphExecUpdateResultInfo *info)
+{
+	RT_API_CALL;
+	struct rt_exec *exec;
+
+	if (!info)
+		return rt_null_argument();
+	*info =
+	    (cudaGraphExecUpdateResultInfo){.result = cudaGraphExecUpdateError};
+
+	cudaError_t error = find(handle, &exec);
+	return error ? error : update(exec, exec->graph, graph, info);
+}
+
+cudaError_t
+cudaGraphExecUpdateWithNode(cudaGraphExec_t exec, cudaGraph_t graph,
+    cudaGraphNode_t *culprit, enum cudaGraphExecUpdateResult *result)
+{
+	cudaGraphExecUpdateResultInfo info;
+	cudaError_t error = cudaGraphExecUpdate(exec, graph, &info);
+
+	if (culprit)
+		*culprit = info.errorNode;
+	if (result)
+		*result = info.result;
+	return error;
+}
+
+cudaError_t
+cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t exec,
+    cudaGraphNode_t original, cudaGraph_t child)
+{
+	RT_API_CALL;
+	cudaGraphExecUpdateResultInfo info;
+	struct rt_node *node;
+	cudaError_t error = rt_exec_node(exec, original, &node);
+
+	if (error)
+		return error;
+	return node->child
+	    ? update(rt_handle_object(RT_EXEC, exec), node->child, child, &info)
+	    : rt_invalid("the node is of another type");
+}
+
+static cudaError_t
+find_switchable(cudaGraphExec_t exec, cudaGraphNode_t original,
+    struct rt_node **node)
+{
+	cudaError_t error = rt_exec_node(exec, original, node);
+
+	if (!error && (*node)->operation.type > cudaGraphNodeTypeMemset)
+		error = rt_invalid(
+		    "only kernels, copies and fills can be disabled");
+	return error;
+}
+
+cudaError_t
+cudaGraphNodeSetEnabled(cudaGraphExec_t exec, cudaGraphNode_t original,
+    unsigned enabled)
+{
+	RT_API_CALL;
+	struct rt_node *node;
+	cudaError_t error = find_switchable(exec, original, &node);
+
+	if (!error)
+		node->disabled = !enabled;
+	return error;
+}
+
+cudaError_t
+cudaGraphNodeGetEnabled(cudaGraphExec_t exec, cudaGraphNode_t original,
+    unsigned *enabled)
+{
+	RT_API_CALL;
+	struct rt_node *node;
+	cudaError_t error = enabled ? find_switchable(exec, original, &node)
+				    : rt_null_argument();
+
+	if (!error)
+		*enabled = !node->disabled;
+	return error;
+}

@@ -1,0 +1,55 @@
+/* What is known about particular drivers, beyond what OpenCL lets us ask. */
+#include "config.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "runtime/device.h"
+
+static const struct driver {
+	const char *platform; /* part of CL_PLATFORM_NAME */
+	enum rt_vendor vendor;
+	unsigned quirks;
+} drivers[] = {
+    /*
+     * 3.1 aborts on a barrier inside a while/switch machine.  3.1 and 7.1
+     * finish a build on the worker thread that runs the first launch.
+     */
+    {"Portable Computing Language", RT_VENDOR_OTHER,
+	RT_QUIRK_NO_BARRIER_MACHINE | RT_QUIRK_LATE_COMPILE},
+    /*
+     * Measured on driver 580.  clFlush adds 1 us to a 4.4 us launch, and
+     * naming SVM as much again.  SVM has a second copy on the host, and a
+     * small read of it takes 55 us where a buffer's takes 9.
+     */
+    {"NVIDIA CUDA", RT_VENDOR_NVIDIA,
+	RT_QUIRK_EAGER | RT_QUIRK_RESIDENT_SVM | RT_QUIRK_FLAT_ADDRESSES},
+    {"AMD Accelerated Parallel Processing", RT_VENDOR_AMD, 0},
+    {"Intel", RT_VENDOR_INTEL, 0},
+    /* Its reports need the source, which a binary has lost. */
+    {"Oclgrind", RT_VENDOR_OTHER, RT_QUIRK_SIMULATOR | RT_QUIRK_NO_BINARIES},
+};
+
+void
+rt_quirks_before_loading(void)
+{
+	/* Intel's GPU driver emulates double only if its environment asks. */
+	if (access("/sys/module/i915", F_OK) == 0 ||
+	    access("/sys/module/xe", F_OK) == 0) {
+		(void)setenv("OverrideDefaultFP64Settings", "1", 0);
+		(void)setenv("IGC_EnableDPEmulation", "1", 0);
+	}
+}
+
+void
+rt_quirks_identify(struct rt_device *device)
+{
+	for (size_t i = 0; i < RT_COUNT(drivers); i++) {
+		if (strstr(device->platform_name, drivers[i].platform)) {
+			device->vendor = drivers[i].vendor;
+			device->quirks = drivers[i].quirks;
+			return;
+		}
+	}
+}

@@ -1,0 +1,156 @@
+/*
+ * Keeping builds out of the time between two events.
+ *
+ * A kernel is built by its first launch.  The device stands idle from the end
+ * of the work that it had before that launch until the kernel starts, and a
+ * program that times the kernel does not mean to measure that.
+ */
+#include "config.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+#include "runtime/stream.h"
+
+#define MAX_MARKERS 16
+/* How long a first launch will wait for the work ahead of it, in ns. */
+#define PATIENCE 10000000000
+
+struct rt_stall {
+	struct rt_stall *earlier;
+	struct rt_device *device;
+	/* The launch's own stream first.  All are null once the times are
+	 * known. */
+	cl_event markers[MAX_MARKERS];
+	cl_event launch;
+	cl_ulong start, end;
+};
+
+/* Null if it cannot be measured, which costs only accuracy. */
+struct rt_stall *
+rt_stall_begin(struct rt_stream *stream)
+{
+	struct rt_stall *stall = calloc(1, sizeof *stall);
+	cudaError_t last_error = rt_thread.last_error;
+	struct rt_stream *other;
+	cl_event marker;
+	int count = 0;
+
+	if (!stall || rt_stream_mark(stream, &marker)) {
+		rt_thread.last_error = last_error;
+		free(stall);
+		return NULL;
+	}
+	stall->device = stream->device;
+	stall->markers[count++] = rt_marker_retain(marker);
+	TAILQ_FOREACH(other, &stream->device->context.busy, busy_link)
+	if (other != stream && count < MAX_MARKERS &&
+	    !rt_stream_tail(other, &marker))
+		stall->markers[count++] = rt_marker_retain(marker);
+	rt_thread.last_error = last_error;
+	return stall;
+}
+
+static void
+release_markers(struct rt_stall *stall)
+{
+	for (int i = 0; i < MAX_MARKERS; i++) {
+		rt_marker_release(stall->markers[i]);
+		stall->markers[i] = NULL;
+	}
+	rt_marker_release(stall->launch);
+	stall->launch = NULL;
+}
+
+/*
+ * Until the kernel starts, the driver may be compiling on one of its threads,
+ * and the process must neither exit nor have its signal handlers back.
+ */
+static void
+await_start(const struct rt_stall *stall)
+{
+	uint64_t deadline = rt_now() + PATIENCE;
+
+	while (rt_marker_state(stall->launch) > CL_RUNNING &&
+	    stall->device->context.gates == 0 &&
+	    (rt_now() < deadline ||
+		rt_marker_state(stall->markers[0]) == CL_COMPLETE))
+		nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+	rt_process_watch_exit();
+}
+
+void
+rt_stall_end(struct rt_stall *stall, cl_event launch)
+{
+	if (!stall)
+		return;
+	if (!launch) {
+		release_markers(stall);
+		free(stall);
+		return;
+	}
+	stall->launch = launch;
+	stall->earlier = stall->device->context.stalls;
+	stall->device->context.stalls = stall;
+	if (stall->device->quirks & RT_QUIRK_LATE_COMPILE)
+		await_start(stall);
+}
+
+static bool
+read_time(cl_event event, cl_profiling_info which, cl_ulong *time)
+{
+	return event &&
+	    rt_cl.GetEventProfilingInfo(event, which, sizeof *time, time,
+		NULL) == CL_SUCCESS;
+}
+
+/* Does nothing until the launch has finished. */
+static void
+measure(struct rt_stall *stall)
+{
+	if (!read_time(stall->launch, CL_PROFILING_COMMAND_START, &stall->end))
+		return;
+	if (!read_time(stall->markers[0], CL_PROFILING_COMMAND_END,
+		&stall->start))
+		stall->start = stall->end;
+	for (int i = 1; i < MAX_MARKERS; i++) {
+		cl_ulong time;
+
+		if (read_time(stall->markers[i], CL_PROFILING_COMMAND_END,
+			&time) &&
+		    time < stall->end)
+			stall->start = rt_max(stall->start, time);
+	}
+	release_markers(stall);
+}
+
+uint64_t
+rt_stalls_within(const struct rt_stall *first, struct rt_stall *last,
+    cl_ulong start, cl_ulong end)
+{
+	uint64_t total = 0;
+
+	for (struct rt_stall *stall = last; stall && stall != first;
+	    stall = stall->earlier) {
+		measure(stall);
+
+		cl_ulong from = rt_max(stall->start, start),
+			 to = rt_min(stall->end, end);
+		if (from < to) {
+			total += to - from;
+			end = from; /* so that no time is counted twice */
+		}
+	}
+	return total;
+}
+
+void
+rt_stalls_discard(struct rt_device *device)
+{
+	for (struct rt_stall *stall = device->context.stalls, *next; stall;
+	    stall = next) {
+		next = stall->earlier;
+		release_markers(stall);
+		free(stall);
+	}
+}
