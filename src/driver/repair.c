@@ -192,6 +192,22 @@ repair_shared_object(struct place at)
 	return after.data != NULL;
 }
 
+/* In pointer > 0, the zero is a null pointer. */
+static bool
+repair_comparison(struct place at)
+{
+	struct source *s = at.source;
+	size_t zero = at.token + 1;
+
+	if (!s)
+		return false;
+	zero += token_is(s, zero, "=");
+	if (!token_is(s, zero, "0") && !token_is(s, zero, "NULL"))
+		return false;
+	source_edit(s, s->tokens[zero].offset, 0, "(void *)");
+	return true;
+}
+
 /* -Xcompiler is meant for gcc, which has tuning options that clang lacks. */
 static bool
 repair_option(const char *error, struct strlist *options)
@@ -251,6 +267,9 @@ repair(const struct diagnostic *d, struct sources *sources,
 		return repair_host_use(at);
 	if (strstr(d->error, "is not supported for __shared__ variables"))
 		return repair_shared_object(at);
+	if (tool_starts_with(d->error,
+		"ordered comparison between pointer and zero"))
+		return repair_comparison(at);
 	if (tool_starts_with(d->error, "unknown argument"))
 		return repair_option(d->error, &settings->host_options);
 	return repair_texture_name(d, &settings->preprocessor);

@@ -51,7 +51,7 @@ extern "C"__global__ void fill(int *out) {
     if (threadIdx.x == 3) common.value = 1000;
     int v = mirror<8>(Box<int>(threadIdx.x).twice());
 #pragma unroll 4
-    if (out) out[threadIdx.x] = v + common.value;
+    if (out > 0) out[threadIdx.x] = v + common.value;
 }
 
 int main() {
