@@ -26,40 +26,40 @@ cudaError_t cudaGetChannelDesc(
 
 /* Copies; x and width are in bytes. */
 
-cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y,
+cudaError_t cudaMemcpyToArray(cudaArray_t array, size_t x, size_t y,
     const void *from, size_t size, enum cudaMemcpyKind kind)
     __HEDDLE_STREAMED(cudaMemcpyToArray);
-cudaError_t cudaMemcpyToArrayAsync(cudaArray_t to, size_t x, size_t y,
+cudaError_t cudaMemcpyToArrayAsync(cudaArray_t array, size_t x, size_t y,
     const void *from, size_t size, enum cudaMemcpyKind kind,
     cudaStream_t stream __HEDDLE_DEFAULT(0))
     __HEDDLE_STREAMED(cudaMemcpyToArrayAsync);
-cudaError_t cudaMemcpyFromArray(void *to, cudaArray_const_t from, size_t x,
+cudaError_t cudaMemcpyFromArray(void *to, cudaArray_const_t array, size_t x,
     size_t y, size_t size, enum cudaMemcpyKind kind)
     __HEDDLE_STREAMED(cudaMemcpyFromArray);
-cudaError_t cudaMemcpyFromArrayAsync(void *to, cudaArray_const_t from, size_t x,
+cudaError_t cudaMemcpyFromArrayAsync(void *to, cudaArray_const_t array, size_t x,
     size_t y, size_t size, enum cudaMemcpyKind kind,
     cudaStream_t stream __HEDDLE_DEFAULT(0))
     __HEDDLE_STREAMED(cudaMemcpyFromArrayAsync);
 cudaError_t cudaMemcpyArrayToArray(cudaArray_t to, size_t toX, size_t toY,
-    cudaArray_const_t from, size_t fromX, size_t fromY, size_t size,
+    cudaArray_const_t array, size_t fromX, size_t fromY, size_t size,
     enum cudaMemcpyKind kind __HEDDLE_DEFAULT(cudaMemcpyDeviceToDevice))
     __HEDDLE_STREAMED(cudaMemcpyArrayToArray);
-cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x, size_t y,
+cudaError_t cudaMemcpy2DToArray(cudaArray_t array, size_t x, size_t y,
     const void *from, size_t pitch, size_t width, size_t height,
     enum cudaMemcpyKind kind) __HEDDLE_STREAMED(cudaMemcpy2DToArray);
-cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x, size_t y,
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t array, size_t x, size_t y,
     const void *from, size_t pitch, size_t width, size_t height,
     enum cudaMemcpyKind kind, cudaStream_t stream __HEDDLE_DEFAULT(0))
     __HEDDLE_STREAMED(cudaMemcpy2DToArrayAsync);
 cudaError_t cudaMemcpy2DFromArray(void *to, size_t pitch,
-    cudaArray_const_t from, size_t x, size_t y, size_t width, size_t height,
+    cudaArray_const_t array, size_t x, size_t y, size_t width, size_t height,
     enum cudaMemcpyKind kind) __HEDDLE_STREAMED(cudaMemcpy2DFromArray);
 cudaError_t cudaMemcpy2DFromArrayAsync(void *to, size_t pitch,
-    cudaArray_const_t from, size_t x, size_t y, size_t width, size_t height,
+    cudaArray_const_t array, size_t x, size_t y, size_t width, size_t height,
     enum cudaMemcpyKind kind, cudaStream_t stream __HEDDLE_DEFAULT(0))
     __HEDDLE_STREAMED(cudaMemcpy2DFromArrayAsync);
 cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t toX, size_t toY,
-    cudaArray_const_t from, size_t fromX, size_t fromY, size_t width,
+    cudaArray_const_t array, size_t fromX, size_t fromY, size_t width,
     size_t height,
     enum cudaMemcpyKind kind __HEDDLE_DEFAULT(cudaMemcpyDeviceToDevice))
     __HEDDLE_STREAMED(cudaMemcpy2DArrayToArray);
@@ -100,6 +100,13 @@ cudaError_t cudaGetTextureReference(
     const struct textureReference **reference, const void *symbol);
 cudaError_t cudaBindSurfaceToArray(const struct surfaceReference *reference,
     cudaArray_const_t array, const struct cudaChannelFormatDesc *format);
+
+/* What the compiler calls. */
+
+void __cudaRegisterTexture(void **module, char *shadow, char *deviceAddress,
+    const char *name, int type, int normalized, int external);
+void __cudaRegisterSurface(void **module, char *shadow, char *deviceAddress,
+    const char *name, int type, int external);
 
 __HEDDLE_END_C
 

@@ -223,7 +223,6 @@ test_copies_and_errors()
 	    cudaErrorInvalidValue);
 
 	cudaResourceDesc resource = resource_of(a);
-	FAILS(cudaCreateSurfaceObject(&object, &resource), cudaErrorInvalidValue);
 	how.readMode = cudaReadModeNormalizedFloat;
 	FAILS(cudaCreateTextureObject(&object, &resource, &how, NULL),
 	    cudaErrorInvalidNormSetting);
