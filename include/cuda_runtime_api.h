@@ -287,6 +287,7 @@ void *__heddleManagedAddress(void *shadow);
 __HEDDLE_END_C
 
 #include "heddle/graph_api.h"
+#include "heddle/texture_api.h"
 
 #undef __HEDDLE_STREAM
 

@@ -4,6 +4,7 @@
 #include "runtime/graph.h"
 #include "runtime/module.h"
 #include "runtime/stream.h"
+#include "runtime/texture.h"
 
 static const size_t default_limits[RT_LIMIT_COUNT] = {
     [cudaLimitStackSize] = 1024,
@@ -23,6 +24,7 @@ close_context(struct rt_device *device)
 	rt_stalls_discard(device);
 	rt_streams_discard(device);
 	rt_modules_discard(device);
+	rt_textures_discard(device);
 	rt_memory_discard(device);
 	if (context->queue)
 		(void)rt_cl.ReleaseCommandQueue(context->queue);

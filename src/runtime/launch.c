@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "runtime/module.h"
+#include "runtime/texture.h"
 
 /* A launch's arguments may themselves launch kernels, this deep. */
 #define MAX_NESTING 16
@@ -366,8 +367,10 @@ cudaLaunchKernel(const void *function, dim3 grid, dim3 block, void **arguments,
 	RT_API_CALL;
 	struct rt_operation operation;
 	struct rt_stream *stream;
-	cudaError_t error = rt_stream_find(handle, &stream);
+	cudaError_t error = rt_references_refresh();
 
+	if (!error)
+		error = rt_stream_find(handle, &stream);
 	if (!error)
 		error = rt_launch_describe(&operation, function, grid, block,
 		    arguments, shared);

@@ -59,6 +59,49 @@ PER_THREAD(cudaMemcpy2DAsync,
 PER_THREAD(cudaMemcpy3D, (const struct cudaMemcpy3DParms *copy), (copy))
 PER_THREAD(cudaMemcpy3DAsync,
     (const struct cudaMemcpy3DParms *copy, cudaStream_t stream), (copy, stream))
+PER_THREAD(cudaMemcpyToArray,
+    (cudaArray_t array, size_t x, size_t y, const void *from, size_t size,
+	enum cudaMemcpyKind kind),
+    (array, x, y, from, size, kind))
+PER_THREAD(cudaMemcpyFromArray,
+    (void *to, cudaArray_const_t array, size_t x, size_t y, size_t size,
+	enum cudaMemcpyKind kind),
+    (to, array, x, y, size, kind))
+PER_THREAD(cudaMemcpy2DToArray,
+    (cudaArray_t array, size_t x, size_t y, const void *from, size_t pitch,
+	size_t width, size_t height, enum cudaMemcpyKind kind),
+    (array, x, y, from, pitch, width, height, kind))
+PER_THREAD(cudaMemcpy2DFromArray,
+    (void *to, size_t pitch, cudaArray_const_t array, size_t x, size_t y,
+	size_t width, size_t height, enum cudaMemcpyKind kind),
+    (to, pitch, array, x, y, width, height, kind))
+PER_THREAD(cudaMemcpyToArrayAsync,
+    (cudaArray_t array, size_t x, size_t y, const void *from, size_t size,
+	enum cudaMemcpyKind kind, cudaStream_t stream),
+    (array, x, y, from, size, kind, stream))
+PER_THREAD(cudaMemcpyFromArrayAsync,
+    (void *to, cudaArray_const_t array, size_t x, size_t y, size_t size,
+	enum cudaMemcpyKind kind, cudaStream_t stream),
+    (to, array, x, y, size, kind, stream))
+PER_THREAD(cudaMemcpy2DToArrayAsync,
+    (cudaArray_t array, size_t x, size_t y, const void *from, size_t pitch,
+	size_t width, size_t height, enum cudaMemcpyKind kind,
+	cudaStream_t stream),
+    (array, x, y, from, pitch, width, height, kind, stream))
+PER_THREAD(cudaMemcpy2DFromArrayAsync,
+    (void *to, size_t pitch, cudaArray_const_t array, size_t x, size_t y,
+	size_t width, size_t height, enum cudaMemcpyKind kind,
+	cudaStream_t stream),
+    (to, pitch, array, x, y, width, height, kind, stream))
+PER_THREAD(cudaMemcpyArrayToArray,
+    (cudaArray_t to, size_t toX, size_t toY, cudaArray_const_t array,
+	size_t fromX, size_t fromY, size_t size, enum cudaMemcpyKind kind),
+    (to, toX, toY, array, fromX, fromY, size, kind))
+PER_THREAD(cudaMemcpy2DArrayToArray,
+    (cudaArray_t to, size_t toX, size_t toY, cudaArray_const_t array,
+	size_t fromX, size_t fromY, size_t width, size_t height,
+	enum cudaMemcpyKind kind),
+    (to, toX, toY, array, fromX, fromY, width, height, kind))
 PER_THREAD(cudaMemset, (void *to, int value, size_t size), (to, value, size))
 PER_THREAD(cudaMemsetAsync,
     (void *to, int value, size_t size, cudaStream_t stream),

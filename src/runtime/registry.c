@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "runtime/module.h"
+#include "runtime/texture.h"
 
 struct fatbin_wrapper {
 	int magic;
@@ -114,6 +115,7 @@ rt_names_forget(struct rt_module *module)
 			(void)rt_table_put(name->table, name->address, first);
 		else
 			rt_table_remove(name->table, name->address);
+		rt_reference_forget(name->address);
 		next = name->next_in_module;
 		free(name);
 	}

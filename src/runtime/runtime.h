@@ -106,6 +106,7 @@ enum rt_handle_kind {
 	RT_EXEC,
 	RT_LIBRARY,
 	RT_KERNEL,
+	RT_ARRAY,
 };
 
 /* Null for want of memory. */

@@ -11,6 +11,7 @@
 #include <string.h>
 
 #include "runtime/stream.h"
+#include "runtime/texture.h"
 
 /* Up to this size, a copy is not worth handing to another thread. */
 #define SMALL ((size_t)256 << 10)
@@ -130,22 +131,21 @@ simplify(struct transfer *transfer)
 }
 
 static cudaError_t
-describe_copy(const struct cudaMemcpy3DParms *copy, struct transfer *transfer)
+describe_copy(const struct cudaMemcpy3DParms *given, struct transfer *transfer)
 {
+	struct cudaMemcpy3DParms plain = *given, *copy = &plain;
 	enum cudaMemcpyKind kind = copy->kind;
+	cudaError_t error = rt_arrays_resolve(copy);
 
 	*transfer = (struct transfer){.extent = copy->extent};
 	if ((unsigned)kind > cudaMemcpyDefault)
 		return rt_fail(cudaErrorInvalidMemcpyDirection,
 		    "there is no direction %d", kind);
-	if (copy->srcArray || copy->dstArray)
-		return rt_fail(cudaErrorInvalidResourceHandle,
-		    "not a live array");
-	if (is_empty(copy->extent))
-		return cudaSuccess;
+	if (error || is_empty(copy->extent))
+		return error;
 
 	/* As in CUDA, the direction only rules out pageable memory. */
-	cudaError_t error = resolve(copy->dstPtr, copy->dstPos, copy->extent,
+	error = resolve(copy->dstPtr, copy->dstPos, copy->extent,
 	    kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice,
 	    &transfer->to);
 	if (!error)

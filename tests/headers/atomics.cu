@@ -1,3 +1,4 @@
+// variants: warp thread
 // The atomics that are built from compare-and-swap, under contention.
 #include <cuda_fp16.h>
 

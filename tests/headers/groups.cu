@@ -1,3 +1,4 @@
+// variants: warp thread
 // Cooperative groups of scattered lanes, of one warp and of several, against
 // the same questions asked of a list of each thread's fellow members.
 #include <cooperative_groups.h>

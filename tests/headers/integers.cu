@@ -1,3 +1,4 @@
+// variants: warp thread
 // Integer and packed intrinsics, against wider arithmetic on the host.
 #include "harness.h"
 

@@ -1,3 +1,4 @@
+// variants: warp thread
 // Every math function against a long double reference, within the bound that
 // CUDA documents: its distance in ulps from the correctly rounded result.
 //

@@ -1,3 +1,4 @@
+// variants: warp thread
 // Arithmetic and conversions in each rounding mode, against the host's unit.
 #include <cfenv>
 #include <limits>

@@ -1,3 +1,4 @@
+// variants: warp thread
 // Every half and bfloat16 value, through conversions and arithmetic, against
 // rounding done from the definition of the format.
 #include <cuda_bf16.h>

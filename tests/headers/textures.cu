@@ -1,3 +1,4 @@
+// variants: warp thread+buffers
 // Texture sampling in three dimensions under every mode, against the formulas
 // of CUDA's programming guide; then formats, surfaces, references and errors.
 #include <cuda_fp16.h>
