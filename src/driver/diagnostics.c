@@ -112,6 +112,8 @@ diagnostics_read(const char *path)
 		} else if (note && !current->first_note.file) {
 			current->first_note = read_location(plain, label);
 		}
+		if (note && tool_starts_with(label, ": note: called by "))
+			current->last_call = read_location(plain, label);
 		strbuf_add_text(&current->text, pending.data);
 		pending = (struct strbuf){0};
 	}

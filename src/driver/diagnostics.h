@@ -20,6 +20,7 @@ struct diagnostic {
 	const char *error;   /* the message, if it is an error */
 	struct location location;
 	struct location first_note;
+	struct location last_call; /* the outermost of "called by" notes */
 };
 
 struct diagnostics {

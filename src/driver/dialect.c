@@ -112,6 +112,24 @@ rewrite_unroll(struct source *s, size_t hash)
 			source_blank(s, i);
 }
 
+/* nvcc ignores the qualifiers of a member that is defaulted in its class. */
+static void
+rewrite_defaulted(struct source *s, size_t equals)
+{
+	size_t device = equals;
+
+	for (size_t i = token_statement_start(s, equals);
+	    i < equals && !token_is(s, i, "("); i++) {
+		if (token_is(s, i, "__host__") ||
+		    (token_is(s, i, ":") && token_is(s, i + 1, ":")))
+			return;
+		if (token_is(s, i, "__device__"))
+			device = i;
+	}
+	if (device != equals)
+		source_blank(s, device);
+}
+
 /* In extern "C"__global__, a macro follows the literal, not a suffix. */
 static void
 rewrite_literal(struct source *s, size_t i)
@@ -132,6 +150,9 @@ dialect_rewrite(struct source *s, bool relocatable)
 			i += 2;
 		} else if (s->tokens[i].kind == TOKEN_LITERAL) {
 			rewrite_literal(s, i);
+		} else if (token_is(s, i, "=") &&
+		    token_is(s, i + 1, "default")) {
+			rewrite_defaulted(s, i);
 		} else if (token_is(s, i, "__shared__")) {
 			rewrite_shared(s, i, relocatable);
 		} else if (s->tokens[i].directive == i + 1 &&

@@ -166,3 +166,13 @@ token_at(const struct source *source, size_t line, size_t column)
 			return i;
 	return source->token_count;
 }
+
+size_t
+token_statement_start(const struct source *s, size_t i)
+{
+	while (i > 0 && !s->tokens[i - 1].directive &&
+	    !token_is(s, i - 1, ";") && !token_is(s, i - 1, "{") &&
+	    !token_is(s, i - 1, "}"))
+		i--;
+	return i;
+}

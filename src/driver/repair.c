@@ -27,23 +27,12 @@ find_place(struct sources *sources, struct location location)
 	return (struct place){token < s->token_count ? s : NULL, token};
 }
 
-/* The first token of the declaration that holds this one. */
-static size_t
-declaration_start(const struct source *s, size_t i)
-{
-	while (i > 0 && !s->tokens[i - 1].directive &&
-	    !token_is(s, i - 1, ";") && !token_is(s, i - 1, "{") &&
-	    !token_is(s, i - 1, "}"))
-		i--;
-	return i;
-}
-
 /* The index of the word in the declaration before the place, or -1. */
 static size_t
 find_specifier(struct place at, const char *word)
 {
-	for (size_t i = declaration_start(at.source, at.token); i < at.token;
-	    i++)
+	for (size_t i = token_statement_start(at.source, at.token);
+	    i < at.token; i++)
 		if (token_is(at.source, i, word))
 			return i;
 	return (size_t)-1;
@@ -171,7 +160,7 @@ repair_shared_object(struct place at)
 		    (token_is(s, end, "(") && end == at.token + 1))
 			return false;
 
-	for (size_t i = declaration_start(s, at.token); i < end; i++) {
+	for (size_t i = token_statement_start(s, at.token); i < end; i++) {
 		if (token_is(s, i, "__shared__"))
 			source_edit(s, s->tokens[i].offset, s->tokens[i].length,
 			    "typedef   ");
@@ -250,26 +239,67 @@ repair_texture_name(const struct diagnostic *d, struct strlist *preprocessor)
 	return true;
 }
 
+/* (int)pointer keeps the low bits. */
+static bool
+repair_cast(struct place at)
+{
+	struct source *s = at.source;
+	size_t close = at.token + 1;
+
+	if (!s || !token_is(s, at.token, "("))
+		return false;
+	while (token_is_word(s, close) || token_is(s, close, ":"))
+		close++;
+	if (!token_is(s, close, ")"))
+		return false;
+	source_edit(s, s->tokens[close].offset, 1, ")(__UINTPTR_TYPE__)");
+	return true;
+}
+
+/* main() with no type, as in old C. */
+static bool
+repair_main(struct place at)
+{
+	if (!at.source || !token_is(at.source, at.token, "main") ||
+	    token_statement_start(at.source, at.token) != at.token)
+		return false;
+	source_edit(at.source, at.source->tokens[at.token].offset, 0, "int ");
+	return true;
+}
+
+/* The repairs that need only the place of the error. */
+static const struct {
+	const char *message;
+	bool (*repair)(struct place at);
+} simple_repairs[] = {
+    {"is not supported for __shared__ variables", repair_shared_object},
+    {"no matching constructor for initialization", repair_shared_object},
+    {"ordered comparison between pointer and zero", repair_comparison},
+    {"cast from pointer to smaller type", repair_cast},
+    {"a type specifier is required", repair_main},
+    {"no template named 'main'", repair_main},
+};
+
 static bool
 repair(const struct diagnostic *d, struct sources *sources,
     struct settings *settings)
 {
 	struct place at = find_place(sources, d->location);
+	bool clash = strstr(d->error, "' cannot overload __");
 
-	if (strstr(d->error, "' cannot overload __"))
+	for (size_t i = 0; i < TOOL_COUNT(simple_repairs); i++)
+		if (strstr(d->error, simple_repairs[i].message))
+			return simple_repairs[i].repair(at);
+	if (clash || tool_starts_with(d->error, "out-of-line definition of"))
 		return repair_qualifiers(at, find_place(sources, d->first_note),
-		    true);
-	if (tool_starts_with(d->error, "out-of-line definition of"))
-		return repair_qualifiers(at, find_place(sources, d->first_note),
-		    false);
+		    clash);
 	if (tool_starts_with(d->error, "reference to __host__ ") &&
-	    strstr(d->error, "in __host__ __device__ function"))
-		return repair_host_use(at);
-	if (strstr(d->error, "is not supported for __shared__ variables"))
-		return repair_shared_object(at);
-	if (tool_starts_with(d->error,
-		"ordered comparison between pointer and zero"))
-		return repair_comparison(at);
+	    strstr(d->error, "in __host__ __device__ function")) {
+		bool repaired = repair_host_use(at);
+
+		return repair_host_use(find_place(sources, d->last_call)) ||
+		    repaired;
+	}
 	if (tool_starts_with(d->error, "unknown argument"))
 		return repair_option(d->error, &settings->host_options);
 	return repair_texture_name(d, &settings->preprocessor);

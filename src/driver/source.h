@@ -51,6 +51,8 @@ void lexer_split(struct source *source);
 /* False for an index past either end. */
 bool token_is(const struct source *source, size_t index, const char *text);
 bool token_is_word(const struct source *source, size_t index);
+/* The first token of the statement or declaration that holds this one. */
+size_t token_statement_start(const struct source *source, size_t index);
 /* The index of the token at a line and byte column, or token_count. */
 size_t token_at(const struct source *source, size_t line, size_t column);
 

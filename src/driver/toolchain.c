@@ -21,7 +21,8 @@ static const char *const leniency[] = {"-Wno-register",
     "-Wno-error=enum-constexpr-conversion", "-Wno-dynamic-exception-spec",
     "-Wno-missing-template-arg-list-after-template-kw", "-Wno-pass-failed",
     "-Wno-parentheses", "-Wno-dangling-else", "-Wno-switch",
-    "-Wno-duplicate-decl-specifier", "-fno-strict-return", NULL};
+    "-Wno-duplicate-decl-specifier", "-Wno-error=return-mismatch",
+    "-fno-strict-return", NULL};
 
 /* Host options that change what a file means, so both passes need them. */
 static const char *const shared_prefixes[] = {"-D", "-U", "-i", "-W", "-w",
@@ -160,7 +161,10 @@ toolchain_host_options(const struct settings *settings, struct strlist *command)
 		const char *option = settings->host_options.items[i];
 
 		/* We patch the object, so it has to be machine code. */
-		if (!tool_starts_with(option, "-flto"))
+		if (tool_starts_with(option, "-flto"))
+			continue;
+		/* gcc's own spelling of an option for the link. */
+		if (strcmp(option, "-export-dynamic") != 0)
 			strlist_add(command, option);
 	}
 }

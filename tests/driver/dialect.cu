@@ -34,6 +34,12 @@ __host__ __device__ int parse(const char *text) {
     return 0;
 }
 
+template <class T> __host__ __device__ T noise() { return rand(); }
+__host__ __device__ int noisy() { return noise<int>(); }
+
+struct Plain { __device__ Plain() = default; int value; };
+struct HostMade { int value; HostMade() {} };
+
 struct Cell { int value; __device__ Cell() : value(-1) {} };
 template <class A, class B> struct Pair { A first = 1; B second = 2; };
 __shared__ Cell common;
@@ -48,13 +54,15 @@ template <int N> __device__ int mirror(int v) {
 }
 
 extern "C"__global__ void fill(int *out) {
-    if (threadIdx.x == 3) common.value = 1000;
+    __shared__ HostMade made[2];
+    if (threadIdx.x == 3) common.value = 900, made[1].value = 100 + (int)out % 4;
     int v = mirror<8>(Box<int>(threadIdx.x).twice());
 #pragma unroll 4
-    if (out > 0) out[threadIdx.x] = v + common.value;
+    if (out > 0) out[threadIdx.x] = v + common.value + made[1].value;
 }
 
-int main() {
+main() {
+    Plain plain;
     int host[8], *device;
     texture t = {parse("1100")};
     cudaMalloc(&device, sizeof host);
