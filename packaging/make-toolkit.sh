@@ -35,8 +35,10 @@ rm -f "$toolkit/lib64/libcudart_static.a"
 "${AR:-ar}" rcs "$toolkit/lib64/libcudart_static.a" runtime.o
 link "$toolkit/lib64/libcudart_static.a" lib64/libheddle.a
 
-# Build files name these; what programs use of them is in the headers.
-for name in cuda cudadevrt culibos nvToolsExt; do
+# Build files name these, and CMake gives up on a whole project for want of one.
+# Their headers either need no library or say that it is not supported.
+for name in cuda cudadevrt culibos nvToolsExt cublasLt cufft cufftw cusolver \
+	cusparse nvidia-ml nvrtc; do
 	printf '!<arch>\n' >"$toolkit/lib64/lib$name.a"
 done
 

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "cache/sha256.h"
+#include "driver/bitcode.h"
 #include "driver/diagnostics.h"
 #include "driver/driver.h"
 
@@ -117,11 +118,15 @@ static bool
 make_device_code(struct job *job)
 {
 	const struct settings *settings = job->settings;
+	const char *path = job->passes[PASS_DEVICE].output;
 	struct strbuf result;
 
 	if (settings->dry_run || settings->goal == GOAL_DEPENDENCIES)
 		return true;
-	if (!read_result(job->passes[PASS_DEVICE].output, &result))
+	if (settings->relocatable && settings->goal != GOAL_PREPROCESS &&
+	    !bitcode_rewrite(path, bitcode_join_statics))
+		return false;
+	if (!read_result(path, &result))
 		return false;
 	if (settings->goal == GOAL_PREPROCESS)
 		job->device_code = result;
@@ -190,7 +195,7 @@ attempt(struct job *job, bool may_repair)
 	return succeeded ? OUTCOME_DONE : OUTCOME_FAILED;
 }
 
-/* The host pass stopped at bitcode, for managed_rewrite. */
+/* The host pass stopped at bitcode, so that we can change it. */
 static bool
 finish_managed(struct job *job)
 {
@@ -201,7 +206,7 @@ finish_managed(struct job *job)
 	STRLIST_ADD(&command, HEDDLE_CLANG, "-w", "-fno-temp-file");
 	toolchain_host_options(job->settings, &command);
 	STRLIST_ADD(&command, "-c", "-x", "ir", host->output, "-o", object);
-	if (!managed_rewrite(host->output))
+	if (!bitcode_rewrite(host->output, bitcode_redirect_managed))
 		return false;
 	host->output = object;
 	return command_run(job->settings, &command);

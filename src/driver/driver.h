@@ -68,11 +68,6 @@ void dependencies_request(const struct settings *settings,
 bool dependencies_write(const struct settings *settings, const char *source,
     const char *output, const struct strlist *lists);
 
-/* managed.c */
-
-/* Send the host's uses of __managed__ variables through the runtime. */
-bool managed_rewrite(const char *bitcode_path);
-
 /* device.c */
 
 /* One file's bitcode: as an image, or in the form that -dc objects hold. */

@@ -7,12 +7,11 @@
  */
 #include "config.h"
 
-#include <llvm-c/BitReader.h>
-#include <llvm-c/BitWriter.h>
 #include <llvm-c/Core.h>
 #include <string.h>
 
-#include "driver/driver.h"
+#include "driver/bitcode.h"
+#include "tool/tool.h"
 
 #define MANAGED_SECTION "heddle.managed"
 
@@ -155,9 +154,10 @@ check_initializers(LLVMModuleRef module)
 	return true;
 }
 
-static bool
-rewrite_module(LLVMContextRef context, LLVMModuleRef module)
+bool
+bitcode_redirect_managed(LLVMModuleRef module)
 {
+	LLVMContextRef context = LLVMGetModuleContext(module);
 	LLVMTypeRef pointer = LLVMPointerTypeInContext(context, 0);
 	struct rewriter r = {
 	    .builder = LLVMCreateBuilderInContext(context),
@@ -173,29 +173,5 @@ rewrite_module(LLVMContextRef context, LLVMModuleRef module)
 	    f = LLVMGetNextFunction(f))
 		succeeded = rewrite_function(&r, f);
 	LLVMDisposeBuilder(r.builder);
-	return succeeded;
-}
-
-bool
-managed_rewrite(const char *bitcode_path)
-{
-	struct strbuf bitcode;
-	LLVMModuleRef module;
-
-	if (!file_read(bitcode_path, &bitcode))
-		return tool_error("cannot read %s", bitcode_path);
-
-	LLVMContextRef context = LLVMContextCreate();
-	LLVMMemoryBufferRef buffer =
-	    LLVMCreateMemoryBufferWithMemoryRange(bitcode.data, bitcode.size,
-		bitcode_path, false);
-	bool succeeded =
-	    !LLVMParseBitcodeInContext2(context, buffer, &module) &&
-	    rewrite_module(context, module) &&
-	    (LLVMWriteBitcodeToFile(module, bitcode_path) == 0 ||
-		tool_error("cannot write %s", bitcode_path));
-
-	LLVMDisposeMemoryBuffer(buffer);
-	LLVMContextDispose(context);
 	return succeeded;
 }

@@ -129,8 +129,7 @@ finish(const struct header *header, const struct timespec *start)
 		return false;
 	depfile_parse(rule.data, &files);
 	for (size_t i = 0; i < files.count; i++)
-		if (strcmp(files.items[i], "/dev/null") != 0 &&
-		    !manifest_add(&manifest, files.items[i], false, start))
+		if (!manifest_add(&manifest, files.items[i], false, start))
 			return false;
 	if (!manifest_add(&manifest, header->path, false, NULL))
 		return false;

@@ -34,7 +34,8 @@ depfile_parse(const char *text, struct strlist *files)
 			text += *text == '\\' ? 2 : 1;
 		else if (!past_targets)
 			past_targets = tool_ends_with(name.data, ":");
-		else if (!strlist_has(files, name.data))
+		else if (strcmp(name.data, "/dev/null") != 0 &&
+		    !strlist_has(files, name.data))
 			strlist_add(files, name.data);
 	}
 }

@@ -86,7 +86,10 @@ const char *path_absolute(const char *path);
 
 /* depfile.c */
 
-/* Add the prerequisites of the first rule that are not yet listed. */
+/*
+ * Add the prerequisites of the first rule that are not yet listed, less
+ * /dev/null, which is the source of our precompiled headers.
+ */
 void depfile_parse(const char *text, struct strlist *files);
 const char *depfile_escape(const char *path);
 

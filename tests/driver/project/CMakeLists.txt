@@ -10,6 +10,4 @@ target_compile_features(weights PRIVATE cuda_std_14)
 add_executable(with_language main.cpp)
 target_link_libraries(with_language weights CUDA::cudart_static)
 
-find_package(CUDA REQUIRED)
-set(CUDA_SEPARABLE_COMPILATION ON)
-cuda_add_executable(with_find_cuda main.cpp weights.cu kernels.cu)
+add_subdirectory(old_style)

@@ -1,0 +1,18 @@
+/*
+ * The driver's changes to what clang emits.
+ */
+#ifndef HEDDLE_DRIVER_BITCODE_H
+#define HEDDLE_DRIVER_BITCODE_H
+
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+
+/* Apply one of the others to a file, in place. */
+bool bitcode_rewrite(const char *path, bool (*rewrite)(LLVMModuleRef module));
+
+/* Device code: give each static variable one name. */
+bool bitcode_join_statics(LLVMModuleRef module);
+/* Host code: reach __managed__ variables through the runtime. */
+bool bitcode_redirect_managed(LLVMModuleRef module);
+
+#endif
