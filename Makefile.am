@@ -36,8 +36,10 @@ include src/compiler/local.am
 include src/runtime/local.am
 include cl/local.am
 include include/local.am
+include src/libs/local.am
 include examples/local.am
 include bench/local.am
 include tests/compiler/local.am
 include tests/runtime/local.am
 include tests/headers/local.am
+include tests/libs/local.am

@@ -6,7 +6,7 @@
 static int failures;
 
 #define EXPECT(condition) \
-	((condition) || (failures++, printf("failed: %s\n", #condition)))
+	(failures += !(condition) ? (puts("failed: " #condition), 1) : 0)
 
 int
 main(void)
