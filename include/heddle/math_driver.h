@@ -18,7 +18,7 @@
 
 #define __HEDDLE_DRIVER_ONLY(X1, X2) \
 	X1(acos) X1(acosh) X1(asin) X1(asinh) X1(atan) X1(atanh) X1(cosh) \
-	X1(expm1) X1(lgamma) X1(log1p) X1(sinh) X1(tgamma) X2(atan2) X2(fmod) \
+	X1(expm1) X1(lgamma) X1(log1p) X1(sinh) X2(atan2) X2(fmod) \
 	X2(hypot) X2(remainder)
 #define __HEDDLE_BY_FORM(X) \
 	X(exp) X(exp2) X(exp10) X(log) X(log2) X(log10) X(rsqrt)
@@ -33,6 +33,7 @@ __HEDDLE_CL1(cos)
 __HEDDLE_CL1(tan)
 __HEDDLE_CL1(tanh)
 __HEDDLE_CL1(erf)
+__HEDDLE_CL1(tgamma)
 __HEDDLE_CL2(pow)
 __HEDDLE_CL1(native_exp)
 __HEDDLE_CL1(native_exp2)
@@ -120,6 +121,16 @@ pow(T x, T y)
 	if (__builtin_constant_p(y) && y == 2)
 		return x * x;
 	return __heddle_vectorized() ? __heddle::pow(x, y) : driver::pow(x, y);
+}
+
+/* PoCL 3.1 loses the sign of a result that underflows. */
+template <class T>
+__HEDDLE_DEVICE T
+tgamma(T x)
+{
+	T result = driver::tgamma(x), half = floor(x) / 2;
+
+	return result == 0 && half != floor(half) ? -(T)0 : result;
 }
 
 /* OpenCL's remquo takes a pointer.  CUDA gives three bits of the quotient. */
