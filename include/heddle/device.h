@@ -51,6 +51,7 @@
 #include "warp.h"
 #include "texture_sample.h"
 #include "texture_functions.h"
+#include "cub_support.h"
 /* clang-format on */
 
 #endif
