@@ -43,3 +43,4 @@ include tests/compiler/local.am
 include tests/runtime/local.am
 include tests/headers/local.am
 include tests/libs/local.am
+include tests/fuzz/local.am

@@ -1,0 +1,132 @@
+// What generated kernels call.  Like them, it is compiled for the device and
+// again for the reference.
+
+CONSTANT u32 constants[4] = {7, 0xfffffffe, 1000, 0x80000001};
+
+template <class T, class I>
+FUNCTION T
+load(const T *array, I index)
+{
+	bool inside = (I)-1 < 0 ? (i64)index > -REACH && (i64)index < REACH
+				: (u64)index < REACH;
+
+	return inside ? array[index] : T();
+}
+
+template <class T>
+FUNCTION void
+mix(u32 &hash, T value)
+{
+	hash = hash * 33 + (u32)value;
+	if (sizeof value == 8)
+		hash ^= (u32)((u64)value >> 32);
+}
+
+template <class T>
+FUNCTION void
+advance(T &value, u32 step)
+{
+	value = sizeof value == 8 ? (T)((u64)value + step)
+				  : (T)((u32)value + step);
+}
+
+template <class T>
+FUNCTION void
+exchange(T &a, T &b)
+{
+	T old = a;
+
+	a = b;
+	b = old;
+}
+
+FUNCTION Record
+turn(Record r)
+{
+	return {(u16)r.words[0], {r.bytes[1], r.bytes[0]}, {r.words[1], r.half}};
+}
+
+#define BINARY(name, result) \
+	template <class T> FUNCTION T name(T a, T b) \
+	{ \
+		return (T)(result); \
+	}
+BINARY(quotient, b == 0 || b == (T)-1 ? a : a / b)
+BINARY(modulus, b == 0 || b == (T)-1 ? a : a % b)
+BINARY(least, a < b ? a : b)
+BINARY(greatest, a < b ? b : a)
+BINARY(rotate,
+    a << (b & (8 * sizeof a - 1)) | a >> (-b & (8 * sizeof a - 1)))
+BINARY(add_saturated, (T)(a + b) < a ? (T)-1 : a + b)
+BINARY(subtract_saturated, a > b ? a - b : 0)
+#undef BINARY
+
+FUNCTION i64
+magnitude(i64 x)
+{
+	return x < 0 ? -x : x;
+}
+
+FUNCTION u32
+swap_bytes(u32 x)
+{
+	return x << 24 | (x & 0xff00) << 8 | (x >> 8 & 0xff00) | x >> 24;
+}
+
+template <class T, class F>
+FUNCTION T
+truncate(F x)
+{
+	F limit = (F)((u64)1 << (8 * sizeof(T) - 1));
+
+	return ((T)-1 < 0 ? x > -limit && x < limit : x > -1 && x < 2 * limit)
+	    ? (T)x
+	    : 7;
+}
+
+// Devices differ in the bits of a NaN.
+template <class F>
+FUNCTION u64
+bits_of(F x)
+{
+	u64 bits = 0;
+
+	memcpy(&bits, &x, sizeof x);
+	return x == x ? bits : 1;
+}
+
+FUNCTION void
+add_by_swap(u32 *word, u32 amount)
+{
+	for (u32 seen = 0, expected = 1; seen != expected;) {
+		expected = seen;
+		seen = atomicCAS(word, expected, expected + amount);
+	}
+}
+
+// The lanes for which the condition holds, if this is one of them.
+FUNCTION u32
+lanes_like_me(u32 mask, bool condition)
+{
+	u32 lanes = __ballot_sync(mask, condition);
+
+	return condition ? lanes : 0;
+}
+
+// What a shuffle reads from a lane that takes no part is undefined.
+#define SHUFFLE(name, function, source) \
+	template <class T> FUNCTION T name(u32 mask, T value, int b, int width) \
+	{ \
+		int lane = THREAD_3D % 32, last = lane | (width - 1); \
+		int first = last - (width - 1), from = source; \
+		u32 live = __ballot_sync(mask, true); \
+		value = function(mask, value, b, width); \
+		return live >> (from < 0 || from > last ? lane : from) & 1 \
+		    ? value \
+		    : (T)first; \
+	}
+SHUFFLE(shuffle_index, __shfl_sync, first + b % width)
+SHUFFLE(shuffle_up, __shfl_up_sync, lane - b < first ? lane : lane - b)
+SHUFFLE(shuffle_down, __shfl_down_sync, lane + b)
+SHUFFLE(shuffle_xor, __shfl_xor_sync, lane ^ b)
+#undef SHUFFLE
