@@ -47,10 +47,10 @@ cudaError_t cudaGetDevice(int *device);
 cudaError_t cudaSetDevice(int device);
 cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags);
 cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted);
-cudaError_t cudaGetDeviceProperties(
-    struct cudaDeviceProp *properties, int device);
-cudaError_t cudaDeviceGetAttribute(
-    int *value, enum cudaDeviceAttr attribute, int device);
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties,
+    int device);
+cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute,
+    int device);
 cudaError_t cudaDeviceGetPCIBusId(char *text, int length, int device);
 cudaError_t cudaSetDeviceFlags(unsigned flags);
 cudaError_t cudaGetDeviceFlags(unsigned *flags);
@@ -63,6 +63,7 @@ cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *config);
 cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config);
 cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *config);
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest);
+cudaError_t cudaCtxResetPersistingL2Cache(void);
 cudaError_t cudaDeviceCanAccessPeer(int *answer, int device, int peer);
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags);
 cudaError_t cudaDeviceDisablePeerAccess(int peer);
@@ -77,10 +78,10 @@ cudaError_t cudaThreadGetCacheConfig(enum cudaFuncCache *config);
 /* Allocation */
 
 cudaError_t cudaMalloc(void **pointer, size_t size);
-cudaError_t cudaMallocPitch(
-    void **pointer, size_t *pitch, size_t width, size_t height);
-cudaError_t cudaMalloc3D(
-    struct cudaPitchedPtr *pointer, struct cudaExtent extent);
+cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width,
+    size_t height);
+cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pointer,
+    struct cudaExtent extent);
 cudaError_t cudaMallocManaged(void **pointer, size_t size,
     unsigned flags __HEDDLE_DEFAULT(cudaMemAttachGlobal));
 cudaError_t cudaFree(void *pointer);
@@ -91,23 +92,25 @@ cudaError_t cudaHostRegister(void *pointer, size_t size, unsigned flags);
 cudaError_t cudaHostUnregister(void *pointer);
 cudaError_t cudaHostGetDevicePointer(void **device, void *host, unsigned flags);
 cudaError_t cudaHostGetFlags(unsigned *flags, void *host);
-cudaError_t cudaPointerGetAttributes(
-    struct cudaPointerAttributes *attributes, const void *pointer);
+cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
+    const void *pointer);
 cudaError_t cudaMemGetInfo(size_t *available, size_t *total);
 
 cudaError_t cudaMallocAsync(void **pointer, size_t size, cudaStream_t stream)
     __HEDDLE_STREAMED(cudaMallocAsync);
-cudaError_t cudaMallocFromPoolAsync(
-    void **pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream)
+cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t size,
+    cudaMemPool_t pool, cudaStream_t stream)
     __HEDDLE_STREAMED(cudaMallocFromPoolAsync);
 cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
     __HEDDLE_STREAMED(cudaFreeAsync);
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device);
 cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *pool, int device);
-cudaError_t cudaMemPoolSetAttribute(
-    cudaMemPool_t pool, enum cudaMemPoolAttr attribute, void *value);
-cudaError_t cudaMemPoolGetAttribute(
-    cudaMemPool_t pool, enum cudaMemPoolAttr attribute, void *value);
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool,
+    enum cudaMemPoolAttr attribute, void *value);
+cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool,
+    enum cudaMemPoolAttr attribute, void *value);
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool,
+    const struct cudaMemAccessDesc *accesses, size_t count);
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t keep);
 
 cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size, int device,
@@ -115,8 +118,8 @@ cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size, int device,
 cudaError_t cudaMemPrefetchAsync_v2(const void *pointer, size_t size,
     struct cudaMemLocation location, unsigned flags, __HEDDLE_STREAM)
     __HEDDLE_STREAMED(cudaMemPrefetchAsync_v2);
-cudaError_t cudaMemAdvise(
-    const void *pointer, size_t size, enum cudaMemoryAdvise advice, int device);
+cudaError_t cudaMemAdvise(const void *pointer, size_t size,
+    enum cudaMemoryAdvise advice, int device);
 cudaError_t cudaMemAdvise_v2(const void *pointer, size_t size,
     enum cudaMemoryAdvise advice, struct cudaMemLocation location);
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer,
@@ -184,8 +187,8 @@ cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t size,
 
 cudaError_t cudaStreamCreate(cudaStream_t *stream);
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
-cudaError_t cudaStreamCreateWithPriority(
-    cudaStream_t *stream, unsigned flags, int priority);
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags,
+    int priority);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags)
     __HEDDLE_STREAMED(cudaStreamGetFlags);
@@ -195,6 +198,12 @@ cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id)
     __HEDDLE_STREAMED(cudaStreamGetId);
 cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device)
     __HEDDLE_STREAMED(cudaStreamGetDevice);
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream,
+    cudaStreamAttrID attribute, const cudaStreamAttrValue *value)
+    __HEDDLE_STREAMED(cudaStreamSetAttribute);
+cudaError_t cudaStreamGetAttribute(cudaStream_t stream,
+    cudaStreamAttrID attribute, cudaStreamAttrValue *value)
+    __HEDDLE_STREAMED(cudaStreamGetAttribute);
 cudaError_t cudaStreamQuery(cudaStream_t stream)
     __HEDDLE_STREAMED(cudaStreamQuery);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream)
@@ -214,37 +223,37 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
 cudaError_t cudaEventDestroy(cudaEvent_t event);
 cudaError_t cudaEventRecord(cudaEvent_t event, __HEDDLE_STREAM)
     __HEDDLE_STREAMED(cudaEventRecord);
-cudaError_t cudaEventRecordWithFlags(
-    cudaEvent_t event, __HEDDLE_STREAM, unsigned flags __HEDDLE_DEFAULT(0))
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, __HEDDLE_STREAM,
+    unsigned flags __HEDDLE_DEFAULT(0))
     __HEDDLE_STREAMED(cudaEventRecordWithFlags);
 cudaError_t cudaEventQuery(cudaEvent_t event);
 cudaError_t cudaEventSynchronize(cudaEvent_t event);
-cudaError_t cudaEventElapsedTime(
-    float *milliseconds, cudaEvent_t start, cudaEvent_t end);
+cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start,
+    cudaEvent_t end);
 
 /* Kernels */
 
 cudaError_t cudaLaunchKernel(const void *function, dim3 grid, dim3 block,
     void **arguments, size_t shared, cudaStream_t stream)
     __HEDDLE_STREAMED(cudaLaunchKernel);
-cudaError_t cudaLaunchKernelExC(
-    const cudaLaunchConfig_t *config, const void *function, void **arguments)
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config,
+    const void *function, void **arguments)
     __HEDDLE_STREAMED(cudaLaunchKernelExC);
-cudaError_t cudaFuncGetAttributes(
-    struct cudaFuncAttributes *attributes, const void *function);
+cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes,
+    const void *function);
 cudaError_t cudaFuncGetName(const char **name, const void *function);
-cudaError_t cudaFuncSetAttribute(
-    const void *function, enum cudaFuncAttribute attribute, int value);
-cudaError_t cudaFuncSetCacheConfig(
-    const void *function, enum cudaFuncCache config);
-cudaError_t cudaFuncSetSharedMemConfig(
-    const void *function, enum cudaSharedMemConfig config);
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(
-    int *blocks, const void *function, int blockSize, size_t shared);
+cudaError_t cudaFuncSetAttribute(const void *function,
+    enum cudaFuncAttribute attribute, int value);
+cudaError_t cudaFuncSetCacheConfig(const void *function,
+    enum cudaFuncCache config);
+cudaError_t cudaFuncSetSharedMemConfig(const void *function,
+    enum cudaSharedMemConfig config);
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks,
+    const void *function, int blockSize, size_t shared);
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks,
     const void *function, int blockSize, size_t shared, unsigned flags);
-cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(
-    size_t *shared, const void *function, int blocks, int blockSize);
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared,
+    const void *function, int blocks, int blockSize);
 
 /* Libraries: heddlecc's -fatbin output, or OpenCL C */
 
@@ -255,16 +264,30 @@ cudaError_t cudaLibraryLoadData(cudaLibrary_t *library, const void *code,
     enum cudaJitOption *jitOptions, void **jitValues, unsigned jitCount,
     enum cudaLibraryOption *options, void **values, unsigned count);
 cudaError_t cudaLibraryUnload(cudaLibrary_t library);
-cudaError_t cudaLibraryGetKernel(
-    cudaKernel_t *kernel, cudaLibrary_t library, const char *name);
+cudaError_t cudaLibraryGetKernel(cudaKernel_t *kernel, cudaLibrary_t library,
+    const char *name);
 cudaError_t cudaLibraryGetKernelCount(unsigned *count, cudaLibrary_t library);
-cudaError_t cudaLibraryEnumerateKernels(
-    cudaKernel_t *kernels, unsigned count, cudaLibrary_t library);
-cudaError_t cudaLibraryGetGlobal(
-    void **pointer, size_t *size, cudaLibrary_t library, const char *name);
-cudaError_t cudaLibraryGetManaged(
-    void **pointer, size_t *size, cudaLibrary_t library, const char *name);
+cudaError_t cudaLibraryEnumerateKernels(cudaKernel_t *kernels, unsigned count,
+    cudaLibrary_t library);
+cudaError_t cudaLibraryGetGlobal(void **pointer, size_t *size,
+    cudaLibrary_t library, const char *name);
+cudaError_t cudaLibraryGetManaged(void **pointer, size_t *size,
+    cudaLibrary_t library, const char *name);
 cudaError_t cudaGetKernel(cudaKernel_t *kernel, const void *function);
+
+/* Not supported: each of these says so, and fails */
+
+cudaError_t cudaLaunchCooperativeKernel(const void *function, dim3 grid,
+    dim3 block, void **arguments, size_t shared __HEDDLE_DEFAULT(0),
+    __HEDDLE_STREAM);
+cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *pointer);
+cudaError_t cudaIpcOpenMemHandle(void **pointer, cudaIpcMemHandle_t handle,
+    unsigned flags);
+cudaError_t cudaIpcCloseMemHandle(void *pointer);
+cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *handle,
+    cudaEvent_t event);
+cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *event,
+    cudaIpcEventHandle_t handle);
 
 /* What the compiler's own code calls */
 
@@ -276,11 +299,11 @@ int __cudaRegisterFunction(void **module, const char *stub,
     uint3 *block, dim3 *blockSize, dim3 *gridSize, int *warpSize_);
 void __cudaRegisterVar(void **module, char *shadow, char *deviceAddress,
     const char *name, int external, size_t size, int constant, int global);
-unsigned __cudaPushCallConfiguration(
-    dim3 grid, dim3 block, size_t shared __HEDDLE_DEFAULT(0), __HEDDLE_STREAM)
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block,
+    size_t shared __HEDDLE_DEFAULT(0), __HEDDLE_STREAM)
     __HEDDLE_STREAMED(__cudaPushCallConfiguration);
-cudaError_t __cudaPopCallConfiguration(
-    dim3 *grid, dim3 *block, size_t *shared, void *stream);
+cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared,
+    void *stream);
 /* Where the __managed__ variable that was registered as shadow lives. */
 void *__heddleManagedAddress(void *shadow);
 

@@ -223,6 +223,27 @@ enum cudaMemPoolAttr {
 	cudaMemPoolAttrReleaseThreshold = 4
 };
 
+enum cudaMemAccessFlags {
+	cudaMemAccessFlagsProtNone = 0,
+	cudaMemAccessFlagsProtRead = 1,
+	cudaMemAccessFlagsProtReadWrite = 3
+};
+
+struct cudaMemAccessDesc {
+	struct cudaMemLocation location;
+	enum cudaMemAccessFlags flags;
+};
+
+#define cudaIpcMemLazyEnablePeerAccess 0x01
+
+typedef struct cudaIpcMemHandle_st {
+	char reserved[64];
+} cudaIpcMemHandle_t;
+
+typedef struct cudaIpcEventHandle_st {
+	char reserved[64];
+} cudaIpcEventHandle_t;
+
 struct cudaPointerAttributes {
 	enum cudaMemoryType type;
 	int device;
@@ -278,8 +299,8 @@ struct cudaMemcpy3DParms {
 #define cudaEventWaitExternal 0x01
 
 typedef void (*cudaHostFn_t)(void *userData);
-typedef void (*cudaStreamCallback_t)(
-    cudaStream_t stream, cudaError_t status, void *userData);
+typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status,
+    void *userData);
 
 /* Kernels */
 
@@ -311,8 +332,23 @@ struct cudaFuncAttributes {
 	int reserved[23];
 };
 
+enum cudaAccessProperty {
+	cudaAccessPropertyNormal = 0,
+	cudaAccessPropertyStreaming = 1,
+	cudaAccessPropertyPersisting = 2
+};
+
+struct cudaAccessPolicyWindow {
+	void *base_ptr;
+	size_t num_bytes;
+	float hitRatio;
+	enum cudaAccessProperty hitProp;
+	enum cudaAccessProperty missProp;
+};
+
 typedef enum cudaLaunchAttributeID {
 	cudaLaunchAttributeIgnore = 0,
+	cudaLaunchAttributeAccessPolicyWindow = 1,
 	cudaLaunchAttributeCooperative = 2,
 	cudaLaunchAttributeProgrammaticStreamSerialization = 6,
 	cudaLaunchAttributePriority = 8
@@ -320,10 +356,17 @@ typedef enum cudaLaunchAttributeID {
 
 typedef union cudaLaunchAttributeValue {
 	long reserved[8];
+	struct cudaAccessPolicyWindow accessPolicyWindow;
 	int cooperative;
 	int programmaticStreamSerializationAllowed;
 	int priority;
 } cudaLaunchAttributeValue;
+
+#define cudaStreamAttrID cudaLaunchAttributeID
+#define cudaStreamAttrValue cudaLaunchAttributeValue
+#define cudaStreamAttributeAccessPolicyWindow \
+	cudaLaunchAttributeAccessPolicyWindow
+#define cudaStreamAttributePriority cudaLaunchAttributePriority
 
 typedef struct cudaLaunchAttribute_st {
 	cudaLaunchAttributeID id;

@@ -22,8 +22,8 @@ struct heddleDeviceDescription {
 
 __HEDDLE_BEGIN_C
 
-cudaError_t heddleDeviceDescribe(
-    struct heddleDeviceDescription *description, int device);
+cudaError_t heddleDeviceDescribe(struct heddleDeviceDescription *description,
+    int device);
 
 __HEDDLE_END_C
 

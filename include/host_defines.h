@@ -16,8 +16,8 @@
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
 #define __managed__ \
-	__attribute__(( \
-	    device, annotate("heddle.managed"), section("heddle.managed")))
+	__attribute__((device, annotate("heddle.managed"), \
+	    section("heddle.managed")))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #else
 #define __host__

@@ -42,8 +42,8 @@ __HEDDLE_WIDE_VECTORS(double, double)
 typedef struct dim3 {
 	unsigned int x, y, z;
 #ifdef __cplusplus
-	__host__ __device__ __HEDDLE_CONSTEXPR dim3(
-	    unsigned int __x = 1, unsigned int __y = 1, unsigned int __z = 1)
+	__host__ __device__ __HEDDLE_CONSTEXPR dim3(unsigned int __x = 1,
+	    unsigned int __y = 1, unsigned int __z = 1)
 	    : x(__x), y(__y), z(__z)
 	{
 	}

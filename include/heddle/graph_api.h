@@ -16,8 +16,8 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream,
 	cudaStreamCaptureModeGlobal)) __HEDDLE_STREAMED(cudaStreamBeginCapture);
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
     __HEDDLE_STREAMED(cudaStreamEndCapture);
-cudaError_t cudaStreamIsCapturing(
-    cudaStream_t stream, enum cudaStreamCaptureStatus *status)
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream,
+    enum cudaStreamCaptureStatus *status)
     __HEDDLE_STREAMED(cudaStreamIsCapturing);
 cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream,
     enum cudaStreamCaptureStatus *status,
@@ -37,15 +37,15 @@ cudaError_t cudaThreadExchangeStreamCaptureMode(
 cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned flags);
 cudaError_t cudaGraphDestroy(cudaGraph_t graph);
 cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t graph);
-cudaError_t cudaGraphNodeFindInClone(
-    cudaGraphNode_t *node, cudaGraphNode_t original, cudaGraph_t clone);
+cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *node,
+    cudaGraphNode_t original, cudaGraph_t clone);
 cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node);
-cudaError_t cudaGraphDebugDotPrint(
-    cudaGraph_t graph, const char *path, unsigned flags);
-cudaError_t cudaGraphGetNodes(
-    cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count);
-cudaError_t cudaGraphGetRootNodes(
-    cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count);
+cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char *path,
+    unsigned flags);
+cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes,
+    size_t *count);
+cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *nodes,
+    size_t *count);
 cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from,
     cudaGraphNode_t *to, size_t *count);
 cudaError_t cudaGraphGetEdges_v2(cudaGraph_t graph, cudaGraphNode_t *from,
@@ -60,22 +60,22 @@ cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph,
 cudaError_t cudaGraphRemoveDependencies_v2(cudaGraph_t graph,
     const cudaGraphNode_t *from, const cudaGraphNode_t *to,
     const cudaGraphEdgeData *data, size_t count);
-cudaError_t cudaGraphNodeGetDependencies(
-    cudaGraphNode_t node, cudaGraphNode_t *nodes, size_t *count);
+cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node,
+    cudaGraphNode_t *nodes, size_t *count);
 cudaError_t cudaGraphNodeGetDependencies_v2(cudaGraphNode_t node,
     cudaGraphNode_t *nodes, cudaGraphEdgeData *data, size_t *count);
-cudaError_t cudaGraphNodeGetDependentNodes(
-    cudaGraphNode_t node, cudaGraphNode_t *nodes, size_t *count);
+cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node,
+    cudaGraphNode_t *nodes, size_t *count);
 cudaError_t cudaGraphNodeGetDependentNodes_v2(cudaGraphNode_t node,
     cudaGraphNode_t *nodes, cudaGraphEdgeData *data, size_t *count);
 
 /* Nodes */
 
 cudaError_t cudaGraphAddEmptyNode(__HEDDLE_NEW_NODE);
-cudaError_t cudaGraphAddKernelNode(
-    __HEDDLE_NEW_NODE, const struct cudaKernelNodeParams *kernel);
-cudaError_t cudaGraphAddMemcpyNode(
-    __HEDDLE_NEW_NODE, const struct cudaMemcpy3DParms *copy);
+cudaError_t cudaGraphAddKernelNode(__HEDDLE_NEW_NODE,
+    const struct cudaKernelNodeParams *kernel);
+cudaError_t cudaGraphAddMemcpyNode(__HEDDLE_NEW_NODE,
+    const struct cudaMemcpy3DParms *copy);
 cudaError_t cudaGraphAddMemcpyNode1D(__HEDDLE_NEW_NODE, void *to,
     const void *from, size_t size, enum cudaMemcpyKind kind);
 cudaError_t cudaGraphAddMemcpyNodeToSymbol(__HEDDLE_NEW_NODE,
@@ -83,44 +83,44 @@ cudaError_t cudaGraphAddMemcpyNodeToSymbol(__HEDDLE_NEW_NODE,
     enum cudaMemcpyKind kind);
 cudaError_t cudaGraphAddMemcpyNodeFromSymbol(__HEDDLE_NEW_NODE, void *to,
     const void *symbol, size_t size, size_t offset, enum cudaMemcpyKind kind);
-cudaError_t cudaGraphAddMemsetNode(
-    __HEDDLE_NEW_NODE, const struct cudaMemsetParams *fill);
-cudaError_t cudaGraphAddHostNode(
-    __HEDDLE_NEW_NODE, const struct cudaHostNodeParams *call);
+cudaError_t cudaGraphAddMemsetNode(__HEDDLE_NEW_NODE,
+    const struct cudaMemsetParams *fill);
+cudaError_t cudaGraphAddHostNode(__HEDDLE_NEW_NODE,
+    const struct cudaHostNodeParams *call);
 cudaError_t cudaGraphAddChildGraphNode(__HEDDLE_NEW_NODE, cudaGraph_t child);
 cudaError_t cudaGraphAddEventRecordNode(__HEDDLE_NEW_NODE, cudaEvent_t event);
 cudaError_t cudaGraphAddEventWaitNode(__HEDDLE_NEW_NODE, cudaEvent_t event);
 
-cudaError_t cudaGraphNodeGetType(
-    cudaGraphNode_t node, enum cudaGraphNodeType *type);
-cudaError_t cudaGraphKernelNodeGetParams(
-    cudaGraphNode_t node, struct cudaKernelNodeParams *kernel);
-cudaError_t cudaGraphKernelNodeSetParams(
-    cudaGraphNode_t node, const struct cudaKernelNodeParams *kernel);
-cudaError_t cudaGraphMemcpyNodeGetParams(
-    cudaGraphNode_t node, struct cudaMemcpy3DParms *copy);
-cudaError_t cudaGraphMemcpyNodeSetParams(
-    cudaGraphNode_t node, const struct cudaMemcpy3DParms *copy);
+cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node,
+    enum cudaGraphNodeType *type);
+cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node,
+    struct cudaKernelNodeParams *kernel);
+cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node,
+    const struct cudaKernelNodeParams *kernel);
+cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node,
+    struct cudaMemcpy3DParms *copy);
+cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node,
+    const struct cudaMemcpy3DParms *copy);
 cudaError_t cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t node, void *to,
     const void *from, size_t size, enum cudaMemcpyKind kind);
-cudaError_t cudaGraphMemsetNodeGetParams(
-    cudaGraphNode_t node, struct cudaMemsetParams *fill);
-cudaError_t cudaGraphMemsetNodeSetParams(
-    cudaGraphNode_t node, const struct cudaMemsetParams *fill);
-cudaError_t cudaGraphHostNodeGetParams(
-    cudaGraphNode_t node, struct cudaHostNodeParams *call);
-cudaError_t cudaGraphHostNodeSetParams(
-    cudaGraphNode_t node, const struct cudaHostNodeParams *call);
-cudaError_t cudaGraphChildGraphNodeGetGraph(
-    cudaGraphNode_t node, cudaGraph_t *child);
-cudaError_t cudaGraphEventRecordNodeGetEvent(
-    cudaGraphNode_t node, cudaEvent_t *event);
-cudaError_t cudaGraphEventRecordNodeSetEvent(
-    cudaGraphNode_t node, cudaEvent_t event);
-cudaError_t cudaGraphEventWaitNodeGetEvent(
-    cudaGraphNode_t node, cudaEvent_t *event);
-cudaError_t cudaGraphEventWaitNodeSetEvent(
-    cudaGraphNode_t node, cudaEvent_t event);
+cudaError_t cudaGraphMemsetNodeGetParams(cudaGraphNode_t node,
+    struct cudaMemsetParams *fill);
+cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t node,
+    const struct cudaMemsetParams *fill);
+cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t node,
+    struct cudaHostNodeParams *call);
+cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node,
+    const struct cudaHostNodeParams *call);
+cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t node,
+    cudaGraph_t *child);
+cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t node,
+    cudaEvent_t *event);
+cudaError_t cudaGraphEventRecordNodeSetEvent(cudaGraphNode_t node,
+    cudaEvent_t event);
+cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t node,
+    cudaEvent_t *event);
+cudaError_t cudaGraphEventWaitNodeSetEvent(cudaGraphNode_t node,
+    cudaEvent_t event);
 
 /* Executable graphs */
 
@@ -132,8 +132,8 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec,
 cudaError_t cudaGraphInstantiateWithLog(cudaGraphExec_t *exec,
     cudaGraph_t graph, cudaGraphNode_t *culprit, char *log, size_t logSize);
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec);
-cudaError_t cudaGraphExecGetFlags(
-    cudaGraphExec_t exec, unsigned long long *flags);
+cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t exec,
+    unsigned long long *flags);
 cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream)
     __HEDDLE_STREAMED(cudaGraphUpload);
 cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream)
@@ -154,16 +154,16 @@ cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t exec,
     cudaGraphNode_t node, const struct cudaMemsetParams *fill);
 cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t exec,
     cudaGraphNode_t node, const struct cudaHostNodeParams *call);
-cudaError_t cudaGraphExecChildGraphNodeSetParams(
-    cudaGraphExec_t exec, cudaGraphNode_t node, cudaGraph_t child);
-cudaError_t cudaGraphExecEventRecordNodeSetEvent(
-    cudaGraphExec_t exec, cudaGraphNode_t node, cudaEvent_t event);
-cudaError_t cudaGraphExecEventWaitNodeSetEvent(
-    cudaGraphExec_t exec, cudaGraphNode_t node, cudaEvent_t event);
-cudaError_t cudaGraphNodeSetEnabled(
-    cudaGraphExec_t exec, cudaGraphNode_t node, unsigned enabled);
-cudaError_t cudaGraphNodeGetEnabled(
-    cudaGraphExec_t exec, cudaGraphNode_t node, unsigned *enabled);
+cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t exec,
+    cudaGraphNode_t node, cudaGraph_t child);
+cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t exec,
+    cudaGraphNode_t node, cudaEvent_t event);
+cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t exec,
+    cudaGraphNode_t node, cudaEvent_t event);
+cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node,
+    unsigned enabled);
+cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node,
+    unsigned *enabled);
 
 __HEDDLE_END_C
 

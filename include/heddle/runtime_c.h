@@ -46,8 +46,8 @@
 /* These two forms differ only in the type of the last argument. */
 #define cudaMemAdvise(pointer, size, advice, ...) \
 	__builtin_choose_expr( \
-	    __builtin_types_compatible_p( \
-		__typeof__(__VA_ARGS__), struct cudaMemLocation), \
+	    __builtin_types_compatible_p(__typeof__(__VA_ARGS__), \
+		struct cudaMemLocation), \
 	    cudaMemAdvise_v2, \
 	    cudaMemAdvise)(pointer, size, advice, __VA_ARGS__)
 

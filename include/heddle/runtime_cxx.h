@@ -27,13 +27,13 @@ cudaMalloc(T **pointer, size_t size)
 __HEDDLE_TYPED
 cudaMallocPitch(T **pointer, size_t *pitch, size_t width, size_t height)
 {
-	return ::cudaMallocPitch(
-	    (void **)(void *)pointer, pitch, width, height);
+	return ::cudaMallocPitch((void **)(void *)pointer, pitch, width,
+	    height);
 }
 
 __HEDDLE_TYPED
-cudaMallocManaged(
-    T **pointer, size_t size, unsigned flags = cudaMemAttachGlobal)
+cudaMallocManaged(T **pointer, size_t size,
+    unsigned flags = cudaMemAttachGlobal)
 {
 	return ::cudaMallocManaged((void **)(void *)pointer, size, flags);
 }
@@ -69,16 +69,16 @@ cudaMallocAsync(T **pointer, size_t size, cudaStream_t stream)
 }
 
 __HEDDLE_TYPED
-cudaMallocFromPoolAsync(
-    T **pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream)
+cudaMallocFromPoolAsync(T **pointer, size_t size, cudaMemPool_t pool,
+    cudaStream_t stream)
 {
-	return ::cudaMallocFromPoolAsync(
-	    (void **)(void *)pointer, size, pool, stream);
+	return ::cudaMallocFromPoolAsync((void **)(void *)pointer, size, pool,
+	    stream);
 }
 
 __HEDDLE_TYPED
-cudaMallocAsync(
-    T **pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream)
+cudaMallocAsync(T **pointer, size_t size, cudaMemPool_t pool,
+    cudaStream_t stream)
 {
 	return cudaMallocFromPoolAsync(pointer, size, pool, stream);
 }
@@ -87,8 +87,8 @@ __HEDDLE_CALL
 cudaMemPrefetchAsync(const void *pointer, size_t size, cudaMemLocation location,
     unsigned flags, cudaStream_t stream = 0)
 {
-	return ::cudaMemPrefetchAsync_v2(
-	    pointer, size, location, flags, stream);
+	return ::cudaMemPrefetchAsync_v2(pointer, size, location, flags,
+	    stream);
 }
 
 __HEDDLE_CALL
@@ -116,16 +116,16 @@ __HEDDLE_TYPED
 cudaMemcpyToSymbol(const T &symbol, const void *from, size_t size,
     size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice)
 {
-	return ::cudaMemcpyToSymbol(
-	    __HEDDLE_ADDRESS(symbol), from, size, offset, kind);
+	return ::cudaMemcpyToSymbol(__HEDDLE_ADDRESS(symbol), from, size,
+	    offset, kind);
 }
 
 __HEDDLE_TYPED
 cudaMemcpyFromSymbol(void *to, const T &symbol, size_t size, size_t offset = 0,
     cudaMemcpyKind kind = cudaMemcpyDeviceToHost)
 {
-	return ::cudaMemcpyFromSymbol(
-	    to, __HEDDLE_ADDRESS(symbol), size, offset, kind);
+	return ::cudaMemcpyFromSymbol(to, __HEDDLE_ADDRESS(symbol), size,
+	    offset, kind);
 }
 
 __HEDDLE_TYPED
@@ -133,8 +133,8 @@ cudaMemcpyToSymbolAsync(const T &symbol, const void *from, size_t size,
     size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice,
     cudaStream_t stream = 0)
 {
-	return ::cudaMemcpyToSymbolAsync(
-	    __HEDDLE_ADDRESS(symbol), from, size, offset, kind, stream);
+	return ::cudaMemcpyToSymbolAsync(__HEDDLE_ADDRESS(symbol), from, size,
+	    offset, kind, stream);
 }
 
 __HEDDLE_TYPED
@@ -142,8 +142,8 @@ cudaMemcpyFromSymbolAsync(void *to, const T &symbol, size_t size,
     size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
     cudaStream_t stream = 0)
 {
-	return ::cudaMemcpyFromSymbolAsync(
-	    to, __HEDDLE_ADDRESS(symbol), size, offset, kind, stream);
+	return ::cudaMemcpyFromSymbolAsync(to, __HEDDLE_ADDRESS(symbol), size,
+	    offset, kind, stream);
 }
 
 /* Events */
@@ -160,8 +160,16 @@ __HEDDLE_TYPED
 cudaLaunchKernel(T *function, dim3 grid, dim3 block, void **arguments,
     size_t shared = 0, cudaStream_t stream = 0)
 {
-	return ::cudaLaunchKernel(
-	    (const void *)function, grid, block, arguments, shared, stream);
+	return ::cudaLaunchKernel((const void *)function, grid, block,
+	    arguments, shared, stream);
+}
+
+__HEDDLE_TYPED
+cudaLaunchCooperativeKernel(T *function, dim3 grid, dim3 block,
+    void **arguments, size_t shared = 0, cudaStream_t stream = 0)
+{
+	return ::cudaLaunchCooperativeKernel((const void *)function, grid,
+	    block, arguments, shared, stream);
 }
 
 #if __cplusplus >= 201103L
@@ -172,11 +180,11 @@ cudaLaunchKernelEx(const cudaLaunchConfig_t *config,
     void (*function)(Parameters...), Arguments &&...arguments)
 {
 	return [&](Parameters... values) {
-		void *addresses[] = {
-		    (void *)__HEDDLE_ADDRESS(values)..., nullptr};
+		void *addresses[] = {(void *)__HEDDLE_ADDRESS(values)...,
+		    nullptr};
 
-		return ::cudaLaunchKernelExC(
-		    config, (const void *)function, addresses);
+		return ::cudaLaunchKernelExC(config, (const void *)function,
+		    addresses);
 	}(static_cast<Arguments &&>(arguments)...);
 }
 #endif
@@ -220,27 +228,27 @@ cudaFuncSetSharedMemConfig(T *function, cudaSharedMemConfig config)
 /* Occupancy */
 
 __HEDDLE_TYPED
-cudaOccupancyMaxActiveBlocksPerMultiprocessor(
-    int *blocks, T function, int blockSize, size_t shared)
+cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, T function,
+    int blockSize, size_t shared)
 {
-	return ::cudaOccupancyMaxActiveBlocksPerMultiprocessor(
-	    blocks, (const void *)function, blockSize, shared);
+	return ::cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks,
+	    (const void *)function, blockSize, shared);
 }
 
 __HEDDLE_TYPED
-cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
-    int *blocks, T function, int blockSize, size_t shared, unsigned flags)
+cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, T function,
+    int blockSize, size_t shared, unsigned flags)
 {
-	return ::cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
-	    blocks, (const void *)function, blockSize, shared, flags);
+	return ::cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks,
+	    (const void *)function, blockSize, shared, flags);
 }
 
 __HEDDLE_TYPED
-cudaOccupancyAvailableDynamicSMemPerBlock(
-    size_t *shared, T *function, int blocks, int blockSize)
+cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared, T *function,
+    int blocks, int blockSize)
 {
-	return ::cudaOccupancyAvailableDynamicSMemPerBlock(
-	    shared, (const void *)function, blocks, blockSize);
+	return ::cudaOccupancyAvailableDynamicSMemPerBlock(shared,
+	    (const void *)function, blocks, blockSize);
 }
 
 /* The largest block among those that keep the most threads resident. */
@@ -260,8 +268,8 @@ cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int *gridSize,
 	if (error == cudaSuccess)
 		error = ::cudaGetDevice(&device);
 	if (error == cudaSuccess)
-		error = ::cudaDeviceGetAttribute(
-		    &processors, cudaDevAttrMultiProcessorCount, device);
+		error = ::cudaDeviceGetAttribute(&processors,
+		    cudaDevAttrMultiProcessorCount, device);
 	if (error != cudaSuccess)
 		return error;
 	if (limit <= 0 || limit > attributes.maxThreadsPerBlock)
@@ -290,8 +298,8 @@ static inline cudaError_t
 cudaOccupancyMaxPotentialBlockSizeVariableSMem(int *gridSize, int *blockSize,
     T function, SharedSize sharedSize, int limit = 0)
 {
-	return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(
-	    gridSize, blockSize, function, sharedSize, limit);
+	return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(gridSize,
+	    blockSize, function, sharedSize, limit);
 }
 
 struct __heddle_fixed_size {
@@ -309,16 +317,16 @@ cudaOccupancyMaxPotentialBlockSizeWithFlags(int *gridSize, int *blockSize,
 {
 	__heddle_fixed_size sharedSize = {shared};
 
-	return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(
-	    gridSize, blockSize, function, sharedSize, limit, flags);
+	return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(gridSize,
+	    blockSize, function, sharedSize, limit, flags);
 }
 
 __HEDDLE_TYPED
-cudaOccupancyMaxPotentialBlockSize(
-    int *gridSize, int *blockSize, T function, size_t shared = 0, int limit = 0)
+cudaOccupancyMaxPotentialBlockSize(int *gridSize, int *blockSize, T function,
+    size_t shared = 0, int limit = 0)
 {
-	return cudaOccupancyMaxPotentialBlockSizeWithFlags(
-	    gridSize, blockSize, function, shared, limit);
+	return cudaOccupancyMaxPotentialBlockSizeWithFlags(gridSize, blockSize,
+	    function, shared, limit);
 }
 
 /* Graphs */
@@ -345,8 +353,8 @@ __HEDDLE_CALL
 cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph,
     cudaGraphNode_t *culprit, char *log, size_t logSize)
 {
-	return ::cudaGraphInstantiateWithLog(
-	    exec, graph, culprit, log, logSize);
+	return ::cudaGraphInstantiateWithLog(exec, graph, culprit, log,
+	    logSize);
 }
 
 __HEDDLE_CALL
@@ -398,16 +406,16 @@ cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus *status,
 {
 	if (data)
 		*data = 0; /* which stands for full dependencies */
-	return ::cudaStreamGetCaptureInfo(
-	    stream, status, id, graph, after, count);
+	return ::cudaStreamGetCaptureInfo(stream, status, id, graph, after,
+	    count);
 }
 
 __HEDDLE_CALL
 cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *after,
     const cudaGraphEdgeData *, size_t count, unsigned flags)
 {
-	return ::cudaStreamUpdateCaptureDependencies(
-	    stream, after, count, flags);
+	return ::cudaStreamUpdateCaptureDependencies(stream, after, count,
+	    flags);
 }
 
 #undef __HEDDLE_ADDRESS

@@ -312,6 +312,16 @@ cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *config)
 	return error;
 }
 
+/* Nothing ever persists in a cache, so all is already as this asks. */
+cudaError_t
+cudaCtxResetPersistingL2Cache(void)
+{
+	RT_API_CALL;
+	struct rt_device *device;
+
+	return rt_device_current(&device);
+}
+
 /* Each device has a context of its own, so none is another's peer. */
 cudaError_t
 cudaDeviceCanAccessPeer(int *answer, int ordinal, int peer)

@@ -393,9 +393,10 @@ cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *function,
 
 		switch (attribute->id) {
 		case cudaLaunchAttributeIgnore:
+		case cudaLaunchAttributeAccessPolicyWindow:
 		case cudaLaunchAttributePriority:
 		case cudaLaunchAttributeProgrammaticStreamSerialization:
-			break; /* these only permit an earlier start */
+			break; /* hints */
 		case cudaLaunchAttributeCooperative:
 			if (attribute->val.cooperative)
 				return rt_refuse(cudaErrorNotSupported,

@@ -144,6 +144,14 @@ PER_THREAD(cudaStreamGetId, (cudaStream_t stream, unsigned long long *id),
     (stream, id))
 PER_THREAD(cudaStreamGetDevice, (cudaStream_t stream, int *device),
     (stream, device))
+PER_THREAD(cudaStreamSetAttribute,
+    (cudaStream_t stream, cudaStreamAttrID attribute,
+	const cudaStreamAttrValue *value),
+    (stream, attribute, value))
+PER_THREAD(cudaStreamGetAttribute,
+    (cudaStream_t stream, cudaStreamAttrID attribute,
+	cudaStreamAttrValue *value),
+    (stream, attribute, value))
 PER_THREAD(cudaStreamQuery, (cudaStream_t stream), (stream))
 PER_THREAD(cudaStreamSynchronize, (cudaStream_t stream), (stream))
 PER_THREAD(cudaStreamWaitEvent,

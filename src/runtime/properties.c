@@ -36,6 +36,7 @@ static const struct cudaDeviceProp common = {
     .deviceOverlap = 1,
     .asyncEngineCount = 2,
     .concurrentKernels = 1,
+    .streamPrioritiesSupported = 1,
     .unifiedAddressing = 1,
     .canMapHostMemory = 1,
     .hostRegisterSupported = 1,

@@ -25,6 +25,7 @@ struct rt_stream {
 	unsigned long long id;
 	unsigned flags;
 	int priority;
+	struct cudaAccessPolicyWindow window; /* a hint, only remembered */
 	unsigned references; /* its owner, the busy list, and each waiter */
 	bool busy, unjoined, draining; /* which of these lists it is in */
 	LIST_ENTRY(rt_stream) link, unjoined_link;

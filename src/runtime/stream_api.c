@@ -119,6 +119,14 @@ cudaDeviceGetStreamPriorityRange(int *least, int *greatest)
 	return error;
 }
 
+static int
+clamp_priority(int priority)
+{
+	return priority > 0		 ? 0
+	    : priority < RT_TOP_PRIORITY ? RT_TOP_PRIORITY
+					 : priority;
+}
+
 cudaError_t
 cudaStreamCreateWithPriority(cudaStream_t *handle, unsigned flags, int priority)
 {
@@ -128,9 +136,8 @@ cudaStreamCreateWithPriority(cudaStream_t *handle, unsigned flags, int priority)
 
 	if (!error)
 		error = rt_stream_find(*handle, &stream);
-	if (!error && priority < 0)
-		stream->priority =
-		    priority < RT_TOP_PRIORITY ? RT_TOP_PRIORITY : priority;
+	if (!error)
+		stream->priority = clamp_priority(priority);
 	return error;
 }
 
@@ -199,6 +206,48 @@ cudaStreamGetDevice(cudaStream_t handle, int *device)
 
 	if (!error)
 		*device = stream->device->ordinal;
+	return error;
+}
+
+static cudaError_t
+find_with_attribute(cudaStream_t handle, cudaStreamAttrID attribute,
+    const void *value, struct rt_stream **stream)
+{
+	if (attribute != cudaStreamAttributePriority &&
+	    attribute != cudaStreamAttributeAccessPolicyWindow)
+		return rt_invalid("a stream has no attribute %d", attribute);
+	return find_to_ask(handle, value, stream);
+}
+
+cudaError_t
+cudaStreamSetAttribute(cudaStream_t handle, cudaStreamAttrID attribute,
+    const cudaStreamAttrValue *value)
+{
+	RT_API_CALL;
+	struct rt_stream *stream;
+	cudaError_t error =
+	    find_with_attribute(handle, attribute, value, &stream);
+
+	if (!error && attribute == cudaStreamAttributePriority)
+		stream->priority = clamp_priority(value->priority);
+	else if (!error)
+		stream->window = value->accessPolicyWindow;
+	return error;
+}
+
+cudaError_t
+cudaStreamGetAttribute(cudaStream_t handle, cudaStreamAttrID attribute,
+    cudaStreamAttrValue *value)
+{
+	RT_API_CALL;
+	struct rt_stream *stream;
+	cudaError_t error =
+	    find_with_attribute(handle, attribute, value, &stream);
+
+	if (!error && attribute == cudaStreamAttributePriority)
+		value->priority = stream->priority;
+	else if (!error)
+		value->accessPolicyWindow = stream->window;
 	return error;
 }
 

@@ -215,3 +215,27 @@ cudaMemPoolTrimTo(cudaMemPool_t pool, size_t keep)
 		rt_pool_trim(device);
 	return error;
 }
+
+/* A pool is open to its own device and closed to the rest, for good. */
+cudaError_t
+cudaMemPoolSetAccess(cudaMemPool_t pool,
+    const struct cudaMemAccessDesc *accesses, size_t count)
+{
+	RT_API_CALL;
+	struct rt_device *device;
+	cudaError_t error =
+	    accesses ? find_pool(pool, &device) : rt_null_argument();
+
+	for (size_t i = 0; i < count && !error; i++) {
+		bool own =
+		    accesses[i].location.type == cudaMemLocationTypeDevice &&
+		    accesses[i].location.id == device->ordinal;
+
+		if (accesses[i].flags !=
+		    (own ? cudaMemAccessFlagsProtReadWrite
+			 : cudaMemAccessFlagsProtNone))
+			error = rt_fail(cudaErrorInvalidDevice,
+			    "devices are not peers");
+	}
+	return error;
+}
