@@ -2,6 +2,8 @@
 #ifndef HEDDLE_LIBS_BLAS_DEVICE_CUH
 #define HEDDLE_LIBS_BLAS_DEVICE_CUH
 
+#include <utility>
+
 #include "blas_job.h"
 
 #define DEVICE __device__ __forceinline__

@@ -137,23 +137,23 @@ gemm_tile(const blas_job &job, int member)
 				    alpha * sums[j][i], beta);
 }
 
-/* Multiply a panel of a by Width columns of b, and blend that into c. */
-template <class T, int Width>
+/*
+ * Multiply a panel of a by the columns J of b, and blend that into c.  Folds
+ * keep the sums in registers, which a loop in the warp form would not.
+ */
+template <class T, int... J>
 DEVICE void
-multiply_panel(const T (*panel)[BLAS_PANEL_ROWS], int depth, const T *from,
+multiply_panel(std::integer_sequence<int, J...>,
+    const T (*panel)[BLAS_PANEL_ROWS], int depth, const T *from,
     const View<T> &b, T *to, const View<T> &c, bool inside, T alpha, T beta)
 {
-	T sums[Width] = {};
+	T sums[sizeof...(J)] = {};
 
 	for (int d = 0; d < depth; d++, from += b.down)
-#pragma unroll
-		for (int j = 0; j < Width; j++)
-			sums[j] += panel[d][threadIdx.x] * from[j * b.across];
+		((sums[J] += panel[d][threadIdx.x] * from[J * b.across]), ...);
 	if (inside)
-#pragma unroll
-		for (int j = 0; j < Width; j++)
-			blend(to[threadIdx.x + j * c.across], alpha * sums[j],
-			    beta);
+		(blend(to[threadIdx.x + J * c.across], alpha * sums[J], beta),
+		    ...);
 }
 
 /*
@@ -188,13 +188,14 @@ gemm_panel(const blas_job &job, int member)
 			for (int d = 0; d < depth; d++)
 				panel[d][x] = inside ? from[x * a.down + d] : 0;
 		for (; j + Width <= columns; j += Width)
-			multiply_panel<T, Width>(panel, depth,
-			    &b(done, corner.column + j), b,
+			multiply_panel<T>(
+			    std::make_integer_sequence<int, Width>(), panel,
+			    depth, &b(done, corner.column + j), b,
 			    &c(corner.row, corner.column + j), c, inside, alpha,
 			    beta);
 		for (; j < columns; j++)
-			multiply_panel<T, 1>(panel, depth,
-			    &b(done, corner.column + j), b,
+			multiply_panel<T>(std::make_integer_sequence<int, 1>(),
+			    panel, depth, &b(done, corner.column + j), b,
 			    &c(corner.row, corner.column + j), c, inside, alpha,
 			    beta);
 		beta = 1;
@@ -213,6 +214,6 @@ each_member(const blas_job &job)
 
 KERNELS(gemm_small, each_member<gemm_tile<T, BLAS_SMALL_TILE>>)
 KERNEL_IN(float, cublas_sgemm_large, each_member<gemm_tile<T, BLAS_LARGE_TILE>>)
-/* The sums fill most of 16 registers of 32 bytes, or of 32 of 64. */
-KERNELS(gemm_narrow, each_member<gemm_panel<T, 12 / sizeof(T)>>)
+/* The sums fill half the registers: of 16 with 32 bytes, or of 32 with 64. */
+KERNELS(gemm_narrow, each_member<gemm_panel<T, 8 / sizeof(T)>>)
 KERNELS(gemm_wide, each_member<gemm_panel<T, 32 / sizeof(T)>>)
