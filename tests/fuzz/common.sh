@@ -10,8 +10,9 @@ export HEDDLE_CACHE_DIR="$work/cache" POCL_CACHE_DIR="$work/cache/pocl"
 # Make $work/program from $work/kernels.inc, with these options.
 build() {
 	rm -rf "$work/program" "$HEDDLE_CACHE_DIR"
-	"$HEDDLECC" -w -I"$work" -Xcompiler -fno-strict-aliasing "$@" \
-		-o "$work/program" "$here/harness.cu"
+	# shellcheck disable=SC2086 # it may bring options
+	${FUZZ_COMPILER:-"$HEDDLECC"} -w -I"$work" -Xcompiler -fno-strict-aliasing \
+		"$@" -o "$work/program" "$here/harness.cu"
 }
 
 # Run the program in a form, with its arguments.  The limit is on CPU time,
@@ -20,6 +21,8 @@ run() (
 	case $1 in *buffers) export HEDDLE_MEMORY=buffers ;; esac
 	export HEDDLE_FORM="${1%+*}"
 	shift
+	# A worker is one work-item, so PoCL need not compile it again for that.
+	[ "$HEDDLE_FORM" = thread ] || export POCL_WORK_GROUP_SPECIALIZATION=0
 	# shellcheck disable=SC3045 # every sh that we meet has -t
 	ulimit -t "${FUZZ_CPU_SECONDS:-120}"
 	exec "$work/program" "$@"

@@ -78,7 +78,7 @@ const struct production reals[] = {
 	{8, BLOCK, NESTS, "($f {+|-|/} $f)"},
 	{3, BLOCK, NESTS, "((float)(i8)$i * (float)(i16)$i {+|-} $f)"},
 	{1, BLOCK, NESTS, "($f - (float)(u8)$i * 0.25f)"},
-	{2, BLOCK, NESTS, "{__fmul_rn((float)$f, (float)$f)|(float)$f|(-$f)}"},
+	{2, BLOCK, NESTS, "{__fmul_rn((float)$f, (float)$f)|(float)$f|(- $f)}"},
 	{2, BLOCK, NESTS, "fmaf((float)$f, (float)$f, (float)$f)"},
 	{3, BLOCK, NESTS, "{sqrtf|fabsf|floorf|ceilf|truncf|rintf}((float)$f)"},
 	{1, BLOCK, NESTS, "{sqrt|floor|rint}((double)$f)"},

@@ -1,0 +1,76 @@
+// variants: default thread
+// Kernels that were once translated wrongly, each against the same function
+// on the host.
+#include <stdio.h>
+
+typedef long long i64;
+
+constexpr int THREADS = 64, WORDS = 4096;
+
+struct Triple {
+	unsigned a, b, c;
+};
+
+#define TEST(name) \
+	struct name { \
+		static __host__ __device__ unsigned run(const unsigned *in, unsigned t); \
+	}; \
+	static const bool name##_passed = check<name>(#name); \
+	__host__ __device__ unsigned name::run(const unsigned *in, unsigned t)
+
+static int failures;
+
+template <class Test>
+__global__ void
+each_thread(const unsigned *in, unsigned *out)
+{
+	out[threadIdx.x] = Test::run(in, threadIdx.x);
+}
+
+template <class Test>
+static bool
+check(const char *name)
+{
+	unsigned *in, *out;
+	int wrong = 0;
+
+	if (cudaMallocManaged(&in, WORDS * sizeof *in) ||
+	    cudaMallocManaged(&out, THREADS * sizeof *out))
+		exit(99);
+	for (unsigned i = 0; i < WORDS; i++)
+		in[i] = i * 2654435761u >> 7;
+	each_thread<Test><<<1, THREADS>>>(in, out);
+	wrong += cudaDeviceSynchronize() != cudaSuccess;
+	for (unsigned t = 0; t < THREADS; t++)
+		wrong += out[t] != Test::run(in, t);
+	printf("%s: %d wrong\n", name, wrong);
+	failures += wrong != 0;
+	return !wrong;
+}
+
+// The pointer ends below the start of a private array.
+TEST(walk_backwards)
+{
+	unsigned array[8], sum = 0, trips = 0;
+
+	for (unsigned i = 0; i < 8; i++)
+		array[i] = in[t + i];
+	for (unsigned *p = array + in[t] % 8; p >= array && trips < 9;
+	    p -= 1 + (sum & 1), trips++)
+		sum = sum * 3 + *p;
+	return sum + trips;
+}
+
+// The index times the element's size does not fit 32 bits by itself.
+TEST(large_biased_index)
+{
+	unsigned index = in[t] % 100 + 0x60000000u + in[0];
+
+	return ((const Triple *)in)[(i64)index - 0x60000000].b;
+}
+
+int
+main()
+{
+	return failures != 0;
+}
