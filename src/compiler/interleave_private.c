@@ -11,6 +11,8 @@
 
 /* Splitting an access any finer would cost more than the gather it saves. */
 #define MAX_PIECES 4
+/* Not zero, so that a pointer just below an array still compares as less. */
+#define ORIGIN ((uint64_t)1 << 32)
 
 struct candidate {
 	bool refused;
@@ -100,7 +102,7 @@ split_access(struct interleaver *in, struct ir_value *access, unsigned unit)
 	ir_remove(access);
 }
 
-/* Pointers into the object count from zero; the access places them. */
+/* Pointers into the object count from ORIGIN; the access places them. */
 static void
 spread_access(struct interleaver *in, struct ir_value *access,
     struct ir_object *object)
@@ -174,6 +176,7 @@ interleave_private(struct unit *unit)
 
 		if (value->object && value->object->interleaved) {
 			value->op = IR_CONSTANT;
+			value->immediate = ORIGIN;
 			value->object = NULL;
 		}
 	}

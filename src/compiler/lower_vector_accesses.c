@@ -213,7 +213,8 @@ lower_indexed(struct address *a, struct ir_value *access)
 	scale = scale > 8 ? 8 : scale;
 	if (scale != term->scale) {
 		/* The product fits if the base is in the same allocation. */
-		if (a->offset->op != IR_CONSTANT || a->pointer->op == IR_OFFSET)
+		if (a->offset->op != IR_CONSTANT || a->pointer->op == IR_OFFSET ||
+		    a->offset->immediate + MAX_STRIDE > 2 * (uint64_t)MAX_STRIDE)
 			return false;
 		limit_allocations(a->b.function, (uint64_t)scale << 30);
 	}
