@@ -10,25 +10,75 @@
 
 #include "compiler/passes.h"
 
+#define MAX_DEPTH 8
+
+/* Whether a choice among values may fall on the phi. */
+static bool
+may_be(const struct ir_value *value, const struct ir_value *phi, unsigned depth)
+{
+	if (value == phi)
+		return true;
+	if (!depth || (value->op != IR_PHI && value->op != IR_SELECT))
+		return false;
+	for (unsigned i = 0; i < value->count; i++)
+		if (may_be(value->operands[i], phi, depth - 1))
+			return true;
+	return false;
+}
+
+/* Whether a value is the same on every trip or, if loose, may be on some. */
+static bool
+repeats(const struct ir_value *value, const struct ir_loop *loop, bool loose,
+    unsigned depth)
+{
+	if (!ir_in_loop(value->block, loop))
+		return true;
+	if (!depth)
+		return loose;
+	if (value->op == IR_PHI && value->block == loop->header)
+		return loose &&
+		    may_be(value->operands[ir_pred_index(loop->header, loop->latch)],
+			value, MAX_DEPTH);
+	if (value->op == IR_PHI || value->op == IR_LOAD
+		? !loose
+		: ir_class_of(value) != IR_PURE)
+		return false;
+	for (unsigned i = 0; i < value->count; i++)
+		if (!repeats(value->operands[i], loop, loose, depth - 1))
+			return false;
+	return true;
+}
+
+static bool
+has_fence(const struct ir_function *function, const struct ir_loop *loop)
+{
+	for (unsigned i = loop->header->index; i < loop->latch->index; i++)
+		IR_EACH_IN(value, ir_block_at(function, i))
+			if (value->op == IR_FENCE)
+				return true;
+	return false;
+}
+
 /* Whether repeating the operation could see only another thread's change. */
 static bool
-is_poll(const struct ir_value *value, const struct ir_loop *loop)
+is_poll(const struct ir_function *function, const struct ir_value *value,
+    const struct ir_loop *loop)
 {
 	int64_t amount;
 
 	if (value->space == IR_PRIVATE || !ir_is_access(value) ||
-	    ir_in_loop(value->operands[0]->block, loop))
+	    !repeats(value->operands[0], loop, true, MAX_DEPTH))
 		return false;
 	if (value->op == IR_LOAD)
-		return value->flags & IR_VOLATILE;
+		return value->flags & IR_VOLATILE || has_fence(function, loop);
 	if (value->op != IR_ATOMIC)
 		return false;
 	/* A retry with a fresh expectation is lock free. */
 	if (!strcmp(value->name, "cas"))
-		return !ir_in_loop(value->operands[2]->block, loop);
-	if (!strcmp(value->name, "add"))
+		return repeats(value->operands[2], loop, false, MAX_DEPTH);
+	if (!strcmp(value->name, "add") || !strcmp(value->name, "sub"))
 		return ir_is_constant(value->operands[1], &amount) && !amount;
-	return true;
+	return strcmp(value->name, "inc") != 0 && strcmp(value->name, "dec") != 0;
 }
 
 static void
@@ -73,7 +123,7 @@ find_poll(struct ir_function *function, const struct ir_loop *loop,
 		if (seen[value->id] == loop || !ir_in_loop(value->block, loop))
 			continue;
 		seen[value->id] = loop;
-		if (is_poll(value, loop))
+		if (is_poll(function, value, loop))
 			return value;
 		if (value->op == IR_PHI && value->block != loop->header &&
 		    !all_conditions) {
