@@ -32,7 +32,7 @@
 #define HD_BY_SWAP(op, N, T, U, S, space, Q, f, F) \
 	return HD_SWAP_##U((volatile Q U *)at, expected, x);
 #define HD_BY_LOOP(op, N, T, U, S, space, Q, f, F) \
-	for (U bits = HD_SWAP_##U((volatile Q U *)at, 0, 0), seen;; bits = seen) { \
+	for (U bits = *(volatile Q hd_##U##_4 *)at, seen;; bits = seen) { \
 		T old = as_##T(bits); \
 		T next = HD_NEW_##op(S, old, x, expected); \
 		seen = HD_SWAP_##U((volatile Q U *)at, bits, as_##U(next)); \
@@ -63,11 +63,11 @@
 		T old; \
 		do { \
 			old = as_##T(bits = *at); \
-			EACH_LANE(lane, mask) { \
+			EACH_LANE_FAST(lane, mask, \
 				result.lanes[lane] = old; \
 				old = HD_NEW_##op(S, old, x.lanes[lane], \
 				    expected.lanes[lane]); \
-			} \
+			); \
 		} while (!own && \
 		    HD_SWAP_##U((volatile __global U *)address, bits, as_##U(old)) != \
 			bits); \

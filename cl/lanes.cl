@@ -200,8 +200,11 @@ hd_start_block(ulong states, uint stride, uint threads)
 	for (hd_turns turns = \
 		 hd_start_block(cx.states, sizeof(hd_state), HD_THREADS); \
 	    hd_next_turn(&turns);)
-#define HD_BEGIN_TURN() \
-	__global hd_state *s = (__global hd_state *)cx.states + turns.thread
+/* With no pauses, each thread runs to its end and they share one state. */
+#define HD_EACH_THREAD \
+	for (hd_turns turns = {0}; turns.thread < HD_THREADS; turns.thread++)
+#define HD_BEGIN_TURN(state) \
+	__global hd_state *s = (__global hd_state *)cx.states + state
 
 #define THREAD_X (turns.thread % BLOCK_SIZE_X)
 #define THREAD_Y (turns.thread / BLOCK_SIZE_X % BLOCK_SIZE_Y)

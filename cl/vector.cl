@@ -52,9 +52,20 @@ typedef uint vbool;
 #define HV_LANE ((vuint)(HV_PIECES(HV_COUNT_PIECE, 0)))
 #define HV_ALL (~0u >> (32 - HD_LANES))
 #define HV_FIRST(mask) ((uint)__builtin_ctz(mask))
-#define EACH_LANE(lane, mask) \
-	for (uint rest = mask, lane; rest && (lane = HV_FIRST(rest), true); \
-	    rest &= rest - 1)
+#define EACH_LANE(lane, mask, ...) \
+	for (uint rest = mask; rest; rest &= rest - 1) { \
+		uint lane = HV_FIRST(rest); \
+		__VA_ARGS__; \
+	}
+/* For a statement short enough to repeat. */
+#define EACH_LANE_FAST(lane, mask, ...) \
+	if (mask == HV_ALL) { \
+		_Pragma("clang loop vectorize(disable) unroll_count(4)") \
+		for (uint lane = 0; lane < HD_LANES; lane++) { \
+			__VA_ARGS__; \
+		} \
+	} else \
+		EACH_LANE(lane, mask, __VA_ARGS__)
 
 #define MASK(condition) (-(uint)(condition))
 #define BITS(comparison) hv_bits(TO(vint, comparison))
@@ -110,6 +121,14 @@ HV_RAMP_TESTS(i64, ulong)
 	    paused && (paused = 0, true); started = 1, tally = votes, votes = 0)
 #define HV_EACH_WARP \
 	_Pragma("nounroll") for (uint warp = 0; warp < HD_STATES; warp++)
+#define HV_EACH_WARP_BY_ROWS \
+	for (uint first, end; hd_next_run(&worker, &first, &end);) \
+		_Pragma("nounroll") for (uint row = 0; row < HD_STATES; \
+		    row += HV_PER_ROW) \
+			_Pragma("nounroll") for (worker.x = first; worker.x < end; \
+			    worker.x++) \
+				_Pragma("nounroll") for (uint warp = row; \
+				    warp < row + HV_PER_ROW; warp++)
 #define HV_BEGIN_WARP(state) \
 	__global hd_state *s = (__global hd_state *)cx.states + state; \
 	vbool mask = PRESENT, edge

@@ -44,28 +44,71 @@ hv_is_ramp(vint index, vbool mask, long *start)
 }
 
 #ifdef HV_HAS_X86
-#define HV_FAST_GATHER_i32(base, index, scale, mask) \
+#define HV_GATHER_i32(base, index, scale, mask) \
 	return hv_x86_gather(base, index, scale, mask);
 #else
-#define HV_FAST_GATHER_i32(base, index, scale, mask)
+#define HV_GATHER_i32(base, index, scale, mask)
 #endif
-#define HV_FAST_GATHER_i8(base, index, scale, mask)
-#define HV_FAST_GATHER_i16(base, index, scale, mask)
-#define HV_FAST_GATHER_i64(base, index, scale, mask)
+#define HV_GATHER_i8(base, index, scale, mask)
+#define HV_GATHER_i16(base, index, scale, mask)
+#define HV_GATHER_i64(base, index, scale, mask)
 
-/* Each of the first count times HD_LANES elements from an address. */
+/* count times HD_LANES elements at an address. */
 #define HV_SPAN(T, count, size) \
 	typedef T hv_span##count##_##T __attribute__(( \
 	    ext_vector_type(count * HD_LANES), may_alias, aligned(size)));
 #define HV_AT(T, count, at) (*(__global hv_span##count##_##T *)(at))
+#define HV_ELEMENT(T, size, at) (*(__global hd_##T##_##size *)(at))
+
+#define HV_FIELD_1(N, T, at, field) HV_AT(T, 1, at)
+#define HV_FIELD_2(N, T, at, field) HV_HALF(HV_AT(T, 2, at), field)
+#define HV_FIELD_4(N, T, at, field) HV_FIELD_4_##N(T, at, field)
+#define HV_HALF(x, field) (field & 1 ? (x).odd : (x).even)
+#define HV_QUARTER(T, at, field) \
+	HV_HALF(HV_HALF(HV_AT(T, 4, at), field), field >> 1)
+#define HV_FIELD_4_i8 HV_QUARTER
+#define HV_FIELD_4_i16 HV_QUARTER
+#define HV_FIELD_4_i64 HV_QUARTER
+#ifdef HV_HAS_X86
+#define HV_FIELD_4_i32(T, at, field) hv_x86_field(at, field)
+#else
+#define HV_FIELD_4_i32 HV_QUARTER
+#endif
+
+#define HV_STRIDED_LOAD(N, T, size, step) \
+	HV_SPAN(T, step, size) \
+	HD_INLINE v##T hv_load_##N##_by_##step(ulong at, uint field, vbool mask) \
+	{ \
+		if (HV_MAY_OVERREAD(mask, step)) \
+			return HV_FIELD_##step(N, T, at, field); \
+		return hv_gather_##N(at + field * size, \
+		    AS(vint, HV_LANE * step), size, mask); \
+	}
+
+/* Whether start + lane * step stays within an int in every lane. */
+HD_INLINE bool
+hv_is_straight(int start, int step)
+{
+	long last = start + (long)step * (HD_LANES - 1);
+
+	return last == (int)last;
+}
+
+#define HV_STEPS(start, step) AS(vint, SPLAT(vuint, start) + HV_LANE * step)
+#define HV_PICK(i, T, size) \
+	(T##8)(HV_PICK_TWO(8 * i, T, size), HV_PICK_TWO(8 * i + 2, T, size), \
+	    HV_PICK_TWO(8 * i + 4, T, size), HV_PICK_TWO(8 * i + 6, T, size))
+#define HV_PICK_TWO(lane, T, size) \
+	HV_ELEMENT(T, size, base + (lane) * bytes), \
+	    HV_ELEMENT(T, size, base + (lane + 1) * bytes)
 
 #define HV_LOADS(N, T, size) \
 	HD_OUTLINE v##T hv_load_each_##N(vulong address, vbool mask) \
 	{ \
 		LANES(ulong) at = {address}; \
 		LANES(T) x = {0}; \
-		EACH_LANE(lane, mask) \
-			x.lanes[lane] = *(__global hd_##T##_##size *)at.lanes[lane]; \
+		EACH_LANE_FAST(lane, mask, \
+		    x.lanes[lane] = HV_ELEMENT(T, size, at.lanes[lane])) \
 		return x.vector; \
 	} \
 	HD_OUTLINE v##T hv_gather_each_##N(ulong base, vint index, long scale, \
@@ -73,31 +116,37 @@ hv_is_ramp(vint index, vbool mask, long *start)
 	{ \
 		LANES(int) at = {index}; \
 		LANES(T) x = {0}; \
-		EACH_LANE(lane, mask) \
-			x.lanes[lane] = *(__global hd_##T##_##size *)(base + \
-			    at.lanes[lane] * scale); \
+		EACH_LANE_FAST(lane, mask, \
+		    x.lanes[lane] = \
+			HV_ELEMENT(T, size, base + at.lanes[lane] * scale)) \
 		return x.vector; \
 	} \
-	HV_STRIDED_LOAD(N, T, size, 1, ) \
-	HV_STRIDED_LOAD(N, T, size, 2, .even) \
-	HV_STRIDED_LOAD(N, T, size, 4, .even.even) \
 	HD_INLINE v##T hv_gather_##N(ulong base, vint index, int scale, \
 	    vbool mask) \
 	{ \
-		long start; \
-		if (scale == size && hv_is_ramp(index, mask, &start)) \
-			return hv_load_##N##_by_1(base + start * size, mask); \
-		HV_FAST_GATHER_##N(base, index, scale, mask) \
+		HV_GATHER_##N(base, index, scale, mask) \
 		return hv_gather_each_##N(base, index, scale, mask); \
-	}
-
-#define HV_STRIDED_LOAD(N, T, size, step, pick) \
-	HV_SPAN(T, step, size) \
-	HD_INLINE v##T hv_load_##N##_by_##step(ulong at, vbool mask) \
+	} \
+	HD_OUTLINE v##T hv_gather_##N##_strided(ulong base, uint start, \
+	    uint step, int scale, vbool mask) \
 	{ \
-		if (HV_MAY_OVERREAD(mask, step)) \
-			return HV_AT(T, step, at) pick; \
-		return hv_gather_each_##N(at, AS(vint, HV_LANE), step * size, mask); \
+		long bytes = (long)(int)step * scale; \
+		if (mask != HV_ALL || !hv_is_straight(start, step)) \
+			return hv_gather_each_##N(base, HV_STEPS(start, step), \
+			    scale, mask); \
+		base += (long)(int)start * scale; \
+		return (v##T)(HV_PIECES(HV_PICK, T, size)); \
+	} \
+	HV_STRIDED_LOAD(N, T, size, 1) \
+	HV_STRIDED_LOAD(N, T, size, 2) \
+	HV_STRIDED_LOAD(N, T, size, 4) \
+	HD_INLINE v##T hv_gather_##N##_near(ulong base, vint index, int scale, \
+	    vbool mask) \
+	{ \
+		long start; \
+		if (hv_is_ramp(index, mask, &start)) \
+			return hv_load_##N##_by_1(base + start * size, 0, mask); \
+		return hv_gather_##N(base, index, scale, mask); \
 	}
 
 #define HV_STORES(N, T, S, size) \
@@ -105,19 +154,19 @@ hv_is_ramp(vint index, vbool mask, long *start)
 	{ \
 		LANES(ulong) at = {address}; \
 		LANES(T) x = {value}; \
-		EACH_LANE(lane, mask) \
-			*(__global hd_##T##_##size *)at.lanes[lane] = x.lanes[lane]; \
+		EACH_LANE_FAST(lane, mask, \
+		    HV_ELEMENT(T, size, at.lanes[lane]) = x.lanes[lane]) \
 	} \
 	HD_INLINE void hv_store_one_##N(ulong at, v##T value, vbool mask) \
 	{ \
 		LANES(T) x = {value}; \
-		*(__global hd_##T##_##size *)at = x.lanes[HV_FIRST(mask)]; \
+		HV_ELEMENT(T, size, at) = x.lanes[HV_FIRST(mask)]; \
 	} \
 	HD_OUTLINE void hv_store_some_##N(ulong at, v##T value, vbool mask) \
 	{ \
 		LANES(T) x = {value}; \
-		EACH_LANE(lane, mask) \
-			((__global hd_##T##_##size *)at)[lane] = x.lanes[lane]; \
+		EACH_LANE(lane, mask, \
+		    HV_ELEMENT(T, size, at + lane * size) = x.lanes[lane]) \
 	} \
 	HD_INLINE void hv_store_##N(ulong at, v##T value, vbool mask) \
 	{ \
@@ -137,18 +186,45 @@ hv_is_ramp(vint index, vbool mask, long *start)
 	{ \
 		LANES(int) at = {index}; \
 		LANES(T) x = {value}; \
-		long start; \
-		if (scale == size && hv_is_ramp(index, mask, &start)) { \
-			hv_store_##N(base + start * size, value, mask); \
+		EACH_LANE_FAST(lane, mask, \
+		    HV_ELEMENT(T, size, base + at.lanes[lane] * scale) = \
+			x.lanes[lane]) \
+	} \
+	HD_OUTLINE void hv_scatter_##N##_strided(ulong base, uint start, \
+	    uint step, int scale, v##T value, vbool mask) \
+	{ \
+		long bytes = (long)(int)step * scale; \
+		if (mask != HV_ALL || !hv_is_straight(start, step)) { \
+			hv_scatter_##N(base, HV_STEPS(start, step), scale, value, \
+			    mask); \
 			return; \
 		} \
-		EACH_LANE(lane, mask) \
-			*(__global hd_##T##_##size *)(base + at.lanes[lane] * scale) = \
-			    x.lanes[lane]; \
+		base += (long)(int)start * scale; \
+		_Pragma("unroll") for (uint lane = 0; lane < HD_LANES; lane++) \
+			HV_ELEMENT(T, size, base + lane * bytes) = value[lane]; \
+	} \
+	HD_INLINE void hv_scatter_##N##_near(ulong base, vint index, int scale, \
+	    v##T value, vbool mask) \
+	{ \
+		long start; \
+		if (hv_is_ramp(index, mask, &start)) \
+			hv_store_##N(base + start * size, value, mask); \
+		else \
+			hv_scatter_##N(base, index, scale, value, mask); \
 	}
 
-#define HV_ACCESSES(N, T, S, size) HV_LOADS(N, T, size) HV_STORES(N, T, S, size)
+#define HV_ACCESSES(N, T, S, size) \
+	HV_LOADS(N, T, size) \
+	HV_STORES(N, T, S, size)
+#if HD_ACCESS_SIZES & 1
 HV_ACCESSES(i8, uchar, char, 1)
+#endif
+#if HD_ACCESS_SIZES & 2
 HV_ACCESSES(i16, ushort, short, 2)
+#endif
+#if HD_ACCESS_SIZES & 4
 HV_ACCESSES(i32, uint, int, 4)
+#endif
+#if HD_ACCESS_SIZES & 8
 HV_ACCESSES(i64, ulong, long, 8)
+#endif

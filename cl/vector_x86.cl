@@ -25,17 +25,28 @@ hv_bits(vint x)
 	return bits;
 }
 
-#define HV_X86_STORE(i, at, on, x) \
-	__builtin_ia32_maskstored256((void *)(at + 32 * i), HV_PIECE(i, on), \
-	    as_int8(HV_PIECE(i, x)))
+typedef float4 __attribute__((may_alias, aligned(4))) hv_x86_quad;
 
-HD_INLINE void
-hv_x86_store(ulong at, vuint x, vbool mask)
+/* Transposes eight structs of four words; their fields share the work. */
+#define HV_X86_PAIR(at, i) \
+	(float8)(((__global hv_x86_quad *)(at))[i], \
+	    ((__global hv_x86_quad *)(at))[i + 4])
+#define HV_X86_MIX(a, b, high) \
+	(high ? __builtin_shufflevector(a, b, 2, 10, 3, 11, 6, 14, 7, 15) \
+	      : __builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13))
+
+HD_INLINE uint8
+hv_x86_field_piece(ulong at, uint field)
 {
-	vint on = EXPAND(mask);
+	float8 a = HV_X86_PAIR(at, 0), b = HV_X86_PAIR(at, 1);
+	float8 c = HV_X86_PAIR(at, 2), d = HV_X86_PAIR(at, 3);
+	float8 even = HV_X86_MIX(a, c, field & 2), odd = HV_X86_MIX(b, d, field & 2);
 
-	HV_PIECES(HV_X86_STORE, at, on, x);
+	return as_uint8(HV_X86_MIX(even, odd, field & 1));
 }
+
+#define HV_X86_FIELD(i, at, field) hv_x86_field_piece(at + 128 * i, field)
+#define hv_x86_field(at, field) ((vuint)(HV_PIECES(HV_X86_FIELD, at, field)))
 
 #define HV_X86_GATHER(i, base, index, scale, on) \
 	as_uint8(__builtin_ia32_gatherd_d256((int8)0, (const int *)base, \

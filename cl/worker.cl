@@ -66,6 +66,19 @@ hd_next_block(hd_worker *w)
 	return true;
 }
 
+/* The next blocks that lie side by side.  The caller leaves x at their end. */
+HD_INLINE bool
+hd_next_run(hd_worker *w, uint *first, uint *end)
+{
+	w->x--;
+	if (!hd_next_block(w))
+		return false;
+	*first = w->x;
+	*end = w->x + 1 + min(w->left, (ulong)(w->width - 1 - w->x));
+	w->left -= *end - *first - 1;
+	return true;
+}
+
 #if HD_ADDRESSED_PARAMETERS
 #define HD_BEGIN_PARAMETERS \
 	const ulong PARAMETERS = cx.states + HD_STATES * sizeof(hd_state); \

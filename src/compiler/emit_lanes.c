@@ -66,19 +66,14 @@ note_use(const struct emitter *e, struct ir_value *value)
 		value->flags |= IR_SAVED;
 }
 
-/* Save what is used outside its stretch; returns the number of pauses. */
-static unsigned
+/* Save what is used outside its stretch. */
+static void
 save_across_stretches(struct emitter *e)
 {
-	unsigned pauses = 0;
-
 	IR_EACH_BLOCK(block, e->function) {
 		e->stretch++;
 		IR_EACH_IN(value, block) {
-			if (pause_before(e->function, value)) {
-				e->stretch++;
-				pauses++;
-			}
+			e->stretch += pause_before(e->function, value) != NULL;
 			for (unsigned i = 0; value->op != IR_PHI && i < value->count;
 			    i++)
 				note_use(e, value->operands[i]);
@@ -89,7 +84,6 @@ save_across_stretches(struct emitter *e)
 				note_use(e,
 				    phi->operands[ir_pred_index(phi->block, block)]);
 	}
-	return pauses;
 }
 
 static void
@@ -122,7 +116,12 @@ emit_block(struct emitter *e, const struct ir_block *block, unsigned *pauses)
 void
 emit_lanes_kernel(struct emitter *e)
 {
-	unsigned pauses = save_across_stretches(e);
+	unsigned pauses = 0;
+
+	IR_EACH_VALUE(value, e->function)
+		pauses += pause_before(e->function, value) != NULL;
+	if (pauses)
+		save_across_stretches(e);
 
 	emit(e, "typedef struct {\n\thd_lane lane;\n\tHD_FRAME_MEMBER\n");
 	emit_saved_members(e);
@@ -130,10 +129,11 @@ emit_lanes_kernel(struct emitter *e)
 	e->scratch_per_lane += FIXED_STATE_SIZE + e->function->private_size;
 
 	emit(e, "HD_KERNEL void\n%s(HD_KERNEL_PARAMETERS)\n{\n", e->entry);
-	emit(e, "\tHD_BEGIN_WORKER();\n\tHD_EACH_BLOCK HD_EACH_TURN {\n");
-	emit(e, "\tHD_BEGIN_TURN();\n");
+	emit(e, "\tHD_BEGIN_WORKER();\n\tHD_EACH_BLOCK %s {\n",
+	    pauses ? "HD_EACH_TURN" : "HD_EACH_THREAD");
+	emit(e, "\tHD_BEGIN_TURN(%s);\n", pauses ? "turns.thread" : "0");
 	emit_phi_variables(e, "\t");
-	emit(e, "\tswitch (s->lane.resume) {\n");
+	emit(e, "\tswitch (%s) {\n", pauses ? "s->lane.resume" : "0");
 	for (unsigned i = 1; i <= pauses; i++)
 		emit(e, "\tcase %u: goto r%u;\n", i, i);
 	emit(e, "\t}\n");

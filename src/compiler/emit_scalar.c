@@ -29,6 +29,12 @@ emit_access(struct emitter *e, const struct ir_value *access)
 	static const char *const spaces[] = {NULL, "global", "local", "private"};
 	bool loads = access->op == IR_LOAD;
 
+	if (access->op == IR_LOAD_CONSTANT) {
+		emit(e, "HD_LOAD_CONSTANT(");
+		emit_access_type(e, access);
+		emit_template(e, access, ", $0)", false);
+		return;
+	}
 	if (access->space == IR_GENERIC && !e->flat) {
 		emit(e, loads ? "HD_LOAD(" : "HD_STORE(");
 		emit_access_type(e, access);
@@ -51,7 +57,8 @@ emit_atomic(struct emitter *e, const struct ir_value *atomic)
 	emit(e, "%s(%s%s", spaces[atomic->space][e->flat],
 	    e->flat ? "(__global uchar *)" : "",
 	    !e->flat && atomic->space == IR_GENERIC ? "cx, " : "");
-	emit_template(e, atomic, atomic->count == 3 ? "$0, $1, $2)" : "$0, $1, 0)",
+	emit_template(e, atomic,
+	    atomic->immediate ? "($0 + (int)$3 * $Il), $1, $2)" : "$0, $1, $2)",
 	    false);
 }
 
@@ -101,7 +108,7 @@ emit_scalar_expression(struct emitter *e, const struct ir_value *value)
 {
 	if (value->op == IR_PHI)
 		emit(e, "%sp%u", value->block->suspended ? "s->" : "", value->id);
-	else if (value->op == IR_LOAD || value->op == IR_STORE)
+	else if (value->op >= IR_LOAD && value->op <= IR_STORE)
 		emit_access(e, value);
 	else if (value->op == IR_ATOMIC)
 		emit_atomic(e, value);

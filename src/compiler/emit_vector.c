@@ -14,7 +14,7 @@
 static void
 emit_by_lane(struct emitter *e, const struct ir_value *value)
 {
-	bool has_result = value->type != IR_VOID;
+	bool has_result = value->uses;
 
 	if (has_result) {
 		emit_begin(e, value);
@@ -36,16 +36,31 @@ emit_by_lane(struct emitter *e, const struct ir_value *value)
 	}
 	if (has_result)
 		emit_template(e, value, "\t\tLANES($T) result = {0};\n", false);
-	emit(e, "\t\tEACH_LANE(lane, mask)\n\t\t\t%s",
+	emit(e, "\t\t%s(lane, mask,\n\t\t    %s",
+	    value->op == IR_ATOMIC ? "EACH_LANE_FAST" : "EACH_LANE",
 	    has_result ? "result.lanes[lane] = " : "");
 	e->by_lane = value;
 	emit_scalar_expression(e, value);
 	e->by_lane = NULL;
-	emit(e, ";\n");
+	emit(e, ");\n");
 	if (has_result)
 		emit(e, "\t\tv%u = result.vector;\n", value->id);
 	emit(e, "\t}");
 	emit_end(e, value);
+}
+
+static const char *
+indexed_template(const struct ir_value *access)
+{
+	bool loads = access->op == IR_GATHER;
+
+	if (access->flags & IR_STRIDED)
+		return loads ? "_strided($u0, $u1, $u2, $I"
+			     : "_strided($u0, $u2, $u3, $I";
+	if (access->flags & IR_OFTEN_RAMP)
+		return loads ? "_near($u0, AS(vint, $1), $I"
+			     : "_near($u0, AS(vint, $2), $I";
+	return loads ? "($u0, AS(vint, $1), $I" : "($u0, AS(vint, $2), $I";
 }
 
 /* The library moves integers; "own" memory is seen by this block alone. */
@@ -63,15 +78,14 @@ emit_access(struct emitter *e, const struct ir_value *access)
 	if (access->op == IR_LOAD_RAMP) {
 		emit(e, "hv_load_%s_by_%" PRIu64, name,
 		    access->immediate / ir_size(type));
-		rest = "($u0";
+		rest = "($u0, $u1";
 	} else if (access->op == IR_STORE_RAMP) {
 		emit(e, "hv_store_%s%s", name, own ? "_own" : "");
 		rest = "($u0";
 	} else if (access->op == IR_GATHER || access->op == IR_SCATTER) {
 		emit(e, "hv_%s_%s", access->op == IR_GATHER ? "gather" : "scatter",
 		    name);
-		rest = access->op == IR_GATHER ? "($u0, AS(vint, $1), $I"
-					       : "($u0, AS(vint, $2), $I";
+		rest = indexed_template(access);
 	} else if (emit_as_vector(e, access->operands[0])) {
 		emit(e, "hv_%s_each_%s", access->op == IR_LOAD ? "load" : "store",
 		    name);
@@ -158,14 +172,16 @@ touches_vectors(const struct emitter *e, const struct ir_value *value)
 	for (unsigned i = 0; i < value->count; i++)
 		if (emit_as_vector(e, value->operands[i]))
 			return true;
-	return value->op == IR_STORE_RAMP || value->op == IR_CALL;
+	return value->op == IR_STORE_RAMP || value->op == IR_SCATTER ||
+	    value->op == IR_CALL;
 }
 
 /* Lanes that update one global word need only one atomic between them. */
 static bool
 is_combined(const struct emitter *e, const struct ir_value *value)
 {
-	return value->op == IR_ATOMIC && !emit_as_vector(e, value->operands[0]);
+	return value->op == IR_ATOMIC && !value->immediate &&
+	    !emit_as_vector(e, value->operands[0]);
 }
 
 static void
@@ -178,10 +194,7 @@ emit_expression(struct emitter *e, const struct ir_value *value)
 	} else if (value->op == IR_PHI || !touches_vectors(e, value)) {
 		emit_scalar_expression(e, value);
 	} else if (is_combined(e, value)) {
-		emit_template(e, value,
-		    value->count == 3 ? "hv_atomic_$C_$N($u0, $1, $2, mask, "
-				      : "hv_atomic_$C_$N($u0, $1, $1, mask, ",
-		    true);
+		emit_template(e, value, "hv_atomic_$C_$N($u0, $1, $2, mask, ", true);
 		emit(e, value->space == IR_SHARED ? "true)" : "false)");
 	} else if (ir_class_of(value) != IR_PURE) {
 		emit_access(e, value);

@@ -218,8 +218,12 @@ emit_warp_kernel(struct emitter *e)
 
 	emit_state(e);
 	emit(e, "HD_KERNEL void\n%s(HD_KERNEL_PARAMETERS)\n{\n", e->entry);
-	emit(e, "\tHD_BEGIN_WORKER();\n\tHD_EACH_BLOCK %sHV_EACH_WARP {\n",
-	    barriers ? "HV_EACH_PHASE " : "");
+	emit(e, "\tHD_BEGIN_WORKER();\n");
+	if (e->function->by_rows)
+		emit(e, "\tHV_EACH_WARP_BY_ROWS {\n");
+	else
+		emit(e, "\tHD_EACH_BLOCK %sHV_EACH_WARP {\n",
+		    barriers ? "HV_EACH_PHASE " : "");
 	emit(e, "\tHV_BEGIN_WARP(%s);\n", barriers ? "warp" : "0");
 	IR_EACH_BLOCK(block, e->function)
 		if (block->collects && !block->suspended)

@@ -81,6 +81,9 @@ import_integer(struct importer *im, LLVMValueRef value, enum ir_op op)
 	if (op <= IR_MUL && (width == 32 || width == 64) && result != a &&
 	    result != b && opcode && (opcode == LLVMOr || LLVMGetNSW(value)))
 		result->flags |= IR_NO_SIGNED_WRAP;
+	if (op == IR_ADD && width == 32 && result != a && result != b && opcode &&
+	    (opcode == LLVMOr || LLVMGetNUW(value)))
+		result->flags |= IR_NO_UNSIGNED_WRAP;
 	return demote(im, result, width);
 }
 

@@ -128,17 +128,16 @@ import_atomic(struct importer *im, LLVMValueRef instruction, struct list *out)
 	value = ir_reinterpret(b, value, type);
 	import_fence(im, ordering);
 
-	struct ir_value *old = ir_insert(b, IR_ATOMIC, type, 2 + compares);
+	struct ir_value *old = ir_insert(b, IR_ATOMIC, type, 3);
 
 	old->name = name;
 	old->operands[0] = pointer;
 	old->operands[1] = value;
+	old->operands[2] = compares ? expected : ir_constant(b, type, 0);
 	import_fence(im, ordering);
 	list_add(im->arena, out, ir_reinterpret(b, old, original));
-	if (compares) {
-		old->operands[2] = expected;
+	if (compares)
 		list_add(im->arena, out, ir_binary(b, IR_EQ, old, expected));
-	}
 }
 
 static struct ir_value *

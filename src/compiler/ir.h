@@ -39,8 +39,11 @@ enum ir_flag {
 	IR_NOT_NEGATIVE = 1 << 1, /* a conversion's operand */
 	IR_CONTRACT = 1 << 2,
 	IR_VOLATILE = 1 << 3,
-	IR_READ_ONLY = 1 << 4, /* the kernel never writes what it points to */
+	IR_CONSTANT_BANK = 1 << 4, /* a segment, for a __constant__ in it */
 	IR_SAVED = 1 << 5,     /* lives in the warp's or thread's state */
+	IR_OFTEN_RAMP = 1 << 6, /* a gather or scatter worth testing for one */
+	IR_STRIDED = 1 << 7, /* or one whose index is a start and a step */
+	IR_NO_UNSIGNED_WRAP = 1 << 8,
 };
 
 struct ir_location {
@@ -133,6 +136,7 @@ struct ir_function {
 	uint64_t frame_size;
 	uint64_t private_size;
 	uint64_t allocation_limit; /* as in struct image_variant */
+	bool by_rows; /* neighbouring blocks may run together, row by row */
 };
 
 /* New values go before a value, or at the end of the block if that is null. */

@@ -77,8 +77,9 @@ enum ir_class {
 	X(SPACE,	PURE,	"HD_SPACE($0)", NULL) \
 	\
 	X(LOAD,		READ,	NULL, NULL) \
+	X(LOAD_CONSTANT, READ,	NULL, NULL) \
 	X(STORE,	EFFECT,	NULL, NULL) \
-	/* Pointer, value and, for "cas", what to expect. */ \
+	/* Pointer, value, what "cas" expects; then an index as in a gather. */ \
 	X(ATOMIC,	EFFECT,	NULL, NULL) \
 	/* A function of the device library by name, once for each thread. */ \
 	X(CALL,		EFFECT,	NULL, NULL) \
@@ -96,6 +97,7 @@ enum ir_class {
 	X(RAMP,		PURE,	NULL, "RAMP($T, $u0, $I)") \
 	X(RAMP_EQ,	PURE,	NULL, "hv_ramp_eq_$n($u0, $u1)") \
 	X(RAMP_LT,	PURE,	NULL, "hv_ramp_lt_$n($u0, $u1)") \
+	/* Of each step's elements, the one that the second operand names. */ \
 	X(LOAD_RAMP,	READ,	NULL, NULL) \
 	X(STORE_RAMP,	EFFECT,	NULL, NULL) \
 	/* A base, and last a signed 32-bit index that the immediate scales. */ \

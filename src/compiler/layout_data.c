@@ -146,6 +146,18 @@ starts_as_zero(LLVMValueRef variable)
 	return LLVMIsNull(initial) || LLVMIsUndef(initial);
 }
 
+/* Zeros go last, where the image need not hold them. */
+enum rank { CONSTANTS, INITIALIZED, ZEROS, RANK_COUNT };
+
+static enum rank
+rank_of(LLVMValueRef variable)
+{
+	if (space_of(variable) == CONSTANT_SPACE &&
+	    LLVMIsExternallyInitialized(variable))
+		return CONSTANTS;
+	return starts_as_zero(variable) ? ZEROS : INITIALIZED;
+}
+
 static void
 place_variable(struct program *program, struct image *image,
     LLVMValueRef variable)
@@ -167,6 +179,8 @@ place_variable(struct program *program, struct image *image,
 		segment->alignment = alignment;
 	symbol->offset = round_up(segment->size, alignment);
 	segment->size = symbol->offset + size;
+	symbol->in_constant_bank =
+	    rank_of(variable) == CONSTANTS && segment->size <= IMAGE_CONSTANT_SIZE;
 	if (!starts_as_zero(variable))
 		segment->initial_size = segment->size;
 	if (has_prefix(symbol->name, ".str"))
@@ -186,10 +200,9 @@ layout_data(struct program *program, struct image *image)
 
 	for (unsigned i = 0; i < IMAGE_SEGMENT_COUNT; i++)
 		image->segments[i].alignment = SEGMENT_ALIGNMENT;
-	/* Zeros go last, where the image need not hold them. */
-	for (int zeros = 0; zeros < 2; zeros++)
+	for (unsigned rank = 0; rank < RANK_COUNT; rank++)
 		EACH_GLOBAL(variable, program->module)
-			if (is_stored(variable) && starts_as_zero(variable) == zeros)
+			if (is_stored(variable) && rank_of(variable) == rank)
 				place_variable(program, image, variable);
 	EACH_FUNCTION(function, program->module) {
 		uint64_t address = FUNCTION_TAG + 16 * program->symbols.count;

@@ -24,8 +24,9 @@
 	"function(sccp,simplifycfg,early-cse<memssa>,correlated-propagation," \
 	COMBINE ",loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate," \
 	"licm),simplifycfg," COMBINE ")"
-/* Arrays must reach registers on a GPU; a warp keeps them as vectors. */
-#define UNROLL "function(loop-unroll<O2;no-partial;no-runtime;no-peeling>)"
+/* Arrays must reach registers.  Vector code is slow to build, so less of it. */
+#define UNROLL(limit) \
+	"function(loop-unroll<O2;no-partial;no-runtime;no-peeling" limit ">)"
 #define MEMORY \
 	"function(sroa,gvn<no-pre;no-load-pre>,memcpyopt,dse,adce,simplifycfg," \
 	COMBINE ")"
@@ -99,12 +100,18 @@ bound_index(struct program *program, LLVMValueRef load)
 static void
 state_facts(struct program *program, LLVMModuleRef module, enum image_form form)
 {
+	unsigned loop_hints = LLVMGetMDKindIDInContext(program->context,
+	    "llvm.loop", strlen("llvm.loop"));
+
 	EACH_FUNCTION(function, module) {
 		struct list all = llvm_instructions(program, function);
 
 		for (unsigned i = 0; i < all.count; i++) {
 			LLVMValueRef at = all.items[i];
 
+			/* Unrolling hints are meant for a GPU. */
+			if (form == IMAGE_FORM_WARP && LLVMIsABranchInst(at))
+				LLVMSetMetadata(at, loop_hints, NULL);
 			if (LLVMIsALoadInst(at))
 				bound_index(program, at);
 			if (strcmp(llvm_callee(at), "__heddle_vectorized") != 0)
@@ -117,14 +124,42 @@ state_facts(struct program *program, LLVMModuleRef module, enum image_form form)
 	}
 }
 
+/* Passes skip a function while it is optnone. */
+static void
+set_aside_functions_without_arrays(LLVMModuleRef module, bool aside)
+{
+	unsigned kind = llvm_attribute("optnone");
+
+	EACH_FUNCTION(function, module) {
+		if (LLVMIsDeclaration(function))
+			continue;
+		if (!aside)
+			LLVMRemoveEnumAttributeAtIndex(function,
+			    LLVMAttributeFunctionIndex, kind);
+		else if (!LLVMIsAAllocaInst(
+			     LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function))))
+			LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+			    LLVMCreateEnumAttribute(LLVMGetModuleContext(module), kind, 0));
+	}
+}
+
 static bool
 optimize(struct program *program, LLVMModuleRef module, enum image_form form)
 {
 	if (!program->options->optimize)
 		return run_passes(program, module, "function(sccp,simplifycfg)");
-	return run_passes(program, module,
-	    form == IMAGE_FORM_THREAD ? LOOPS "," UNROLL "," MEMORY
-				      : LOOPS "," MEMORY);
+	if (form == IMAGE_FORM_THREAD)
+		return run_passes(program, module, LOOPS "," UNROLL("") "," MEMORY);
+	if (!run_passes(program, module,
+		LOOPS "," UNROLL(";full-unroll-max=5") "," MEMORY))
+		return false;
+	set_aside_functions_without_arrays(module, true);
+
+	bool done = run_passes(program, module,
+	    UNROLL(";full-unroll-max=16") "," MEMORY);
+
+	set_aside_functions_without_arrays(module, false);
+	return done;
 }
 
 LLVMModuleRef

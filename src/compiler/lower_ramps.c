@@ -13,8 +13,10 @@
 static bool
 takes_lane_zero(const struct ir_value *user, unsigned index)
 {
-	if (user->op >= IR_LOAD_RAMP && user->op <= IR_SCATTER)
-		return index == 0;
+	if ((user->op >= IR_LOAD_RAMP && user->op <= IR_SCATTER) ||
+	    (user->op == IR_ATOMIC && user->immediate))
+		return index == 0 ||
+		    (user->flags & IR_STRIDED && index + 2 >= user->count);
 	if (user->op >= IR_RAMP && user->op <= IR_RAMP_LT)
 		return true;
 	return ir_class_of(user) == IR_PURE && user->shape.kind <= IR_LINEAR;

@@ -105,6 +105,23 @@ is_signed(const struct term *term)
 	return term->conversion && term->conversion->op == IR_CONVERT_SIGNED;
 }
 
+/* So that neighbouring accesses share the rest of their address. */
+static struct ir_value *
+peel_constant(struct address *a, const struct term *term)
+{
+	const struct ir_value *sum = term->value;
+	int64_t constant;
+
+	if (sum->op != IR_ADD || !ir_is_constant(sum->operands[1], &constant) ||
+	    !(sum->flags &
+		(is_signed(term) ? IR_NO_SIGNED_WRAP : IR_NO_UNSIGNED_WRAP)))
+		return term->value;
+	if (!is_signed(term))
+		constant = (uint32_t)constant;
+	a->offset = ir_with(&a->b, IR_ADD, a->offset, constant * term->scale);
+	return sum->operands[0];
+}
+
 /* Fold terms that are all linear 32-bit values into the offset and stride. */
 static void
 absorb_linear_terms(struct address *a, const struct ir_value *access)
@@ -129,7 +146,7 @@ absorb_linear_terms(struct address *a, const struct ir_value *access)
 
 	for (unsigned i = 0; i < a->count; i++) {
 		const struct term *term = &a->terms[i];
-		struct ir_value *index = ir_binary(b, IR_ADD, term->value,
+		struct ir_value *index = ir_binary(b, IR_ADD, peel_constant(a, term),
 		    ir_with(b, IR_MUL, first, term->value->shape.stride));
 
 		index = ir_resize(b, index, IR_I64, is_signed(term));
@@ -145,24 +162,120 @@ absorb_linear_terms(struct address *a, const struct ir_value *access)
 		    ((scales & -scales) << 32) - (uint64_t)32 * MAX_STRIDE);
 }
 
-static void
-rewrite(struct address *a, struct ir_value *access, struct ir_value *index,
-    int64_t step)
+/* Clamped, wrapped and exchanged indices are mostly consecutive. */
+static bool
+is_often_ramp(const struct ir_value *index, unsigned depth)
 {
-	struct ir_value **operands =
-	    ARENA_NEW(a->b.function->arena, struct ir_value *, 3);
+	if (index->shape.kind != IR_VARYING)
+		return index->shape.kind == IR_UNIFORM || index->shape.stride == 1;
+	if (index->op == IR_THREAD_INDEX)
+		return true;
+	if (depth == MAX_DEPTH / 2 || ir_class_of(index) != IR_PURE ||
+	    index->op == IR_MUL || index->op == IR_SHL || index->op == IR_RAMP)
+		return false;
+	for (unsigned i = index->op == IR_SELECT; i < index->count; i++)
+		if (index->operands[i]->shape.kind != IR_UNIFORM &&
+		    is_often_ramp(index->operands[i], depth + 1))
+			return true;
+	return false;
+}
+
+static void
+rewrite(struct address *a, struct ir_value *access, enum ir_op op,
+    struct ir_value *last, int64_t step)
+{
+	struct ir_value **operands = ARENA_NEW(a->b.function->arena,
+	    struct ir_value *, access->count + 2);
 
 	operands[0] = ir_binary(&a->b, IR_OFFSET, a->pointer, a->offset);
-	if (access->op == IR_STORE) {
-		operands[1] = access->operands[1];
-		access->op = index ? IR_SCATTER : IR_STORE_RAMP;
-	} else {
-		access->op = index ? IR_GATHER : IR_LOAD_RAMP;
-	}
-	if (index)
-		operands[access->count++] = index;
+	for (unsigned i = 1; i < access->count; i++)
+		operands[i] = access->operands[i];
+	if (last)
+		operands[access->count++] = last;
+	access->op = op;
 	access->operands = operands;
 	access->immediate = (uint64_t)step;
+}
+
+/* As lane 0's value plus lane times a step that is known only at run time. */
+static bool
+find_step(struct ir_builder *b, struct ir_value *index, unsigned depth,
+    struct ir_value **start, struct ir_value **step)
+{
+	struct ir_value *starts[2], *steps[2];
+
+	if (index->shape.kind <= IR_LINEAR || index->op == IR_RAMP) {
+		bool ramp = index->op == IR_RAMP;
+
+		*start = ramp ? index->operands[0] : index;
+		*step = ir_constant(b, IR_I32,
+		    ramp ? index->immediate : (uint64_t)index->shape.stride);
+		return true;
+	}
+	if (depth == MAX_DEPTH / 2 ||
+	    (index->op != IR_ADD && index->op != IR_SUB && index->op != IR_MUL &&
+		index->op != IR_SHL))
+		return false;
+	for (unsigned i = 0; i < 2; i++)
+		if (!find_step(b, index->operands[i], depth + 1, &starts[i], &steps[i]))
+			return false;
+	*start = ir_binary(b, index->op, starts[0], starts[1]);
+	if (index->op == IR_ADD || index->op == IR_SUB)
+		*step = ir_binary(b, index->op, steps[0], steps[1]);
+	else if (index->operands[1]->shape.kind == IR_UNIFORM)
+		*step = ir_binary(b, index->op, steps[0], starts[1]);
+	else if (index->operands[0]->shape.kind == IR_UNIFORM && index->op == IR_MUL)
+		*step = ir_binary(b, IR_MUL, steps[1], starts[0]);
+	else
+		return false;
+	return true;
+}
+
+static void
+rewrite_indexed(struct address *a, struct ir_value *access,
+    struct ir_value *index, int64_t scale)
+{
+	enum ir_op op = access->op == IR_LOAD ? IR_GATHER : IR_SCATTER;
+	struct ir_value *start, *step;
+
+	if (access->op == IR_ATOMIC) {
+		rewrite(a, access, IR_ATOMIC, index, scale);
+	} else if (find_step(&a->b, index, 0, &start, &step)) {
+		rewrite(a, access, op, start, scale);
+		access->operands[access->count++] = step;
+		access->flags |= IR_STRIDED;
+	} else {
+		if (scale == ir_size(ir_access_type(access)) && is_often_ramp(index, 0))
+			access->flags |= IR_OFTEN_RAMP;
+		rewrite(a, access, op, index, scale);
+	}
+}
+
+/* The constant part of a sum. */
+static uint64_t
+constant_part(const struct ir_value *value, unsigned depth)
+{
+	if (value->op == IR_CONSTANT)
+		return value->immediate;
+	if (!value->count || depth == MAX_DEPTH)
+		return 0;
+
+	const struct ir_value *right = value->operands[value->count - 1];
+
+	switch (value->op) {
+	case IR_ADD:
+	case IR_OFFSET:
+		return constant_part(value->operands[0], depth + 1) +
+		    constant_part(right, depth + 1);
+	case IR_MUL:
+		return constant_part(value->operands[0], depth + 1) *
+		    (right->op == IR_CONSTANT ? right->immediate : 0);
+	case IR_CONVERT:
+	case IR_CONVERT_SIGNED:
+		return constant_part(right, depth + 1);
+	default:
+		return 0;
+	}
 }
 
 static struct ir_value *
@@ -180,13 +293,21 @@ lower_strided(struct address *a, struct ir_value *access)
 {
 	int64_t size = ir_size(ir_access_type(access));
 
-	if (a->stride == size ||
-	    (access->op == IR_LOAD &&
-		(a->stride == 2 * size || a->stride == 4 * size)))
-		rewrite(a, access, NULL, a->stride);
-	else if (a->stride >= -MAX_STRIDE && a->stride <= MAX_STRIDE)
-		rewrite(a, access,
+	if (access->op == IR_STORE && a->stride == size) {
+		rewrite(a, access, IR_STORE_RAMP, NULL, size);
+	} else if (access->op == IR_LOAD &&
+	    (a->stride == size || a->stride == 2 * size || a->stride == 4 * size)) {
+		/* Loads of one struct's fields can then share their work. */
+		uint64_t field =
+		    constant_part(access->operands[0], 0) % a->stride / size;
+
+		a->offset = ir_with(&a->b, IR_SUB, a->offset, field * size);
+		rewrite(a, access, IR_LOAD_RAMP, ir_constant(&a->b, IR_I32, field),
+		    a->stride);
+	} else if (a->stride >= -MAX_STRIDE && a->stride <= MAX_STRIDE) {
+		rewrite_indexed(a, access,
 		    ramp(a, ir_constant(&a->b, IR_I32, 0), a->stride), 1);
+	}
 }
 
 /* The low 32 bits of a term's value, times a factor, in every lane. */
@@ -223,11 +344,11 @@ lower_indexed(struct address *a, struct ir_value *access)
 
 	if (scale == term->scale && term->value->type == IR_I32 &&
 	    !is_signed(term) && !(term->conversion->flags & IR_NOT_NEGATIVE)) {
-		index = widen(ir_with(&a->b, IR_XOR, index, 0x80000000));
+		index = widen(ir_with(&a->b, IR_ADD, index, 0x80000000));
 		a->offset =
 		    ir_with(&a->b, IR_ADD, a->offset, (uint64_t)scale << 31);
 	}
-	rewrite(a, access, index, scale);
+	rewrite_indexed(a, access, index, scale);
 	return true;
 }
 
@@ -242,14 +363,14 @@ lower_nearby(struct address *a, struct ir_value *access)
 		index = ir_binary(&a->b, IR_ADD, index,
 		    index_of(a, &a->terms[i], a->terms[i].scale));
 	a->offset = ir_constant(&a->b, IR_I64, 0);
-	rewrite(a, access, index, 1);
+	rewrite_indexed(a, access, index, 1);
 }
 
 void
 lower_vector_accesses(struct unit *unit)
 {
 	IR_EACH_VALUE(access, unit->function) {
-		if ((access->op != IR_LOAD && access->op != IR_STORE) ||
+		if (!ir_is_access(access) ||
 		    access->operands[0]->shape.kind == IR_UNIFORM)
 			continue;
 

@@ -36,6 +36,7 @@ void order_blocks(struct unit *unit);
 void fuse_multiplies(struct unit *unit);
 void simplify_indices(struct unit *unit);
 void infer_spaces(struct unit *unit);
+void lower_constant_loads(struct unit *unit);
 void lower_generic_pointers(struct unit *unit);
 void interleave_private(struct unit *unit);
 void place_objects(struct unit *unit);
@@ -46,6 +47,10 @@ void lower_ramps(struct unit *unit);
 void save_across_barriers(struct unit *unit);
 /* Needs shapes.  Marks the loops that poll. */
 struct hazards find_hazards(struct unit *unit);
+
+/* weigh_kernel.c */
+bool prefers_scalars(const struct ir_function *function);
+bool prefers_rows(const struct ir_function *function);
 
 /* schedule.c */
 void schedule_blocks(struct ir_function *function);

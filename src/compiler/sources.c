@@ -21,6 +21,7 @@ struct usage {
 	bool warp_operations;
 	bool barrier_counts;
 	bool parameters;
+	unsigned access_sizes; /* of those that are not atomic, one bit each */
 };
 
 static void
@@ -28,6 +29,9 @@ note_usage(struct usage *usage, const struct ir_value *value)
 {
 	usage->fp64 |= value->type == IR_F64;
 	usage->atomics |= value->op == IR_ATOMIC;
+	if (value->op == IR_LOAD || value->op == IR_STORE ||
+	    (value->op >= IR_LOAD_RAMP && value->op <= IR_SCATTER))
+		usage->access_sizes |= ir_size(ir_access_type(value));
 	usage->calls |= value->op == IR_CALL;
 	usage->heap |= value->op == IR_CALL &&
 	    (!strcmp(value->name, "malloc") || !strcmp(value->name, "free"));
@@ -132,6 +136,7 @@ describe_kernel(struct emitter *e, const struct image_kernel *kernel,
 	    {"WHOLE_WARPS",
 		usage->warp_operations || variant->needs & IMAGE_NEED_NATIVE_WARPS},
 	    {"BARRIER_COUNTS", usage->barrier_counts},
+	    {"ACCESS_SIZES", usage->access_sizes},
 	    {"MACHINE", e->machine},
 	};
 

@@ -38,6 +38,7 @@ static const struct pass {
     PASS(simplify_indices, VECTOR),
     PASS(infer_spaces, ALL),
     PASS(lower_generic_pointers, THREAD),
+    PASS(lower_constant_loads, THREAD),
     PASS(interleave_private, VECTOR),
     PASS(place_objects, ALL),
     PASS(analyze_shapes, ALL),
@@ -81,6 +82,8 @@ note_value(struct image_kernel *out, const struct ir_value *value,
 	}
 	if (value->op == IR_SEGMENT)
 		out->flags |= IMAGE_KERNEL_DATA;
+	if (value->op == IR_LOAD_CONSTANT)
+		out->flags |= IMAGE_KERNEL_DATA | IMAGE_KERNEL_CONSTANTS;
 	if (value->object && value->object->kind == IR_OBJECT_DYNAMIC_SHARED)
 		out->flags |= IMAGE_KERNEL_DYNAMIC_SHARED;
 	if (value->op != IR_CALL || !strcmp(value->name, "clock"))
@@ -240,8 +243,11 @@ add_warp_variants(struct translation *t)
 	for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
 		if (!lower(t, VECTOR, shapes[i].grouping))
 			return;
-		if (t->hazards.polling || t->hazards.rendezvous)
+		if (t->hazards.polling || t->hazards.rendezvous ||
+		    (!i && prefers_scalars(t->unit.function)))
 			break;
+		t->unit.function->by_rows = shapes[i].needs & IMAGE_NEED_ROWS &&
+		    prefers_rows(t->unit.function);
 		add_variant(t, shapes[i].name, shapes[i].needs | IMAGE_NEED_CPU);
 	}
 	if (lower(t, LANES, GROUP_BLOCK))

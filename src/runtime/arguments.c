@@ -137,9 +137,30 @@ name_svm(const struct rt_program *program)
 }
 
 static cl_int
-set_generated(const struct rt_program *program, const struct image_kernel *info,
+set_constants(struct rt_program *program, const struct rt_kernel *kernel,
+    cl_uint index)
+{
+	const struct rt_block *data =
+	    kernel->module->data[program->device->ordinal];
+	cl_buffer_region region = {data->address - data->slab->base,
+	    rt_min(data->room, IMAGE_CONSTANT_SIZE)};
+	cl_int status = CL_SUCCESS;
+
+	if (program->launched)
+		return status;
+	if (!program->constants)
+		program->constants = rt_cl.CreateSubBuffer(data->slab->buffer,
+		    CL_MEM_READ_ONLY, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+	return status ? status
+		      : rt_cl.SetKernelArg(program->kernel, index, sizeof(cl_mem),
+			    &program->constants);
+}
+
+static cl_int
+set_generated(struct rt_program *program, const struct rt_kernel *kernel,
     const struct rt_launch *launch, struct rt_temporaries *temporaries)
 {
+	const struct image_kernel *info = kernel->info;
 	const struct rt_context *context = &program->device->context;
 	cl_uint index = 1;
 	cl_int status;
@@ -161,6 +182,8 @@ set_generated(const struct rt_program *program, const struct image_kernel *info,
 		status = rt_cl.SetKernelArg(program->kernel, index++,
 		    rt_max(info->shared_size + launch->shared, MIN_LOCAL_SIZE),
 		    NULL);
+	if (!status && program->plan.constant_buffer)
+		status = set_constants(program, kernel, index++);
 	if (!status && program->generation != context->memory.generation + 1)
 		status = set_arenas(program, index);
 	return status;
@@ -247,7 +270,7 @@ rt_arguments_set(struct rt_program *program, const struct rt_kernel *kernel,
 	uint64_t generation = program->device->context.memory.generation + 1;
 	cudaError_t error = kernel->passing
 	    ? set_plain(program, kernel, launch, temporaries)
-	    : rt_check(set_generated(program, kernel->info, launch,
+	    : rt_check(set_generated(program, kernel, launch,
 			   temporaries),
 		  "setting arguments");
 

@@ -45,6 +45,7 @@ struct rt_plan {
 	bool arguments_in_memory;
 	bool tight_memory;
 	bool flat_block;
+	bool constant_buffer;
 };
 
 struct rt_program {
@@ -52,6 +53,7 @@ struct rt_program {
 	struct rt_device *device;
 	struct rt_plan plan;
 	cl_kernel kernel; /* null if the build failed */
+	cl_mem constants; /* with plan.constant_buffer, once launched */
 	bool launched;
 	bool unfit;	     /* the device refused its work-group */
 	uint64_t generation; /* of the slabs that the kernel has been told of */

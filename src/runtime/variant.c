@@ -79,6 +79,9 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 	    .flat_block = !warp &&
 		kernel->info->flags & IMAGE_KERNEL_WHOLE_WARPS &&
 		device->wide_subgroups && device->vendor == RT_VENDOR_INTEL,
+	    .constant_buffer = !warp &&
+		kernel->info->flags & IMAGE_KERNEL_CONSTANTS &&
+		device->storage[RT_POOL_DEVICE] == RT_STORAGE_FLAT,
 	    .tight_memory =
 		device->host_shared && !LIST_EMPTY(&memory->registered),
 	};
@@ -228,6 +231,8 @@ rt_variant_options(const struct rt_device *device, const struct rt_plan *plan,
 		    plan->block[0], plan->block[1], plan->block[2]);
 	if (plan->flat_block)
 		append(options, " -DHD_FLAT_BLOCK");
+	if (plan->constant_buffer)
+		append(options, " -DHD_CONSTANT_BUFFER");
 	if (plan->lanes)
 		append(options, " -DHD_LANES=%u", plan->lanes);
 	if (plan->arenas)

@@ -1,0 +1,89 @@
+/*
+ * Choose how a CPU runs a kernel whose threads are independent.
+ *
+ * Needs: vector accesses and ramps lowered.
+ */
+#include "config.h"
+
+#include "compiler/passes.h"
+
+/* How many operations on vectors a gather must serve to pay for itself. */
+#define GATHER_COST 5
+#define FUNCTION_COST 10
+#define TRIPS 8
+
+static bool
+goes_by_lane(const struct ir_value *value)
+{
+	if (value->op == IR_GATHER || value->op == IR_SCATTER)
+		return !(value->flags & (IR_OFTEN_RAMP | IR_STRIDED));
+	return ir_is_access(value) &&
+	    (value->operands[0]->shape.kind == IR_VARYING || value->immediate);
+}
+
+static bool
+leaves_loop(const struct ir_block *block)
+{
+	return block->loop && block->succ_count == 2 &&
+	    (!ir_in_loop(block->succs[0], block->loop) ||
+		!ir_in_loop(block->succs[1], block->loop));
+}
+
+/*
+ * A loop that chases indices, for a different time in each lane, gains nothing
+ * from vectors and pays for the lanes that are done.
+ */
+bool
+prefers_scalars(const struct ir_function *function)
+{
+	double gathers = 0, operations = 0;
+
+	IR_EACH_BLOCK(block, function) {
+		double weight = 1;
+		bool uneven = false;
+
+		for (const struct ir_loop *loop = block->loop; loop; loop = loop->parent) {
+			weight *= TRIPS;
+			uneven |= schedule_next(function, loop->header) !=
+			    schedule_next(function, loop->header->dominator);
+		}
+		IR_EACH_IN(value, block) {
+			if (ir_class_of(value) == IR_SYNC || value->flags & IR_VOLATILE ||
+			    value->op == IR_CALL)
+				return false;
+			if (uneven && goes_by_lane(value))
+				gathers += weight;
+			else if (value->shape.kind == IR_VARYING && value->op != IR_PHI)
+				operations +=
+				    value->op == IR_FUNCTION ? FUNCTION_COST * weight : weight;
+		}
+	}
+	return operations < GATHER_COST * gathers;
+}
+
+/*
+ * A narrow block touches a short piece of many rows.  Unless long loops reuse
+ * those, caches do better when each row runs across several blocks.
+ */
+bool
+prefers_rows(const struct ir_function *function)
+{
+	if (function->shared_size || ir_find(function, IR_BARRIER))
+		return false;
+	for (unsigned i = 0; i < function->objects.count; i++) {
+		const struct ir_object *object = function->objects.items[i];
+
+		if (object->used && object->kind == IR_OBJECT_DYNAMIC_SHARED)
+			return false;
+	}
+	IR_EACH_BLOCK(block, function) {
+		const struct ir_value *test =
+		    leaves_loop(block) ? block->last->operands[0] : NULL;
+
+		if (test &&
+		    (!ir_is_comparison(test) || test->operands[1]->op != IR_CONSTANT ||
+			test->operands[1]->immediate > TRIPS))
+			return false;
+	}
+	return true;
+}
