@@ -195,6 +195,13 @@ hd_start_block(ulong states, uint stride, uint threads)
 	return t;
 }
 
+/* These loops are short and uneven, so unrolling only adds mispredictions. */
+#ifdef __x86_64__
+#define HD_KEEP_ROLLED() __asm__ volatile("")
+#else
+#define HD_KEEP_ROLLED()
+#endif
+
 #define HD_STATES HD_THREADS
 #define HD_EACH_TURN \
 	for (hd_turns turns = \

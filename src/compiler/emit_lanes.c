@@ -107,6 +107,8 @@ emit_block(struct emitter *e, const struct ir_block *block, unsigned *pauses)
 			emit_end(e, value);
 		}
 	}
+	if (block->loop && block->loop->latch == block)
+		emit(e, "\tHD_KEEP_ROLLED();\n");
 	if (block->succ_count)
 		emit_scalar_branch(e, block);
 	else
