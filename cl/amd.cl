@@ -19,7 +19,7 @@
 		return __atomic_fetch_add((qualifier T *)at, x, \
 		    __ATOMIC_RELAXED); \
 	}
-#if __clang_major__ >= 13
+#if defined(__OPENCL_C_VERSION__) && __clang_major__ >= 13
 #define HD_HAS_FLOAT_ADD
 HD_AMD_ADD(f32_global, float, __global)
 HD_AMD_ADD(f32_shared, float, __local)

@@ -148,18 +148,3 @@ hd_global_address(hd_context cx, ulong pointer)
 #define HD_GLOBAL(address) ((__global uchar *)(address))
 #define HD_GLOBAL_ADDRESS(pointer) ((ulong)(pointer))
 #endif
-
-/*
- * The lane that a shuffle reads.  These suit scalars and vectors alike; a lane
- * outside the segment of width lanes reads itself.
- */
-#define HD_SOURCE_index(lane, b, width) \
-	((lane) & -(width) | (b) & ((width) - 1))
-#define HD_SOURCE_up(lane, b, width) \
-	(((lane) & ((width) - 1)) >= ((b) & 31) ? (lane) - ((b) & 31) : (lane))
-#define HD_SOURCE_down(lane, b, width) \
-	(((lane) & ((width) - 1)) + ((b) & 31) < (width) ? (lane) + ((b) & 31) \
-							 : (lane))
-#define HD_SOURCE_xor(lane, b, width) \
-	(((lane) ^ (b) & 31) <= ((lane) | ((width) - 1)) ? (lane) ^ (b) & 31 \
-							 : (lane))

@@ -57,6 +57,10 @@ while read -r driver; do
 	*) echo "$driver" >"$vendors/oclgrind.icd" && variants=thread ;;
 	esac
 	export OCL_ICD_VENDORS="$vendors"
+	# A driver from conda needs the newer C++ library that came with it.
+	LD_PRELOAD=$(ls "${driver%/etc/OpenCL/vendors/*}/lib/libstdc++.so.6" \
+		2>/dev/null) || LD_PRELOAD=
+	export LD_PRELOAD
 	echo "== $driver"
 	"$HEDDLE" devices </dev/null || continue
 	for source; do

@@ -84,6 +84,7 @@ add_library(struct image *image, struct image_variant *variant,
 		bool wanted;
 	} files[] = {
 	    {"base", true},
+	    {"shuffle", usage->warp_operations},
 	    {"nvidia", true},
 	    {"amd", true},
 	    {"intel", true},

@@ -1,0 +1,103 @@
+// Input for analyses.sh.  "// KERNEL.VARIANT has|lacks TEXT" is about the code
+// that --keep leaves for it, and "is missing" says that there is none.
+
+// saxpy.warp has hv_load_i32_by_1
+// saxpy.warp has hv_ramp_lt
+// saxpy.warp has hv_fma_f32
+// saxpy.warp lacks gather
+// saxpy.thread lacks HD_LOAD(
+__global__ void
+saxpy(int n, float a, const float *x, float *y)
+{
+	int i = blockIdx.x * blockDim.x + threadIdx.x;
+
+	if (i < n)
+		y[i] += a * x[i];
+}
+
+// rows.warp-rows has *(__global hd_float_4 *)
+// rows.warp-rows has hv_load_i32_by_1
+// rows.warp-rows lacks gather
+__global__ void
+rows(const float *a, const float *b, float *c, unsigned n)
+{
+	unsigned x = blockIdx.x * 16 + threadIdx.x, y = threadIdx.y;
+	float sum = 0;
+
+	for (unsigned k = 0; k < n; k++)
+		sum += a[y * n + k] * b[k * n + x];
+	c[y * n + x] = sum;
+}
+
+// walking.warp-rows has hv_load_i32_by_1
+// walking.warp-rows lacks _each_
+__global__ void
+walking(const int *in, int *out, int step, int count)
+{
+	const int *at = in + blockIdx.x * blockDim.x + threadIdx.x;
+	int sum = 0;
+
+	for (int i = 0; i < count; i++, at += step)
+		sum += *at;
+	out[threadIdx.x] = sum;
+}
+
+// first_warp.warp lacks edge =
+// first_warp.thread-machine is missing
+__global__ void
+first_warp(int *out)
+{
+	int warp = (int)(blockIdx.x * blockDim.x + threadIdx.x) / 32;
+
+	__syncthreads();
+	if (warp % 2 && threadIdx.x >= 64)
+		out[warp] = __shfl_sync(~0u, threadIdx.x, 3);
+}
+
+// table.warp has hv_store_i32_own
+// table.warp lacks scatter
+__global__ void
+table(int *out, int n)
+{
+	int squares[100];
+
+	for (int i = 0; i < n; i++)
+		squares[i] = i * threadIdx.x;
+	out[threadIdx.x] = squares[n / 2];
+}
+
+// columns.warp has hv_gather_i32_strided
+__global__ void
+columns(const int *in, int *out, int width)
+{
+	out[threadIdx.x] = in[threadIdx.x * width];
+}
+
+// chasing.warp is missing
+// chasing.warp-lanes has HD_EACH_THREAD
+__global__ void
+chasing(const int *next, int *out)
+{
+	int at = threadIdx.x;
+
+	while (next[at] >= 0)
+		at = next[at];
+	out[threadIdx.x] = at;
+}
+
+__constant__ int weights[8];
+
+// spaces.thread has HD_LOAD(
+// spaces.thread has HD_LOAD_CONSTANT(
+// spaces.thread-machine has HD_ARRIVE
+__global__ void
+spaces(int *out, int n)
+{
+	__shared__ int tile[64];
+
+	if (threadIdx.x >= n)
+		return;
+	tile[threadIdx.x] = weights[n % 8];
+	__syncthreads();
+	out[threadIdx.x] = (n % 3 ? tile : out + 64)[63 - threadIdx.x];
+}

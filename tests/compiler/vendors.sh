@@ -1,0 +1,69 @@
+#!/bin/sh
+# Compile what a GPU would be given, with AMD's and Intel's offline compilers.
+#
+# Usage: vendors.sh [FILE.cu]...
+#
+# With no files it takes a sample, and leaves Intel out if ocloc is missing.
+# shellcheck source=tests/driver/common.sh
+. "${top_srcdir:?}/tests/driver/common.sh"
+
+intel_devices='tgllp dg2'
+if [ $# = 0 ]; then
+	command -v ocloc >/dev/null || intel_devices=
+	cd "$top_srcdir/tests/conformance"
+	set -- "$PWD/warp/partial_masks.cu" "$PWD/warp/block_spin_lock.cu" \
+		"$PWD/core/generic_pointer.cu" "$PWD/edges/barrier_inside_if.cu"
+	cd "$scratch"
+else
+	command -v ocloc >/dev/null || fail "ocloc (intel-opencl-icd) is missing"
+fi
+
+common='-w -DHD_BLOCK_X=32 -DHD_BLOCK_Y=32 -DHD_BLOCK_Z=1 -DHD_LANES=32'
+compiled=0 doubles=0
+
+for_amd() {
+	for chip in gfx90a gfx1100; do
+		# shellcheck disable=SC2086 # the options are words
+		"$CLANG" -x cl -cl-std=CL1.2 -O2 -target amdgcn-amd-amdhsa \
+			-mcpu=$chip -nogpulib $common -DHD_AMD -c -o out "$1" ||
+			fail "$1 for $chip"
+		compiled=$((compiled + 1))
+	done
+}
+
+for_intel() {
+	if grep -q '^#define HD_FP64 1' "$1"; then
+		doubles=$((doubles + 1))
+		return
+	fi
+	flat=
+	! grep -q '^#define HD_WHOLE_WARPS 1' "$1" || flat=-DHD_FLAT_BLOCK
+	for chip in $intel_devices; do
+		ocloc compile -file "$1" -device "$chip" -out_dir intel \
+			-options "-cl-std=CL3.0 $common -DHD_INTEL $flat" >log 2>&1 ||
+			{ cat log; fail "$1 for $chip"; }
+		compiled=$((compiled + 1))
+	done
+}
+
+for source; do
+	rm -f ./*.cl
+	# shellcheck disable=SC2046 # the flags are words
+	"$HEDDLECC" --keep -c -o object.o "$source" \
+		$(LC_ALL=C sed -n '1s|^// flags: *||p' "$source")
+	for thread in ./*.thread.cl; do
+		[ -e "$thread" ] || continue
+		kernel=${thread%.thread.cl}
+		machine=$kernel.thread-machine.cl
+		[ -e "$machine" ] || machine=$thread
+		for_amd "$thread"
+		for_intel "$machine"
+		# Without vector variants, a GPU may need the fallback too.
+		if [ ! -e "$kernel.warp.cl" ]; then
+			for_amd "$kernel.warp-lanes.cl"
+			for_intel "$kernel.warp-lanes.cl"
+		fi
+	done
+done
+echo "$compiled compilations; $doubles programs with double left out for Intel"
+[ $compiled -gt 0 ]
