@@ -68,7 +68,8 @@ leaf_shape(const struct unit *unit, const struct ir_value *value)
 			break;
 		if (!unit->flat)
 			return varying;
-		return stepping(value, IR_LINEAR, unit->function->frame_size, 0);
+		return stepping(value, IR_LINEAR, unit->function->frame_size,
+		    0);
 	default:
 		break;
 	}
@@ -82,10 +83,10 @@ join(struct ir_shape a, struct ir_shape b)
 		return b;
 	if (b.kind == IR_UNKNOWN)
 		return a;
-	if (a.kind == IR_VARYING || b.kind == IR_VARYING || a.stride != b.stride)
+	if (a.kind == IR_VARYING || b.kind == IR_VARYING ||
+	    a.stride != b.stride)
 		return varying;
-	return (struct ir_shape){a.kind, a.stride,
-	    smaller(a.zeros, b.zeros)};
+	return (struct ir_shape){a.kind, a.stride, smaller(a.zeros, b.zeros)};
 }
 
 /* A phi, or a select on a uniform condition. */
@@ -295,8 +296,9 @@ analyze_shapes(struct unit *unit)
 	for (unsigned i = 0; i < function->values.count; i++) {
 		struct ir_value *value = function->values.items[i];
 
-		value->shape = value->block ? (struct ir_shape){IR_UNKNOWN, 0, 0}
-					    : leaf_shape(unit, value);
+		value->shape = value->block
+		    ? (struct ir_shape){IR_UNKNOWN, 0, 0}
+		    : leaf_shape(unit, value);
 	}
 	do
 		schedule_blocks(function);

@@ -16,11 +16,13 @@ translate_kernels(struct program *program, struct image *image)
 		modules[form] = specialize_program(program, form);
 	image->kernels =
 	    heap_allocate(program->kernels.count, sizeof *image->kernels);
-	while (!program->errors && image->kernel_count < program->kernels.count) {
+	while (
+	    !program->errors && image->kernel_count < program->kernels.count) {
 		uint32_t index = image->kernel_count++;
 
-		translate_kernel(program, modules, program->kernels.items[index],
-		    image, &image->kernels[index]);
+		translate_kernel(program, modules,
+		    program->kernels.items[index], image,
+		    &image->kernels[index]);
 	}
 	for (unsigned form = 0; form < 2; form++)
 		if (modules[form])

@@ -59,8 +59,9 @@ locate(LLVMValueRef value)
 	    at = LLVMDILocationGetInlinedAt(at)) {
 		if (!LLVMDILocationGetLine(at))
 			continue;
-		found = (struct ir_location){file_of(LLVMDILocationGetScope(at)),
-		    LLVMDILocationGetLine(at), LLVMDILocationGetColumn(at)};
+		found =
+		    (struct ir_location){file_of(LLVMDILocationGetScope(at)),
+			LLVMDILocationGetLine(at), LLVMDILocationGetColumn(at)};
 		if (!is_library_header(found.file))
 			break;
 	}

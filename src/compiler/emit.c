@@ -36,7 +36,8 @@ pointer_type(const struct emitter *e, const struct ir_value *value)
 	static const char *const names[] = {NULL, "__global uchar *",
 	    "__local uchar *", "__private uchar *", NULL};
 
-	return value->type == IR_POINTER && !e->flat ? names[value->space] : NULL;
+	return value->type == IR_POINTER && !e->flat ? names[value->space]
+						     : NULL;
 }
 
 void
@@ -46,7 +47,8 @@ emit_declaration(struct emitter *e, const struct ir_value *value, char prefix)
 		emit(e, "%s", pointer_type(e, value));
 	else
 		emit(e, "%s ",
-		    emit_type_name(value->type, false, emit_as_vector(e, value)));
+		    emit_type_name(value->type, false,
+			emit_as_vector(e, value)));
 	emit(e, "%c%u", prefix, value->id);
 }
 
@@ -64,11 +66,13 @@ emit_real(struct emitter *e, enum ir_type type, uint64_t bits)
 	if (type == IR_F32)
 		number = single;
 	if (!isfinite(number))
-		emit(e, "as_%s(%#" PRIx64 "%s)", emit_type_name(type, false, false),
-		    bits, type == IR_F32 ? "u" : "ul");
+		emit(e, "as_%s(%#" PRIx64 "%s)",
+		    emit_type_name(type, false, false), bits,
+		    type == IR_F32 ? "u" : "ul");
 	else if (number > -1e6 && number < 1e6 &&
 	    number * 4 == (double)(int32_t)(number * 4))
-		emit(e, signbit(number) ? "(%.2f%s)" : "%.2f%s", number, suffix);
+		emit(e, signbit(number) ? "(%.2f%s)" : "%.2f%s", number,
+		    suffix);
 	else
 		emit(e, signbit(number) ? "(%a%s)" : "%a%s", number, suffix);
 }
@@ -86,12 +90,15 @@ emit_constant(struct emitter *e, const struct ir_value *value)
 	else if (value->type == IR_BOOL)
 		emit(e, value->immediate ? "true" : "false");
 	else if (ir_size(value->type) < 4)
-		emit(e, "(%s)%" PRIu64, emit_type_name(value->type, false, false),
+		emit(e, "(%s)%" PRIu64,
+		    emit_type_name(value->type, false, false),
 		    value->immediate);
 	else if (number < 0 && number > -65536)
 		emit(e, "(%" PRId64 "%s)", number, suffix);
 	else
-		emit(e, value->immediate < 65536 ? "%" PRIu64 "%s" : "%#" PRIx64 "%s",
+		emit(e,
+		    value->immediate < 65536 ? "%" PRIu64 "%s"
+					     : "%#" PRIx64 "%s",
 		    value->immediate, suffix);
 }
 
@@ -120,7 +127,8 @@ emit_value(struct emitter *e, const struct ir_value *value)
 		emit_object(e, value->object);
 	else if (!value->block)
 		emit_template(e, value, ir_op_specs[value->op].scalar, false);
-	else if (value->flags & IR_SAVED && e->stretches[value->id] != e->stretch)
+	else if (value->flags & IR_SAVED &&
+	    e->stretches[value->id] != e->stretch)
 		emit(e, "s->v%u", value->id);
 	else
 		emit(e, "v%u", value->id);
@@ -177,7 +185,8 @@ emit_template(struct emitter *e, const struct ir_value *value,
 			return;
 
 		bool of_operand = strchr("tsn", *at) != NULL;
-		enum ir_type type = (of_operand ? value->operands[0] : value)->type;
+		enum ir_type type =
+		    (of_operand ? value->operands[0] : value)->type;
 
 		if (*at == 'u')
 			emit_operand(e, value, *++at - '0', false);
@@ -193,7 +202,8 @@ emit_template(struct emitter *e, const struct ir_value *value,
 			emit(e, "%s", value->name);
 		else
 			emit(e, "%s",
-			    emit_type_name(type, *at == 'S' || *at == 's', vector));
+			    emit_type_name(type, *at == 'S' || *at == 's',
+				vector));
 	}
 }
 
@@ -246,14 +256,16 @@ emit_member(struct emitter *e, const struct ir_value *value, char prefix,
     unsigned rank)
 {
 	bool wide = emit_as_vector(e, value) && value->type != IR_BOOL;
-	unsigned size = emit_as_vector(e, value) && !wide ? 4 : ir_size(value->type);
+	unsigned size =
+	    emit_as_vector(e, value) && !wide ? 4 : ir_size(value->type);
 
 	if ((wide ? 16 * size : size) != rank)
 		return;
 	emit(e, "\t");
 	emit_declaration(e, value, prefix);
 	emit(e, ";\n");
-	*(wide || !e->vector ? &e->scratch_per_lane : &e->scratch_per_warp) += size;
+	*(wide || !e->vector ? &e->scratch_per_lane : &e->scratch_per_warp) +=
+	    size;
 }
 
 void

@@ -51,7 +51,8 @@ pause_before(const struct ir_function *function, const struct ir_value *value)
 		if (!loop || loop->latch != value->block ||
 		    !pauses_at_latch(function, loop))
 			return NULL;
-		return loop->polls ? "HD_POLLING, 0, 0, 0" : "HD_READY, 0, 0, 0";
+		return loop->polls ? "HD_POLLING, 0, 0, 0"
+				   : "HD_READY, 0, 0, 0";
 	default:
 		if (value->op == IR_ACTIVE_MASK)
 			return "HD_AT_ACTIVE_MASK, 0, 0, 0";
@@ -74,15 +75,16 @@ save_across_stretches(struct emitter *e)
 		e->stretch++;
 		IR_EACH_IN(value, block) {
 			e->stretch += pause_before(e->function, value) != NULL;
-			for (unsigned i = 0; value->op != IR_PHI && i < value->count;
-			    i++)
+			for (unsigned i = 0;
+			    value->op != IR_PHI && i < value->count; i++)
 				note_use(e, value->operands[i]);
 			e->stretches[value->id] = e->stretch;
 		}
 		for (unsigned i = 0; i < block->succ_count; i++)
 			IR_EACH_PHI(phi, block->succs[i])
 				note_use(e,
-				    phi->operands[ir_pred_index(phi->block, block)]);
+				    phi->operands[ir_pred_index(phi->block,
+					block)]);
 	}
 }
 

@@ -17,8 +17,9 @@ emit_access_type(struct emitter *e, const struct ir_value *access)
 	/* More alignment lets a GPU's driver merge neighbouring accesses. */
 	if (!e->flat && access->alignment > alignment &&
 	    (access->space == IR_GLOBAL || access->space == IR_SHARED))
-		alignment = access->alignment > MAX_ALIGNMENT ? MAX_ALIGNMENT
-							      : access->alignment;
+		alignment = access->alignment > MAX_ALIGNMENT
+		    ? MAX_ALIGNMENT
+		    : access->alignment;
 	emit(e, "%shd_%s_%u", access->flags & IR_VOLATILE ? "volatile " : "",
 	    emit_type_name(type, false, false), alignment);
 }
@@ -26,7 +27,8 @@ emit_access_type(struct emitter *e, const struct ir_value *access)
 static void
 emit_access(struct emitter *e, const struct ir_value *access)
 {
-	static const char *const spaces[] = {NULL, "global", "local", "private"};
+	static const char *const spaces[] = {NULL, "global", "local",
+	    "private"};
 	bool loads = access->op == IR_LOAD;
 
 	if (access->op == IR_LOAD_CONSTANT) {
@@ -50,8 +52,9 @@ emit_access(struct emitter *e, const struct ir_value *access)
 static void
 emit_atomic(struct emitter *e, const struct ir_value *atomic)
 {
-	static const char *const spaces[][2] = {{NULL, NULL}, {"global", "global"},
-	    {"shared", "plain"}, {"private", "plain"}, {"generic", "global"}};
+	static const char *const spaces[][2] = {{NULL, NULL},
+	    {"global", "global"}, {"shared", "plain"}, {"private", "plain"},
+	    {"generic", "global"}};
 
 	emit_template(e, atomic, "hd_atomic_$C_$N_", false);
 	emit(e, "%s(%s%s", spaces[atomic->space][e->flat],
@@ -90,10 +93,13 @@ template_of(const struct emitter *e, const struct ir_value *value)
 	    "HD_SHARED_ADDRESS($0)", "HD_PRIVATE_ADDRESS($0)", "$0"};
 
 	if (value->op == IR_TO_POINTER)
-		return e->flat ? "(ulong)HD_GLOBAL($0)" : to_pointer[value->space];
+		return e->flat ? "(ulong)HD_GLOBAL($0)"
+			       : to_pointer[value->space];
 	if (value->op == IR_TO_ADDRESS)
-		return to_address[e->flat ? IR_GLOBAL : value->operands[0]->space];
-	/* In a warp's code, a scalar may stand for a lane that is not active. */
+		return to_address[e->flat ? IR_GLOBAL
+					  : value->operands[0]->space];
+	/* In a warp's code, a scalar may stand for a lane that is not active.
+	 */
 	if (!(value->flags & IR_NO_SIGNED_WRAP) || e->vector)
 		return ir_op_specs[value->op].scalar;
 	if (value->op == IR_SHL)
@@ -107,7 +113,8 @@ void
 emit_scalar_expression(struct emitter *e, const struct ir_value *value)
 {
 	if (value->op == IR_PHI)
-		emit(e, "%sp%u", value->block->suspended ? "s->" : "", value->id);
+		emit(e, "%sp%u", value->block->suspended ? "s->" : "",
+		    value->id);
 	else if (value->op >= IR_LOAD && value->op <= IR_STORE)
 		emit_access(e, value);
 	else if (value->op == IR_ATOMIC)

@@ -19,7 +19,8 @@ emit_barrier(struct emitter *e, const struct ir_value *barrier)
 	if (e->machine) {
 		emit(e, "\tresume = %u;\n", barrier->block->index + 1);
 		emit_template(e, barrier,
-		    barrier->count ? "\tvote = $0;\n" : "\tvote = false;\n", false);
+		    barrier->count ? "\tvote = $0;\n" : "\tvote = false;\n",
+		    false);
 		emit(e, "\tgoto arrive;\n");
 		emit_label(e, 'r', barrier->block->index + 1);
 		if (!barrier->count)
@@ -30,7 +31,8 @@ emit_barrier(struct emitter *e, const struct ir_value *barrier)
 		emit(e, "HD_VOTES(tally)");
 	else
 		emit_template(e, barrier,
-		    barrier->count ? "HD_BARRIER_COUNT($0)" : "HD_BARRIER()", false);
+		    barrier->count ? "HD_BARRIER_COUNT($0)" : "HD_BARRIER()",
+		    false);
 	emit_end(e, barrier);
 }
 
@@ -41,8 +43,8 @@ emit_machine(struct emitter *e)
 	emit(e, "\tif (!tally)\n\t\treturn;\n\tswitch (resume) {\n");
 	IR_EACH_VALUE(value, e->function)
 		if (value->op == IR_BARRIER)
-			emit(e, "\tcase %u: goto r%u;\n", value->block->index + 1,
-			    value->block->index + 1);
+			emit(e, "\tcase %u: goto r%u;\n",
+			    value->block->index + 1, value->block->index + 1);
 	emit(e, "\t}\n\tgoto arrive;\n");
 }
 
@@ -59,7 +61,8 @@ emit_objects(struct emitter *e)
 			    object->offset);
 		if (object->kind == IR_OBJECT_PRIVATE && !object->in_frame)
 			emit(e,
-			    "\tuchar a%u[%" PRIu64 "] __attribute__((aligned(%u)));\n",
+			    "\tuchar a%u[%" PRIu64
+			    "] __attribute__((aligned(%u)));\n",
 			    object->id, object->size, object->alignment);
 	}
 }
@@ -72,7 +75,8 @@ emit_thread_kernel(struct emitter *e)
 	emit_objects(e);
 	emit_phi_variables(e, "\t");
 	if (e->machine)
-		emit(e, "\tuint resume = 0, tally = 0;\n\tbool vote = false;\n");
+		emit(e,
+		    "\tuint resume = 0, tally = 0;\n\tbool vote = false;\n");
 	IR_EACH_BLOCK(block, e->function) {
 		emit_label(e, 'b', block->index);
 		IR_EACH_IN(value, block) {

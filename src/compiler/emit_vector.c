@@ -69,7 +69,8 @@ emit_access(struct emitter *e, const struct ir_value *access)
 {
 	enum ir_type type = ir_access_type(access);
 	const char *name = ir_type_name(ir_integer_type(ir_size(type)));
-	const char *bits = emit_type_name(ir_integer_type(ir_size(type)), false, true);
+	const char *bits =
+	    emit_type_name(ir_integer_type(ir_size(type)), false, true);
 	bool own = access->space == IR_SHARED || access->space == IR_PRIVATE;
 	const char *rest = "($0";
 
@@ -83,12 +84,12 @@ emit_access(struct emitter *e, const struct ir_value *access)
 		emit(e, "hv_store_%s%s", name, own ? "_own" : "");
 		rest = "($u0";
 	} else if (access->op == IR_GATHER || access->op == IR_SCATTER) {
-		emit(e, "hv_%s_%s", access->op == IR_GATHER ? "gather" : "scatter",
-		    name);
+		emit(e, "hv_%s_%s",
+		    access->op == IR_GATHER ? "gather" : "scatter", name);
 		rest = indexed_template(access);
 	} else if (emit_as_vector(e, access->operands[0])) {
-		emit(e, "hv_%s_each_%s", access->op == IR_LOAD ? "load" : "store",
-		    name);
+		emit(e, "hv_%s_each_%s",
+		    access->op == IR_LOAD ? "load" : "store", name);
 	} else {
 		emit(e, "hv_store_one_%s", name);
 		rest = "($u0";
@@ -130,7 +131,8 @@ emit_select(struct emitter *e, const struct ir_value *select)
 	emit(e, "SELECT(%s, ",
 	    emit_type_name(ir_integer_type(ir_size(select->type)), true, true));
 	if (ir_is_comparison(condition) && condition->block == select->block)
-		emit_template(e, condition, ir_op_specs[condition->op].vector, true);
+		emit_template(e, condition, ir_op_specs[condition->op].vector,
+		    true);
 	else
 		emit_template(e, select, "EXPAND($0)", true);
 	emit_template(e, select, ", $1, $2)", true);
@@ -158,7 +160,8 @@ sync_template(const struct emitter *e, const struct ir_value *value)
 			return "hv_broadcast($1, $u2, mask)";
 		return "hv_shuffle($1, HV_SOURCE($C, $2, $3), mask)";
 	case IR_BALLOT:
-		return varies ? "$0 & SPLAT(vuint, $1 & mask)" : "$u0 & $1 & mask";
+		return varies ? "$0 & SPLAT(vuint, $1 & mask)"
+			      : "$u0 & $1 & mask";
 	default:
 		return "mask";
 	}
@@ -194,7 +197,8 @@ emit_expression(struct emitter *e, const struct ir_value *value)
 	} else if (value->op == IR_PHI || !touches_vectors(e, value)) {
 		emit_scalar_expression(e, value);
 	} else if (is_combined(e, value)) {
-		emit_template(e, value, "hv_atomic_$C_$N($u0, $1, $2, mask, ", true);
+		emit_template(e, value, "hv_atomic_$C_$N($u0, $1, $2, mask, ",
+		    true);
 		emit(e, value->space == IR_SHARED ? "true)" : "false)");
 	} else if (ir_class_of(value) != IR_PURE) {
 		emit_access(e, value);

@@ -37,8 +37,8 @@ emit_phi_copy(struct emitter *e, const struct ir_value *phi,
 			emit(e, "MERGE(%s, ", lanes);
 		else
 			emit(e, "SELECT(%s, EXPAND(%s), ",
-			    emit_type_name(ir_integer_type(ir_size(phi->type)), true,
-				true),
+			    emit_type_name(ir_integer_type(ir_size(phi->type)),
+				true, true),
 			    lanes);
 		emit_widened(e, source);
 		emit(e, ", %sp%u)", home, phi->id);
@@ -97,10 +97,12 @@ emit_divergent_branch(struct emitter *e, const struct ir_block *block)
 	for (unsigned i = 0; i < 2; i++) {
 		const struct ir_block *to = block->succs[i];
 		/* Most trips of a loop have no lane leaving it. */
-		bool rare = !ir_in_loop(to, block->loop) && to->first->op == IR_PHI;
+		bool rare =
+		    !ir_in_loop(to, block->loop) && to->first->op == IR_PHI;
 
 		emit_template(e, block->last,
-		    i ? "\tedge = mask & ~$0;\n" : "\tedge = mask & $0;\n", true);
+		    i ? "\tedge = mask & ~$0;\n" : "\tedge = mask & $0;\n",
+		    true);
 		emit(e, "\t%sw%u |= edge;\n", home_of(to), to->index);
 		if (rare)
 			emit(e, "\tif (edge) {\n");
@@ -109,7 +111,8 @@ emit_divergent_branch(struct emitter *e, const struct ir_block *block)
 			emit(e, "\t}\n");
 	}
 	emit_move_on(e, block,
-	    block->succs[block->succs[1]->index < block->succs[0]->index], "\t");
+	    block->succs[block->succs[1]->index < block->succs[0]->index],
+	    "\t");
 }
 
 static void
@@ -119,7 +122,8 @@ emit_barrier(struct emitter *e, const struct ir_value *barrier)
 	bool whole = schedule_is_whole(e->function, block);
 
 	if (barrier->count)
-		emit_template(e, barrier, "\tvotes += popcount(mask & $0);\n", true);
+		emit_template(e, barrier, "\tvotes += popcount(mask & $0);\n",
+		    true);
 	if (!whole)
 		emit(e, "\ts->mask = mask;\n");
 	emit(e, "\tHV_PAUSE(%u);\n", block->index + 1);
@@ -203,8 +207,8 @@ emit_dispatch(struct emitter *e)
 	emit(e, "\tswitch (HV_RESUME) {\n\tcase 0: break;\n");
 	IR_EACH_VALUE(value, e->function)
 		if (value->op == IR_BARRIER)
-			emit(e, "\tcase %u: goto r%u;\n", value->block->index + 1,
-			    value->block->index);
+			emit(e, "\tcase %u: goto r%u;\n",
+			    value->block->index + 1, value->block->index);
 	emit(e, "\tdefault: continue;\n\t}\n");
 	IR_EACH_BLOCK(block, e->function)
 		if (block->suspended)

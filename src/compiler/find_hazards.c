@@ -37,7 +37,8 @@ repeats(const struct ir_value *value, const struct ir_loop *loop, bool loose,
 		return loose;
 	if (value->op == IR_PHI && value->block == loop->header)
 		return loose &&
-		    may_be(value->operands[ir_pred_index(loop->header, loop->latch)],
+		    may_be(value->operands[ir_pred_index(loop->header,
+			       loop->latch)],
 			value, MAX_DEPTH);
 	if (value->op == IR_PHI || value->op == IR_LOAD
 		? !loose
@@ -78,7 +79,8 @@ is_poll(const struct ir_function *function, const struct ir_value *value,
 		return repeats(value->operands[2], loop, false, MAX_DEPTH);
 	if (!strcmp(value->name, "add") || !strcmp(value->name, "sub"))
 		return ir_is_constant(value->operands[1], &amount) && !amount;
-	return strcmp(value->name, "inc") != 0 && strcmp(value->name, "dec") != 0;
+	return strcmp(value->name, "inc") != 0 &&
+	    strcmp(value->name, "dec") != 0;
 }
 
 static void
@@ -151,7 +153,10 @@ static bool
 has_sibling(struct ir_function *function, const struct ir_value *operation,
     unsigned char *reached)
 {
-	enum { BY_ACTIVE = 1, BY_WAITING = 2 };
+	enum {
+		BY_ACTIVE = 1,
+		BY_WAITING = 2
+	};
 	const struct ir_block *own = operation->block;
 
 	memset(reached, 0, function->blocks.count);

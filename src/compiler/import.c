@@ -29,8 +29,8 @@ import_terminator(struct importer *im, LLVMValueRef end, struct list *found)
 
 	if (opcode != LLVMBr) {
 		if (opcode != LLVMRet && opcode != LLVMUnreachable)
-			refuse(im, IR_VOID, "this kind of jump is not supported",
-			    NULL);
+			refuse(im, IR_VOID,
+			    "this kind of jump is not supported", NULL);
 		ir_insert(&im->b, IR_RETURN, IR_VOID, 0);
 		return;
 	}
@@ -56,8 +56,8 @@ first_scalar(struct importer *im, LLVMValueRef instruction)
 	unsigned first = 0;
 
 	if (LLVMGetTypeKind(type) == LLVMVectorTypeKind) {
-		LLVMValueRef index =
-		    LLVMGetOperand(instruction, LLVMGetNumOperands(instruction) - 1);
+		LLVMValueRef index = LLVMGetOperand(instruction,
+		    LLVMGetNumOperands(instruction) - 1);
 
 		if (LLVMIsAConstantInt(index) &&
 		    LLVMConstIntGetZExtValue(index) < LLVMGetVectorSize(type))
@@ -65,11 +65,13 @@ first_scalar(struct importer *im, LLVMValueRef instruction)
 		refuse(im, IR_VOID, "this vector index is not supported", NULL);
 		return 0;
 	}
-	for (unsigned depth = 0; depth < LLVMGetNumIndices(instruction); depth++) {
+	for (unsigned depth = 0; depth < LLVMGetNumIndices(instruction);
+	    depth++) {
 		bool is_struct = LLVMGetTypeKind(type) == LLVMStructTypeKind;
 		LLVMTypeRef outer = type;
 
-		for (unsigned i = 0; i <= LLVMGetIndices(instruction)[depth]; i++) {
+		for (unsigned i = 0; i <= LLVMGetIndices(instruction)[depth];
+		    i++) {
 			if (i)
 				first += members_of(im, type).count;
 			type = is_struct ? LLVMStructGetTypeAtIndex(outer, i)
@@ -80,8 +82,8 @@ first_scalar(struct importer *im, LLVMValueRef instruction)
 }
 
 static void
-import_member_access(struct importer *im, LLVMValueRef instruction, bool inserts,
-    struct list *out)
+import_member_access(struct importer *im, LLVMValueRef instruction,
+    bool inserts, struct list *out)
 {
 	struct list whole = import_value(im, LLVMGetOperand(instruction, 0));
 	unsigned first = first_scalar(im, instruction);
@@ -139,8 +141,8 @@ repack(struct importer *im, LLVMValueRef source, const struct member *to)
 		struct ir_value *part = scalars.items[i];
 
 		if (from->type == IR_BOOL || to->type == IR_BOOL)
-			return refuse(im, to->type, "this cast is not supported",
-			    NULL);
+			return refuse(im, to->type,
+			    "this cast is not supported", NULL);
 		if (from->offset >= to->offset + to->size ||
 		    to->offset >= from->offset + from->size)
 			continue;
@@ -185,7 +187,8 @@ import_instruction(struct importer *im, LLVMValueRef at, struct list *out)
 	} else if (!import_access(im, at, out)) {
 		if (!(value = import_arithmetic(im, at, opcode)))
 			value = refuse(im, IR_I64,
-			    "this operation is not supported in device code", NULL);
+			    "this operation is not supported in device code",
+			    NULL);
 		list_add(im->arena, out, value);
 	}
 }
@@ -201,7 +204,8 @@ complete_phi(struct importer *im, LLVMValueRef source)
 		struct ir_value *phi = phis.items[i];
 
 		phi->count = block->preds.count;
-		phi->operands = ARENA_NEW(im->arena, struct ir_value *, phi->count);
+		phi->operands =
+		    ARENA_NEW(im->arena, struct ir_value *, phi->count);
 	}
 	for (unsigned i = 0; i < LLVMCountIncoming(source); i++) {
 		struct ir_block *pred =
@@ -211,11 +215,13 @@ complete_phi(struct importer *im, LLVMValueRef source)
 			continue;
 		im->b = ir_before(im->b.function, pred->last);
 
-		struct list scalars = import_value(im, LLVMGetIncomingValue(source, i));
+		struct list scalars =
+		    import_value(im, LLVMGetIncomingValue(source, i));
 
 		for (unsigned j = 0; j < phis.count; j++)
 			((struct ir_value *)phis.items[j])
-			    ->operands[ir_pred_index(block, pred)] = scalars.items[j];
+			    ->operands[ir_pred_index(block, pred)] =
+			    scalars.items[j];
 	}
 }
 
@@ -245,12 +251,14 @@ import_block(struct importer *im, LLVMBasicBlockRef source, struct list *found,
 }
 
 struct ir_function *
-import_kernel(struct program *program, struct arena *arena, LLVMModuleRef module,
-    const struct kernel *kernel)
+import_kernel(struct program *program, struct arena *arena,
+    LLVMModuleRef module, const struct kernel *kernel)
 {
 	struct ir_function *function = ARENA_NEW(arena, struct ir_function, 1);
-	struct importer im = {.program = program, .kernel = kernel,
-	    .source = LLVMGetNamedFunction(module, kernel->name), .arena = arena,
+	struct importer im = {.program = program,
+	    .kernel = kernel,
+	    .source = LLVMGetNamedFunction(module, kernel->name),
+	    .arena = arena,
 	    .b = {.function = function}};
 	struct list found = {0}, phis = {0};
 	unsigned errors = program->errors;

@@ -31,7 +31,8 @@ promote(struct importer *im, LLVMValueRef user, unsigned index, bool is_signed)
 struct ir_value *
 demote(struct importer *im, struct ir_value *wide, unsigned width)
 {
-	enum ir_type type = width == 1 ? IR_BOOL : ir_integer_type((width + 7) / 8);
+	enum ir_type type =
+	    width == 1 ? IR_BOOL : ir_integer_type((width + 7) / 8);
 	struct ir_value *value = ir_resize(&im->b, wide, type, false);
 
 	if (width == 1 || width >= 8 * ir_size(type))
@@ -81,8 +82,8 @@ import_integer(struct importer *im, LLVMValueRef value, enum ir_op op)
 	if (op <= IR_MUL && (width == 32 || width == 64) && result != a &&
 	    result != b && opcode && (opcode == LLVMOr || LLVMGetNSW(value)))
 		result->flags |= IR_NO_SIGNED_WRAP;
-	if (op == IR_ADD && width == 32 && result != a && result != b && opcode &&
-	    (opcode == LLVMOr || LLVMGetNUW(value)))
+	if (op == IR_ADD && width == 32 && result != a && result != b &&
+	    opcode && (opcode == LLVMOr || LLVMGetNUW(value)))
 		result->flags |= IR_NO_UNSIGNED_WRAP;
 	return demote(im, result, width);
 }
@@ -129,13 +130,14 @@ import_integer_comparison(struct importer *im, LLVMValueRef value)
 	if (a->type == IR_BOOL ||
 	    (is_signed &&
 		(a->type == IR_POINTER ||
-		    width_of(LLVMGetOperand(value, 0)) != 8 * ir_size(a->type)))) {
+		    width_of(LLVMGetOperand(value, 0)) !=
+			8 * ir_size(a->type)))) {
 		a = promote(im, value, 0, is_signed);
 		b = promote(im, value, 1, is_signed);
 	}
 	if (predicate == LLVMIntEQ || predicate == LLVMIntNE)
-		return ir_binary(&im->b, predicate == LLVMIntEQ ? IR_EQ : IR_NE, a,
-		    b);
+		return ir_binary(&im->b, predicate == LLVMIntEQ ? IR_EQ : IR_NE,
+		    a, b);
 
 	/* Each signedness lists >, >=, < and <=. */
 	unsigned order = (predicate - LLVMIntUGT) % 4;
@@ -207,16 +209,19 @@ import_cast(struct importer *im, LLVMValueRef value, LLVMOpcode opcode)
 		return import_extension(im, value, type, opcode == LLVMSExt);
 	case LLVMIntToPtr:
 		return ir_reinterpret(b,
-		    ir_resize(b, import_operand(im, value, 0), IR_I64, false), type);
+		    ir_resize(b, import_operand(im, value, 0), IR_I64, false),
+		    type);
 	case LLVMUIToFP:
-		return ir_unary(b, LLVMGetNNeg(value) ? IR_CONVERT_SIGNED : IR_CONVERT,
-		    type, promote(im, value, 0, false));
+		return ir_unary(b,
+		    LLVMGetNNeg(value) ? IR_CONVERT_SIGNED : IR_CONVERT, type,
+		    promote(im, value, 0, false));
 	case LLVMSIToFP:
 		return ir_unary(b, IR_CONVERT_SIGNED, type,
 		    promote(im, value, 0, true));
 	case LLVMFPTrunc:
 	case LLVMFPExt:
-		return ir_unary(b, IR_CONVERT, type, import_operand(im, value, 0));
+		return ir_unary(b, IR_CONVERT, type,
+		    import_operand(im, value, 0));
 	case LLVMBitCast:
 	case LLVMAddrSpaceCast:
 		return ir_reinterpret(b, import_operand(im, value, 0), type);
@@ -242,12 +247,22 @@ import_division(struct importer *im, LLVMValueRef value)
 struct ir_value *
 import_arithmetic(struct importer *im, LLVMValueRef value, LLVMOpcode opcode)
 {
-	static const enum ir_op ops[] = {[LLVMAdd] = IR_ADD, [LLVMSub] = IR_SUB,
-	    [LLVMMul] = IR_MUL, [LLVMUDiv] = IR_UDIV, [LLVMSDiv] = IR_SDIV,
-	    [LLVMURem] = IR_UREM, [LLVMSRem] = IR_SREM, [LLVMShl] = IR_SHL,
-	    [LLVMLShr] = IR_LSHR, [LLVMAShr] = IR_ASHR, [LLVMAnd] = IR_AND,
-	    [LLVMOr] = IR_OR, [LLVMXor] = IR_XOR, [LLVMFAdd] = IR_FADD,
-	    [LLVMFSub] = IR_FSUB, [LLVMFMul] = IR_FMUL};
+	static const enum ir_op ops[] = {[LLVMAdd] = IR_ADD,
+	    [LLVMSub] = IR_SUB,
+	    [LLVMMul] = IR_MUL,
+	    [LLVMUDiv] = IR_UDIV,
+	    [LLVMSDiv] = IR_SDIV,
+	    [LLVMURem] = IR_UREM,
+	    [LLVMSRem] = IR_SREM,
+	    [LLVMShl] = IR_SHL,
+	    [LLVMLShr] = IR_LSHR,
+	    [LLVMAShr] = IR_ASHR,
+	    [LLVMAnd] = IR_AND,
+	    [LLVMOr] = IR_OR,
+	    [LLVMXor] = IR_XOR,
+	    [LLVMFAdd] = IR_FADD,
+	    [LLVMFSub] = IR_FSUB,
+	    [LLVMFMul] = IR_FMUL};
 	struct ir_value *operand;
 
 	switch (opcode) {

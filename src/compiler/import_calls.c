@@ -62,8 +62,8 @@ import_builtin(struct importer *im, LLVMValueRef call,
 		arguments[count++] = ir_leaf(b,
 		    i < 3 ? IR_BLOCK_INDEX : IR_THREAD_INDEX, IR_I32, i % 3);
 
-	struct ir_value *result =
-	    ir_insert(b, builtin->op, type == IR_POINTER ? IR_I64 : type, count);
+	struct ir_value *result = ir_insert(b, builtin->op,
+	    type == IR_POINTER ? IR_I64 : type, count);
 
 	result->operands = arguments;
 	result->name = builtin->name;
@@ -117,7 +117,8 @@ import_call(struct importer *im, LLVMValueRef call, struct list *out)
 		if (!strcmp(name, builtins[i].callee))
 			result = import_builtin(im, call, &builtins[i]);
 	if (has_prefix(name, OPENCL_PREFIX))
-		result = import_opencl_call(im, call, name + strlen(OPENCL_PREFIX));
+		result =
+		    import_opencl_call(im, call, name + strlen(OPENCL_PREFIX));
 	if (result && result->type != IR_VOID)
 		list_add(im->arena, out, result);
 	else if (!result && !import_intrinsic(im, call, out))

@@ -35,10 +35,10 @@ IMPORTER(opencl_function)
 	for (unsigned i = 0; i < count; i++)
 		arguments[i] = import_operand(im, call, i);
 	list_add(im->arena, out,
-	    count == 3
-		? ir_ternary(&im->b, IR_FMA, arguments[0], arguments[1],
-		      arguments[2])
-		: call_function(im, intrinsic->function, type, count, arguments));
+	    count == 3 ? ir_ternary(&im->b, IR_FMA, arguments[0], arguments[1],
+			     arguments[2])
+		       : call_function(im, intrinsic->function, type, count,
+			     arguments));
 }
 
 IMPORTER(to_integer)
@@ -58,7 +58,8 @@ IMPORTER(extremum)
 	bool least = strstr(intrinsic->name, "min") != NULL;
 
 	list_add(im->arena, out,
-	    demote(im, ir_ternary(b, IR_SELECT, less, least ? x : y, least ? y : x),
+	    demote(im,
+		ir_ternary(b, IR_SELECT, less, least ? x : y, least ? y : x),
 		width_of(call)));
 }
 
@@ -68,8 +69,10 @@ IMPORTER(three_way)
 	enum ir_op op = intrinsic->is_signed ? IR_SLT : IR_LT;
 	struct ir_value *x = promote(im, call, 0, intrinsic->is_signed);
 	struct ir_value *y = promote(im, call, 1, intrinsic->is_signed);
-	struct ir_value *below = ir_resize(b, ir_binary(b, op, x, y), IR_I64, true);
-	struct ir_value *above = ir_resize(b, ir_binary(b, op, y, x), IR_I64, false);
+	struct ir_value *below =
+	    ir_resize(b, ir_binary(b, op, x, y), IR_I64, true);
+	struct ir_value *above =
+	    ir_resize(b, ir_binary(b, op, y, x), IR_I64, false);
 
 	list_add(im->arena, out,
 	    demote(im, ir_binary(b, IR_OR, below, above), width_of(call)));
@@ -80,7 +83,8 @@ IMPORTER(absolute)
 	struct ir_builder *b = &im->b;
 	struct ir_value *x = promote(im, call, 0, true);
 	struct ir_value *negative = ir_with(b, IR_SLT, x, 0);
-	struct ir_value *minus = ir_binary(b, IR_SUB, ir_constant(b, x->type, 0), x);
+	struct ir_value *minus =
+	    ir_binary(b, IR_SUB, ir_constant(b, x->type, 0), x);
 
 	list_add(im->arena, out,
 	    demote(im, ir_ternary(b, IR_SELECT, negative, minus, x),
@@ -141,7 +145,8 @@ IMPORTER(funnel_shift)
 
 	near = ir_binary(b, intrinsic->op, near, count);
 	far = ir_binary(b, opposite, ir_with(b, opposite, far, 1), rest);
-	list_add(im->arena, out, demote(im, ir_binary(b, IR_OR, near, far), width));
+	list_add(im->arena, out,
+	    demote(im, ir_binary(b, IR_OR, near, far), width));
 }
 
 /* Whether x op y overflows, for operands that fill their type. */
@@ -154,8 +159,8 @@ overflows(struct importer *im, const struct intrinsic *intrinsic,
 
 	if (intrinsic->op == IR_MUL) {
 		wrong = call_function(im,
-		    intrinsic->is_signed ? "mul_hi" : "hd_unsigned_mul_hi", x->type,
-		    2, both);
+		    intrinsic->is_signed ? "mul_hi" : "hd_unsigned_mul_hi",
+		    x->type, 2, both);
 		return ir_binary(b, IR_NE, wrong,
 		    intrinsic->is_signed
 			? ir_with(b, IR_ASHR, result, 8 * ir_size(x->type) - 1)
@@ -189,7 +194,8 @@ IMPORTER(checked)
 		struct ir_value *limit = intrinsic->is_signed
 		    ? ir_with(b, IR_XOR, ir_with(b, IR_ASHR, x, bits - 1),
 			  UINT64_MAX >> (65 - bits))
-		    : ir_constant(b, x->type, intrinsic->op == IR_ADD ? UINT64_MAX : 0);
+		    : ir_constant(b, x->type,
+			  intrinsic->op == IR_ADD ? UINT64_MAX : 0);
 
 		result = ir_ternary(b, IR_SELECT, overflow, limit, result);
 	}
@@ -207,7 +213,8 @@ IMPORTER(classify)
 	uint64_t classes = import_operand(im, call, 1)->immediate;
 	bool wide = x->type == IR_F64;
 	uint64_t sign = (uint64_t)1 << (wide ? 63 : 31);
-	uint64_t normal = (uint64_t)1 << (wide ? 52 : 23), infinity = sign - normal;
+	uint64_t normal = (uint64_t)1 << (wide ? 52 : 23),
+		 infinity = sign - normal;
 	const uint64_t bounds[] = {0, 1, normal, infinity, infinity + 1,
 	    infinity + normal / 2, sign};
 	struct ir_value *bits = ir_reinterpret(b, x, wide ? IR_I64 : IR_I32);
@@ -221,8 +228,8 @@ IMPORTER(classify)
 		if (!plus && !minus)
 			continue;
 
-		struct ir_value *past = ir_with(b, IR_SUB, plus == minus ? size : bits,
-		    bounds[i] + (plus ? 0 : sign));
+		struct ir_value *past = ir_with(b, IR_SUB,
+		    plus == minus ? size : bits, bounds[i] + (plus ? 0 : sign));
 
 		result = ir_binary(b, IR_OR, result,
 		    ir_with(b, IR_LT, past, bounds[i + 1] - bounds[i]));
@@ -239,14 +246,18 @@ IMPORTER(mask_pointer)
 	    ir_binary(b, IR_AND, address, import_operand(im, call, 1));
 
 	list_add(im->arena, out,
-	    ir_binary(b, IR_OFFSET, pointer, ir_binary(b, IR_SUB, masked, address)));
+	    ir_binary(b, IR_OFFSET, pointer,
+		ir_binary(b, IR_SUB, masked, address)));
 }
 
 #define IGNORED(name) {name, NULL, NULL, IR_UNDEFINED, false}
 #define SPECIAL(name, importer) {name, importer, NULL, IR_UNDEFINED, false}
 #define OPENCL(name, function) {name, opencl_function, function, IR_FMA, false}
 #define SIGNED_PAIR(name, importer, op) \
-	{"u" name, importer, NULL, op, false}, {"s" name, importer, NULL, op, true}
+	{"u" name, importer, NULL, op, false}, \
+	{ \
+		"s" name, importer, NULL, op, true \
+	}
 
 static const struct intrinsic intrinsics[] = {
     IGNORED("lifetime"),

@@ -41,7 +41,8 @@ describe(struct importer *im, LLVMValueRef instruction, struct ir_value *base,
 	bool is_volatile = LLVMGetVolatile(instruction) ||
 	    LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic;
 
-	return (struct ir_access){ir_with(&im->b, IR_OFFSET, base, member->offset),
+	return (
+	    struct ir_access){ir_with(&im->b, IR_OFFSET, base, member->offset),
 	    member->size, alignment, alignment, is_volatile ? IR_VOLATILE : 0};
 }
 
@@ -56,8 +57,8 @@ import_load(struct importer *im, LLVMValueRef load, struct list *out)
 
 	for (unsigned i = 0; i < members.count; i++) {
 		const struct member *member = members.items[i];
-		struct ir_value *value =
-		    import_fixed_load(im, base, offset + member->offset, member);
+		struct ir_value *value = import_fixed_load(im, base,
+		    offset + member->offset, member);
 
 		if (!value && !pointer)
 			pointer = import_operand(im, load, 0);
@@ -91,16 +92,23 @@ import_fence(struct importer *im, LLVMAtomicOrdering ordering)
 static const char *
 atomic_name(LLVMAtomicRMWBinOp operation)
 {
-	static const char *const names[] = {[LLVMAtomicRMWBinOpXchg] = "exchange",
-	    [LLVMAtomicRMWBinOpAdd] = "add", [LLVMAtomicRMWBinOpSub] = "sub",
-	    [LLVMAtomicRMWBinOpAnd] = "and", [LLVMAtomicRMWBinOpOr] = "or",
-	    [LLVMAtomicRMWBinOpXor] = "xor", [LLVMAtomicRMWBinOpMax] = "smax",
-	    [LLVMAtomicRMWBinOpMin] = "smin", [LLVMAtomicRMWBinOpUMax] = "umax",
-	    [LLVMAtomicRMWBinOpUMin] = "umin", [LLVMAtomicRMWBinOpFAdd] = "add",
+	static const char *const names[] = {[LLVMAtomicRMWBinOpXchg] =
+						"exchange",
+	    [LLVMAtomicRMWBinOpAdd] = "add",
+	    [LLVMAtomicRMWBinOpSub] = "sub",
+	    [LLVMAtomicRMWBinOpAnd] = "and",
+	    [LLVMAtomicRMWBinOpOr] = "or",
+	    [LLVMAtomicRMWBinOpXor] = "xor",
+	    [LLVMAtomicRMWBinOpMax] = "smax",
+	    [LLVMAtomicRMWBinOpMin] = "smin",
+	    [LLVMAtomicRMWBinOpUMax] = "umax",
+	    [LLVMAtomicRMWBinOpUMin] = "umin",
+	    [LLVMAtomicRMWBinOpFAdd] = "add",
 	    [LLVMAtomicRMWBinOpUIncWrap] = "inc",
 	    [LLVMAtomicRMWBinOpUDecWrap] = "dec"};
 
-	return operation < sizeof names / sizeof *names ? names[operation] : NULL;
+	return operation < sizeof names / sizeof *names ? names[operation]
+							: NULL;
 }
 
 static void
@@ -123,7 +131,8 @@ import_atomic(struct importer *im, LLVMValueRef instruction, struct list *out)
 	    : ir_integer_type(ir_size(original));
 
 	if (!name || ir_size(type) < 4)
-		refuse(im, type, "this atomic operation is not supported", NULL);
+		refuse(im, type, "this atomic operation is not supported",
+		    NULL);
 	expected = ir_reinterpret(b, expected, type);
 	value = ir_reinterpret(b, value, type);
 	import_fence(im, ordering);
@@ -144,8 +153,8 @@ static struct ir_value *
 import_alloca(struct importer *im, LLVMValueRef alloca)
 {
 	LLVMValueRef count = LLVMGetOperand(alloca, 0);
-	uint64_t size =
-	    LLVMABISizeOfType(im->program->layout, LLVMGetAllocatedType(alloca));
+	uint64_t size = LLVMABISizeOfType(im->program->layout,
+	    LLVMGetAllocatedType(alloca));
 
 	if (!LLVMIsAConstantInt(count))
 		return refuse(im, IR_POINTER,
@@ -153,7 +162,8 @@ import_alloca(struct importer *im, LLVMValueRef alloca)
 		    NULL);
 	return import_object(im,
 	    ir_new_object(im->b.function, IR_OBJECT_PRIVATE,
-		size * LLVMConstIntGetZExtValue(count), LLVMGetAlignment(alloca)));
+		size * LLVMConstIntGetZExtValue(count),
+		LLVMGetAlignment(alloca)));
 }
 
 bool

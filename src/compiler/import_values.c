@@ -9,7 +9,6 @@
 
 #include "compiler/import.h"
 
-
 struct ir_value *
 refuse(struct importer *im, enum ir_type type, const char *what,
     const char *detail)
@@ -87,7 +86,8 @@ flatten(struct importer *im, LLVMTypeRef type, uint64_t offset,
 	if (kind == LLVMStructTypeKind) {
 		for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
 			flatten(im, LLVMStructGetTypeAtIndex(type, i),
-			    offset + LLVMOffsetOfElement(layout, type, i), members);
+			    offset + LLVMOffsetOfElement(layout, type, i),
+			    members);
 	} else if (kind == LLVMArrayTypeKind || kind == LLVMVectorTypeKind) {
 		LLVMTypeRef element = LLVMGetElementType(type);
 		uint64_t count = kind == LLVMArrayTypeKind
@@ -100,7 +100,8 @@ flatten(struct importer *im, LLVMTypeRef type, uint64_t offset,
 			    members);
 	} else if (kind == LLVMIntegerTypeKind && size > 8) {
 		for (uint64_t at = 0; at < size; at += 8) {
-			unsigned part = size - at < 8 ? (unsigned)(size - at) : 8;
+			unsigned part =
+			    size - at < 8 ? (unsigned)(size - at) : 8;
 
 			add_member(im, members, ir_integer_type(part), part,
 			    offset + at);
@@ -151,8 +152,8 @@ import_parameter(struct importer *im, uint64_t offset,
 	    ? member->type
 	    : ir_integer_type(member->size);
 
-	return ir_reinterpret(&im->b, ir_leaf(&im->b, IR_PARAMETER, type, offset),
-	    member->type);
+	return ir_reinterpret(&im->b,
+	    ir_leaf(&im->b, IR_PARAMETER, type, offset), member->type);
 }
 
 struct ir_value *
@@ -183,8 +184,8 @@ copy_index_variable(struct importer *im, enum ir_op op)
 
 	for (unsigned i = 0; i < 3; i++)
 		ir_store(&b, ir_leaf(&b, op, IR_I32, i),
-		    (struct ir_access){
-			ir_with(&b, IR_OFFSET, import_object(im, object), 4 * i),
+		    (struct ir_access){ir_with(&b, IR_OFFSET,
+					   import_object(im, object), 4 * i),
 			4, 4, 4, 0});
 	return object;
 }
@@ -213,7 +214,8 @@ make_object(struct importer *im, LLVMValueRef variable)
 static struct ir_value *
 import_address(struct importer *im, LLVMValueRef global)
 {
-	const struct symbol *symbol = find_symbol(im->program, llvm_name(global));
+	const struct symbol *symbol =
+	    find_symbol(im->program, llvm_name(global));
 	struct ir_object *object = table_get(&im->objects, global);
 	struct ir_builder *b = &im->b;
 
@@ -224,9 +226,10 @@ import_address(struct importer *im, LLVMValueRef global)
 		struct ir_value *segment =
 		    ir_leaf(b, IR_SEGMENT, IR_I64, symbol->segment);
 
-		segment->flags = symbol->in_constant_bank ? IR_CONSTANT_BANK : 0;
-		return ir_with(b, IR_OFFSET, ir_reinterpret(b, segment, IR_POINTER),
-		    symbol->offset);
+		segment->flags =
+		    symbol->in_constant_bank ? IR_CONSTANT_BANK : 0;
+		return ir_with(b, IR_OFFSET,
+		    ir_reinterpret(b, segment, IR_POINTER), symbol->offset);
 	}
 	if (!object && LLVMIsAGlobalVariable(global))
 		object = make_object(im, global);
@@ -265,9 +268,9 @@ import_member(struct importer *im, LLVMValueRef value,
 	    ? import_arithmetic(im, value, LLVMGetConstOpcode(value))
 	    : NULL;
 
-	return result ? result
-		      : refuse(im, member->type,
-			    "this constant is not supported", NULL);
+	return result
+	    ? result
+	    : refuse(im, member->type, "this constant is not supported", NULL);
 }
 
 static void
@@ -276,9 +279,10 @@ append_value(struct importer *im, LLVMValueRef value, struct list *out)
 	LLVMValueRef element;
 
 	if (LLVMIsAConstantStruct(value) || LLVMIsAConstantArray(value) ||
-	    LLVMIsAConstantVector(value) || LLVMIsAConstantDataSequential(value)) {
-		for (unsigned i = 0; (element = LLVMGetAggregateElement(value, i));
-		    i++)
+	    LLVMIsAConstantVector(value) ||
+	    LLVMIsAConstantDataSequential(value)) {
+		for (unsigned i = 0;
+		    (element = LLVMGetAggregateElement(value, i)); i++)
 			append_value(im, element, out);
 		return;
 	}
@@ -286,7 +290,8 @@ append_value(struct importer *im, LLVMValueRef value, struct list *out)
 	struct list members = members_of(im, LLVMTypeOf(value));
 
 	for (unsigned i = 0; i < members.count; i++)
-		list_add(im->arena, out, import_member(im, value, members.items[i]));
+		list_add(im->arena, out,
+		    import_member(im, value, members.items[i]));
 }
 
 struct list
@@ -309,6 +314,6 @@ import_operand(struct importer *im, LLVMValueRef user, unsigned index)
 
 	if (scalars.count == 1)
 		return scalars.items[0];
-	return ir_leaf(&im->b, IR_UNDEFINED, scalar_type(im, LLVMTypeOf(operand)),
-	    0);
+	return ir_leaf(&im->b, IR_UNDEFINED,
+	    scalar_type(im, LLVMTypeOf(operand)), 0);
 }

@@ -50,7 +50,8 @@ propagate(struct ir_function *function, enum ir_space of_addresses)
 			if (value->type != IR_POINTER)
 				continue;
 
-			enum ir_space space = pointer_space(value, of_addresses);
+			enum ir_space space =
+			    pointer_space(value, of_addresses);
 
 			changed |= space != value->space;
 			value->space = space;

@@ -22,9 +22,9 @@ struct candidate {
 
 struct interleaver {
 	struct ir_function *function;
-	struct ir_object **roots; /* by value */
+	struct ir_object **roots;     /* by value */
 	struct candidate *candidates; /* by object */
-	unsigned known; /* values made later have no root */
+	unsigned known;		      /* values made later have no root */
 };
 
 static struct ir_object *
@@ -128,7 +128,8 @@ static void
 analyze(struct interleaver *in)
 {
 	in->known = in->function->values.count;
-	in->roots = ARENA_NEW(in->function->arena, struct ir_object *, in->known);
+	in->roots =
+	    ARENA_NEW(in->function->arena, struct ir_object *, in->known);
 	find_roots(in);
 }
 
@@ -159,13 +160,14 @@ interleave_private(struct unit *unit)
 		const struct candidate *c = &in.candidates[i];
 
 		root = function->objects.items[i];
-		root->interleaved = c->unit && !c->refused &&
-		    c->widest <= MAX_PIECES * c->unit;
+		root->interleaved =
+		    c->unit && !c->refused && c->widest <= MAX_PIECES * c->unit;
 	}
 
 	IR_EACH_VALUE(access, function)
 		if ((root = interleaved_target(&in, access)) &&
-		    ir_size(ir_access_type(access)) > in.candidates[root->id].unit)
+		    ir_size(ir_access_type(access)) >
+			in.candidates[root->id].unit)
 			split_access(&in, access, in.candidates[root->id].unit);
 	analyze(&in);
 	IR_EACH_VALUE(access, function)

@@ -9,7 +9,7 @@
 
 const struct ir_op_spec ir_op_specs[IR_OP_COUNT] = {
 #define X(id, class, scalar, vector) {#id, IR_##class, scalar, vector},
-	IR_OPS(X)
+    IR_OPS(X)
 #undef X
 };
 

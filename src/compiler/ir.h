@@ -40,9 +40,9 @@ enum ir_flag {
 	IR_CONTRACT = 1 << 2,
 	IR_VOLATILE = 1 << 3,
 	IR_CONSTANT_BANK = 1 << 4, /* a segment, for a __constant__ in it */
-	IR_SAVED = 1 << 5,     /* lives in the warp's or thread's state */
+	IR_SAVED = 1 << 5,	   /* lives in the warp's or thread's state */
 	IR_OFTEN_RAMP = 1 << 6, /* a gather or scatter worth testing for one */
-	IR_STRIDED = 1 << 7, /* or one whose index is a start and a step */
+	IR_STRIDED = 1 << 7,	/* or one whose index is a start and a step */
 	IR_NO_UNSIGNED_WRAP = 1 << 8,
 };
 
@@ -75,7 +75,7 @@ struct ir_object {
 enum ir_shape_kind {
 	IR_UNKNOWN,
 	IR_UNIFORM,
-	IR_LINEAR,  /* lane 0's value plus lane * stride */
+	IR_LINEAR, /* lane 0's value plus lane * stride */
 	IR_VARYING,
 };
 
@@ -123,7 +123,8 @@ struct ir_block {
 	/* See schedule.c. */
 	uint64_t *waiting;
 	bool collects;
-	bool suspended; /* lanes may wait here while their warp is at a barrier */
+	bool suspended; /* lanes may wait here while their warp is at a barrier
+			 */
 };
 
 struct ir_function {

@@ -8,8 +8,8 @@
 struct ir_builder
 ir_before(struct ir_function *function, struct ir_value *value)
 {
-	return (struct ir_builder){function, value->block, value,
-	    value->location};
+	return (
+	    struct ir_builder){function, value->block, value, value->location};
 }
 
 struct ir_value *
@@ -213,7 +213,8 @@ piece_size(const struct ir_access *access, unsigned offset)
 {
 	unsigned size = 8;
 
-	while (size > 1 && (size > access->unit || size > access->size - offset))
+	while (
+	    size > 1 && (size > access->unit || size > access->size - offset))
 		size /= 2;
 	return size;
 }

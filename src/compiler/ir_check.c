@@ -24,7 +24,8 @@ print_operand(const struct ir_value *value, FILE *out)
 static void
 print_value(const struct ir_value *value, FILE *out)
 {
-	static const char *const shapes[] = {"?", "uniform", "linear", "varying"};
+	static const char *const shapes[] = {"?", "uniform", "linear",
+	    "varying"};
 
 	fprintf(out, "\tv%u = %s %s", value->id, ir_type_name(value->type),
 	    ir_op_specs[value->op].name);

@@ -54,7 +54,8 @@ add_symbol(struct program *program, LLVMValueRef value)
 }
 
 static void
-write_bits(const struct writer *w, uint64_t offset, uint64_t bits, uint64_t size)
+write_bits(const struct writer *w, uint64_t offset, uint64_t bits,
+    uint64_t size)
 {
 	struct image_segment *segment = &w->image->segments[w->segment];
 
@@ -116,7 +117,8 @@ write_constant(const struct writer *w, LLVMValueRef constant, uint64_t offset)
 			write_constant(w, LLVMGetAggregateElement(constant, i),
 			    offset + LLVMOffsetOfElement(layout, type, i));
 	} else if (kind == LLVMArrayTypeKind || kind == LLVMVectorTypeKind) {
-		uint64_t step = LLVMABISizeOfType(layout, LLVMGetElementType(type));
+		uint64_t step =
+		    LLVMABISizeOfType(layout, LLVMGetElementType(type));
 
 		for (unsigned i = 0; i * step < size; i++)
 			write_constant(w, LLVMGetAggregateElement(constant, i),
@@ -135,7 +137,8 @@ space_of(LLVMValueRef variable)
 static bool
 is_stored(LLVMValueRef variable)
 {
-	return !LLVMIsDeclaration(variable) && space_of(variable) != SHARED_SPACE;
+	return !LLVMIsDeclaration(variable) &&
+	    space_of(variable) != SHARED_SPACE;
 }
 
 static bool
@@ -147,7 +150,12 @@ starts_as_zero(LLVMValueRef variable)
 }
 
 /* Zeros go last, where the image need not hold them. */
-enum rank { CONSTANTS, INITIALIZED, ZEROS, RANK_COUNT };
+enum rank {
+	CONSTANTS,
+	INITIALIZED,
+	ZEROS,
+	RANK_COUNT
+};
 
 static enum rank
 rank_of(LLVMValueRef variable)
@@ -163,8 +171,8 @@ place_variable(struct program *program, struct image *image,
     LLVMValueRef variable)
 {
 	struct symbol *symbol = add_symbol(program, variable);
-	uint64_t size =
-	    LLVMABISizeOfType(program->layout, LLVMGlobalGetValueType(variable));
+	uint64_t size = LLVMABISizeOfType(program->layout,
+	    LLVMGlobalGetValueType(variable));
 	uint64_t alignment = LLVMGetAlignment(variable);
 
 	for (unsigned i = 0; i < program->managed.count; i++)
@@ -179,18 +187,19 @@ place_variable(struct program *program, struct image *image,
 		segment->alignment = alignment;
 	symbol->offset = round_up(segment->size, alignment);
 	segment->size = symbol->offset + size;
-	symbol->in_constant_bank =
-	    rank_of(variable) == CONSTANTS && segment->size <= IMAGE_CONSTANT_SIZE;
+	symbol->in_constant_bank = rank_of(variable) == CONSTANTS &&
+	    segment->size <= IMAGE_CONSTANT_SIZE;
 	if (!starts_as_zero(variable))
 		segment->initial_size = segment->size;
 	if (has_prefix(symbol->name, ".str"))
 		return;
 	image->variables = heap_resize(image->variables,
 	    image->variable_count + 1, sizeof *image->variables);
-	image->variables[image->variable_count++] = (struct image_variable){
-	    heap_copy(symbol->name), symbol->segment,
-	    space_of(variable) == CONSTANT_SPACE ? IMAGE_VARIABLE_CONSTANT : 0,
-	    symbol->offset, size};
+	image->variables[image->variable_count++] =
+	    (struct image_variable){heap_copy(symbol->name), symbol->segment,
+		space_of(variable) == CONSTANT_SPACE ? IMAGE_VARIABLE_CONSTANT
+						     : 0,
+		symbol->offset, size};
 }
 
 bool
@@ -225,7 +234,8 @@ layout_data(struct program *program, struct image *image)
 
 		w.variable = variable;
 		w.segment = symbol->segment;
-		write_constant(&w, LLVMGetInitializer(variable), symbol->offset);
+		write_constant(&w, LLVMGetInitializer(variable),
+		    symbol->offset);
 	}
 	return !program->errors;
 }

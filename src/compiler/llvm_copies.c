@@ -12,7 +12,11 @@
 
 #define MAX_STRAIGHT_WORDS 32
 
-enum copy_kind { COPY, MOVE, FILL };
+enum copy_kind {
+	COPY,
+	MOVE,
+	FILL
+};
 
 struct expander {
 	LLVMModuleRef module;
@@ -60,11 +64,12 @@ read_word(const struct expander *e, const struct copy *copy, LLVMValueRef at,
 	if (copy->kind == FILL)
 		return LLVMBuildMul(e->builder,
 		    LLVMBuildZExtOrBitCast(e->builder, copy->source, type, ""),
-		    LLVMConstInt(type, 0x01010101U >> (32 - 8 * copy->word), false),
+		    LLVMConstInt(type, 0x01010101U >> (32 - 8 * copy->word),
+			false),
 		    "");
 
-	LLVMValueRef word =
-	    LLVMBuildLoad2(e->builder, type, offset_by(e, copy->source, at), "");
+	LLVMValueRef word = LLVMBuildLoad2(e->builder, type,
+	    offset_by(e, copy->source, at), "");
 
 	LLVMSetAlignment(word, alignment);
 	return word;
@@ -74,8 +79,8 @@ static void
 write_word(const struct expander *e, const struct copy *copy, LLVMValueRef at,
     unsigned alignment, LLVMValueRef word)
 {
-	LLVMSetAlignment(
-	    LLVMBuildStore(e->builder, word, offset_by(e, copy->target, at)),
+	LLVMSetAlignment(LLVMBuildStore(e->builder, word,
+			     offset_by(e, copy->target, at)),
 	    alignment);
 }
 
@@ -104,7 +109,8 @@ define_loop(const struct expander *e, struct copy copy, LLVMValueRef function)
 	LLVMValueRef zero = LLVMConstNull(e->size);
 
 	for (unsigned i = 0; i < 3; i++)
-		blocks[i] = LLVMAppendBasicBlockInContext(e->context, function, "");
+		blocks[i] =
+		    LLVMAppendBasicBlockInContext(e->context, function, "");
 	copy.target = LLVMGetParam(function, 0);
 	copy.source = LLVMGetParam(function, 1);
 	copy.length = LLVMGetParam(function, 2);
@@ -139,11 +145,12 @@ expand_as_loop(const struct expander *e, const struct copy *copy,
 	LLVMTypeRef pointer = LLVMPointerTypeInContext(e->context, 0);
 	LLVMTypeRef types[] = {pointer,
 	    copy->kind == FILL ? LLVMTypeOf(copy->source) : pointer, e->size};
-	LLVMTypeRef type =
-	    LLVMFunctionType(LLVMVoidTypeInContext(e->context), types, 3, false);
+	LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(e->context),
+	    types, 3, false);
 	char name[32];
 
-	snprintf(name, sizeof name, "heddle.copy.%d.%u", copy->kind, copy->word);
+	snprintf(name, sizeof name, "heddle.copy.%d.%u", copy->kind,
+	    copy->word);
 
 	LLVMValueRef function = LLVMGetNamedFunction(e->module, name);
 
@@ -167,9 +174,9 @@ expand_as_loop(const struct expander *e, const struct copy *copy,
 static void
 expand(const struct expander *e, LLVMValueRef call, enum copy_kind kind)
 {
-	struct copy copy = {kind, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1),
-	    LLVMGetOperand(call, 2), alignment_of(call, 0),
-	    alignment_of(call, kind != FILL), 1};
+	struct copy copy = {kind, LLVMGetOperand(call, 0),
+	    LLVMGetOperand(call, 1), LLVMGetOperand(call, 2),
+	    alignment_of(call, 0), alignment_of(call, kind != FILL), 1};
 	bool known = LLVMIsAConstantInt(copy.length) != NULL;
 	uint64_t length = known ? LLVMConstIntGetZExtValue(copy.length) : 1;
 

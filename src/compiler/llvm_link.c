@@ -28,8 +28,9 @@ on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *program)
 static bool
 link_input(struct program *program, const struct compiler_input *input)
 {
-	LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(
-	    input->bitcode, input->size, input->name);
+	LLVMMemoryBufferRef buffer =
+	    LLVMCreateMemoryBufferWithMemoryRangeCopy(input->bitcode,
+		input->size, input->name);
 	LLVMModuleRef module;
 	bool failed =
 	    LLVMParseBitcodeInContext2(program->context, buffer, &module);
@@ -67,8 +68,9 @@ lay_out_parameters(struct program *program, struct kernel *kernel,
 	kernel->parameters = ARENA_NEW(&program->arena, struct image_parameter,
 	    kernel->parameter_count);
 	for (unsigned i = 0; i < kernel->parameter_count; i++) {
-		LLVMAttributeRef by_value = LLVMGetEnumAttributeAtIndex(function,
-		    i + 1, llvm_attribute("byval"));
+		LLVMAttributeRef by_value =
+		    LLVMGetEnumAttributeAtIndex(function, i + 1,
+			llvm_attribute("byval"));
 		LLVMAttributeRef aligned = LLVMGetEnumAttributeAtIndex(function,
 		    i + 1, llvm_attribute("align"));
 		LLVMTypeRef type = by_value
@@ -163,10 +165,11 @@ find_managed_variables(struct program *program)
 		LLVMValueRef note = LLVMGetOperand(notes, i);
 		uint64_t offset = 0;
 		size_t length;
-		const char *name = llvm_name(
-		    llvm_strip_offsets(program, LLVMGetOperand(note, 0), &offset));
-		LLVMValueRef text = LLVMGetInitializer(
-		    llvm_strip_offsets(program, LLVMGetOperand(note, 1), &offset));
+		const char *name = llvm_name(llvm_strip_offsets(program,
+		    LLVMGetOperand(note, 0), &offset));
+		LLVMValueRef text =
+		    LLVMGetInitializer(llvm_strip_offsets(program,
+			LLVMGetOperand(note, 1), &offset));
 
 		if (LLVMIsAConstantDataArray(text) &&
 		    !strcmp(LLVMGetAsString(text, &length), "heddle.managed"))
@@ -179,7 +182,8 @@ bool
 link_modules(struct program *program, const struct compiler_input *inputs,
     size_t count)
 {
-	LLVMContextSetDiagnosticHandler(program->context, on_diagnostic, program);
+	LLVMContextSetDiagnosticHandler(program->context, on_diagnostic,
+	    program);
 	for (size_t i = 0; i < count; i++)
 		if (!link_input(program, &inputs[i]))
 			return false;

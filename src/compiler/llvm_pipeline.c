@@ -21,15 +21,15 @@
 #define INLINE "cgscc(inline,function(" TIDY ")),globaldce"
 #define INLINE_ONLY "always-inline,globaldce,function(sroa,early-cse)"
 #define LOOPS \
-	"function(sccp,simplifycfg,early-cse<memssa>,correlated-propagation," \
-	COMBINE ",loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate," \
+	"function(sccp,simplifycfg,early-cse<memssa>,correlated-propagation," COMBINE \
+	",loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate," \
 	"licm),simplifycfg," COMBINE ")"
 /* Arrays must reach registers.  Vector code is slow to build, so less of it. */
 #define UNROLL(limit) \
 	"function(loop-unroll<O2;no-partial;no-runtime;no-peeling" limit ">)"
 #define MEMORY \
-	"function(sroa,gvn<no-pre;no-load-pre>,memcpyopt,dse,adce,simplifycfg," \
-	COMBINE ")"
+	"function(sroa,gvn<no-pre;no-load-pre>,memcpyopt,dse,adce,simplifycfg," COMBINE \
+	")"
 #define CANONICAL \
 	"always-inline,function(lower-constant-intrinsics,sroa,scalarizer," \
 	"instsimplify,dce,simplifycfg,lower-switch,fix-irreducible," \
@@ -73,8 +73,8 @@ bound_index(struct program *program, LLVMValueRef load)
 {
 	LLVMTypeRef type = LLVMInt32TypeInContext(program->context);
 	uint64_t offset = 0, low, high;
-	const char *name =
-	    llvm_name(llvm_strip_offsets(program, LLVMGetOperand(load, 0), &offset));
+	const char *name = llvm_name(
+	    llvm_strip_offsets(program, LLVMGetOperand(load, 0), &offset));
 
 	if (LLVMTypeOf(load) != type)
 		return;
@@ -92,7 +92,8 @@ bound_index(struct program *program, LLVMValueRef load)
 	};
 
 	LLVMSetMetadata(load,
-	    LLVMGetMDKindIDInContext(program->context, "range", strlen("range")),
+	    LLVMGetMDKindIDInContext(program->context, "range",
+		strlen("range")),
 	    LLVMMetadataAsValue(program->context,
 		LLVMMDNodeInContext2(program->context, range, 2)));
 }
@@ -117,8 +118,8 @@ state_facts(struct program *program, LLVMModuleRef module, enum image_form form)
 			if (strcmp(llvm_callee(at), "__heddle_vectorized") != 0)
 				continue;
 			LLVMReplaceAllUsesWith(at,
-			    LLVMConstInt(LLVMTypeOf(at), form == IMAGE_FORM_WARP,
-				false));
+			    LLVMConstInt(LLVMTypeOf(at),
+				form == IMAGE_FORM_WARP, false));
 			LLVMInstructionEraseFromParent(at);
 		}
 	}
@@ -136,10 +137,13 @@ set_aside_functions_without_arrays(LLVMModuleRef module, bool aside)
 		if (!aside)
 			LLVMRemoveEnumAttributeAtIndex(function,
 			    LLVMAttributeFunctionIndex, kind);
-		else if (!LLVMIsAAllocaInst(
-			     LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function))))
-			LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-			    LLVMCreateEnumAttribute(LLVMGetModuleContext(module), kind, 0));
+		else if (!LLVMIsAAllocaInst(LLVMGetFirstInstruction(
+			     LLVMGetEntryBasicBlock(function))))
+			LLVMAddAttributeAtIndex(function,
+			    LLVMAttributeFunctionIndex,
+			    LLVMCreateEnumAttribute(LLVMGetModuleContext(
+							module),
+				kind, 0));
 	}
 }
 
@@ -147,9 +151,11 @@ static bool
 optimize(struct program *program, LLVMModuleRef module, enum image_form form)
 {
 	if (!program->options->optimize)
-		return run_passes(program, module, "function(sccp,simplifycfg)");
+		return run_passes(program, module,
+		    "function(sccp,simplifycfg)");
 	if (form == IMAGE_FORM_THREAD)
-		return run_passes(program, module, LOOPS "," UNROLL("") "," MEMORY);
+		return run_passes(program, module,
+		    LOOPS "," UNROLL("") "," MEMORY);
 	if (!run_passes(program, module,
 		LOOPS "," UNROLL(";full-unroll-max=5") "," MEMORY))
 		return false;

@@ -34,7 +34,8 @@ prepare_variables(struct program *program)
 		if (!*llvm_name(global))
 			LLVMSetValueName2(global, "unnamed", strlen("unnamed"));
 		/* A texture reference, which the host fills in. */
-		if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == GLOBAL_SPACE &&
+		if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) ==
+			GLOBAL_SPACE &&
 		    LLVMIsUndef(LLVMGetInitializer(global)))
 			LLVMSetExternallyInitialized(global, true);
 		LLVMSetComdat(global, NULL);
@@ -48,7 +49,8 @@ static void
 copy_struct_parameters(struct program *program, const struct kernel *kernel,
     LLVMValueRef parameters)
 {
-	LLVMValueRef function = LLVMGetNamedFunction(program->module, kernel->name);
+	LLVMValueRef function =
+	    LLVMGetNamedFunction(program->module, kernel->name);
 	LLVMBuilderRef builder = LLVMCreateBuilderInContext(program->context);
 	LLVMTypeRef byte = LLVMInt8TypeInContext(program->context);
 	LLVMTypeRef word = LLVMInt64TypeInContext(program->context);
@@ -56,8 +58,9 @@ copy_struct_parameters(struct program *program, const struct kernel *kernel,
 	LLVMPositionBuilderBefore(builder,
 	    LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
 	for (unsigned i = 0; i < kernel->parameter_count; i++) {
-		LLVMAttributeRef by_value = LLVMGetEnumAttributeAtIndex(function,
-		    i + 1, llvm_attribute("byval"));
+		LLVMAttributeRef by_value =
+		    LLVMGetEnumAttributeAtIndex(function, i + 1,
+			llvm_attribute("byval"));
 		LLVMAttributeRef aligned = LLVMGetEnumAttributeAtIndex(function,
 		    i + 1, llvm_attribute("align"));
 
@@ -74,7 +77,8 @@ copy_struct_parameters(struct program *program, const struct kernel *kernel,
 		LLVMSetAlignment(copy, alignment);
 		LLVMReplaceAllUsesWith(LLVMGetParam(function, i), copy);
 		LLVMBuildMemCpy(builder, copy, alignment,
-		    LLVMConstInBoundsGEP2(byte, parameters, &offset, 1), alignment,
+		    LLVMConstInBoundsGEP2(byte, parameters, &offset, 1),
+		    alignment,
 		    LLVMConstInt(word, kernel->parameters[i].size, false));
 	}
 	LLVMDisposeBuilder(builder);
@@ -113,7 +117,8 @@ unrestrict_callers(struct program *program, struct table *done,
 
 		if (LLVMIsAInstruction(user))
 			unrestrict_callers(program, done,
-			    LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)));
+			    LLVMGetBasicBlockParent(
+				LLVMGetInstructionParent(user)));
 	}
 }
 
@@ -122,7 +127,8 @@ remove_everywhere(LLVMValueRef function, const char *attribute)
 {
 	unsigned kind = llvm_attribute(attribute);
 
-	LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind);
+	LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+	    kind);
 	for (LLVMUseRef use = LLVMGetFirstUse(function); use;
 	    use = LLVMGetNextUse(use))
 		if (LLVMIsACallInst(LLVMGetUser(use)))
@@ -132,7 +138,8 @@ remove_everywhere(LLVMValueRef function, const char *attribute)
 
 /* LLVM would fold a cast that is out of range to poison. */
 static void
-saturate_cast(struct program *program, LLVMBuilderRef builder, LLVMValueRef cast)
+saturate_cast(struct program *program, LLVMBuilderRef builder,
+    LLVMValueRef cast)
 {
 	const char *name =
 	    LLVMIsAFPToSIInst(cast) ? "llvm.fptosi.sat" : "llvm.fptoui.sat";
@@ -148,8 +155,8 @@ saturate_cast(struct program *program, LLVMBuilderRef builder, LLVMValueRef cast
 	llvm_position(builder, cast);
 	number = LLVMBuildCall2(builder,
 	    LLVMIntrinsicGetType(program->context, id, types, 2),
-	    LLVMGetIntrinsicDeclaration(program->module, id, types, 2), &number, 1,
-	    "");
+	    LLVMGetIntrinsicDeclaration(program->module, id, types, 2), &number,
+	    1, "");
 	LLVMReplaceAllUsesWith(cast,
 	    LLVMBuildTruncOrBitCast(builder, number, LLVMTypeOf(cast), ""));
 	LLVMInstructionEraseFromParent(cast);
@@ -162,7 +169,8 @@ saturate_casts(struct program *program, LLVMValueRef function)
 	struct list all = llvm_instructions(program, function);
 
 	for (unsigned i = 0; i < all.count; i++)
-		if (LLVMIsAFPToSIInst(all.items[i]) || LLVMIsAFPToUIInst(all.items[i]))
+		if (LLVMIsAFPToSIInst(all.items[i]) ||
+		    LLVMIsAFPToUIInst(all.items[i]))
 			saturate_cast(program, builder, all.items[i]);
 	LLVMDisposeBuilder(builder);
 }

@@ -3,8 +3,8 @@
  */
 #include "config.h"
 
-#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Comdat.h>
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 #include "compiler/program.h"
@@ -62,7 +62,8 @@ llvm_always_inline(LLVMValueRef function)
 	LLVMSetLinkage(function, LLVMInternalLinkage);
 	LLVMSetComdat(function, NULL);
 	LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-	    LLVMCreateEnumAttribute(context, llvm_attribute("alwaysinline"), 0));
+	    LLVMCreateEnumAttribute(context, llvm_attribute("alwaysinline"),
+		0));
 }
 
 void
@@ -81,8 +82,8 @@ llvm_gep_step(const struct program *program, LLVMValueRef gep, unsigned index,
 
 	*scale = 0;
 	if (outer && LLVMGetTypeKind(outer) == LLVMStructTypeKind) {
-		unsigned field =
-		    (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(gep, index));
+		unsigned field = (unsigned)LLVMConstIntGetZExtValue(
+		    LLVMGetOperand(gep, index));
 
 		*type = LLVMStructGetTypeAtIndex(outer, field);
 		return LLVMOffsetOfElement(program->layout, outer, field);
@@ -132,8 +133,8 @@ uint64_t
 llvm_constant_bits(const struct program *program, LLVMValueRef constant,
     unsigned word)
 {
-	unsigned bits =
-	    (unsigned)LLVMSizeOfTypeInBits(program->layout, LLVMTypeOf(constant));
+	unsigned bits = (unsigned)LLVMSizeOfTypeInBits(program->layout,
+	    LLVMTypeOf(constant));
 
 	if (LLVMIsAConstantFP(constant))
 		constant = LLVMConstBitCast(constant,

@@ -61,7 +61,8 @@ compare_by_scalars(struct ir_function *function, struct ir_value *test)
 	if (!swapped)
 		return below;
 	return ir_not(&b,
-	    ir_binary(&b, IR_OR, below, ramp_test(&b, IR_RAMP_EQ, start, bound)));
+	    ir_binary(&b, IR_OR, below,
+		ramp_test(&b, IR_RAMP_EQ, start, bound)));
 }
 
 static void

@@ -51,13 +51,15 @@ widen(struct ir_value *value)
 static bool
 add_term(struct address *a, struct ir_value *value, uint64_t scale)
 {
-	bool converts = value->op == IR_CONVERT || value->op == IR_CONVERT_SIGNED;
+	bool converts =
+	    value->op == IR_CONVERT || value->op == IR_CONVERT_SIGNED;
 
 	if (a->count == MAX_TERMS || value->type == IR_POINTER ||
 	    scale + MAX_STRIDE > 2 * (uint64_t)MAX_STRIDE || !scale)
 		return false;
-	a->terms[a->count++] = (struct term){converts ? value->operands[0] : value,
-	    converts ? value : NULL, (int64_t)scale};
+	a->terms[a->count++] =
+	    (struct term){converts ? value->operands[0] : value,
+		converts ? value : NULL, (int64_t)scale};
 	return true;
 }
 
@@ -81,7 +83,8 @@ decompose(struct address *a, struct ir_value *value, uint64_t scale,
 
 	struct ir_value *left = value->operands[0], *right = value->operands[1];
 
-	if (value->op == IR_ADD || value->op == IR_OFFSET || value->op == IR_SUB)
+	if (value->op == IR_ADD || value->op == IR_OFFSET ||
+	    value->op == IR_SUB)
 		return decompose(a, left, scale, depth + 1) &&
 		    decompose(a, right, value->op == IR_SUB ? -scale : scale,
 			depth + 1);
@@ -146,8 +149,9 @@ absorb_linear_terms(struct address *a, const struct ir_value *access)
 
 	for (unsigned i = 0; i < a->count; i++) {
 		const struct term *term = &a->terms[i];
-		struct ir_value *index = ir_binary(b, IR_ADD, peel_constant(a, term),
-		    ir_with(b, IR_MUL, first, term->value->shape.stride));
+		struct ir_value *index =
+		    ir_binary(b, IR_ADD, peel_constant(a, term),
+			ir_with(b, IR_MUL, first, term->value->shape.stride));
 
 		index = ir_resize(b, index, IR_I64, is_signed(term));
 		a->offset = ir_binary(b, IR_ADD, a->offset,
@@ -167,7 +171,8 @@ static bool
 is_often_ramp(const struct ir_value *index, unsigned depth)
 {
 	if (index->shape.kind != IR_VARYING)
-		return index->shape.kind == IR_UNIFORM || index->shape.stride == 1;
+		return index->shape.kind == IR_UNIFORM ||
+		    index->shape.stride == 1;
 	if (index->op == IR_THREAD_INDEX)
 		return true;
 	if (depth == MAX_DEPTH / 2 || ir_class_of(index) != IR_PURE ||
@@ -213,18 +218,20 @@ find_step(struct ir_builder *b, struct ir_value *index, unsigned depth,
 		return true;
 	}
 	if (depth == MAX_DEPTH / 2 ||
-	    (index->op != IR_ADD && index->op != IR_SUB && index->op != IR_MUL &&
-		index->op != IR_SHL))
+	    (index->op != IR_ADD && index->op != IR_SUB &&
+		index->op != IR_MUL && index->op != IR_SHL))
 		return false;
 	for (unsigned i = 0; i < 2; i++)
-		if (!find_step(b, index->operands[i], depth + 1, &starts[i], &steps[i]))
+		if (!find_step(b, index->operands[i], depth + 1, &starts[i],
+			&steps[i]))
 			return false;
 	*start = ir_binary(b, index->op, starts[0], starts[1]);
 	if (index->op == IR_ADD || index->op == IR_SUB)
 		*step = ir_binary(b, index->op, steps[0], steps[1]);
 	else if (index->operands[1]->shape.kind == IR_UNIFORM)
 		*step = ir_binary(b, index->op, steps[0], starts[1]);
-	else if (index->operands[0]->shape.kind == IR_UNIFORM && index->op == IR_MUL)
+	else if (index->operands[0]->shape.kind == IR_UNIFORM &&
+	    index->op == IR_MUL)
 		*step = ir_binary(b, IR_MUL, steps[1], starts[0]);
 	else
 		return false;
@@ -245,7 +252,8 @@ rewrite_indexed(struct address *a, struct ir_value *access,
 		access->operands[access->count++] = step;
 		access->flags |= IR_STRIDED;
 	} else {
-		if (scale == ir_size(ir_access_type(access)) && is_often_ramp(index, 0))
+		if (scale == ir_size(ir_access_type(access)) &&
+		    is_often_ramp(index, 0))
 			access->flags |= IR_OFTEN_RAMP;
 		rewrite(a, access, op, index, scale);
 	}
@@ -296,14 +304,15 @@ lower_strided(struct address *a, struct ir_value *access)
 	if (access->op == IR_STORE && a->stride == size) {
 		rewrite(a, access, IR_STORE_RAMP, NULL, size);
 	} else if (access->op == IR_LOAD &&
-	    (a->stride == size || a->stride == 2 * size || a->stride == 4 * size)) {
+	    (a->stride == size || a->stride == 2 * size ||
+		a->stride == 4 * size)) {
 		/* Loads of one struct's fields can then share their work. */
 		uint64_t field =
 		    constant_part(access->operands[0], 0) % a->stride / size;
 
 		a->offset = ir_with(&a->b, IR_SUB, a->offset, field * size);
-		rewrite(a, access, IR_LOAD_RAMP, ir_constant(&a->b, IR_I32, field),
-		    a->stride);
+		rewrite(a, access, IR_LOAD_RAMP,
+		    ir_constant(&a->b, IR_I32, field), a->stride);
 	} else if (a->stride >= -MAX_STRIDE && a->stride <= MAX_STRIDE) {
 		rewrite_indexed(a, access,
 		    ramp(a, ir_constant(&a->b, IR_I32, 0), a->stride), 1);
@@ -320,7 +329,8 @@ index_of(struct address *a, const struct term *term, int64_t factor)
 		index = widen(ir_unary(&a->b,
 		    is_signed(term) ? IR_CONVERT_SIGNED : IR_CONVERT, IR_I32,
 		    index));
-	return factor == 1 ? index : widen(ir_with(&a->b, IR_MUL, index, factor));
+	return factor == 1 ? index
+			   : widen(ir_with(&a->b, IR_MUL, index, factor));
 }
 
 static bool
@@ -334,8 +344,10 @@ lower_indexed(struct address *a, struct ir_value *access)
 	scale = scale > 8 ? 8 : scale;
 	if (scale != term->scale) {
 		/* The product fits if the base is in the same allocation. */
-		if (a->offset->op != IR_CONSTANT || a->pointer->op == IR_OFFSET ||
-		    a->offset->immediate + MAX_STRIDE > 2 * (uint64_t)MAX_STRIDE)
+		if (a->offset->op != IR_CONSTANT ||
+		    a->pointer->op == IR_OFFSET ||
+		    a->offset->immediate + MAX_STRIDE >
+			2 * (uint64_t)MAX_STRIDE)
 			return false;
 		limit_allocations(a->b.function, (uint64_t)scale << 30);
 	}

@@ -47,9 +47,11 @@ mark_reaching(struct ordering *o)
 		bool barrier = o->facts[block->index].reaches_barrier;
 
 		for (unsigned i = 0; i < block->preds.count; i++) {
-			struct facts *pred = &o->facts[ir_pred(block, i)->index];
+			struct facts *pred =
+			    &o->facts[ir_pred(block, i)->index];
 
-			if (pred->reaches_sync && pred->reaches_barrier >= barrier)
+			if (pred->reaches_sync &&
+			    pred->reaches_barrier >= barrier)
 				continue;
 			pred->reaches_sync = true;
 			pred->reaches_barrier |= barrier;

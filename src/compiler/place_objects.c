@@ -35,7 +35,8 @@ place_shared(struct ir_function *function)
 			    object->size % BASE_ALIGNMENT ? 1 : BASE_ALIGNMENT);
 		if (object->used && object->kind == IR_OBJECT_DYNAMIC_SHARED)
 			dynamic_alignment =
-			    (unsigned)round_up(object->alignment, BASE_ALIGNMENT);
+			    (unsigned)round_up(object->alignment,
+				BASE_ALIGNMENT);
 	}
 	function->shared_size = round_up(end, dynamic_alignment);
 }

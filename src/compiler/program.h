@@ -16,7 +16,11 @@
 #define PARAMETERS_NAME "heddle.parameters"
 
 /* clang's address spaces. */
-enum { GLOBAL_SPACE = 1, SHARED_SPACE = 3, CONSTANT_SPACE = 4 };
+enum {
+	GLOBAL_SPACE = 1,
+	SHARED_SPACE = 3,
+	CONSTANT_SPACE = 4
+};
 
 struct kernel {
 	const char *name;
@@ -76,8 +80,8 @@ uint64_t llvm_gep_step(const struct program *program, LLVMValueRef gep,
 LLVMValueRef llvm_strip_offsets(const struct program *program,
     LLVMValueRef pointer, uint64_t *offset);
 /* The bits of an integer or floating-point constant, from bit 64 * word. */
-uint64_t llvm_constant_bits(const struct program *program, LLVMValueRef constant,
-    unsigned word);
+uint64_t llvm_constant_bits(const struct program *program,
+    LLVMValueRef constant, unsigned word);
 
 /* diagnostics.c */
 struct ir_location locate(LLVMValueRef value);

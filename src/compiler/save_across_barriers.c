@@ -63,7 +63,8 @@ save_across_barriers(struct unit *unit)
 	IR_EACH_BLOCK(block, function)
 		if (ends_in_barrier(block))
 			IR_EACH_BLOCK(other, function)
-				other->suspended |= schedule_waits(block, other);
+				other->suspended |=
+				    schedule_waits(block, other);
 	IR_EACH_VALUE(user, function)
 		for (unsigned i = 0; i < user->count; i++)
 			if (user->operands[i]->block)

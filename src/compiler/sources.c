@@ -69,8 +69,8 @@ add_source(struct image *image, struct image_variant *variant, const char *text)
 		    ++image->source_count, sizeof *image->sources);
 		image->sources[index] = heap_copy(text);
 	}
-	variant->sources = heap_resize(variant->sources, variant->source_count + 1,
-	    sizeof *variant->sources);
+	variant->sources = heap_resize(variant->sources,
+	    variant->source_count + 1, sizeof *variant->sources);
 	variant->sources[variant->source_count++] = index;
 }
 
@@ -131,11 +131,14 @@ describe_kernel(struct emitter *e, const struct image_kernel *kernel,
 	    {"PARAMETER_SIZE", kernel->parameter_size},
 	    {"ADDRESSED_PARAMETERS", usage->parameters},
 	    {"SHARED_SIZE", function->shared_size},
-	    {"DYNAMIC_SHARED", (kernel->flags & IMAGE_KERNEL_DYNAMIC_SHARED) != 0},
-	    {"FRAME_SIZE", e->flat ? function->private_size : function->frame_size},
+	    {"DYNAMIC_SHARED",
+		(kernel->flags & IMAGE_KERNEL_DYNAMIC_SHARED) != 0},
+	    {"FRAME_SIZE",
+		e->flat ? function->private_size : function->frame_size},
 	    {"WARP_OPERATIONS", usage->warp_operations},
 	    {"WHOLE_WARPS",
-		usage->warp_operations || variant->needs & IMAGE_NEED_NATIVE_WARPS},
+		usage->warp_operations ||
+		    variant->needs & IMAGE_NEED_NATIVE_WARPS},
 	    {"BARRIER_COUNTS", usage->barrier_counts},
 	    {"ACCESS_SIZES", usage->access_sizes},
 	    {"MACHINE", e->machine},
@@ -187,7 +190,8 @@ keep_variant(struct program *program, const struct image *image,
 	bool failed = !file;
 
 	for (uint32_t i = 0; !failed && i < variant->source_count; i++)
-		failed = fputs(image->sources[variant->sources[i]], file) == EOF;
+		failed =
+		    fputs(image->sources[variant->sources[i]], file) == EOF;
 	if ((file && fclose(file)) || failed)
 		report(program, (struct ir_location){0}, "cannot write %s: %s",
 		    path, strerror(errno));
@@ -201,7 +205,8 @@ keep_sources(struct program *program, const struct image *image)
 		unsigned namesakes = 0;
 
 		for (uint32_t j = 0; j < i; j++)
-			namesakes += !strcmp(image->kernels[j].entry, kernel->entry);
+			namesakes +=
+			    !strcmp(image->kernels[j].entry, kernel->entry);
 		for (uint32_t j = 0; j < kernel->variant_count; j++) {
 			struct text path = {0};
 
@@ -210,7 +215,8 @@ keep_sources(struct program *program, const struct image *image)
 			if (namesakes)
 				text_printf(&path, "-%u", namesakes + 1);
 			text_printf(&path, ".%s.cl", kernel->variants[j].name);
-			keep_variant(program, image, &kernel->variants[j], path.data);
+			keep_variant(program, image, &kernel->variants[j],
+			    path.data);
 			free(path.data);
 		}
 	}

@@ -23,7 +23,8 @@ is_uniform_step(const struct ir_value *value)
 	return (value->op == IR_ADD || value->op == IR_OFFSET) &&
 	    (value->operands[0]->shape.kind == IR_UNIFORM ||
 		value->operands[1]->shape.kind == IR_UNIFORM) &&
-	    (value->op == IR_ADD || value->operands[1]->shape.kind == IR_UNIFORM);
+	    (value->op == IR_ADD ||
+		value->operands[1]->shape.kind == IR_UNIFORM);
 }
 
 /* Which operand of a step is the amount. */
@@ -58,9 +59,9 @@ split(struct ir_function *function, const struct ir_loop *loop,
 	for (step = phi; step->op == IR_PHI;)
 		step = step->next;
 	b = ir_before(function, step);
-	phi->replacement = ir_binary(&b,
-	    phi->type == IR_POINTER ? IR_OFFSET : IR_ADD, phi->operands[!back],
-	    count);
+	phi->replacement =
+	    ir_binary(&b, phi->type == IR_POINTER ? IR_OFFSET : IR_ADD,
+		phi->operands[!back], count);
 }
 
 void

@@ -35,8 +35,8 @@ text_vprintf(struct text *text, const char *format, va_list arguments)
 
 		reserve(text, more);
 		va_copy(copy, arguments);
-		int length =
-		    vsnprintf(text->data + text->length, more + 1, format, copy);
+		int length = vsnprintf(text->data + text->length, more + 1,
+		    format, copy);
 		va_end(copy);
 		if (length < 0)
 			return;

@@ -116,7 +116,8 @@ note_resources(struct translation *t)
 	if (function->private_size > MAX_PRIVATE_SIZE)
 		report(t->program, t->location,
 		    "the kernel needs %llu bytes of local memory for each thread; the limit is %d",
-		    (unsigned long long)function->private_size, MAX_PRIVATE_SIZE);
+		    (unsigned long long)function->private_size,
+		    MAX_PRIVATE_SIZE);
 	if (function->shared_size > out->shared_size)
 		out->shared_size = (uint32_t)function->shared_size;
 	if (t->style == THREAD)
@@ -149,17 +150,19 @@ lower(struct translation *t, enum style style, enum grouping grouping)
 {
 	arena_release(&t->arena);
 	t->style = style;
-	t->unit = (struct unit){
-	    import_kernel(t->program, &t->arena,
-		t->modules[style == THREAD ? IMAGE_FORM_THREAD : IMAGE_FORM_WARP],
-		t->kernel),
-	    grouping, style != THREAD};
+	t->unit =
+	    (struct unit){import_kernel(t->program, &t->arena,
+			      t->modules[style == THREAD ? IMAGE_FORM_THREAD
+							 : IMAGE_FORM_WARP],
+			      t->kernel),
+		grouping, style != THREAD};
 	if (!t->unit.function)
 		return false;
 	ir_clean(t->unit.function);
 	normalize_flow(&t->unit);
 	for (size_t i = 0; i < sizeof passes / sizeof *passes; i++) {
-		/* Later passes disguise the accesses that hazards are made of. */
+		/* Later passes disguise the accesses that hazards are made of.
+		 */
 		if (passes[i].run == split_inductions)
 			t->hazards = find_hazards(&t->unit);
 		if (passes[i].styles & style && !run_pass(t, &passes[i]))
@@ -172,8 +175,10 @@ static void
 add_variant(struct translation *t, const char *name, uint32_t needs)
 {
 	struct image_kernel *out = t->out;
-	struct emitter e = {.function = t->unit.function, .entry = out->entry,
-	    .flat = t->unit.flat, .vector = t->style == VECTOR,
+	struct emitter e = {.function = t->unit.function,
+	    .entry = out->entry,
+	    .flat = t->unit.flat,
+	    .vector = t->style == VECTOR,
 	    .machine = needs & IMAGE_NEED_BARRIER_MACHINE};
 
 	out->variants = heap_resize(out->variants, out->variant_count + 1,
@@ -183,7 +188,8 @@ add_variant(struct translation *t, const char *name, uint32_t needs)
 
 	*variant = (struct image_variant){.name = heap_copy(name),
 	    .form = t->style == THREAD ? IMAGE_FORM_THREAD : IMAGE_FORM_WARP,
-	    .needs = needs, .allocation_limit = e.function->allocation_limit};
+	    .needs = needs,
+	    .allocation_limit = e.function->allocation_limit};
 	add_sources(t->image, out, variant, &e);
 }
 
@@ -248,7 +254,8 @@ add_warp_variants(struct translation *t)
 			break;
 		t->unit.function->by_rows = shapes[i].needs & IMAGE_NEED_ROWS &&
 		    prefers_rows(t->unit.function);
-		add_variant(t, shapes[i].name, shapes[i].needs | IMAGE_NEED_CPU);
+		add_variant(t, shapes[i].name,
+		    shapes[i].needs | IMAGE_NEED_CPU);
 	}
 	if (lower(t, LANES, GROUP_BLOCK))
 		add_variant(t, "warp-lanes", 0);
@@ -277,8 +284,11 @@ void
 translate_kernel(struct program *program, const LLVMModuleRef modules[2],
     const struct kernel *kernel, struct image *image, struct image_kernel *out)
 {
-	struct translation t = {.program = program, .modules = modules,
-	    .kernel = kernel, .image = image, .out = out,
+	struct translation t = {.program = program,
+	    .modules = modules,
+	    .kernel = kernel,
+	    .image = image,
+	    .out = out,
 	    .location =
 		locate(LLVMGetNamedFunction(program->module, kernel->name))};
 

@@ -42,20 +42,23 @@ prefers_scalars(const struct ir_function *function)
 		double weight = 1;
 		bool uneven = false;
 
-		for (const struct ir_loop *loop = block->loop; loop; loop = loop->parent) {
+		for (const struct ir_loop *loop = block->loop; loop;
+		    loop = loop->parent) {
 			weight *= TRIPS;
 			uneven |= schedule_next(function, loop->header) !=
 			    schedule_next(function, loop->header->dominator);
 		}
 		IR_EACH_IN(value, block) {
-			if (ir_class_of(value) == IR_SYNC || value->flags & IR_VOLATILE ||
-			    value->op == IR_CALL)
+			if (ir_class_of(value) == IR_SYNC ||
+			    value->flags & IR_VOLATILE || value->op == IR_CALL)
 				return false;
 			if (uneven && goes_by_lane(value))
 				gathers += weight;
-			else if (value->shape.kind == IR_VARYING && value->op != IR_PHI)
-				operations +=
-				    value->op == IR_FUNCTION ? FUNCTION_COST * weight : weight;
+			else if (value->shape.kind == IR_VARYING &&
+			    value->op != IR_PHI)
+				operations += value->op == IR_FUNCTION
+				    ? FUNCTION_COST * weight
+				    : weight;
 		}
 	}
 	return operations < GATHER_COST * gathers;
@@ -81,7 +84,8 @@ prefers_rows(const struct ir_function *function)
 		    leaves_loop(block) ? block->last->operands[0] : NULL;
 
 		if (test &&
-		    (!ir_is_comparison(test) || test->operands[1]->op != IR_CONSTANT ||
+		    (!ir_is_comparison(test) ||
+			test->operands[1]->op != IR_CONSTANT ||
 			test->operands[1]->immediate > TRIPS))
 			return false;
 	}

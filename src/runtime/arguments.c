@@ -149,11 +149,12 @@ set_constants(struct rt_program *program, const struct rt_kernel *kernel,
 	if (program->launched)
 		return status;
 	if (!program->constants)
-		program->constants = rt_cl.CreateSubBuffer(data->slab->buffer,
-		    CL_MEM_READ_ONLY, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+		program->constants =
+		    rt_cl.CreateSubBuffer(data->slab->buffer, CL_MEM_READ_ONLY,
+			CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
 	return status ? status
-		      : rt_cl.SetKernelArg(program->kernel, index, sizeof(cl_mem),
-			    &program->constants);
+		      : rt_cl.SetKernelArg(program->kernel, index,
+			    sizeof(cl_mem), &program->constants);
 }
 
 static cl_int
@@ -270,8 +271,7 @@ rt_arguments_set(struct rt_program *program, const struct rt_kernel *kernel,
 	uint64_t generation = program->device->context.memory.generation + 1;
 	cudaError_t error = kernel->passing
 	    ? set_plain(program, kernel, launch, temporaries)
-	    : rt_check(set_generated(program, kernel, launch,
-			   temporaries),
+	    : rt_check(set_generated(program, kernel, launch, temporaries),
 		  "setting arguments");
 
 	if (!error && program->generation != generation)

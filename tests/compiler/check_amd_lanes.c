@@ -22,7 +22,8 @@ static struct {
 static uint
 count_below(uint64_t bits, uint sum)
 {
-	return sum + __builtin_popcountll(bits & (((uint64_t)1 << wave.lane) - 1));
+	return sum +
+	    __builtin_popcountll(bits & (((uint64_t)1 << wave.lane) - 1));
 }
 
 static uint
@@ -96,8 +97,9 @@ expected_source(unsigned mode, int lane, int b, int width)
 	int sources[] = {start + b % width, lane - b, lane + b, lane ^ b};
 	int source = sources[mode];
 
-	return source >= start + width || (mode == 1 && source < start) ? lane
-									: source;
+	return source >= start + width || (mode == 1 && source < start)
+	    ? lane
+	    : source;
 }
 
 START_TEST(shuffles_stay_in_their_warp)
@@ -108,10 +110,12 @@ START_TEST(shuffles_stay_in_their_warp)
 
 		EACH_RUN(last) {
 			uint got = shuffle(mode, 100 + wave.lane, b, width);
-			uint wanted = 100 + expected_source(mode, wave.lane, b, width);
+			uint wanted =
+			    100 + expected_source(mode, wave.lane, b, width);
 
 			if (last && got != wanted)
-				ck_abort_msg("mode %u, width %u, by %u: lane %u got %u",
+				ck_abort_msg(
+				    "mode %u, width %u, by %u: lane %u got %u",
 				    mode, width, b, wave.lane, got);
 		}
 	}
@@ -128,13 +132,15 @@ START_TEST(votes_are_per_warp)
 
 		if (last)
 			ck_assert_uint_eq(got,
-			    (active & votes) >> wave.lane / 32 * 32 & 0xfffffff0);
+			    (active & votes) >> wave.lane / 32 * 32 &
+				0xfffffff0);
 	}
 	EACH_RUN(last) {
 		uint got = HD_ACTIVE_MASK();
 
 		if (last)
-			ck_assert_uint_eq(got, (uint)(active >> wave.lane / 32 * 32));
+			ck_assert_uint_eq(got,
+			    (uint)(active >> wave.lane / 32 * 32));
 	}
 }
 END_TEST
