@@ -30,6 +30,9 @@ __HEDDLE_IS(typename format<T>::word bits_of(T x),
     __builtin_bit_cast(typename format<T>::word, x))
 __HEDDLE_IS(T from_bits(typename format<T>::word bits),
     __builtin_bit_cast(T, bits))
+/* With both values computed first, LLVM makes a select and not a branch. */
+__HEDDLE_IS(T pick(bool condition, T yes, typename identity<T>::type no),
+    condition ? yes : no)
 __HEDDLE_IS(T infinity(), (T)__builtin_inff())
 __HEDDLE_IS(T not_a_number(), (T)__builtin_nanf(""))
 /* 2 to the n, for n in the normal range. */

@@ -18,7 +18,7 @@
 
 #define __HEDDLE_DRIVER_ONLY(X1, X2) \
 	X1(acos) X1(acosh) X1(asin) X1(asinh) X1(atan) X1(atanh) X1(cosh) \
-	X1(expm1) X1(lgamma) X1(log1p) X1(sinh) X2(atan2) X2(fmod) \
+	X1(expm1) X1(log1p) X1(sinh) X2(atan2) X2(fmod) \
 	X2(hypot) X2(remainder)
 #define __HEDDLE_BY_FORM(X) \
 	X(exp) X(exp2) X(exp10) X(log) X(log2) X(log10) X(rsqrt)
@@ -33,6 +33,7 @@ __HEDDLE_CL1(cos)
 __HEDDLE_CL1(tan)
 __HEDDLE_CL1(tanh)
 __HEDDLE_CL1(erf)
+__HEDDLE_CL1(lgamma)
 __HEDDLE_CL1(tgamma)
 __HEDDLE_CL2(pow)
 __HEDDLE_CL1(native_exp)
@@ -102,15 +103,19 @@ cos(T x)
 	return driver_reduces(x) ? driver::cos(x) : moderate_sincos(x).cosine;
 }
 
-/* A quotient is within the bound for float, but not for double. */
-template <class T>
-__HEDDLE_DEVICE T
-tan(T x)
+__HEDDLE_YIELDING __HEDDLE_DEVICE float
+tan(float x)
 {
-	if (sizeof x > 4 || driver_reduces(x))
+	if (driver_reduces(x))
 		return driver::tan(x);
-	angle<T> a = moderate_sincos(x);
+	angle<float> a = moderate_sincos(x);
 	return a.sine / a.cosine;
+}
+
+__HEDDLE_YIELDING __HEDDLE_DEVICE double
+tan(double x)
+{
+	return tangent(x);
 }
 
 template <class T>
@@ -123,14 +128,32 @@ pow(T x, T y)
 	return __heddle_vectorized() ? __heddle::pow(x, y) : driver::pow(x, y);
 }
 
-/* PoCL 3.1 loses the sign of a result that underflows. */
+/* PoCL 3.1 overflows too soon.  So far out, one term of Stirling's is all. */
+template <class T>
+__HEDDLE_DEVICE T
+lgamma(T x)
+{
+	return x > (T)1e30f ? x * (driver::log(x) - 1) : driver::lgamma(x);
+}
+
+/*
+ * Near underflow PoCL 3.1 loses digits, and then the sign.  There, reflect
+ * Stirling's series.
+ */
 template <class T>
 __HEDDLE_DEVICE T
 tgamma(T x)
 {
-	T result = driver::tgamma(x), half = floor(x) / 2;
+	if (!(x < (sizeof x == 4 ? -30 : -160)) || x == floor(x))
+		return driver::tgamma(x);
 
-	return result == 0 && half != floor(half) ? -(T)0 : result;
+	T z = fmin(-x, (T)300), sine = sinpi(x);
+	T series = polynomial(1 / (z * z), (T)1 / 12, (T)-1 / 360, (T)1 / 1260);
+	wide<T> power = widen(z) - log_wide(z) * exact_sum(z, (T)0.5f) -
+	    widen(series / z) - log_wide(fabs(sine)) +
+	    log_wide(pi<T>().high / 2) * (T)0.5f;
+
+	return copysign(exp_wide(power), sine);
 }
 
 /* OpenCL's remquo takes a pointer.  CUDA gives three bits of the quotient. */

@@ -131,9 +131,10 @@ log_tail(double f)
 __HEDDLE_REAL T
 log_edges(T x, T ordinary)
 {
-	T special = x == 0 ? -infinity<T>() : x < 0 ? not_a_number<T>() : x;
+	T result = pick(x < infinity<T>(), ordinary, x);
 
-	return x > 0 && x < infinity<T>() ? ordinary : special;
+	result = pick(x < 0, not_a_number<T>(), result);
+	return pick(x == 0, -infinity<T>(), result);
 }
 
 __HEDDLE_REAL T
@@ -186,16 +187,18 @@ log_wide(T x)
 __HEDDLE_REAL T
 pow(T x, T y)
 {
-	T a = fabs(x);
-	bool whole = trunc(y) == y;
-	bool odd = whole && trunc(y * (T)0.5f) != y * (T)0.5f;
+	T a = fabs(x), half = y * (T)0.5f;
 	wide<T> logarithm = log_wide(a);
 
 	logarithm.high = log_edges(a, logarithm.high);
-	T result = exp_wide(logarithm * y);
-	result = odd ? copysign(result, x) : result;
-	result = x < 0 && !whole && isfinite(x) ? not_a_number<T>() : result;
-	return y == 0 || x == 1 || (a == 1 && isinf(y)) ? 1 : result;
+	T result = pick(a == 1, (T)1, exp_wide(logarithm * y));
+
+	if (signbit(x) && trunc(y) != y)
+		return isnan(y) || (x < 0 && isfinite(x)) ? not_a_number<T>()
+							  : result;
+	if (signbit(x) && trunc(half) != half)
+		return -result;
+	return pick(y == 0, (T)1, result);
 }
 
 __HEDDLE_YIELDING __HEDDLE_BOTH float

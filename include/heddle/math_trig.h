@@ -24,18 +24,23 @@ is_huge_angle(T x)
 	return fabs(x) > (sizeof(T) == 4 ? (T)1e5f : (T)1e9f);
 }
 
+/* What is left of pi / 2 after the two pieces of pi(). */
+__HEDDLE_REAL T
+half_pi_rest()
+{
+	return sizeof(T) == 4 ? (T)-1.7151245e-15f : (T)-1.4973849048591698e-33;
+}
+
 __HEDDLE_REAL angle<T>
 moderate_sincos(T x)
 {
-	constexpr T third = sizeof(T) == 4 ? -1.7151245e-15
-					   : -1.4973849048591698e-33;
 	int n;
 	T k = nearest_integer(x, two_over_pi<T>().high, &n);
 	T r = fma(-k, pi<T>().high / 2, x);
 
-	r = fma(-k, third, fma(-k, pi<T>().low / 2, r));
+	r = fma(-k, half_pi_rest<T>(), fma(-k, pi<T>().low / 2, r));
 	T z = r * r;
-	return rotate(x == 0 ? x : fma(r * z, fit_sin(z), r),
+	return rotate(pick(x == 0, x, fma(r * z, fit_sin(z), r)),
 	    fma(z, fit_cos(z), (T)1), n);
 }
 

@@ -31,7 +31,8 @@ struct binary16 {
 		unsigned normal =
 		    (bits - (112 << 23) + 0xfff + (bits >> 13 & 1)) >> 13;
 
-		return bits < 113 << 23 ? tiny : normal < 0x7c00 ? normal : 0x7c00;
+		normal = normal < 0x7c00 ? normal : 0x7c00;
+		return bits < 113 << 23 ? tiny : normal;
 	}
 };
 

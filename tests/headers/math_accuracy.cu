@@ -82,6 +82,7 @@
 	LIBM2(X, hypot, 3, 2, -4, 4) \
 	LIBM(X, lgamma, 6, 4, -2.26, 12) \
 	LIBM(X, tgamma, 5, 10, -40, 40) \
+	X(tgamma_wide, tgamma(x), tgammal(x), 5, 10, -190, 175) \
 	LIBM(X, cbrt, 1, 1, -9, 9) \
 	X(rcbrt, rcbrt(x), 1 / cbrtl(x), 1, 1, -9, 9) \
 	OURS(X, sinpi, 1, 2, -2, 2) \
@@ -261,7 +262,9 @@ fill(Buffer<T> &pairs, const Row<T> &row, uint64_t round)
 	typedef std::numeric_limits<T> limits;
 	const T edges[] = {0, limits::denorm_min(), limits::min(), (T)1e-20,
 	    0.5, nextafter((T)0.5, (T)0), 1, 1.5, 2, 2.5, 3, 10, 88.5, 709.5,
-	    1 / limits::epsilon() + 1, (T)1e30, limits::max(), INFINITY, NAN};
+	    1 / limits::epsilon() + 1, (T)1e30, limits::max(), INFINITY, NAN,
+	    // Where PoCL 3.1 is wrong about tgamma, lgamma and tan.
+	    37.000042f, 4.0402075e36f, (T)1.4678100462156168e199};
 	const int count = 2 * sizeof edges / sizeof *edges;
 	bool whole_range = row.function < is___expf || row.function >= is___saturatef;
 

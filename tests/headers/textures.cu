@@ -196,6 +196,45 @@ test_formats()
 	MUST(cudaFreeArray(array));
 }
 
+__global__ void
+read_faces(cudaTextureObject_t cube, const float3 *at, int *out)
+{
+	float3 p = at[threadIdx.x];
+
+	out[threadIdx.x] = threadIdx.x < 6
+	    ? texCubemap<int>(cube, p.x, p.y, p.z)
+	    : tex2DLayered<int>(cube, p.x, p.y, (int)p.z);
+}
+
+// Each direction meets its face in the second column of the first row.
+static void
+test_faces()
+{
+	cudaChannelFormatDesc format = cudaCreateChannelDesc<int>();
+	cudaMemcpy3DParms copy = {};
+	cudaTextureDesc how = {};
+	cudaTextureObject_t cube;
+	Buffer<float3> at(8);
+	Buffer<int> out(8);
+	int texels[24];
+
+	for (int i = 0; i < 24; i++)
+		texels[i] = i;
+	copy.extent = make_cudaExtent(2, 2, 6);
+	MUST(cudaMalloc3DArray(&copy.dstArray, &format, copy.extent, cudaArrayCubemap));
+	copy.srcPtr = make_cudaPitchedPtr(texels, 8, 2, 2);
+	copy.kind = cudaMemcpyHostToDevice;
+	MUST(cudaMemcpy3D(&copy));
+	cudaResourceDesc resource = resource_of(copy.dstArray);
+	MUST(cudaCreateTextureObject(&cube, &resource, &how, NULL));
+	at.assign({{2, 1, -1}, {-2, 1, 1}, {1, 2, -1}, {1, -2, 1}, {1, 1, 2},
+	    {-1, 1, -2}, {0.75f, 0.25f, 3}, {0.75f, 0.25f, 9}});
+	read_faces<<<1, 8>>>(cube, at.send(), out.device);
+	out.receive();
+	for (int i = 0; i < 8; i++)
+		EXPECT(out[i] == 4 * (i == 6 ? 3 : min(i, 5)) + 1, "face %d", i);
+}
+
 #define FAILS(call, error) \
 	EXPECT((call) == error && cudaGetLastError() == error, "%s", #call)
 
@@ -244,5 +283,6 @@ main()
 	test_copies_and_errors();
 	test_modes();
 	test_formats();
+	test_faces();
 	return failures != 0;
 }
