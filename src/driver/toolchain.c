@@ -240,7 +240,8 @@ toolchain_cuda(const struct settings *settings, enum pass pass)
 	if (pass == PASS_DEVICE) {
 		add_device_options(settings, &command);
 	} else {
-		STRLIST_ADD(&command, "--cuda-host-only",
+		/* clang makes more of signed overflow than gcc does. */
+		STRLIST_ADD(&command, "--cuda-host-only", "-fwrapv",
 		    "-D__HEDDLE_IF_USED=");
 		toolchain_host_options(settings, &command);
 	}
