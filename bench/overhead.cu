@@ -35,20 +35,25 @@ static void launch(cudaStream_t where = stream, int blocks = 1)
     expectedMarks++;
 }
 
+// Short and long runs must take the same time, or noise favours the short.
+static int repeats = 1;
+
 // Microseconds per item: the best of five runs, after one to warm up.
 template <class Work> static double best(int items, Work work)
 {
     double least = 1e30;
     for (int run = 0; run <= 5; run++) {
         auto start = std::chrono::steady_clock::now();
-        work();
-        CHECK(cudaDeviceSynchronize());
+        for (int i = 0; i < repeats; i++) {
+            work();
+            CHECK(cudaDeviceSynchronize());
+        }
         std::chrono::duration<double, std::micro> time =
             std::chrono::steady_clock::now() - start;
         if (run > 0)
             least = std::min(least, time.count());
     }
-    return least / items;
+    return least / items / repeats;
 }
 
 static void report(const char *name, const char *unit, double value)
@@ -182,7 +187,9 @@ static void copies(bool pinned)
 
 static void scaling(const char *name, double (*timePerItem)(int), int items)
 {
+    repeats = 10;
     double few = timePerItem(items);
+    repeats = 1;
     report(name, "x", timePerItem(10 * items) / few);
 }
 

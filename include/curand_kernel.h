@@ -28,15 +28,17 @@ typedef struct __attribute__((aligned(16))) curandStatePhilox4_32_10 {
 
 #define __HEDDLE_NO_RANDOM(what) \
 	__attribute__((unavailable(what " is not supported by Heddle")))
-typedef struct curandStateMRG32k3a curandStateMRG32k3a_t __HEDDLE_NO_RANDOM(
-    "MRG32k3a");
-typedef struct curandStateMtgp32 curandStateMtgp32_t __HEDDLE_NO_RANDOM(
-    "MTGP32");
-typedef struct curandStateSobol32 curandStateSobol32_t __HEDDLE_NO_RANDOM(
-    "Sobol");
-typedef struct curandStateSobol64 curandStateSobol64_t __HEDDLE_NO_RANDOM(
-    "Sobol");
-unsigned curand_poisson(void *, double)
+#define __HEDDLE_NO_STATE(name, what) \
+	struct __HEDDLE_NO_RANDOM(what) curandState##name; \
+	typedef struct __heddle_no_state curandState##name##_t \
+	    __HEDDLE_NO_RANDOM(what)
+__HEDDLE_NO_STATE(MRG32k3a, "MRG32k3a");
+__HEDDLE_NO_STATE(Mtgp32, "MTGP32");
+__HEDDLE_NO_STATE(Sobol32, "Sobol");
+__HEDDLE_NO_STATE(Sobol64, "Sobol");
+__HEDDLE_NO_STATE(ScrambledSobol32, "Sobol");
+__HEDDLE_NO_STATE(ScrambledSobol64, "Sobol");
+__host__ __device__ unsigned curand_poisson(void *, double)
     __HEDDLE_NO_RANDOM("the Poisson distribution");
 
 #ifdef __cplusplus

@@ -152,15 +152,22 @@ all()
 			gemm<T>(1, 1, 1, op_a, op_b, 1, 0);
 			gemm<T>(70, 35, 19, op_a, op_b, 2, -1);
 			gemm<T>(259, 263, 201, op_a, op_b, -1, 0);
-			geam<T>(67, 45, op_a, op_b);
 		}
-		gemv_and_ger<T>(77, 131, op_a, 1);
-		gemv_and_ger<T>(3, 40, op_a, 2);
 	}
 	gemm<T>(40, 9, 0, N, N, 1, 2);
 	gemm<T>(40, 9, 50, N, N, 0, 2);
 	gemm<T>(0, 9, 5, N, N, 1, 2);
 	batches<T>(33, 7, 18, 5);
+
+	// The other routines have the same kernels in both forms.
+	if (getenv("HEDDLE_FORM"))
+		return;
+	for (cublasOperation_t op : OPS) {
+		gemv_and_ger<T>(77, 131, op, 1);
+		gemv_and_ger<T>(3, 40, op, 2);
+		for (cublasOperation_t op_b : OPS)
+			geam<T>(67, 45, op, op_b);
+	}
 }
 
 // A refused call changes nothing.
