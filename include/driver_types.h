@@ -159,7 +159,7 @@ struct cudaDeviceProp {
 	int maxTexture2DLinear[3];
 	int maxTexture2DLayered[3];
 	int maxTexture3D[3];
-	int reserved[96];
+	int reserved[100];
 };
 
 /* Memory */

@@ -1,0 +1,43 @@
+#!/bin/sh
+# The headers, the library, docs/api.md and exports.txt name the same calls.
+# A name is added to exports.txt with its call, and is never taken out.
+set -eu
+export LC_ALL=C
+source=${top_srcdir:?}
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+preprocess() {
+	echo '#include <cuda_runtime_api.h>
+#include <heddle.h>' | ${CC:?} -std=c99 -pedantic -Werror -I"$source/include" \
+		-DCUDA_API_PER_THREAD_DEFAULT_STREAM -x c "$@" -
+}
+
+# The calls in the rows of the table whose status matches $1.
+documented() {
+	grep -E "^\|[^|]*\| ($1) \|" "$source/docs/api.md" | cut -d '|' -f 2 |
+		grep -oE '(cuda|heddle)[A-Za-z0-9_]+' | sort
+}
+
+preprocess -fsyntax-only
+preprocess -E -P | tr '\n' ' ' | sed 's/" *"//g' >"$work/text"
+{
+	grep -oE '[ *](__)?(cuda|heddle)[A-Za-z0-9_]+\(' "$work/text"
+	grep -oE '"[A-Za-z0-9_]+_ptsz"' "$work/text"
+} | tr -d ' *("' | sort -u >"$work/declared"
+
+nm -g --defined-only "${top_builddir:?}/.libs/libheddle.a" |
+	awk 'NF == 3 { print $3 }' | sort -u >"$work/symbols"
+grep -E '^(__)?(cuda|heddle)[A-Z]' "$work/symbols" >"$work/defined"
+
+echo "declared against defined"
+diff "$work/declared" "$work/defined"
+echo "exports.txt against defined"
+diff "$source/tests/runtime/exports.txt" "$work/defined"
+echo "docs/api.md against declared"
+grep -vE '^__|_ptsz$' "$work/declared" >"$work/public"
+documented 'works|differs|refused' | diff - "$work/public"
+echo "documented as missing, yet declared"
+documented missing | comm -12 - "$work/public" | diff /dev/null -
+echo "names that could collide with a program's own"
+grep -vE '^(__|cuda|heddle|rt_)' "$work/symbols" | diff /dev/null -

@@ -1,0 +1,197 @@
+/* The disk cache, when things go wrong. */
+#include "config.h"
+
+#include "cache/cache.h"
+
+#include <dirent.h>
+#include <ftw.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cache/sha256.h"
+#include "suite.h"
+
+#define SIZE 300000
+
+static char root[] = "tests/runtime/cache-XXXXXX";
+static char payload[SIZE];
+
+static void
+create_root(void)
+{
+	ck_assert_ptr_nonnull(mkdtemp(root));
+	setenv("HEDDLE_CACHE_DIR", root, 1);
+}
+
+static int
+remove_one(const char *path, const struct stat *status, int type,
+    struct FTW *place)
+{
+	(void)status, (void)type, (void)place;
+	return remove(path);
+}
+
+static void
+remove_root(void)
+{
+	ck_assert_int_eq(nftw(root, remove_one, 8, FTW_DEPTH | FTW_PHYS), 0);
+}
+
+static bool
+store(const char *key, int byte)
+{
+	memset(payload, byte, SIZE);
+	return cache_store("test", key, payload, SIZE);
+}
+
+/* The byte that fills the entry, 0 if it is absent, or -1 if it is mixed. */
+static int
+load(const char *key)
+{
+	size_t size;
+	char *bytes = cache_load("test", key, &size);
+	int result = !bytes					      ? 0
+	    : size == SIZE && memcmp(bytes, bytes + 1, SIZE - 1) == 0 ? bytes[0]
+								      : -1;
+
+	free(bytes);
+	return result;
+}
+
+START_TEST(the_hash_is_sha256)
+{
+	struct sha256 hash;
+	char digest[SHA256_TEXT_SIZE];
+
+	memset(payload, 'a', 1000);
+	sha256_start(&hash);
+	for (int i = 0; i < 1000; i++)
+		sha256_add(&hash, payload, 1000);
+	sha256_finish(&hash, digest);
+	ck_assert_str_eq(digest,
+	    "cdc76e5c9914fb9281a1c7e284d73e67f1809a48a497200e046d39ccc7112cd0");
+}
+END_TEST
+
+START_TEST(sixteen_writers_never_mix)
+{
+	int status;
+
+	for (int i = 1; i <= 16; i++) {
+		if (fork() != 0)
+			continue;
+		for (int j = 0; j < 4; j++)
+			if (!store("key", i) || load("key") <= 0)
+				_exit(1);
+		_exit(0);
+	}
+	while (wait(&status) > 0)
+		ck_assert_int_eq(status, 0);
+}
+END_TEST
+
+/* A limit on file size kills the writer or, with the signal ignored, is a full
+ * disk. */
+START_TEST(an_unfinished_write_leaves_the_old_entry)
+{
+	int status;
+
+	ck_assert(store("key", 1));
+	for (int killed = 0; killed < 2; killed++) {
+		if (fork() == 0) {
+			signal(SIGXFSZ, killed ? SIG_DFL : SIG_IGN);
+			setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+			setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, 1000});
+			_exit(store("key", 2));
+		}
+		wait(&status);
+		ck_assert(killed ? WIFSIGNALED(status) : status == 0);
+		ck_assert_int_eq(load("key"), 1);
+	}
+}
+END_TEST
+
+START_TEST(the_cache_is_private_and_bounded)
+{
+	char *directory = cache_directory("test");
+	struct stat status;
+	int kept = 0;
+
+	setenv("HEDDLE_CACHE_SIZE", "1", 1);
+	for (char key[] = "a"; key[0] < 'i'; key[0]++)
+		ck_assert(store(key, 1));
+	for (char key[] = "a"; key[0] < 'i'; key[0]++)
+		kept += load(key);
+	ck_assert_int_eq(kept, 3);
+	ck_assert(
+	    stat(directory, &status) == 0 && (status.st_mode & 0777) == 0700);
+	ck_assert_int_eq(chmod(directory, 0777), 0);
+	ck_assert(!store("h", 2) && load("h") == 0);
+	free(directory);
+}
+END_TEST
+
+/* Runs a kernel in a new context, and returns the runtime's log. */
+static const char *
+run_afresh(void)
+{
+	start_listening(STDERR_FILENO);
+
+	unsigned *cell = new_cells(1);
+	OK(step(cell, 1, 6, NULL));
+	ck_assert_uint_eq(read_cell(cell), 6);
+	OK(cudaDeviceReset());
+	return stop_listening();
+}
+
+/* Without the seal, only the driver can tell that the entry is wrong. */
+static void
+damage_entries(bool sealed)
+{
+	char *path = cache_directory("kernels");
+	DIR *directory = path ? opendir(path) : NULL;
+
+	ck_assert_ptr_nonnull(directory);
+	for (struct dirent *entry; (entry = readdir(directory));) {
+		char name[4096];
+
+		snprintf(name, sizeof name, "%s/%s", path, entry->d_name);
+		if (strlen(entry->d_name) == SHA256_TEXT_SIZE - 1)
+			ck_assert(sealed ? cache_store("kernels", entry->d_name,
+					       payload, SIZE)
+					 : truncate(name, 200) == 0);
+	}
+	closedir(directory);
+	free(path);
+}
+
+START_TEST(a_damaged_kernel_is_rebuilt)
+{
+	setenv("HEDDLE_LOG", "1", 1);
+	ck_assert_ptr_nonnull(strstr(run_afresh(), "built kernel step"));
+	for (int sealed = 0; sealed < 2; sealed++) {
+		ck_assert_ptr_nonnull(
+		    strstr(run_afresh(), "loaded kernel step"));
+		damage_entries(sealed);
+		ck_assert_ptr_nonnull(
+		    strstr(run_afresh(), "built kernel step"));
+	}
+}
+END_TEST
+
+void
+add_cache_tests(TCase *tests)
+{
+	tcase_add_checked_fixture(tests, create_root, remove_root);
+	tcase_add_test(tests, the_hash_is_sha256);
+	tcase_add_test(tests, sixteen_writers_never_mix);
+	tcase_add_test(tests, an_unfinished_write_leaves_the_old_entry);
+	tcase_add_test(tests, the_cache_is_private_and_bounded);
+	tcase_add_test(tests, a_damaged_kernel_is_rebuilt);
+}

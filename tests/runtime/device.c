@@ -1,0 +1,214 @@
+/* Choosing devices, using two at once, and leaving the process as it was. */
+#include "config.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "heddle.h"
+#include "suite.h"
+
+static void
+use_two_devices(void)
+{
+	setenv("POCL_DEVICES", "pthread pthread", 1);
+	setenv("HEDDLE_DEVICE", "pocl", 1);
+}
+
+START_TEST(no_driver_is_explained_once)
+{
+	int count = -1;
+	void *pointer;
+
+	setenv("OCL_ICD_VENDORS", "/dev/null/none/", 1);
+	unsetenv("OCL_ICD_FILENAMES");
+	start_listening(STDERR_FILENO);
+	FAILS(cudaGetDeviceCount(&count), NoDevice);
+	FAILS(cudaMalloc(&pointer, 1), NoDevice);
+
+	const char *text = stop_listening();
+	ck_assert_int_eq(count, 0);
+	ck_assert_ptr_nonnull(strstr(text, "pocl-opencl-icd"));
+	ck_assert_str_eq(strchr(text, '\n'), "\n");
+}
+END_TEST
+
+static const struct {
+	const char *name, *value;
+	int count;
+	cudaError_t error;
+} settings[] = {
+    {"CUDA_VISIBLE_DEVICES", "1,0", 2, cudaSuccess},
+    {"CUDA_VISIBLE_DEVICES", "1,7,0", 1, cudaSuccess},
+    {"CUDA_VISIBLE_DEVICES", "", 0, cudaErrorNoDevice},
+    {"CUDA_VISIBLE_DEVICES", "-1", 0, cudaErrorNoDevice},
+    {"HEDDLE_DEVICE", "1", 1, cudaSuccess},
+    {"HEDDLE_DEVICE", "no such name", 0, cudaErrorNoDevice},
+    {"HEDDLE_FORM", "wrap", 0, cudaErrorInitializationError},
+    {"HEDDLE_MEMORY", "buffer", 0, cudaErrorInitializationError},
+};
+
+START_TEST(the_environment_picks_devices)
+{
+	int count;
+
+	use_two_devices();
+	setenv(settings[_i].name, settings[_i].value, 1);
+	start_listening(STDERR_FILENO);
+	ck_assert_int_eq(cudaGetDeviceCount(&count), settings[_i].error);
+	stop_listening();
+	ck_assert_int_eq(count, settings[_i].count);
+}
+END_TEST
+
+START_TEST(two_devices_work_together)
+{
+	atomic_bool gate = false;
+	unsigned *cells[2];
+	cudaStream_t streams[2];
+	struct cudaPointerAttributes attributes;
+
+	use_mode(_i);
+	use_two_devices();
+	for (int i = 1; i >= 0; i--) {
+		OK(cudaSetDevice(i));
+		cells[i] = new_cells(1);
+		streams[i] = new_stream(0);
+	}
+
+	cudaEvent_t event = new_event();
+	FAILS(cudaEventRecord(event, streams[1]), InvalidResourceHandle);
+	OK(cudaLaunchHostFunc(streams[0], wait_at_gate, &gate));
+	OK(step(cells[0], 1, 1, streams[0]));
+	OK(cudaEventRecord(event, streams[0]));
+	OK(cudaStreamWaitEvent(streams[1], event, 0));
+	OK(cudaMemcpyPeerAsync(cells[1], 1, cells[0], 0, 4, streams[1]));
+	OK(step(cells[1], 1, 2, streams[1]));
+	gate = true;
+	ck_assert_uint_eq(read_cell(cells[1]), stepped(1, 2));
+	if (_i) {
+		start_listening(STDERR_FILENO);
+		FAILS(step(cells[1], 1, 3, streams[0]), NotSupported);
+		ck_assert_ptr_nonnull(strstr(stop_listening(), "kernels.cu:"));
+	}
+	OK(cudaDeviceReset());
+	OK(cudaPointerGetAttributes(&attributes, cells[1]));
+	ck_assert(
+	    attributes.type == cudaMemoryTypeDevice && attributes.device == 1);
+	ck_assert_uint_eq(read_cell(cells[1]), stepped(1, 2));
+}
+END_TEST
+
+START_TEST(properties_agree)
+{
+	struct cudaDeviceProp properties;
+	struct heddleDeviceDescription description;
+	size_t limit;
+	int value;
+
+	use_mode(_i);
+	OK(cudaGetDeviceProperties(&properties, 0));
+	OK(heddleDeviceDescribe(&description, 0));
+	ck_assert_str_eq(properties.name, description.name);
+	ck_assert(!_i || strcmp(description.memory, "buffers") == 0);
+	OK(cudaDeviceGetAttribute(&value, cudaDevAttrMultiProcessorCount, 0));
+	ck_assert_int_eq(value, description.computeUnits);
+	FAILS(cudaDeviceGetAttribute(&value, cudaDevAttrMax, 0), InvalidValue);
+	FAILS(cudaGetDeviceProperties(&properties, -1), InvalidDevice);
+	OK(cudaDeviceSetLimit(cudaLimitPrintfFifoSize, 1 << 16));
+	OK(cudaDeviceGetLimit(&limit, cudaLimitPrintfFifoSize));
+	ck_assert_uint_eq(limit, 1 << 16);
+	OK(report(0, NULL));
+	FAILS(cudaDeviceSetLimit(cudaLimitPrintfFifoSize, 1 << 17),
+	    InvalidValue);
+}
+END_TEST
+
+static void
+use_no_caches(void)
+{
+	setenv("HEDDLE_CACHE_DIR", "/dev/null/none", 1);
+	setenv("POCL_KERNEL_CACHE", "0", 1);
+}
+
+START_TEST(signals_and_rand_are_left_alone)
+{
+	struct sigaction before[32] = {0}, after;
+
+	use_no_caches();
+	for (int i = 1; i < 32; i++)
+		sigaction(i, NULL, &before[i]);
+	srand(5);
+
+	int first = rand(), second = rand();
+	srand(5);
+	ck_assert_int_eq(rand(), first);
+	OK(step(new_cells(1), 1, 1, NULL));
+	OK(cudaDeviceSynchronize());
+	ck_assert_int_eq(rand(), second);
+	for (int i = 1; i < 32; i++)
+		ck_assert(sigaction(i, NULL, &after) != 0 ||
+		    after.sa_handler == before[i].sa_handler);
+}
+END_TEST
+
+START_TEST(exit_finishes_a_first_launch)
+{
+	int status;
+
+	use_no_caches();
+	start_listening(STDOUT_FILENO);
+	if (fork() == 0)
+		exit(report(4, NULL));
+	wait(&status);
+	ck_assert_str_eq(stop_listening(), "value 4\n");
+	ck_assert_int_eq(status, 0);
+}
+END_TEST
+
+/* Programs that are already built depend on these. */
+START_TEST(public_layouts_are_fixed)
+{
+#define SIZE(type, size) ck_assert_uint_eq(sizeof(type), size)
+#define AT(type, field, offset) \
+	ck_assert_uint_eq(offsetof(struct type, field), offset)
+	SIZE(struct cudaDeviceProp, 1024);
+	AT(cudaDeviceProp, totalGlobalMem, 272);
+	AT(cudaDeviceProp, major, 352);
+	AT(cudaDeviceProp, clockRate, 412);
+	AT(cudaDeviceProp, pciDeviceID, 544);
+	AT(cudaDeviceProp, maxTexture3D, 604);
+	SIZE(struct cudaFuncAttributes, 144);
+	AT(cudaFuncAttributes, preferredShmemCarveout, 48);
+	SIZE(struct cudaPointerAttributes, 88);
+	AT(cudaPointerAttributes, hostPointer, 16);
+	SIZE(struct cudaMemcpy3DParms, 160);
+	AT(cudaMemcpy3DParms, kind, 152);
+	SIZE(struct cudaKernelNodeParams, 56);
+	AT(cudaKernelNodeParams, kernelParams, 40);
+	SIZE(struct cudaMemsetParams, 40);
+	SIZE(cudaLaunchConfig_t, 56);
+	SIZE(cudaLaunchAttribute, 72);
+	SIZE(cudaGraphExecUpdateResultInfo, 24);
+	SIZE(struct heddleDeviceDescription, 1096);
+	AT(heddleDeviceDescription, nativeWarps, 848);
+	SIZE(float3, 12);
+	ck_assert(_Alignof(char4) == 4 && _Alignof(short4) == 8 &&
+	    _Alignof(float2) == 8 && _Alignof(double4) == 16);
+}
+END_TEST
+
+void
+add_device_tests(TCase *tests)
+{
+	tcase_add_test(tests, no_driver_is_explained_once);
+	tcase_add_loop_test(tests, the_environment_picks_devices, 0,
+	    COUNT(settings));
+	add_in_both_modes(tests, two_devices_work_together);
+	add_in_both_modes(tests, properties_agree);
+	tcase_add_test(tests, signals_and_rand_are_left_alone);
+	tcase_add_test(tests, exit_finishes_a_first_launch);
+	tcase_add_test(tests, public_layouts_are_fixed);
+}

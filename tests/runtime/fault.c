@@ -1,0 +1,148 @@
+/*
+ * Each OpenCL call and each allocation of a whole program fails in turn.  The
+ * program must get an error or the right answer, and nothing may be left over.
+ */
+#include "config.h"
+
+#include <unistd.h>
+
+#include "stand_in.h"
+#include "suite.h"
+
+/* What a reset does not release. */
+struct program {
+	cudaLibrary_t library;
+	cudaGraph_t graph;
+	cudaGraphExec_t exec;
+	cudaKernel_t step, report;
+	cudaError_t error;
+};
+
+/* Every step after the first error is skipped. */
+#define THEN(call) (program->error = program->error ? program->error : (call))
+
+static cudaError_t
+launch_step(const struct program *program, unsigned *cell, unsigned salt,
+    cudaStream_t stream)
+{
+	unsigned count = 1;
+	void *arguments[] = {(void *)&cell, &count, &salt};
+
+	return cudaLaunchKernel(program->step, ONE, (dim3){32, 1, 1}, arguments,
+	    0, stream);
+}
+
+static void
+increment(void *cell)
+{
+	++*(unsigned *)cell;
+}
+
+static void
+run_graph(struct program *program, unsigned *cell, unsigned *managed,
+    cudaStream_t stream)
+{
+	struct cudaHostNodeParams call = {increment, managed};
+	cudaGraphNode_t node;
+
+	THEN(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+	THEN(launch_step(program, cell, 2, stream));
+	THEN(cudaMemcpyAsync(managed + 1, cell, 4, cudaMemcpyDefault, stream));
+	THEN(cudaStreamEndCapture(stream, &program->graph));
+	THEN(cudaGraphAddHostNode(&node, program->graph, NULL, 0, &call));
+	THEN(cudaGraphInstantiate(&program->exec, program->graph, 0));
+	THEN(cudaGraphLaunch(program->exec, stream));
+}
+
+/* Whether the answers are right. */
+static bool
+run(struct program *program)
+{
+	static unsigned registered[4];
+	unsigned *cell = NULL, *managed = NULL, input = 4;
+	int zero = 0, *tally = NULL;
+	void *arguments[] = {&zero};
+	cudaStream_t stream = NULL;
+	cudaEvent_t event = NULL;
+
+	THEN(cudaLibraryLoadFromFile(&program->library, kernels_path(), NULL,
+	    NULL, 0, NULL, NULL, 0));
+	THEN(cudaLibraryGetKernel(&program->step, program->library, "step"));
+	THEN(
+	    cudaLibraryGetKernel(&program->report, program->library, "report"));
+	THEN(cudaStreamCreate(&stream));
+	THEN(cudaEventCreate(&event));
+	THEN(cudaMallocAsync((void **)&cell, 4, stream));
+	THEN(cudaMallocManaged((void **)&managed, 8, cudaMemAttachGlobal));
+	THEN(cudaHostRegister(registered, sizeof registered, 0));
+	THEN(cudaMemset(managed, 0, 8));
+	THEN(cudaLaunchKernel(program->report, ONE, ONE, arguments, 0, NULL));
+	THEN(cudaMemcpyAsync(cell, &input, 4, cudaMemcpyHostToDevice, stream));
+	run_graph(program, cell, managed, stream);
+	THEN(cudaEventRecord(event, stream));
+	THEN(cudaMemcpy(registered, cell, 4, cudaMemcpyDeviceToHost));
+	THEN(cudaFreeAsync(cell, stream));
+	THEN(cudaEventSynchronize(event));
+	THEN(cudaStreamDestroy(stream));
+	THEN(cudaLibraryGetManaged((void **)&tally, NULL, program->library,
+	    "tally"));
+	THEN(cudaDeviceSynchronize());
+	return !program->error && *tally == 11 && managed[0] == 1 &&
+	    managed[1] == stepped(4, 2) && registered[0] == managed[1];
+}
+
+static bool
+run_with_fault(long n, cudaError_t *error)
+{
+	struct program program = {0};
+
+	start_listening(STDERR_FILENO);
+	stand_in_fail(n);
+
+	bool right = run(&program);
+	cudaGraphExecDestroy(program.exec);
+	cudaGraphDestroy(program.graph);
+	cudaLibraryUnload(program.library);
+
+	cudaError_t reset = cudaDeviceReset();
+	stand_in_fail(0);
+	stop_listening();
+	OK(reset);
+	*error = program.error;
+	return right;
+}
+
+START_TEST(every_failure_is_an_error_and_leaks_nothing)
+{
+	cudaError_t error;
+	int count, errors = 0;
+
+	use_mode(_i);
+	OK(cudaGetDeviceCount(&count));
+	stand_in_install();
+	ck_assert(run_with_fault(0, &error));
+
+	long blocks = stand_in_blocks();
+	for (long n = 1;; n++) {
+		bool right = run_with_fault(n, &error);
+		const char *call = stand_in_failed();
+
+		ck_assert_msg(right || (error && call),
+		    "wrong answer when call %ld, %s, failed", n, call);
+		ck_assert_msg(stand_in_objects() == 0 &&
+			stand_in_blocks() == blocks,
+		    "leak of %ld objects and %ld blocks when call %ld, %s, failed",
+		    stand_in_objects(), stand_in_blocks() - blocks, n, call);
+		errors += error != cudaSuccess;
+		if (!call)
+			break;
+	}
+	ck_assert_int_gt(errors, 100);
+}
+END_TEST
+
+void
+add_fault_tests(TCase *tests)
+{
+	add_in_both_modes(tests, every_failure_is_an_error_and_leaks_nothing);
+}

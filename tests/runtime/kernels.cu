@@ -1,0 +1,23 @@
+// The kernels of the runtime's unit tests, which load them as a library.
+#include <cassert>
+#include <cstdio>
+
+__device__ int counter = 7;
+__device__ int *counter_address = &counter;
+__managed__ int tally = 3;
+
+// Steps do not commute, so the result shows their order.
+extern "C" __global__ void step(unsigned *cells, unsigned count, unsigned salt)
+{
+    unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < count)
+        cells[i] = cells[i] * 31 + salt;
+}
+
+extern "C" __global__ void report(int value)
+{
+    assert(value >= 0);
+    tally += ++*counter_address;
+    if (value > 0)
+        printf("value %d\n", value);
+}

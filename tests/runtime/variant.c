@@ -1,0 +1,116 @@
+/* Choosing a variant, for devices that this machine does not have. */
+#include "config.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "runtime/module.h"
+#include "suite.h"
+
+static struct image_variant variants[] = {
+    {.name = "thread",
+	.form = IMAGE_FORM_THREAD,
+	.needs = IMAGE_NEED_NATIVE_WARPS},
+    {.name = "rows",
+	.form = IMAGE_FORM_WARP,
+	.needs = IMAGE_NEED_CPU | IMAGE_NEED_ROWS,
+	.allocation_limit = 1U << 31},
+    {.name = "warp", .form = IMAGE_FORM_WARP},
+};
+static struct image_kernel info = {.display_name = "sum",
+    .location = "a.cu:3",
+    .fp64_location = "a.cu:5",
+    .thread_form_reason = "a.cu:7: it shuffles",
+    .variant_count = COUNT(variants),
+    .variants = variants};
+static struct rt_module module;
+static struct rt_kernel sum = {.module = &module, .info = &info};
+static struct rt_device device = {.name = "Example",
+    .max_group = 256,
+    .max_items = {256, 256, 256},
+    .local_size = 32 << 10,
+    .max_parameter_size = 1024};
+static char options[RT_OPTIONS_SIZE];
+
+static const char *
+choose(unsigned x, unsigned y, size_t shared)
+{
+	struct rt_launch launch = {.grid = ONE,
+	    .block = {x, y, 1},
+	    .shared = shared};
+	struct rt_plan plan;
+
+	unsetenv("HEDDLE_FORM");
+	rt_variant_assess(&device);
+	if (rt_variant_choose(&device, &sum, &launch, &plan))
+		return "none";
+	rt_variant_options(&device, &plan, options);
+	return plan.variant->name;
+}
+
+START_TEST(a_gpu_falls_back_with_one_warning)
+{
+	start_listening(STDERR_FILENO);
+	ck_assert_str_eq(choose(64, 1, 0), "warp");
+	device.vendor = RT_VENDOR_AMD;
+	ck_assert_str_eq(choose(64, 1, 0), "thread");
+	ck_assert_ptr_nonnull(strstr(options, " -DHD_AMD -DHD_BLOCK_X=64 "));
+	ck_assert_str_eq(choose(32, 32, 0), "warp");
+	ck_assert_str_eq(choose(64, 1, 48 << 10), "warp");
+	ck_assert_str_eq(stop_listening(),
+	    "heddle: warning: kernel sum runs in the warp form, which is slow on a GPU: a.cu:7: it shuffles\n");
+}
+END_TEST
+
+START_TEST(a_cpu_takes_the_best_variant_that_fits)
+{
+	device.cpu = true;
+	ck_assert_str_eq(choose(16, 16, 0), "rows");
+	ck_assert_ptr_nonnull(strstr(options, "-DHD_LANES=16"));
+	ck_assert_str_eq(choose(2, 16, 0), "warp");
+	device.context.memory.magnitude_mask = 1U << 30;
+	ck_assert_str_eq(choose(32, 1, 0), "rows");
+	device.context.memory.magnitude_mask = 1U << 31;
+	ck_assert_str_eq(choose(32, 1, 0), "warp");
+	ck_assert_ptr_null(strstr(options, "-DHD_ARGS_IN_MEMORY"));
+	info.parameter_size = 1024;
+	choose(32, 1, 0);
+	ck_assert_ptr_nonnull(strstr(options, "-DHD_ARGS_IN_MEMORY"));
+}
+END_TEST
+
+START_TEST(double_is_never_narrowed)
+{
+	info.flags = IMAGE_KERNEL_FP64;
+	start_listening(STDERR_FILENO);
+	ck_assert_str_eq(choose(32, 1, 0), "none");
+	ck_assert_str_eq(stop_listening(),
+	    "heddle: a.cu:5: kernel sum uses double, which Example does not have\n");
+}
+END_TEST
+
+START_TEST(block_shapes_stop_being_specialised)
+{
+	static struct rt_program built[32];
+
+	device.vendor = RT_VENDOR_NVIDIA;
+	for (size_t i = 0; i < COUNT(built); i++) {
+		built[i] = (struct rt_program){.next = sum.programs,
+		    .device = &device,
+		    .plan.variant = variants};
+		sum.programs = &built[i];
+	}
+	ck_assert_str_eq(choose(64, 1, 0), "thread");
+	ck_assert_ptr_null(strstr(options, "HD_BLOCK"));
+}
+END_TEST
+
+void
+add_variant_tests(TCase *tests)
+{
+	tcase_add_test(tests, a_gpu_falls_back_with_one_warning);
+	tcase_add_test(tests, a_cpu_takes_the_best_variant_that_fits);
+	tcase_add_test(tests, double_is_never_narrowed);
+	tcase_add_test(tests, block_shapes_stop_being_specialised);
+}
