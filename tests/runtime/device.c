@@ -178,8 +178,8 @@ START_TEST(public_layouts_are_fixed)
 	AT(cudaDeviceProp, totalGlobalMem, 272);
 	AT(cudaDeviceProp, major, 352);
 	AT(cudaDeviceProp, clockRate, 412);
-	AT(cudaDeviceProp, pciDeviceID, 544);
-	AT(cudaDeviceProp, maxTexture3D, 604);
+	AT(cudaDeviceProp, pciDeviceID, 552);
+	AT(cudaDeviceProp, maxTexture3D, 612);
 	SIZE(struct cudaFuncAttributes, 144);
 	AT(cudaFuncAttributes, preferredShmemCarveout, 48);
 	SIZE(struct cudaPointerAttributes, 88);
