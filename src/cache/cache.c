@@ -148,7 +148,7 @@ cache_trim(const char *directory)
 	    descriptor < 0 ? NULL : list_entries(stream, descriptor, &count);
 	if (entries)
 		qsort(entries, count, sizeof *entries, newest_first);
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; entries && i < count; i++) {
 		total += entries[i].size;
 		if (total > limit)
 			(void)unlinkat(descriptor, entries[i].name, 0);

@@ -10,6 +10,11 @@
 #include "runtime/module.h"
 
 #define CACHE_KIND "kernels"
+/*
+ * Where binaries are costly, only a program that keeps being built gets one.
+ * Until then its entry is a byte for each build so far.
+ */
+#define BUILDS_WITHOUT_BINARY 2
 
 static void
 make_key(const struct rt_device *device, const struct rt_build *build,
@@ -30,16 +35,18 @@ make_key(const struct rt_device *device, const struct rt_build *build,
 
 /* Null if the cache has nothing that the driver accepts. */
 static cl_program
-load(const struct rt_device *device, const char *key, const char *options)
+load(const struct rt_device *device, const char *key, const char *options,
+    size_t *builds)
 {
-	size_t size;
+	size_t size = 0;
 	unsigned char *bytes = cache_load(CACHE_KIND, key, &size);
 	const unsigned char *binary = bytes;
-	cl_program program = bytes
+	cl_program program = bytes && size > BUILDS_WITHOUT_BINARY
 	    ? rt_cl.CreateProgramWithBinary(device->context.id, 1, &device->id,
 		  &size, &binary, NULL, NULL)
 	    : NULL;
 
+	*builds = bytes ? size : 0;
 	free(bytes);
 	if (program &&
 	    rt_cl.BuildProgram(program, 1, &device->id, options, NULL, NULL) !=
@@ -51,10 +58,17 @@ load(const struct rt_device *device, const char *key, const char *options)
 }
 
 static void
-store(cl_program program, const char *key)
+store(const struct rt_device *device, cl_program program, const char *key,
+    size_t builds)
 {
+	static const char tally[BUILDS_WITHOUT_BINARY];
 	size_t size = 0;
 
+	if (device->quirks & RT_QUIRK_COSTLY_BINARIES &&
+	    builds < sizeof tally) {
+		cache_store(CACHE_KIND, key, tally, builds + 1);
+		return;
+	}
 	if (rt_cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size,
 		&size, NULL) != CL_SUCCESS ||
 	    size == 0)
@@ -118,6 +132,7 @@ rt_build(struct rt_device *device, const struct rt_build *build,
 	bool cached =
 	    !build->from_source && !(device->quirks & RT_QUIRK_NO_BINARIES);
 	char key[SHA256_TEXT_SIZE];
+	size_t builds = 0;
 	uint64_t start = rt_now();
 	cudaError_t error = cudaSuccess;
 
@@ -127,13 +142,13 @@ rt_build(struct rt_device *device, const struct rt_build *build,
 	if (cached)
 		make_key(device, build, key);
 	rt_process_save();
-	*program = cached ? load(device, key, build->options) : NULL;
+	*program = cached ? load(device, key, build->options, &builds) : NULL;
 
 	bool loaded = *program != NULL;
 	if (!loaded)
 		error = compile(device, build, program);
 	if (!loaded && !error && cached)
-		store(*program, key);
+		store(device, *program, key, builds);
 	rt_process_restore();
 	rt_process_watch_exit();
 	if (!error)

@@ -97,6 +97,8 @@ rt_device_waited(struct rt_device *device, cl_int status)
 {
 	struct rt_context *context = &device->context;
 
+	if (status == CL_SUCCESS)
+		status = context->task_status;
 	if (status == CL_SUCCESS && context->log_unread)
 		status = rt_output_collect(device);
 	if (status != CL_SUCCESS && !context->fault) {

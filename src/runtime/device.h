@@ -36,7 +36,7 @@ enum rt_quirk {
 	RT_QUIRK_NO_BARRIER_MACHINE = 1 << 1,
 	/* Generates a kernel's machine code when it is first about to run. */
 	RT_QUIRK_LATE_COMPILE = 1 << 2,
-	/* Asking for a program's binary costs more than it would save. */
+	/* Must be given source every time. */
 	RT_QUIRK_NO_BINARIES = 1 << 3,
 	/* Starts a kernel without clFlush. */
 	RT_QUIRK_EAGER = 1 << 4,
@@ -47,6 +47,10 @@ enum rt_quirk {
 	 * kernels reach a mapped host buffer at its host address.
 	 */
 	RT_QUIRK_FLAT_ADDRESSES = 1 << 6,
+	/* Has a cache of its own, and compiles again to produce a binary. */
+	RT_QUIRK_COSTLY_BINARIES = 1 << 7,
+	/* Lists only the devices that CUDA_VISIBLE_DEVICES names. */
+	RT_QUIRK_SELF_SELECTING = 1 << 8,
 };
 
 /* Everything that cudaDeviceReset discards. */
@@ -72,6 +76,7 @@ struct rt_context {
 	uint64_t round; /* how many device-wide waits have begun */
 	/* Queued host tasks that may wait for the user; no lock. */
 	atomic_uint gates;
+	atomic_int task_status; /* of a host task that failed; no lock */
 
 	LIST_HEAD(, rt_event) events;
 	struct rt_stall *stalls; /* latest first */

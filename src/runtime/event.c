@@ -283,7 +283,7 @@ cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end)
 {
 	RT_API_CALL;
 	struct rt_event *first, *last;
-	cl_ulong from, to;
+	cl_ulong from = 0, to = 0;
 	cudaError_t error =
 	    milliseconds ? find_timed(start, &first) : rt_null_argument();
 

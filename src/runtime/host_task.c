@@ -26,7 +26,6 @@ struct rt_tasks {
 	pthread_cond_t changed;
 	STAILQ_HEAD(, entry) entries; /* guarded by the lock above */
 	bool stopping;		      /* likewise */
-	atomic_int status;
 };
 
 static void
@@ -53,8 +52,8 @@ run(struct rt_tasks *tasks, struct entry *entry)
 	if (status == CL_SUCCESS)
 		status = entry->task.run(entry->task.data);
 	dispose(&entry->task);
-	if (status != CL_SUCCESS && tasks->status == CL_SUCCESS)
-		tasks->status = status;
+	if (status != CL_SUCCESS)
+		tasks->device->context.task_status = status;
 	tasks->device->context.gates -= entry->task.gate;
 	/* Always as complete: drivers hang or abort behind a failed user event.
 	 */
@@ -115,12 +114,6 @@ rt_tasks_destroy(struct rt_tasks *tasks)
 	pthread_mutex_unlock(&tasks->lock);
 	pthread_join(tasks->thread, NULL);
 	free(tasks);
-}
-
-cl_int
-rt_tasks_status(const struct rt_tasks *tasks)
-{
-	return tasks ? tasks->status : CL_SUCCESS;
 }
 
 static cudaError_t

@@ -191,6 +191,17 @@ pick_by_name(const struct device_list *from, const char *text)
 	return picked;
 }
 
+static struct device_list
+pick_visible(const struct device_list *from, const char *indices)
+{
+	struct device_list picked = {0};
+
+	for (int i = 0; i < from->count; i++)
+		if (from->items[i]->quirks & RT_QUIRK_SELF_SELECTING)
+			picked.items[picked.count++] = from->items[i];
+	return picked.count ? picked : pick_by_index(from, indices);
+}
+
 static cudaError_t
 pick_devices(void)
 {
@@ -214,7 +225,7 @@ pick_devices(void)
 			    wanted);
 	}
 	if (indices)
-		visible = pick_by_index(&visible, indices);
+		visible = pick_visible(&visible, indices);
 	return visible.count ? cudaSuccess
 			     : rt_fail(cudaErrorNoDevice,
 				   "CUDA_VISIBLE_DEVICES hides every device");

@@ -9,6 +9,7 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "runtime/device.h"
 
@@ -18,7 +19,8 @@ static unsigned depth;
 static struct sigaction handlers[SIGNAL_COUNT];
 static stack_t signal_stack;
 static char *random_state;
-static bool exiting;
+static atomic_bool exiting;
+static pid_t owner; /* of the drivers' threads, which a fork does not copy */
 
 void
 rt_process_save(void)
@@ -53,20 +55,21 @@ rt_process_restore(void)
 static void
 finish_work(void)
 {
+	if (atomic_exchange(&exiting, true))
+		return;
 	/* An exit from a callback or a signal handler would wait for itself. */
-	if (rt_thread.in_callback || rt_thread.depth > 0)
+	if (rt_thread.in_callback || rt_thread.depth > 0 || getpid() != owner)
 		return;
 
 	RT_API_CALL;
-	if (!exiting)
-		rt_devices_finish();
-	exiting = true;
+	rt_devices_finish();
 }
 
 /* Called again after each build, so as to precede what that left to destroy. */
 void
 rt_process_watch_exit(void)
 {
+	owner = getpid();
 	(void)atexit(finish_work); /* without it, only an untidy exit suffers */
 }
 

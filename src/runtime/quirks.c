@@ -14,17 +14,20 @@ static const struct driver {
 } drivers[] = {
     /*
      * 3.1 aborts on a barrier inside a while/switch machine.  3.1 and 7.1
-     * finish a build on the worker thread that runs the first launch.
+     * finish a build on the worker thread that runs the first launch.  On 3.1
+     * a binary adds a fifth to a cold build, and saves 30 ms on a warm one.
      */
     {"Portable Computing Language", RT_VENDOR_OTHER,
-	RT_QUIRK_NO_BARRIER_MACHINE | RT_QUIRK_LATE_COMPILE},
+	RT_QUIRK_NO_BARRIER_MACHINE | RT_QUIRK_LATE_COMPILE |
+	    RT_QUIRK_COSTLY_BINARIES},
     /*
      * Measured on driver 580.  clFlush adds 1 us to a 4.4 us launch, and
      * naming SVM as much again.  SVM has a second copy on the host, and a
      * small read of it takes 55 us where a buffer's takes 9.
      */
     {"NVIDIA CUDA", RT_VENDOR_NVIDIA,
-	RT_QUIRK_EAGER | RT_QUIRK_RESIDENT_SVM | RT_QUIRK_FLAT_ADDRESSES},
+	RT_QUIRK_EAGER | RT_QUIRK_RESIDENT_SVM | RT_QUIRK_FLAT_ADDRESSES |
+	    RT_QUIRK_SELF_SELECTING},
     {"AMD Accelerated Parallel Processing", RT_VENDOR_AMD, 0},
     {"Intel", RT_VENDOR_INTEL, 0},
     /* Its reports need the source, which a binary has lost. */

@@ -54,8 +54,7 @@ void
 __cudaUnregisterFatBinary(void **module)
 {
 	RT_API_CALL;
-	if (module && !rt_process_exiting() && !rt_thread.in_callback &&
-	    rt_thread.depth == 1)
+	if (module && !rt_process_exiting() && !rt_thread.in_callback)
 		rt_module_destroy((struct rt_module *)module);
 }
 

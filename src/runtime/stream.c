@@ -104,14 +104,14 @@ set_joined(struct rt_stream *stream)
 	stream->unjoined = false;
 }
 
-/* Notes that the commands up to serial are done.  The caller holds a reference.
- */
+/* The commands up to serial are done.  The caller holds a reference. */
 static void
 advance(struct rt_stream *stream, uint64_t serial)
 {
 	struct rt_context *context = &stream->device->context;
 	struct rt_garbage *garbage = TAILQ_FIRST(&stream->garbage);
 
+	/* NOLINTNEXTLINE(*.Malloc): it cannot follow TAILQ_REMOVE */
 	while (garbage && garbage->serial <= serial) {
 		struct rt_garbage *next = TAILQ_NEXT(garbage, link);
 
@@ -332,8 +332,6 @@ waited(struct rt_stream *stream, uint64_t serial, cl_int status)
 	struct rt_device *device = stream->device;
 
 	advance(stream, serial);
-	if (status == CL_SUCCESS)
-		status = rt_tasks_status(stream->tasks);
 	rt_stream_release(stream);
 	return rt_device_waited(device, status);
 }
@@ -420,6 +418,7 @@ rt_streams_wait(struct rt_device *device)
 	for (;;) {
 		struct rt_stream *stream = TAILQ_FIRST(&context->busy);
 
+		/* NOLINTNEXTLINE(*.Malloc): a busy stream is never freed */
 		while (stream && stream->round > round)
 			stream = TAILQ_NEXT(stream, busy_link);
 		if (!stream)

@@ -141,8 +141,7 @@ struct rt_task {
 cudaError_t rt_task_enqueue(struct rt_stream *stream, struct rt_task task);
 cudaError_t rt_call_enqueue(struct rt_stream *stream,
     const struct rt_call *call);
-/* The first failure of any of its tasks.  These two take null. */
-cl_int rt_tasks_status(const struct rt_tasks *tasks);
+/* Takes null. */
 void rt_tasks_destroy(struct rt_tasks *tasks);
 
 /* operation.c */

@@ -7,6 +7,7 @@
  */
 #include "config.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -282,6 +283,13 @@ run_in_queue(cl_command_queue queue, const struct transfer *transfer,
 	return status ? status : rt_cl.Flush(queue);
 }
 
+static cl_command_queue
+queue_of(const struct end *end)
+{
+	assert(end->device); /* since the host cannot reach it */
+	return end->device->context.queue;
+}
+
 /* A row with at least one end in host memory, finished on return. */
 static cl_int
 move_now(struct end to, struct end from, size_t size)
@@ -291,7 +299,7 @@ move_now(struct end to, struct end from, size_t size)
 		return CL_SUCCESS;
 	}
 
-	cl_command_queue queue = (to.host ? from : to).device->context.queue;
+	cl_command_queue queue = queue_of(to.host ? &from : &to);
 	to.buffer = to.host ? NULL : to.buffer;
 	from.buffer = from.host ? NULL : from.buffer;
 
@@ -327,10 +335,9 @@ run_row_on_host(const struct transfer *transfer, struct end to, struct end from)
 		return to.host || from.host ? move_now(to, from, size)
 					    : bounce(to, from, size);
 	if (!to.host) {
-		cl_int status =
-		    fill_row(to.device->context.queue, transfer, to);
+		cl_int status = fill_row(queue_of(&to), transfer, to);
 
-		return status ? status : rt_cl.Finish(to.device->context.queue);
+		return status ? status : rt_cl.Finish(queue_of(&to));
 	}
 	if (memcmp(transfer->pattern, transfer->pattern + 1, 3) == 0)
 		memset(to.host, transfer->pattern[0], size);

@@ -176,6 +176,9 @@ START_TEST(a_damaged_kernel_is_rebuilt)
 	setenv("HEDDLE_LOG", "1", 1);
 	ck_assert_ptr_nonnull(strstr(run_afresh(), "built kernel step"));
 	for (int sealed = 0; sealed < 2; sealed++) {
+		/* On PoCL it takes three builds to earn a binary. */
+		run_afresh();
+		run_afresh();
 		ck_assert_ptr_nonnull(
 		    strstr(run_afresh(), "loaded kernel step"));
 		damage_entries(sealed);

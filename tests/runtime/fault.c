@@ -120,7 +120,8 @@ START_TEST(every_failure_is_an_error_and_leaks_nothing)
 	use_mode(_i);
 	OK(cudaGetDeviceCount(&count));
 	stand_in_install();
-	ck_assert(run_with_fault(0, &error));
+	for (int i = 0; i < 3; i++) /* until the kernels are cached */
+		ck_assert(run_with_fault(0, &error));
 
 	long blocks = stand_in_blocks();
 	for (long n = 1;; n++) {

@@ -55,7 +55,7 @@ static long block_count;	 /* likewise */
 static bool
 fails(const char *name)
 {
-	if (countdown <= 0 || --countdown != 0)
+	if (countdown <= 0 || atomic_fetch_sub(&countdown, 1) != 1)
 		return false;
 	failed = name;
 	return true;
