@@ -135,3 +135,22 @@ HD_ATOMIC(HD_BY_VENDOR, add, f64, double, ulong, long, , )
 #elif HD_FP64 && defined(cl_khr_int64_base_atomics)
 HD_ATOMIC(HD_BY_LOOP, add, f64, double, ulong, long, , )
 #endif
+
+/* 16 bytes in one access, to or from a copy in the thread's frame. */
+typedef uint4 __attribute__((may_alias)) hd_whole;
+
+HD_INLINE void
+hd_load_whole(hd_context cx, ulong address, ulong copy)
+{
+	uint4 value = HD_LOAD(volatile hd_whole, address);
+
+	HD_STORE(hd_whole, copy, value);
+}
+
+HD_INLINE void
+hd_store_whole(hd_context cx, ulong address, ulong copy)
+{
+	uint4 value = HD_LOAD(hd_whole, copy);
+
+	HD_STORE(volatile hd_whole, address, value);
+}

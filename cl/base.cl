@@ -71,6 +71,19 @@ typedef struct {
 #endif
 #define HD_THREADS (BLOCK_SIZE_X * BLOCK_SIZE_Y * BLOCK_SIZE_Z)
 
+/* A thread's stack follows its frame, and a warp's stacks follow its frames. */
+#ifndef HD_STACK_SIZE
+#define HD_STACK_SIZE 0
+#endif
+#define HD_PRIVATE_SIZE (HD_FRAME_SIZE + HD_STACK_SIZE)
+#if HD_VECTOR
+#define HD_STACK_OFFSET (HD_FRAME_SIZE * HD_LANES)
+#define HD_STACK_STRIDE HD_STACK_SIZE
+#else
+#define HD_STACK_OFFSET HD_FRAME_SIZE
+#define HD_STACK_STRIDE 0
+#endif
+
 /* A mask of the first n lanes. */
 HD_INLINE uint
 hd_first_lanes(ulong n)

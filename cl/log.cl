@@ -3,7 +3,12 @@
  * printf, assert and trap: records for the host, as src/image/launch.h defines
  * them.  Each record is measured, given its room, and then written.
  */
-enum { HD_ERROR_ASSERT = 710, HD_ERROR_LAUNCH_FAILURE = 719 };
+enum {
+	HD_ERROR_ILLEGAL_ADDRESS = 700,
+	HD_ERROR_ASSERT = 710,
+	HD_ERROR_INVALID_PC = 718,
+	HD_ERROR_LAUNCH_FAILURE = 719
+};
 
 typedef struct {
 	uint used, capacity, fault, lost;
@@ -189,3 +194,25 @@ hd_trap(hd_context cx)
 {
 	atomic_cmpxchg(&HD_LOG->fault, 0, HD_ERROR_LAUNCH_FAILURE);
 }
+
+/* The first thread to fail says why. */
+HD_OUTLINE void
+hd_fail(hd_context cx, uint error, __constant char *why)
+{
+	hd_record record = {0, 8, 0};
+
+	if (atomic_cmpxchg(&HD_LOG->fault, 0, error))
+		return;
+	do
+		hd_put_literal(&record, why);
+	while (hd_open_record(cx, &record, 2));
+}
+
+#define hd_stack_overflow(cx) \
+	hd_fail(cx, HD_ERROR_ILLEGAL_ADDRESS, \
+	    "heddle: a recursion overflowed its thread's stack; " \
+	    "cudaDeviceSetLimit(cudaLimitStackSize, ...) gives it more\n")
+#define hd_bad_call(cx) \
+	hd_fail(cx, HD_ERROR_INVALID_PC, \
+	    "heddle: a kernel made a virtual or indirect call to something that " \
+	    "is not a device function of the right type in its module\n")

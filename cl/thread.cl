@@ -67,9 +67,9 @@
 #define HD_BEGIN_SHARED cx.shared = 0;
 #endif
 
-#if HD_FRAME_SIZE
+#if HD_PRIVATE_SIZE
 #define HD_BEGIN_FRAME \
-	uchar frame[HD_FRAME_SIZE] __attribute__((aligned(16))); \
+	uchar frame[HD_PRIVATE_SIZE] __attribute__((aligned(16))); \
 	cx.frame = frame;
 #else
 #define HD_BEGIN_FRAME cx.frame = 0;
@@ -87,7 +87,7 @@
 #define HD_PRIVATE_TAG (0x7dul << 56)
 #define HD_IS_SHARED(address) \
 	((HD_SHARED_SIZE || HD_DYNAMIC_SHARED) && (address) >> 56 == 0x7e)
-#define HD_IS_PRIVATE(address) (HD_FRAME_SIZE && (address) >> 56 == 0x7d)
+#define HD_IS_PRIVATE(address) (HD_PRIVATE_SIZE && (address) >> 56 == 0x7d)
 /* The middle of the tag's range, so that a negative offset keeps the tag. */
 #define HD_MIDDLE (1ul << 40)
 #define HD_SHARED(address) (cx.shared + (int)(address))

@@ -104,9 +104,9 @@ hd_next_run(hd_worker *w, uint *first, uint *end)
 	HD_BEGIN_PARAMETERS
 #define HD_EACH_BLOCK while (hd_next_block(&worker))
 
-#if HD_FRAME_SIZE
+#if HD_PRIVATE_SIZE
 #define HD_FRAME_MEMBER \
-	uchar frame[HD_FRAME_SIZE * (HD_VECTOR ? HD_LANES : 1)] \
+	uchar frame[HD_PRIVATE_SIZE * (HD_VECTOR ? HD_LANES : 1)] \
 	    __attribute__((aligned(16)));
 #else
 #define HD_FRAME_MEMBER
@@ -125,3 +125,4 @@ hd_space(hd_context cx, ulong pointer)
 
 #define HD_SPACE(address) hd_space(cx, (ulong)HD_GLOBAL(address))
 #define HD_LOAD(T, address) (*(__global T *)HD_GLOBAL(address))
+#define HD_STORE(T, address, value) HD_LOAD(T, address) = value

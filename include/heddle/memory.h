@@ -117,6 +117,28 @@ __isLocal(const void *pointer)
 	return __heddle_space(pointer) == 2;
 }
 
+/* The addresses that inline PTX uses for each space. */
+#define __HEDDLE_SPACE(name, ptx) \
+	static __HEDDLE_DEVICE size_t __cvta_generic_to_##name(const void *pointer) \
+	{ \
+		size_t address; \
+\
+		asm("cvta.to." ptx ".u64 %0, %1;" : "=l"(address) : "l"(pointer)); \
+		return address; \
+	} \
+	static __HEDDLE_DEVICE void *__cvta_##name##_to_generic(size_t address) \
+	{ \
+		void *pointer; \
+\
+		asm("cvta." ptx ".u64 %0, %1;" : "=l"(pointer) : "l"(address)); \
+		return pointer; \
+	}
+__HEDDLE_SPACE(global, "global")
+__HEDDLE_SPACE(shared, "shared")
+__HEDDLE_SPACE(constant, "const")
+__HEDDLE_SPACE(local, "local")
+#undef __HEDDLE_SPACE
+
 __device__ unsigned __isConstant(const void *) __attribute__((unavailable(
     "not supported by Heddle, which keeps constants in global memory")));
 

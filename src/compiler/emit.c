@@ -109,6 +109,8 @@ emit_object(struct emitter *e, const struct ir_object *object)
 		emit(e, "SHARED(%" PRIu64 ")", object->offset);
 	else if (object->kind == IR_OBJECT_DYNAMIC_SHARED)
 		emit(e, "SHARED(HD_SHARED_SIZE)");
+	else if (object->kind == IR_OBJECT_STACK)
+		emit(e, "FRAME(HD_STACK_OFFSET)");
 	else if (object->in_frame)
 		emit(e, "FRAME(%" PRIu64 "%s)", object->offset,
 		    object->interleaved ? " * HD_LANES" : "");

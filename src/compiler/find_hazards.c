@@ -108,6 +108,26 @@ always_meets_barrier(const struct ir_loop *loop)
 	return false;
 }
 
+/* What this reads goes through memory, where no slice would find it. */
+static const struct ir_value *
+find_whole_poll(const struct ir_function *function, const struct ir_loop *loop)
+{
+	for (unsigned i = loop->header->index; i < loop->latch->index; i++)
+		IR_EACH_IN(value, ir_block_at(function, i)) {
+			if (!ir_is_whole_access(value) ||
+			    !ir_in_loop(value->block, loop))
+				continue;
+
+			const struct ir_value *address = value->operands[0];
+
+			if (address->op == IR_TO_ADDRESS)
+				address = address->operands[0];
+			if (!ir_in_loop(address->block, loop))
+				return value;
+		}
+	return NULL;
+}
+
 /* A poll on which leaving the loop depends, or null. */
 static const struct ir_value *
 find_poll(struct ir_function *function, const struct ir_loop *loop,
@@ -118,6 +138,8 @@ find_poll(struct ir_function *function, const struct ir_loop *loop,
 
 	if (always_meets_barrier(loop))
 		return NULL;
+	if (find_whole_poll(function, loop))
+		return find_whole_poll(function, loop);
 	add_conditions(function, loop, true, &slice);
 	for (unsigned at = 0; at < slice.count; at++) {
 		struct ir_value *value = slice.items[at];
@@ -196,7 +218,7 @@ judge_sync(struct ir_function *function, const struct ir_value *value,
 				   : &found->partial_warp_operation,
 		    value);
 	if (!found->rendezvous && schedule_next(function, value->block) &&
-	    has_sibling(function, value, reached))
+	    (function->lanes_apart || has_sibling(function, value, reached)))
 		found->rendezvous = value;
 }
 

@@ -184,7 +184,7 @@ import_instruction(struct importer *im, LLVMValueRef at, struct list *out)
 		import_member_access(im, at, true, out);
 	} else if (opcode == LLVMCall) {
 		import_call(im, at, out);
-	} else if (!import_access(im, at, out)) {
+	} else if (!import_access(im, at, out) && !import_wide(im, at, out)) {
 		if (!(value = import_arithmetic(im, at, opcode)))
 			value = refuse(im, IR_I64,
 			    "this operation is not supported in device code",

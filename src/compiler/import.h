@@ -54,6 +54,10 @@ struct ir_value *demote(struct importer *im, struct ir_value *wide,
 struct ir_value *call_function(struct importer *im, const char *name,
     enum ir_type type, unsigned count, struct ir_value *const *arguments);
 
+/* import_wide.c: false if the instruction is not one of its own. */
+bool import_wide(struct importer *im, LLVMValueRef instruction,
+    struct list *out);
+
 /* import_intrinsics.c and import_calls.c: add the result's scalars. */
 bool import_intrinsic(struct importer *im, LLVMValueRef call, struct list *out);
 void import_call(struct importer *im, LLVMValueRef call, struct list *out);

@@ -35,6 +35,11 @@ static const struct builtin {
     {"llvm.trap", IR_CALL, "trap"},
     {"llvm.debugtrap", IR_CALL, "trap"},
     {"__cxa_pure_virtual", IR_CALL, "trap"},
+    {"heddle.load_whole", IR_CALL, "load_whole"},
+    {"heddle.store_whole", IR_CALL, "store_whole"},
+    {"heddle.bad_call", IR_CALL, "bad_call"},
+    {"heddle.stack_overflow", IR_CALL, "stack_overflow"},
+    {"heddle.stack_size", IR_STACK_SIZE, NULL},
     {"malloc", IR_CALL, "malloc"},
     {"free", IR_CALL, "free"},
 };
@@ -87,16 +92,24 @@ import_opencl_call(struct importer *im, LLVMValueRef call, const char *name)
 	    arguments);
 }
 
+static struct ir_value *
+import_stack_start(struct ir_builder *b)
+{
+	struct ir_value *lane = ir_leaf(b, IR_LANE, IR_I32, 0);
+
+	return ir_binary(b, IR_MUL, lane,
+	    ir_leaf(b, IR_STACK_STRIDE, IR_I32, 0));
+}
+
 static void
 refuse_call(struct importer *im, LLVMValueRef call)
 {
 	LLVMValueRef callee = LLVMGetCalledValue(call);
 	const char *name = demangle(im->program, llvm_callee(call));
 
-	if (LLVMIsAInlineAsm(callee))
-		refuse(im, IR_VOID, "inline assembly is not supported", NULL);
-	else if (!LLVMIsAFunction(callee))
-		refuse(im, IR_VOID, "an indirect call is not supported", NULL);
+	if (LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(callee))
+		refuse(im, IR_VOID,
+		    "the call does not match the function's type", name);
 	else if (!LLVMIsDeclaration(callee))
 		refuse(im, IR_VOID, "this call cannot be inlined", name);
 	else if (has_prefix(name, "llvm."))
@@ -113,6 +126,16 @@ import_call(struct importer *im, LLVMValueRef call, struct list *out)
 	const char *name = llvm_callee(call);
 	struct ir_value *result = NULL;
 
+	/* What follows is unreachable, and so returns. */
+	if (!strcmp(name, "heddle.exit"))
+		return;
+	if (!strcmp(name, APART_NAME)) {
+		im->b.function->lanes_apart = true;
+		return;
+	}
+	if (!strcmp(name, "heddle.stack_start") ||
+	    !strcmp(name, "heddle.stack_bottom"))
+		result = import_stack_start(&im->b);
 	for (size_t i = 0; i < sizeof builtins / sizeof *builtins; i++)
 		if (!strcmp(name, builtins[i].callee))
 			result = import_builtin(im, call, &builtins[i]);

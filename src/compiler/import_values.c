@@ -206,6 +206,8 @@ make_object(struct importer *im, LLVMValueRef variable)
 	if (!strcmp(llvm_name(variable), PARAMETERS_NAME))
 		return ir_new_object(function, IR_OBJECT_PARAMETERS,
 		    im->kernel->parameter_size, 8);
+	if (!strcmp(llvm_name(variable), STACK_NAME))
+		return ir_new_object(function, IR_OBJECT_STACK, 0, 16);
 	if (index_variable(variable) != IR_UNDEFINED)
 		return copy_index_variable(im, index_variable(variable));
 	return NULL;

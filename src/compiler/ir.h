@@ -10,6 +10,7 @@
 
 #include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "compiler/arena.h"
 #include "compiler/ir_ops.h"
@@ -55,6 +56,7 @@ struct ir_location {
 enum ir_object_kind {
 	IR_OBJECT_SHARED,
 	IR_OBJECT_DYNAMIC_SHARED,
+	IR_OBJECT_STACK, /* follows the frames; its size is a build macro */
 	IR_OBJECT_PRIVATE,
 	IR_OBJECT_PARAMETERS,
 };
@@ -137,7 +139,8 @@ struct ir_function {
 	uint64_t frame_size;
 	uint64_t private_size;
 	uint64_t allocation_limit; /* as in struct image_variant */
-	bool by_rows; /* neighbouring blocks may run together, row by row */
+	bool by_rows;	  /* neighbouring blocks may run together, row by row */
+	bool lanes_apart; /* see APART_NAME */
 };
 
 /* New values go before a value, or at the end of the block if that is null. */
@@ -197,6 +200,13 @@ ir_is_access(const struct ir_value *value)
 {
 	return value->op == IR_LOAD || value->op == IR_STORE ||
 	    value->op == IR_ATOMIC;
+}
+
+/* Of 16 bytes, through the library: the address, then that of a copy. */
+static inline bool
+ir_is_whole_access(const struct ir_value *value)
+{
+	return value->op == IR_CALL && strstr(value->name, "_whole");
 }
 
 /* ir.c */

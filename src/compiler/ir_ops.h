@@ -30,6 +30,9 @@ enum ir_class {
 	X(DYNAMIC_SIZE,	LEAF,	"args.dynamic_shared_size", NULL) \
 	X(LANE,		LEAF,	"LANE", NULL) \
 	X(LANE_COUNT,	LEAF,	"(uint)HD_LANES", NULL) \
+	X(STACK_SIZE,	LEAF,	"(uint)HD_STACK_SIZE", NULL) \
+	/* From one lane's stack to the next, where they are one object. */ \
+	X(STACK_STRIDE,	LEAF,	"(uint)HD_STACK_STRIDE", NULL) \
 	X(OBJECT,	LEAF,	NULL, NULL) \
 	\
 	X(PHI,		PURE,	NULL, NULL) \

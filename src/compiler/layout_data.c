@@ -202,6 +202,24 @@ place_variable(struct program *program, struct image *image,
 		symbol->offset, size};
 }
 
+static uint64_t
+hash_text(uint64_t hash, const char *text)
+{
+	for (; text && *text; text++)
+		hash = (hash ^ (unsigned char)*text) * 0x100000001b3;
+	return hash;
+}
+
+/* A pointer from another module must not pass for one of ours. */
+static uint64_t
+function_address(LLVMValueRef function)
+{
+	uint64_t hash = hash_text(0xcbf29ce484222325, llvm_name(function));
+
+	hash = hash_text(hash, locate(function).file);
+	return FUNCTION_TAG | (hash << 12 >> 8);
+}
+
 bool
 layout_data(struct program *program, struct image *image)
 {
@@ -213,11 +231,9 @@ layout_data(struct program *program, struct image *image)
 		EACH_GLOBAL(variable, program->module)
 			if (is_stored(variable) && rank_of(variable) == rank)
 				place_variable(program, image, variable);
-	EACH_FUNCTION(function, program->module) {
-		uint64_t address = FUNCTION_TAG + 16 * program->symbols.count;
-
-		add_symbol(program, function)->offset = address;
-	}
+	EACH_FUNCTION(function, program->module)
+		add_symbol(program, function)->offset =
+		    function_address(function);
 	if (program->symbols.count)
 		qsort((void *)program->symbols.items, program->symbols.count,
 		    sizeof(void *), compare_symbols);

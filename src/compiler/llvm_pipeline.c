@@ -35,7 +35,7 @@
 	"instsimplify,dce,simplifycfg,lower-switch,fix-irreducible," \
 	"loop-simplify,lcssa)"
 
-static bool
+bool
 run_passes(struct program *program, LLVMModuleRef module, const char *passes)
 {
 	LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
@@ -51,8 +51,8 @@ run_passes(struct program *program, LLVMModuleRef module, const char *passes)
 	return !program->errors;
 }
 
-static bool
-inline_calls(struct program *program)
+bool
+run_inliner(struct program *program)
 {
 	return run_passes(program, program->module,
 	    program->options->optimize ? INLINE : INLINE_ONLY);
@@ -61,6 +61,7 @@ inline_calls(struct program *program)
 bool
 inline_program(struct program *program)
 {
+	lower_assembly(program);
 	prepare_functions(program);
 	return run_passes(program, program->module,
 		   "globaldce,function(lower-expect,sroa,simplifycfg)") &&
@@ -174,8 +175,10 @@ specialize_program(struct program *program, enum image_form form)
 	LLVMModuleRef module = LLVMCloneModule(program->module);
 
 	state_facts(program, module, form);
-	if (optimize(program, module, form)) {
+	if (optimize(program, module, form) &&
+	    check_assembly(program, module)) {
 		expand_copies(program, module);
+		expand_wide_integers(program, module);
 		if (run_passes(program, module, CANONICAL))
 			return module;
 	}

@@ -18,6 +18,16 @@
 #define PARAMETERS_SIZE 32768
 
 static void
+resolve_aliases(struct program *program)
+{
+	for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(program->module);
+	    alias; alias = LLVMGetNextGlobalAlias(alias)) {
+		LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
+		LLVMSetLinkage(alias, LLVMInternalLinkage);
+	}
+}
+
+static void
 prepare_variables(struct program *program)
 {
 	LLVMValueRef next;
@@ -84,7 +94,7 @@ copy_struct_parameters(struct program *program, const struct kernel *kernel,
 	LLVMDisposeBuilder(builder);
 }
 
-static bool
+bool
 is_sync_builtin(const char *name)
 {
 	static const char *const prefixes[] = {"llvm.nvvm.bar",
@@ -96,6 +106,9 @@ is_sync_builtin(const char *name)
 			return true;
 	return false;
 }
+
+static void unrestrict_indirect_callers(struct program *program,
+    struct table *done);
 
 /*
  * Another thread writes through the same __restrict__ pointer, which LLVM's
@@ -115,11 +128,25 @@ unrestrict_callers(struct program *program, struct table *done,
 	    use = LLVMGetNextUse(use)) {
 		LLVMValueRef user = LLVMGetUser(use);
 
-		if (LLVMIsAInstruction(user))
+		if (LLVMIsACallInst(user) &&
+		    LLVMGetCalledValue(user) == function)
 			unrestrict_callers(program, done,
-			    LLVMGetBasicBlockParent(
-				LLVMGetInstructionParent(user)));
+			    llvm_function_of(user));
+		else if (!table_get(done, program))
+			unrestrict_indirect_callers(program, done);
 	}
+}
+
+/* The program stands in the table for all of them. */
+static void
+unrestrict_indirect_callers(struct program *program, struct table *done)
+{
+	struct list calls = find_indirect_calls(program);
+
+	table_put(&program->arena, done, program, program);
+	for (unsigned i = 0; i < calls.count; i++)
+		unrestrict_callers(program, done,
+		    llvm_function_of(calls.items[i]));
 }
 
 static void
@@ -180,6 +207,7 @@ prepare_functions(struct program *program)
 {
 	struct table unrestricted = {0};
 
+	resolve_aliases(program);
 	prepare_variables(program);
 	EACH_FUNCTION(function, program->module) {
 		const char *name = llvm_name(function);

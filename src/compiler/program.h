@@ -14,6 +14,12 @@
 
 /* The variable that stands for a kernel's parameters. */
 #define PARAMETERS_NAME "heddle.parameters"
+/* The variable that stands for a thread's stack. */
+#define STACK_NAME "heddle.stack"
+/* A call that says: lanes may reach one warp function at different times. */
+#define APART_NAME "heddle.lanes_apart"
+/* PTX's carry flag, until each kernel has its own. */
+#define CARRY_NAME "heddle.carry"
 
 /* clang's address spaces. */
 enum {
@@ -83,6 +89,46 @@ LLVMValueRef llvm_strip_offsets(const struct program *program,
 uint64_t llvm_constant_bits(const struct program *program,
     LLVMValueRef constant, unsigned word);
 
+/* llvm_build.c */
+enum builtin_kind {
+	BUILTIN_PURE,
+	BUILTIN_EFFECT,
+	BUILTIN_SYNC,
+	BUILTIN_END
+};
+
+/* Give the function an attribute that has no value. */
+void llvm_mark(LLVMValueRef function, const char *attribute);
+/* With no body yet, and always inlined. */
+LLVMValueRef llvm_new_function(LLVMModuleRef module, const char *name,
+    LLVMTypeRef type);
+LLVMTypeRef llvm_signature(LLVMTypeRef result, LLVMValueRef *arguments,
+    unsigned count);
+/* A call's arguments, and then its callee. */
+LLVMValueRef *llvm_arguments(struct program *program, LLVMValueRef call);
+/* A snapshot, with a user once for each use. */
+struct list llvm_users(struct program *program, LLVMValueRef value);
+LLVMValueRef llvm_function_of(LLVMValueRef instruction);
+LLVMBasicBlockRef llvm_new_block(LLVMValueRef function);
+/* Append to a block, at no place in the source. */
+void llvm_begin(LLVMBuilderRef builder, LLVMBasicBlockRef block);
+LLVMValueRef llvm_call(LLVMBuilderRef builder, LLVMValueRef function,
+    LLVMValueRef *arguments, unsigned count);
+/* Call a function that the importer knows, declaring it if need be. */
+LLVMValueRef llvm_builtin(LLVMBuilderRef builder, const char *name,
+    enum builtin_kind kind, LLVMTypeRef result, LLVMValueRef *arguments,
+    unsigned count);
+/* End the block with a builtin that does not return. */
+void llvm_end_thread(LLVMBuilderRef builder, const char *builtin);
+/* One that is overloaded on the type of its first argument, if it has any. */
+LLVMValueRef llvm_intrinsic(LLVMBuilderRef builder, const char *name,
+    LLVMValueRef *arguments, unsigned count);
+/* The value may be a call that gives none. */
+void llvm_return(LLVMBuilderRef builder, LLVMValueRef value);
+/* Erase the instruction; the value may be null if nothing uses it. */
+void llvm_replace(LLVMValueRef instruction, LLVMValueRef value);
+void llvm_move(LLVMBuilderRef builder, LLVMValueRef instruction);
+
 /* diagnostics.c */
 struct ir_location locate(LLVMValueRef value);
 const char *demangle(struct program *program, const char *name);
@@ -96,12 +142,23 @@ const struct kernel *find_kernel(const struct program *program,
     const char *name);
 
 /* llvm_pipeline.c */
+bool run_passes(struct program *program, LLVMModuleRef module,
+    const char *passes);
+bool run_inliner(struct program *program);
 bool inline_program(struct program *program);
 /* A copy of the module, ready to import; null on failure. */
 LLVMModuleRef specialize_program(struct program *program, enum image_form form);
 
 /* One lowering per file, llvm_*.c. */
+void lower_assembly(struct program *program);
+/* False after reporting the statements that failed and are still there. */
+bool check_assembly(struct program *program, LLVMModuleRef module);
+void localize_carry(struct program *program);
 void prepare_functions(struct program *program);
+bool is_sync_builtin(const char *name);
+struct list find_indirect_calls(struct program *program);
+bool inline_calls(struct program *program);
+void expand_wide_integers(struct program *program, LLVMModuleRef module);
 void expand_copies(struct program *program, LLVMModuleRef module);
 
 /* layout_data.c */

@@ -28,7 +28,7 @@ static void
 note_usage(struct usage *usage, const struct ir_value *value)
 {
 	usage->fp64 |= value->type == IR_F64;
-	usage->atomics |= value->op == IR_ATOMIC;
+	usage->atomics |= value->op == IR_ATOMIC || ir_is_whole_access(value);
 	if (value->op == IR_LOAD || value->op == IR_STORE ||
 	    (value->op >= IR_LOAD_RAMP && value->op <= IR_SCATTER))
 		usage->access_sizes |= ir_size(ir_access_type(value));

@@ -80,13 +80,16 @@ note_value(struct image_kernel *out, const struct ir_value *value,
 		out->flags |= IMAGE_KERNEL_FP64;
 		out->fp64_location = describe(location, NULL);
 	}
+	if (value->op == IR_STACK_SIZE)
+		out->flags |= IMAGE_KERNEL_STACK;
 	if (value->op == IR_SEGMENT)
 		out->flags |= IMAGE_KERNEL_DATA;
 	if (value->op == IR_LOAD_CONSTANT)
 		out->flags |= IMAGE_KERNEL_DATA | IMAGE_KERNEL_CONSTANTS;
 	if (value->object && value->object->kind == IR_OBJECT_DYNAMIC_SHARED)
 		out->flags |= IMAGE_KERNEL_DYNAMIC_SHARED;
-	if (value->op != IR_CALL || !strcmp(value->name, "clock"))
+	if (value->op != IR_CALL || !strcmp(value->name, "clock") ||
+	    ir_is_whole_access(value))
 		return;
 	if (!strcmp(value->name, "malloc") || !strcmp(value->name, "free"))
 		out->flags |= IMAGE_KERNEL_HEAP;

@@ -99,6 +99,7 @@ enum image_kernel_flag {
 	IMAGE_KERNEL_FP64 = 1 << 3,
 	IMAGE_KERNEL_WHOLE_WARPS = 1 << 4, /* can tell how warps are formed */
 	IMAGE_KERNEL_HEAP = 1 << 5,	   /* calls malloc or free */
+	IMAGE_KERNEL_STACK = 1 << 6,	   /* is recursive */
 	IMAGE_KERNEL_CONSTANTS = 1 << 12,  /* can use HD_CONSTANT_BUFFER */
 };
 

@@ -30,6 +30,7 @@
  *   HD_LANES            warp form: launch_lanes()
  *   HD_ARENAS=N         no SVM; N is 1, 2, 4, 8 or 16
  *   HD_ARGS_IN_MEMORY   argument 1 is larger than the device allows
+ *   HD_STACK_SIZE       with IMAGE_KERNEL_STACK: launch_stack_size()
  *   HD_TIGHT_MEMORY     some memory that a kernel can reach lacks LAUNCH_SLACK
  *
  * and -cl-fp32-correctly-rounded-divide-sqrt where the device has it.
@@ -108,11 +109,37 @@ launch_lanes(const struct image_kernel *kernel,
 	return block[0] <= 8 ? 8 : block[0] <= 16 ? 16 : 32;
 }
 
+/*
+ * The bytes of a thread's stack, given cudaLimitStackSize.  There is a margin
+ * for frames that are larger than nvcc's, and an odd number of cache lines
+ * keeps the stacks of a warp from sharing a cache set.
+ */
+static inline uint32_t
+launch_stack_size(const struct image_kernel *kernel, uint32_t limit)
+{
+	uint32_t size = limit < 1024 ? 1024 : limit;
+
+	if (!(kernel->flags & IMAGE_KERNEL_STACK))
+		return 0;
+	size += size < 4096 ? 3 * size : 10240 + size / 2;
+	return (size + 127) / 128 * 128 + 64;
+}
+
+/*
+ * The bytes of the heap, given cudaLimitMallocHeapSize.  It starts with that
+ * number, in 64 bits, and is otherwise zero; cl/heap.cl does the rest.
+ */
+static inline uint64_t
+launch_heap_size(uint64_t limit)
+{
+	return (limit + limit / 128 + 8191) / 4096 * 4096;
+}
+
 /* The scratch bytes of one worker: shared memory, then each warp's state. */
 static inline uint64_t
 launch_scratch_size(const struct image_kernel *kernel,
     const struct image_variant *variant, const uint32_t block[3],
-    uint32_t dynamic_shared_size)
+    uint32_t dynamic_shared_size, uint32_t stack_size)
 {
 	uint64_t lanes = launch_lanes(kernel, variant, block);
 	uint64_t rows = (uint64_t)block[1] * block[2];
@@ -122,7 +149,8 @@ launch_scratch_size(const struct image_kernel *kernel,
 	uint64_t size = (uint64_t)3 * LAUNCH_SLACK + kernel->shared_size +
 	    dynamic_shared_size +
 	    warps *
-		(variant->scratch_per_warp + lanes * variant->scratch_per_lane);
+		(variant->scratch_per_warp +
+		    lanes * (variant->scratch_per_lane + stack_size));
 
 	return (size + 255) / 256 * 256;
 }

@@ -236,6 +236,7 @@ same_plan(const struct rt_plan *a, const struct rt_plan *b)
 	return a->variant == b->variant &&
 	    memcmp(a->block, b->block, sizeof a->block) == 0 &&
 	    a->lanes == b->lanes && a->arenas == b->arenas &&
+	    a->stack_size == b->stack_size &&
 	    a->arguments_in_memory == b->arguments_in_memory &&
 	    a->tight_memory == b->tight_memory &&
 	    a->flat_block == b->flat_block;

@@ -97,9 +97,8 @@ static cudaError_t
 open_heap(struct rt_device *device)
 {
 	struct rt_context *context = &device->context;
-	uint64_t size = rt_round_up(context->limits[cudaLimitMallocHeapSize],
-			    RT_ALIGNMENT) +
-	    RT_ALIGNMENT;
+	uint64_t size =
+	    launch_heap_size(context->limits[cudaLimitMallocHeapSize]);
 	struct rt_block *heap;
 
 	if (context->heap)
@@ -161,15 +160,16 @@ rt_launch_prepare(struct rt_device *device, const struct rt_launch *launch)
 
 /* A stream runs one kernel at a time, so its launches share one scratch. */
 static cudaError_t
-provide_scratch(struct attempt *attempt, const struct image_variant *variant)
+provide_scratch(struct attempt *attempt, const struct rt_plan *plan)
 {
 	struct rt_stream *stream = attempt->stream;
 	struct launch_header *header = &attempt->header;
 	uint64_t blocks =
 	    (uint64_t)header->grid[0] * header->grid[1] * header->grid[2];
 
-	header->scratch_size = launch_scratch_size(attempt->kernel->info,
-	    variant, header->block, header->dynamic_shared_size);
+	header->scratch_size =
+	    launch_scratch_size(attempt->kernel->info, plan->variant,
+		header->block, header->dynamic_shared_size, plan->stack_size);
 	header->workers =
 	    rt_variant_workers(stream->device, blocks, header->scratch_size);
 
@@ -218,7 +218,7 @@ find_program(struct attempt *attempt)
 		error = rt_variant_choose(device, attempt->kernel,
 		    attempt->launch, &plan);
 		if (!error && plan.lanes)
-			error = provide_scratch(attempt, plan.variant);
+			error = provide_scratch(attempt, &plan);
 		if (error)
 			return error;
 	} while (generation != device->context.memory.generation);

@@ -42,6 +42,7 @@ struct rt_plan {
 	uint32_t block[3];		     /* zeros for any shape */
 	unsigned lanes;
 	unsigned arenas;
+	uint32_t stack_size;
 	bool arguments_in_memory;
 	bool tight_memory;
 	bool flat_block;

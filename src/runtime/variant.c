@@ -76,6 +76,8 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 	    .variant = variant,
 	    .block = {block[0], block[1], block[2]},
 	    .lanes = warp ? launch_lanes(kernel->info, variant, block) : 0,
+	    .stack_size = launch_stack_size(kernel->info,
+		(uint32_t)device->context.limits[cudaLimitStackSize]),
 	    .flat_block = !warp &&
 		kernel->info->flags & IMAGE_KERNEL_WHOLE_WARPS &&
 		device->wide_subgroups && device->vendor == RT_VENDOR_INTEL,
@@ -237,6 +239,8 @@ rt_variant_options(const struct rt_device *device, const struct rt_plan *plan,
 		append(options, " -DHD_LANES=%u", plan->lanes);
 	if (plan->arenas)
 		append(options, " -DHD_ARENAS=%u", plan->arenas);
+	if (plan->stack_size)
+		append(options, " -DHD_STACK_SIZE=%u", plan->stack_size);
 	if (plan->arguments_in_memory)
 		append(options, " -DHD_ARGS_IN_MEMORY");
 	if (plan->tight_memory)

@@ -1,0 +1,78 @@
+/*
+ * How device code loses its calls, which neither form of a kernel has: they are
+ * inlined, after indirect ones become direct and cycles become loops.
+ */
+#ifndef HEDDLE_CALLS_H
+#define HEDDLE_CALLS_H
+
+#include "compiler/program.h"
+
+/* A function that stands for the levels of a recursion below the first. */
+#define DEEPER_NAME "heddle.deeper"
+/* An attribute of a call that was indirect. */
+#define DISPATCHED_NAME "heddle.dispatched"
+
+/* A function that has a body. */
+struct call_node {
+	LLVMValueRef function;
+	struct list calls;   /* of functions that have bodies */
+	struct list callees; /* a node for each of the calls */
+	uint64_t size;	     /* in instructions */
+	uint64_t growth;     /* what inlining would add */
+	/* Is not inlined.  Every cycle has one such function, or more. */
+	bool recursive;
+	struct call_node *component; /* shared by those that call each other */
+	unsigned index, lowest;
+	bool active;
+};
+
+/* llvm_call_graph.c: the nodes, each after the callees that it inlines. */
+struct list build_call_graph(struct program *program);
+
+/* llvm_dispatch.c: false if there was no indirect call. */
+bool dispatch_calls(struct program *program);
+
+/* llvm_recursion.c */
+void own_struct_parameters(struct program *program, LLVMValueRef function);
+/* Take a step towards no recursion; false if there was none. */
+bool flatten_recursion(struct program *program, const struct list *graph);
+
+/* A block that a recursive call ends, and the one that it returns to. */
+struct call_site {
+	LLVMBasicBlockRef before, after;
+	struct routine *callee;
+	struct list saved; /* the allocas of values that outlive the call */
+	uint64_t size;	   /* of the caller's frame during the call */
+};
+
+/* One function of a cycle. */
+struct routine {
+	LLVMValueRef function;
+	LLVMValueRef *parameters; /* allocas; null for one that never changes */
+	LLVMValueRef result;	  /* an alloca, or null */
+	struct list sites;
+	struct list callers; /* the sites that call it */
+	uint64_t locals;     /* the bytes of its variables in a frame */
+	LLVMBasicBlockRef enter, leave;
+};
+
+/* The function that a cycle becomes. */
+struct machine {
+	struct program *program;
+	LLVMValueRef function;
+	LLVMBuilderRef builder;
+	LLVMBuilderRef setup; /* at the end of the first block */
+	LLVMTypeRef word;
+	LLVMValueRef stack;
+	LLVMValueRef top; /* an alloca: the offset of the running frame */
+	unsigned alignment;
+	struct list routines;
+	struct table sites; /* by the block that the call ends */
+};
+
+/* llvm_frames.c */
+LLVMValueRef frame_address(const struct machine *machine, int64_t offset);
+/* Set the routine's locals, and what each of its sites saves. */
+void lay_out_frame(struct machine *machine, struct routine *routine);
+
+#endif
