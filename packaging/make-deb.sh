@@ -31,8 +31,8 @@ Maintainer: ${DEBFULLNAME:-The Heddle authors}${DEBEMAIL:+ <$DEBEMAIL>}
 Installed-Size: $(du -sk "$root" | cut -f1)
 Section: devel
 Priority: optional
-Depends: libc6 (>= $glibc), clang-$llvm, libllvm$llvm, g++, ocl-icd-libopencl1 | libopencl1, pocl-opencl-icd | opencl-icd
-Recommends: make, libomp-$llvm-dev | libomp-dev
+Depends: libc6 (>= $glibc), clang-$llvm, libllvm$llvm, g++, libomp-$llvm-dev | libomp-dev, ocl-icd-libopencl1 | libopencl1, pocl-opencl-icd | opencl-icd
+Recommends: make
 Description: compile and run CUDA programs on any OpenCL device
  An nvcc-compatible compiler and the CUDA runtime API on OpenCL, for CPUs and
  for the GPUs of any vendor. It needs nothing from NVIDIA.

@@ -42,6 +42,11 @@ for name in cuda cudadevrt culibos nvToolsExt cublasLt cufft cufftw cusolver \
 	printf '!<arch>\n' >"$toolkit/lib64/lib$name.a"
 done
 
+# CMake adds this one to every link with CUDA objects, whichever compiler links.
+if [ -n "$omp" ]; then
+	echo 'INPUT(AS_NEEDED(-l:libomp.so.5))' >"$toolkit/lib64/libcudadevrt.a"
+fi
+
 # shellcheck disable=SC2016 # pkg-config expands these
 sed -e 's|^libdir=.*|libdir=${pcfiledir}/..|' \
 	-e 's|^includedir=.*|includedir=${pcfiledir}/../../include|' \

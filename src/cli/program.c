@@ -21,15 +21,17 @@ make_key(const struct strlist *command, char key[SHA256_TEXT_SIZE])
 	static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH",
 	    "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "NVCC_APPEND_FLAGS",
 	    "NVCC_CCBIN", "NVCC_PREPEND_FLAGS"};
+	static const char *const libraries[] = {"cudart", "cublas", "curand"};
 	struct sha256 hash;
 
 	sha256_start(&hash);
 	sha256_add_text(&hash, PACKAGE_STRING);
 	sha256_add_text(&hash, file_version(HEDDLE_CLANG));
 	sha256_add_text(&hash, file_version(command->items[0]));
-	sha256_add_text(&hash,
-	    file_version(tool_format("%s/lib64/libcudart_static.a",
-		toolkit_directory())));
+	for (size_t i = 0; i < TOOL_COUNT(libraries); i++)
+		sha256_add_text(&hash,
+		    file_version(tool_format("%s/lib64/lib%s_static.a",
+			toolkit_directory(), libraries[i])));
 	sha256_add_text(&hash, path_absolute("."));
 	for (size_t i = 0; i < TOOL_COUNT(variables); i++) {
 		const char *value = getenv(variables[i]);
@@ -107,6 +109,7 @@ program_build(const struct strlist *arguments, struct strbuf *program)
 
 	strlist_add(&command, tool_format("%s/bin/nvcc", toolkit_directory()));
 	strlist_extend(&command, arguments);
+	STRLIST_ADD(&command, "-lcublas", "-lcurand");
 	make_key(&command, key);
 	if (cacheable && load(key, program))
 		return true;

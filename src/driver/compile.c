@@ -225,6 +225,7 @@ write_output(struct job *job, const char *output)
 		    !read_result(job->passes[PASS_HOST].output, &result.bytes))
 			return false;
 		object_embed(&result, &job->device_code, job->id);
+		object_pin_openmp(&result);
 	}
 	if (output)
 		return file_write(output, result.bytes.data, result.bytes.size);

@@ -74,15 +74,13 @@ link_device(const struct settings *settings, const char *output)
 	return device_link(settings, &objects, output);
 }
 
-/* clang's OpenMP code calls LLVM's runtime, which serves gcc's too. */
 static bool
 needs_openmp(const struct objects *objects)
 {
-	struct strlist calls = {0};
-
 	for (size_t i = 0; i < objects->count; i++)
-		object_symbols(&objects->items[i], "__kmpc_", false, &calls);
-	return calls.count > 0;
+		if (object_uses_openmp(&objects->items[i]))
+			return true;
+	return false;
 }
 
 static void

@@ -154,13 +154,25 @@ replace_id(struct object *object, const char *prefix, bool defined,
 	}
 }
 
+/* The old contents stay in the file, where nothing refers to them. */
+static void
+replace_section(struct object *object, Elf64_Shdr *section,
+    const struct strbuf *contents)
+{
+	static const char padding[EMBED_ALIGNMENT];
+	size_t gap = -object->bytes.size % EMBED_ALIGNMENT;
+
+	section->sh_offset = object->bytes.size + gap;
+	section->sh_size = contents->size;
+	strbuf_add(&object->bytes, padding, gap);
+	strbuf_add(&object->bytes, contents->data, contents->size);
+}
+
 void
 object_embed(struct object *object, const struct strbuf *device_code,
     const char *id)
 {
-	static const char padding[EMBED_ALIGNMENT];
 	Elf64_Shdr *section = find_section(object, OBJECT_IMAGE_SECTION);
-	size_t gap = -object->bytes.size % EMBED_ALIGNMENT;
 
 	if (!section)
 		section = find_section(object, OBJECT_BITCODE_SECTION);
@@ -169,11 +181,47 @@ object_embed(struct object *object, const struct strbuf *device_code,
 	register_first(object);
 	replace_id(object, OBJECT_REGISTER_PREFIX, false, id);
 	replace_id(object, "__fatbinwrap__nv_", true, id);
+	replace_section(object, section, device_code);
+}
 
-	section->sh_offset = object->bytes.size + gap;
-	section->sh_size = device_code->size;
-	strbuf_add(&object->bytes, padding, gap);
-	strbuf_add(&object->bytes, device_code->data, device_code->size);
+bool
+object_uses_openmp(const struct object *object)
+{
+	struct strlist calls = {0};
+
+	object_symbols(object, "__kmpc_", false, &calls);
+	return calls.count > 0;
+}
+
+/* Only LLVM's runtime has the symbol version that is called VERSION. */
+void
+object_pin_openmp(struct object *object)
+{
+	const Elf64_Shdr *table = find_section(object, ".symtab");
+	Elf64_Shdr *section = table ? section_at(object, table->sh_link) : NULL;
+	struct strbuf names = {0};
+
+	if (!section || !object_uses_openmp(object))
+		return;
+
+	Elf64_Sym *symbols = range(object, table->sh_offset, table->sh_size, 8);
+	const char *old =
+	    range(object, section->sh_offset, section->sh_size, 1);
+	if (!symbols || !old)
+		return;
+	strbuf_add(&names, old, section->sh_size);
+	for (size_t i = 0; i < table->sh_size / sizeof *symbols; i++) {
+		const char *name =
+		    string_at(object, table->sh_link, symbols[i].st_name);
+
+		if (symbols[i].st_shndx != SHN_UNDEF ||
+		    !tool_starts_with(name, "omp_"))
+			continue;
+		symbols[i].st_name = (Elf64_Word)names.size;
+		strbuf_add_text(&names, name);
+		strbuf_add(&names, "@VERSION", sizeof "@VERSION");
+	}
+	replace_section(object, section, &names);
 }
 
 static void

@@ -39,4 +39,12 @@ void object_symbols(const struct object *object, const char *prefix,
 void object_embed(struct object *object, const struct strbuf *device_code,
     const char *id);
 
+/* Whether it has OpenMP code from clang, which calls LLVM's runtime. */
+bool object_uses_openmp(const struct object *object);
+/*
+ * If so, make its omp_ calls go there too.  gcc's runtime may come first in the
+ * link, and would tell every thread that it is number 0.
+ */
+void object_pin_openmp(struct object *object);
+
 #endif

@@ -88,8 +88,10 @@ add_architecture(struct settings *s, const char *name)
 		tool_starts_with(name, "compute_")) &&
 	    digits && isdigit((unsigned char)digits[1]))
 		number = (unsigned)strtoul(digits + 1, NULL, 10);
-	else if (choose("-arch", name, "sm_XX|native|all|all-major") <= 0)
-		return false;
+	else if (strcmp(name, "native") != 0 && strcmp(name, "all") != 0 &&
+	    strcmp(name, "all-major") != 0)
+		return tool_error("-arch takes a name like sm_80, not '%s'",
+		    name);
 
 	unsigned old = s->architecture;
 	if (!old ||

@@ -28,6 +28,11 @@ nvcc both.cpp one.o two.o -run
 refuses weigh nvcc -dlink kernels.o
 refuses weigh nvcc -c "$project/kernels.cu" -o whole.o
 
+# OpenMP in a CUDA file, with gcc's runtime ahead of LLVM's in the link.
+nvcc -Xcompiler -fopenmp -c "$top_srcdir/tests/driver/openmp.cu"
+g++ openmp.o -lgomp -lcudadevrt -lcudart -o threads
+./threads
+
 # The runtime's inner names are not taken from programs.
 cat >names.c <<'END'
 #include <cuda_runtime.h>
