@@ -29,18 +29,15 @@ HV_FMA(f32, vfloat)
 HV_FMA(f64, vdouble)
 #endif
 
-#define HV_BY_LANE2(name, T) \
+#define HV_BY_LANE2(name, T, shortcut) \
 	HD_OUTLINE v##T hv_##name(v##T a, v##T b) \
 	{ \
 		LANES(T) x = {a}, y = {b}; \
+		shortcut \
 		for (uint i = 0; i < HD_LANES; i++) \
 			x.lanes[i] = hd_##name(x.lanes[i], y.lanes[i]); \
 		return x.vector; \
 	}
-HV_BY_LANE2(udiv_i64, ulong)
-HV_BY_LANE2(urem_i64, ulong)
-HV_BY_LANE2(sdiv_i64, ulong)
-HV_BY_LANE2(srem_i64, ulong)
 
 #ifdef cl_khr_fp64
 /* A double holds the quotient of 32-bit numbers well enough to truncate. */
@@ -66,18 +63,59 @@ hv_sdiv_i32(vuint a, vuint b)
 
 #define hv_urem_i32(a, b) ((a) - hv_udiv_i32(a, b) * (b) | AS(vuint, (b) == 0))
 #define hv_srem_i32(a, b) ((a) - hv_sdiv_i32(a, b) * (b) | AS(vuint, (b) == 0))
+
+/* The reciprocal errs upwards, by too little to reach the next integer. */
+#define HV_TIMES_RECIPROCAL(W, a, b) \
+	AS(vuint, TO(vint, TO(vdouble, AS(W, a)) * ((1 + 0x1p-40) / (b))))
 #else
-HV_BY_LANE2(udiv_i32, uint)
-HV_BY_LANE2(urem_i32, uint)
-HV_BY_LANE2(sdiv_i32, uint)
-HV_BY_LANE2(srem_i32, uint)
+HV_BY_LANE2(udiv_i32, uint, )
+HV_BY_LANE2(urem_i32, uint, )
+HV_BY_LANE2(sdiv_i32, uint, )
+HV_BY_LANE2(srem_i32, uint, )
 #endif
 
+/* Most 64-bit numbers are small. */
+#define HV_IF_NARROW(f) \
+	if (!BITS((a | b - 1) >> 31 != 0)) \
+		return TO(vulong, f(TO(vuint, a), TO(vuint, b)));
+HV_BY_LANE2(udiv_i64, ulong, HV_IF_NARROW(hv_udiv_i32))
+HV_BY_LANE2(urem_i64, ulong, HV_IF_NARROW(hv_urem_i32))
+HV_BY_LANE2(sdiv_i64, ulong, HV_IF_NARROW(hv_udiv_i32))
+HV_BY_LANE2(srem_i64, ulong, HV_IF_NARROW(hv_urem_i32))
+
 /* A uniform divisor may turn out constant once the block's shape is known. */
-#define HV_BY(name, W, op, V, a, b) \
-	(__builtin_constant_p(b) && (b) - 1 < INT_MAX \
-		? AS(V, AS(W, a) op AS(W, SPLAT(V, b))) \
-		: hv_##name(a, SPLAT(V, b)))
+#define HV_BY(name, T, W, op, shortcut) \
+	HD_INLINE v##T hv_##name##_by(v##T a, T b) \
+	{ \
+		if (__builtin_constant_p(b) && b - 1 < INT_MAX) \
+			return AS(v##T, AS(W, a) op AS(W, SPLAT(v##T, b))); \
+		shortcut \
+		return hv_##name##_rarely(a, b); \
+	}
+#define HV_DIVISIONS_BY(N, T, S, quotient, remainder) \
+	HV_DIVISION_BY(udiv_##N, T, v##T, /, quotient) \
+	HV_DIVISION_BY(urem_##N, T, v##T, %, remainder) \
+	HV_DIVISION_BY(sdiv_##N, T, v##S, /, quotient) \
+	HV_DIVISION_BY(srem_##N, T, v##S, %, remainder)
+#define HV_DIVISION_BY(name, T, W, op, shortcut) \
+	HD_OUTLINE v##T hv_##name##_rarely(v##T a, T b) \
+	{ \
+		return hv_##name(a, SPLAT(v##T, b)); \
+	} \
+	HV_BY(name, T, W, op, shortcut(W))
+
+#define HV_NO_SHORTCUT(W)
+#ifdef cl_khr_fp64
+#define HV_IF_PLAIN(result) \
+	if (HD_LIKELY((int)b > 1)) \
+		return result;
+#define HV_QUOTIENT(W) HV_IF_PLAIN(HV_TIMES_RECIPROCAL(W, a, b))
+#define HV_REMAINDER(W) HV_IF_PLAIN(a - HV_TIMES_RECIPROCAL(W, a, b) * b)
+HV_DIVISIONS_BY(i32, uint, int, HV_QUOTIENT, HV_REMAINDER)
+#else
+HV_DIVISIONS_BY(i32, uint, int, HV_NO_SHORTCUT, HV_NO_SHORTCUT)
+#endif
+HV_DIVISIONS_BY(i64, ulong, long, HV_NO_SHORTCUT, HV_NO_SHORTCUT)
 
 #define HV_CONVERT_BY_LANE(name, T, F) \
 	HD_OUTLINE v##T hv_##name(v##F a) \

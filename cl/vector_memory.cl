@@ -30,17 +30,17 @@ HV_TRANSLATE(global_address)
 #define HV_ADDRESS(x) (x)
 #endif
 
-/* Whether the active lanes' indices step by one; if so, from what. */
-HD_INLINE bool
-hv_is_ramp(vint index, vbool mask, long *start)
+HD_INLINE uint
+hv_first_value(vuint x, vbool mask)
 {
-	LANES(int) all = {index};
-	uint first = HV_FIRST(mask);
-	int at = all.lanes[first];
+	return x[HV_FIRST(mask)];
+}
 
-	*start = (long)at - first;
-	return at < INT_MAX - 32 &&
-	    !(BITS(AS(vuint, index) != RAMP(vuint, (uint)*start, 1)) & mask);
+/* Whether the active lanes' indices go up from zero by this step. */
+HD_INLINE bool
+hv_steps_by(vint index, uint step, vbool mask)
+{
+	return !(BITS(AS(vuint, index) != (HV_LANE - HV_FIRST(mask)) * step) & mask);
 }
 
 #ifdef HV_HAS_X86
@@ -143,11 +143,20 @@ hv_is_straight(int start, int step)
 	HD_INLINE v##T hv_gather_##N##_near(ulong base, vint index, int scale, \
 	    vbool mask) \
 	{ \
-		long start; \
-		if (hv_is_ramp(index, mask, &start)) \
-			return hv_load_##N##_by_1(base + start * size, 0, mask); \
+		if (scale == size && hv_steps_by(index, 1, mask)) \
+			return hv_load_##N##_by_1(base - HV_FIRST(mask) * size, 0, \
+			    mask); \
+		if (hv_steps_by(index, 0, mask)) \
+			return HV_ELEMENT(T, size, base); \
 		return hv_gather_##N(base, index, scale, mask); \
 	}
+
+#ifndef HV_STORE_SOME_i32
+#define HV_STORE_SOME_i32 hv_store_some_i32
+#endif
+#define HV_STORE_SOME_i8 hv_store_some_i8
+#define HV_STORE_SOME_i16 hv_store_some_i16
+#define HV_STORE_SOME_i64 hv_store_some_i64
 
 #define HV_STORES(N, T, S, size) \
 	HD_OUTLINE void hv_store_each_##N(vulong address, v##T value, vbool mask) \
@@ -173,7 +182,7 @@ hv_is_straight(int start, int step)
 		if (HD_LIKELY(mask == HV_ALL)) \
 			HV_AT(T, 1, at) = value; \
 		else \
-			hv_store_some_##N(at, value, mask); \
+			HV_STORE_SOME_##N(at, value, mask); \
 	} \
 	HD_INLINE void hv_store_##N##_own(ulong at, v##T value, vbool mask) \
 	{ \
@@ -206,9 +215,8 @@ hv_is_straight(int start, int step)
 	HD_INLINE void hv_scatter_##N##_near(ulong base, vint index, int scale, \
 	    v##T value, vbool mask) \
 	{ \
-		long start; \
-		if (hv_is_ramp(index, mask, &start)) \
-			hv_store_##N(base + start * size, value, mask); \
+		if (scale == size && hv_steps_by(index, 1, mask)) \
+			hv_store_##N(base - HV_FIRST(mask) * size, value, mask); \
 		else \
 			hv_scatter_##N(base, index, scale, value, mask); \
 	}

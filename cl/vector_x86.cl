@@ -25,6 +25,14 @@ hv_bits(vint x)
 	return bits;
 }
 
+/* AVX2 has masked stores too, but on AMD they are slower than a loop. */
+#ifdef __AVX512VL__
+#define HV_X86_STORE(i, at, x, mask) \
+	__builtin_ia32_storedqusi256_mask((int *)(at + 32 * i), \
+	    as_int8(HV_PIECE(i, x)), (uchar)(mask >> 8 * i))
+#define HV_STORE_SOME_i32(at, x, mask) HV_PIECES(HV_X86_STORE, at, x, mask)
+#endif
+
 typedef float4 __attribute__((may_alias, aligned(4))) hv_x86_quad;
 
 /* Transposes eight structs of four words; their fields share the work. */

@@ -99,7 +99,8 @@ template_of(const struct emitter *e, const struct ir_value *value)
 		return to_address[e->flat ? IR_GLOBAL
 					  : value->operands[0]->space];
 	/* Drivers reduce the strength of signed indices more readily. */
-	if (value->op == IR_CONVERT && value->flags & IR_NOT_NEGATIVE && !e->vector)
+	if (value->op == IR_CONVERT && value->flags & IR_NOT_NEGATIVE &&
+	    !e->vector)
 		return ir_op_specs[IR_CONVERT_SIGNED].scalar;
 	/* In a warp's code, a scalar may stand for a lane that is not active.
 	 */

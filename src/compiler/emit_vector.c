@@ -57,7 +57,7 @@ indexed_template(const struct ir_value *access)
 	if (access->flags & IR_STRIDED)
 		return loads ? "_strided($u0, $u1, $u2, $I"
 			     : "_strided($u0, $u2, $u3, $I";
-	if (access->flags & IR_OFTEN_RAMP)
+	if (access->flags & IR_OFTEN_REGULAR)
 		return loads ? "_near($u0, AS(vint, $1), $I"
 			     : "_near($u0, AS(vint, $2), $I";
 	return loads ? "($u0, AS(vint, $1), $I" : "($u0, AS(vint, $2), $I";
@@ -141,12 +141,11 @@ emit_select(struct emitter *e, const struct ir_value *select)
 static void
 emit_division(struct emitter *e, const struct ir_value *value)
 {
-	static const char *const by_uniform[] = {"HV_BY(udiv_$N, $T, /, ",
-	    "HV_BY(urem_$N, $T, %, ", "HV_BY(sdiv_$N, $S, /, ",
-	    "HV_BY(srem_$N, $S, %, "};
+	static const char *const by_uniform[] = {"hv_udiv_$N_by($0, $u1)",
+	    "hv_urem_$N_by($0, $u1)", "hv_sdiv_$N_by($0, $u1)",
+	    "hv_srem_$N_by($0, $u1)"};
 
 	emit_template(e, value, by_uniform[value->op - IR_UDIV], true);
-	emit_template(e, value, "$T, $0, $u1)", true);
 }
 
 static const char *
@@ -194,6 +193,8 @@ emit_expression(struct emitter *e, const struct ir_value *value)
 
 	if (ir_class_of(value) == IR_SYNC) {
 		emit_template(e, value, sync_template(e, value), true);
+	} else if (value->op == IR_FIRST_VALUE) {
+		emit_template(e, value, template, true);
 	} else if (value->op == IR_PHI || !touches_vectors(e, value)) {
 		emit_scalar_expression(e, value);
 	} else if (is_combined(e, value)) {

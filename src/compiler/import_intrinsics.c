@@ -205,7 +205,16 @@ IMPORTER(checked)
 		list_add(im->arena, out, overflow);
 }
 
-/* Each class is a range of bit patterns; the NaN classes take either sign. */
+/* From zero up to quiet NaN: 1 if a test takes the positive, 2 the negative. */
+static unsigned
+signs_of_class(uint64_t classes, unsigned rank)
+{
+	if (rank >= 4)
+		return classes >> (rank - 4) & 1 ? 3 : 0;
+	return (classes >> (6 + rank) & 1) | (classes >> (5 - rank) & 1) << 1;
+}
+
+/* Neighbouring classes make one range of bit patterns. */
 IMPORTER(classify)
 {
 	struct ir_builder *b = &im->b;
@@ -221,18 +230,21 @@ IMPORTER(classify)
 	struct ir_value *size = ir_with(b, IR_AND, bits, sign - 1);
 	struct ir_value *result = ir_constant(b, IR_BOOL, 0);
 
-	for (unsigned i = 0; i < 6; i++) {
-		bool plus = classes >> (i < 4 ? 6 + i : i - 4) & 1;
-		bool minus = i < 4 ? classes >> (5 - i) & 1 : plus;
+	for (unsigned i = 0, end; i < 6; i = end) {
+		unsigned signs = signs_of_class(classes, i);
 
-		if (!plus && !minus)
+		for (end = i + 1;
+		    end < 6 && signs_of_class(classes, end) == signs;)
+			end++;
+		if (!signs)
 			continue;
 
-		struct ir_value *past = ir_with(b, IR_SUB,
-		    plus == minus ? size : bits, bounds[i] + (plus ? 0 : sign));
+		struct ir_value *past =
+		    ir_with(b, IR_SUB, signs == 3 ? size : bits,
+			bounds[i] + (signs == 2 ? sign : 0));
 
 		result = ir_binary(b, IR_OR, result,
-		    ir_with(b, IR_LT, past, bounds[i + 1] - bounds[i]));
+		    ir_with(b, IR_LT, past, bounds[end] - bounds[i]));
 	}
 	list_add(im->arena, out, result);
 }

@@ -97,6 +97,7 @@ enum ir_class {
 	\
 	/* Only in vector code.  A ramp is its operand plus lane * immediate. */ \
 	X(FIRST_LANE,	READ,	"HV_FIRST(mask)", NULL) \
+	X(FIRST_VALUE,	READ,	NULL, "hv_first_value($0, mask)") \
 	X(RAMP,		PURE,	NULL, "RAMP($T, $u0, $I)") \
 	X(RAMP_EQ,	PURE,	NULL, "hv_ramp_eq_$n($u0, $u1)") \
 	X(RAMP_LT,	PURE,	NULL, "hv_ramp_lt_$n($u0, $u1)") \

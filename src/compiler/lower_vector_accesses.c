@@ -13,6 +13,7 @@
 
 #include <stdlib.h>
 
+#include "compiler/indices.h"
 #include "compiler/passes.h"
 
 #define MAX_TERMS 6
@@ -103,6 +104,12 @@ limit_allocations(struct ir_function *function, uint64_t limit)
 }
 
 static bool
+is_far(const struct ir_value *access)
+{
+	return access->space == IR_GLOBAL || access->space == IR_GENERIC;
+}
+
+static bool
 is_signed(const struct term *term)
 {
 	return term->conversion && term->conversion->op == IR_CONVERT_SIGNED;
@@ -161,28 +168,9 @@ absorb_linear_terms(struct address *a, const struct ir_value *access)
 	    ir_with(b, IR_MUL, ir_resize(b, first, IR_I64, false), stride));
 	a->stride += stride;
 	a->count = 0;
-	if (access->space == IR_GLOBAL || access->space == IR_GENERIC)
+	if (is_far(access))
 		limit_allocations(b->function,
 		    ((scales & -scales) << 32) - (uint64_t)32 * MAX_STRIDE);
-}
-
-/* Clamped, wrapped and exchanged indices are mostly consecutive. */
-static bool
-is_often_ramp(const struct ir_value *index, unsigned depth)
-{
-	if (index->shape.kind != IR_VARYING)
-		return index->shape.kind == IR_UNIFORM ||
-		    index->shape.stride == 1;
-	if (index->op == IR_THREAD_INDEX)
-		return true;
-	if (depth == MAX_DEPTH / 2 || ir_class_of(index) != IR_PURE ||
-	    index->op == IR_MUL || index->op == IR_SHL || index->op == IR_RAMP)
-		return false;
-	for (unsigned i = index->op == IR_SELECT; i < index->count; i++)
-		if (index->operands[i]->shape.kind != IR_UNIFORM &&
-		    is_often_ramp(index->operands[i], depth + 1))
-			return true;
-	return false;
 }
 
 static void
@@ -202,42 +190,6 @@ rewrite(struct address *a, struct ir_value *access, enum ir_op op,
 	access->immediate = (uint64_t)step;
 }
 
-/* As lane 0's value plus lane times a step that is known only at run time. */
-static bool
-find_step(struct ir_builder *b, struct ir_value *index, unsigned depth,
-    struct ir_value **start, struct ir_value **step)
-{
-	struct ir_value *starts[2], *steps[2];
-
-	if (index->shape.kind <= IR_LINEAR || index->op == IR_RAMP) {
-		bool ramp = index->op == IR_RAMP;
-
-		*start = ramp ? index->operands[0] : index;
-		*step = ir_constant(b, IR_I32,
-		    ramp ? index->immediate : (uint64_t)index->shape.stride);
-		return true;
-	}
-	if (depth == MAX_DEPTH / 2 ||
-	    (index->op != IR_ADD && index->op != IR_SUB &&
-		index->op != IR_MUL && index->op != IR_SHL))
-		return false;
-	for (unsigned i = 0; i < 2; i++)
-		if (!find_step(b, index->operands[i], depth + 1, &starts[i],
-			&steps[i]))
-			return false;
-	*start = ir_binary(b, index->op, starts[0], starts[1]);
-	if (index->op == IR_ADD || index->op == IR_SUB)
-		*step = ir_binary(b, index->op, steps[0], steps[1]);
-	else if (index->operands[1]->shape.kind == IR_UNIFORM)
-		*step = ir_binary(b, index->op, steps[0], starts[1]);
-	else if (index->operands[0]->shape.kind == IR_UNIFORM &&
-	    index->op == IR_MUL)
-		*step = ir_binary(b, IR_MUL, steps[1], starts[0]);
-	else
-		return false;
-	return true;
-}
-
 static void
 rewrite_indexed(struct address *a, struct ir_value *access,
     struct ir_value *index, int64_t scale)
@@ -252,37 +204,7 @@ rewrite_indexed(struct address *a, struct ir_value *access,
 		access->operands[access->count++] = step;
 		access->flags |= IR_STRIDED;
 	} else {
-		if (scale == ir_size(ir_access_type(access)) &&
-		    is_often_ramp(index, 0))
-			access->flags |= IR_OFTEN_RAMP;
 		rewrite(a, access, op, index, scale);
-	}
-}
-
-/* The constant part of a sum. */
-static uint64_t
-constant_part(const struct ir_value *value, unsigned depth)
-{
-	if (value->op == IR_CONSTANT)
-		return value->immediate;
-	if (!value->count || depth == MAX_DEPTH)
-		return 0;
-
-	const struct ir_value *right = value->operands[value->count - 1];
-
-	switch (value->op) {
-	case IR_ADD:
-	case IR_OFFSET:
-		return constant_part(value->operands[0], depth + 1) +
-		    constant_part(right, depth + 1);
-	case IR_MUL:
-		return constant_part(value->operands[0], depth + 1) *
-		    (right->op == IR_CONSTANT ? right->immediate : 0);
-	case IR_CONVERT:
-	case IR_CONVERT_SIGNED:
-		return constant_part(right, depth + 1);
-	default:
-		return 0;
 	}
 }
 
@@ -333,15 +255,48 @@ index_of(struct address *a, const struct term *term, int64_t factor)
 			   : widen(ir_with(&a->b, IR_MUL, index, factor));
 }
 
+/*
+ * Count the indices from the first active lane's, so that the device library
+ * can test them for a pattern.  In a loop, that test is then usually invariant.
+ */
+static void
+lower_regular(struct address *a, struct ir_value *access, int64_t scale)
+{
+	struct ir_builder *b = &a->b;
+	const struct term *term = &a->terms[0];
+	struct ir_value *uniform = ir_constant(b, IR_I32, 0);
+	struct ir_value *index = split_uniform(b, term->value, 0, &uniform);
+	struct ir_value *first = ir_unary(b, IR_FIRST_VALUE, IR_I32, index);
+
+	first->shape.kind = IR_UNIFORM;
+	index = widen(ir_binary(b, IR_SUB, index, first));
+	first = ir_resize(b, ir_binary(b, IR_ADD, first, uniform), IR_I64,
+	    is_signed(term));
+	a->offset = ir_binary(b, IR_ADD, a->offset,
+	    ir_with(b, IR_MUL, first, term->scale));
+	if (is_far(access))
+		limit_allocations(b->function, (uint64_t)scale << 31);
+	access->flags |= IR_OFTEN_REGULAR;
+	rewrite(a, access, access->op == IR_LOAD ? IR_GATHER : IR_SCATTER,
+	    ir_with(b, IR_MUL, index, term->scale / scale), scale);
+}
+
 static bool
 lower_indexed(struct address *a, struct ir_value *access)
 {
 	const struct term *term = &a->terms[0];
 	int64_t scale = term->scale & -term->scale;
+	struct ir_value *start, *step;
 
 	if (a->count != 1 || a->stride || !term->conversion)
 		return false;
 	scale = scale > 8 ? 8 : scale;
+	if (term->value->type == IR_I32 && access->op != IR_ATOMIC &&
+	    is_often_regular(term->value, 0) &&
+	    !find_step(&a->b, term->value, 0, &start, &step)) {
+		lower_regular(a, access, scale);
+		return true;
+	}
 	if (scale != term->scale) {
 		/* The product fits if the base is in the same allocation. */
 		if (a->offset->op != IR_CONSTANT ||
@@ -394,8 +349,7 @@ lower_vector_accesses(struct unit *unit)
 		absorb_linear_terms(&a, access);
 		if (!a.count)
 			lower_strided(&a, access);
-		else if (!lower_indexed(&a, access) &&
-		    (access->space == IR_SHARED || access->space == IR_PRIVATE))
+		else if (!lower_indexed(&a, access) && !is_far(access))
 			lower_nearby(&a, access);
 	}
 }

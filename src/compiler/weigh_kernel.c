@@ -16,7 +16,7 @@ static bool
 goes_by_lane(const struct ir_value *value)
 {
 	if (value->op == IR_GATHER || value->op == IR_SCATTER)
-		return !(value->flags & (IR_OFTEN_RAMP | IR_STRIDED));
+		return !(value->flags & (IR_OFTEN_REGULAR | IR_STRIDED));
 	return ir_is_access(value) &&
 	    (value->operands[0]->shape.kind == IR_VARYING || value->immediate);
 }

@@ -6,7 +6,7 @@
 constexpr int WIDTH = 75, HEIGHT = 21, CELLS = WIDTH * HEIGHT;
 
 struct Data {
-	int in[4 * CELLS], out[CELLS][6];
+	int in[4 * CELLS], out[CELLS][8];
 	int4 quads[CELLS];
 	unsigned char bytes[CELLS];
 };
@@ -29,6 +29,11 @@ visit(Data *d, int x, int y, int width, unsigned bias)
 	// An index past 2^31, from a base far below the array.
 	out[4] = (d->in - (size_t)bias)[bias + (unsigned)d->in[at] % 99];
 	out[5] = x + bias < (unsigned)y + 0xfffffff0u;
+	// Rows and columns from a flat index, and division by a variable.
+	out[6] = d->in[at / width * 3 + y] +
+	    d->in[(unsigned)at % width + 2 * y];
+	out[7] = (int)(quad.x * 512u) / (y + 1) + quad.y * 512u % (y + 1) +
+	    ((long long)quad.z << y) / (x + 1);
 	d->quads[at] = make_int4(quad.w, quad.x + quad.y, quad.z, at);
 	d->bytes[CELLS - 1 - at] = d->in[at];
 }

@@ -3,7 +3,7 @@
 # shellcheck source=tests/driver/common.sh
 . "${top_srcdir:?}/tests/driver/common.sh"
 
-source=$top_srcdir/tests/compiler/analyses.cu
+source=$top_srcdir/tests/compiler/shapes.cu
 for directory in first second; do
 	mkdir $directory
 	(cd $directory && "$HEDDLECC" --keep -c "$source")
@@ -15,7 +15,7 @@ done
 sed -n 's,^// \([a-z_]*\.[-a-z]* [hli]\),\1,p' "$source" >claims
 [ -s claims ] || fail "no claims in $source"
 while read -r variant verb text; do
-	file=first/analyses.$variant.cl
+	file=first/shapes.$variant.cl
 	if [ "$verb" = is ]; then
 		[ ! -e "$file" ] || fail "$variant exists"
 		continue

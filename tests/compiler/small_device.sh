@@ -24,12 +24,12 @@ int main() {
 END
 "$HEDDLECC" -o large large.cu
 export HEDDLE_FORM=thread
-prints 18892800 env POCL_MAX_WORK_GROUP_SIZE=256 ./large
+prints 18889728 env POCL_MAX_WORK_GROUP_SIZE=256 ./large
 
 # Oclgrind counts as a GPU, and has 32 KB of local memory.
 oclgrind=/usr/lib/oclgrind/liboclgrind-rt-icd.so
 [ -e $oclgrind ] || exit 0
 echo $oclgrind >oclgrind.icd
-prints 18892800 env OCL_ICD_VENDORS="$PWD" ./large 2>warnings
+prints 18889728 env OCL_ICD_VENDORS="$PWD" ./large 2>warnings
 contains warnings 'kernel reverse(int*) runs in the warp form'
 prints 1 grep -c . warnings
