@@ -30,6 +30,7 @@ typedef struct {
 	uint group;  /* its lanes that have yet to take this turn */
 	uint thread; /* whose turn it is */
 	bool polled; /* since the first warp */
+	bool started;
 } hd_turns;
 
 HD_INLINE __global hd_lane *
@@ -171,6 +172,9 @@ hd_release(const hd_turns *t)
 HD_INLINE bool
 hd_next_turn(hd_turns *t)
 {
+	for (uint i = 0; !t->started && i < t->threads; i++)
+		hd_pause(hd_lane_of(t, i), 0, HD_READY, 0, 0, 0);
+	t->started = true;
 	while (!t->group && !(t->group = hd_choose(t))) {
 		t->first += 32;
 		if (t->first < t->threads)
@@ -185,16 +189,6 @@ hd_next_turn(hd_turns *t)
 	return true;
 }
 
-HD_INLINE hd_turns
-hd_start_block(ulong states, uint stride, uint threads)
-{
-	hd_turns t = {states, stride, threads};
-
-	for (uint i = 0; i < threads; i++)
-		hd_pause(hd_lane_of(&t, i), 0, HD_READY, 0, 0, 0);
-	return t;
-}
-
 /* These loops are short and uneven, so unrolling only adds mispredictions. */
 #ifdef __x86_64__
 #define HD_KEEP_ROLLED() __asm__ volatile("")
@@ -204,8 +198,7 @@ hd_start_block(ulong states, uint stride, uint threads)
 
 #define HD_STATES HD_THREADS
 #define HD_EACH_TURN \
-	for (hd_turns turns = \
-		 hd_start_block(cx.states, sizeof(hd_state), HD_THREADS); \
+	for (hd_turns turns = {cx.states, sizeof(hd_state), HD_THREADS}; \
 	    hd_next_turn(&turns);)
 /* With no pauses, each thread runs to its end and they share one state. */
 #define HD_EACH_THREAD \

@@ -40,6 +40,10 @@ is_often_regular(const struct ir_value *index, unsigned depth)
 	    index->op == IR_MUL || index->op == IR_SHL ||
 	    index->op == IR_LSHR || index->op == IR_ASHR)
 		return false;
+	/* An index that a loop loads soon has nothing of its first value. */
+	for (unsigned i = 0; index->op == IR_PHI && i < index->count; i++)
+		if (ir_class_of(index->operands[i]) > IR_PURE)
+			return false;
 	for (unsigned i = index->op == IR_SELECT; i < index->count; i++)
 		if (is_often_regular(index->operands[i], depth + 1))
 			return true;
