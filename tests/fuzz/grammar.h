@@ -26,10 +26,11 @@ enum feature {
 	GOTOS = 1 << 8,
 	INTRINSICS = 1 << 9,
 	WRAPPING = 1 << 10,
-	FEATURE_COUNT = 11,
+	CALLS = 1 << 11,
+	FEATURE_COUNT = 12,
 	/* Not features: a production that recurses, or that needs a loop. */
-	NESTS = 1 << 11,
-	IN_LOOP = 1 << 12,
+	NESTS = 1 << 12,
+	IN_LOOP = 1 << 13,
 };
 
 /*

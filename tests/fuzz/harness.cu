@@ -19,8 +19,10 @@ typedef int i32;
 typedef unsigned u32;
 typedef long long i64;
 typedef unsigned long long u64;
+typedef unsigned __int128 u128;
 
 #define MAX_THREADS 256
+#define MAX_TOTAL 16384 // threads in a grid
 #define DYNAMIC_BYTES (MAX_THREADS * 4 * 8)
 #define REACH 4096 // elements of input, on either side of the pointer
 
@@ -34,6 +36,13 @@ struct alignas(16) Quad {
 	u32 a, b, c, d;
 };
 
+struct __attribute__((packed)) Packed {
+	u8 a;
+	u32 b;
+	u64 c;
+	i16 d;
+};
+
 struct Arguments {
 	i8 narrow;
 	u16 count;
@@ -44,19 +53,20 @@ struct Arguments {
 };
 
 struct Memory {
-	u32 result[1024];
-	u32 a0[8192];
-	u64 a1[4096];
-	Record records[1024];
+	u32 result[MAX_TOTAL];
+	u32 a0[5 * MAX_TOTAL];
+	u64 a1[4 * MAX_TOTAL];
+	Record records[MAX_TOTAL];
+	Quad quads[MAX_TOTAL];
 	u32 sums[64];
 };
 
 #define PARAMETERS \
 	const u8 *__restrict__ in, u32 *result, u32 *a0, void *any, \
-	    Record *records, u32 *sums, Arguments args
+	    Record *records, Quad *quads, u32 *sums, Arguments args
 #define ARGUMENTS(in, m) \
 	(in) + sizeof input / 2, (m)->result, (m)->a0, (m)->a1, (m)->records, \
-	    (m)->sums, arguments
+	    (m)->quads, (m)->sums, arguments
 
 #define THREAD_3D \
 	((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x)
@@ -84,6 +94,7 @@ namespace device {
 #define KERNEL(seed) __global__ void k##seed(PARAMETERS)
 #define CASE(seed, dimensions)
 #define FUNCTION static __device__
+#define METHOD __device__
 #define CONSTANT __constant__
 #define SHARED __shared__
 #define DYNAMIC(T, name) T *name = (T *)dynamic_shared
@@ -92,6 +103,7 @@ namespace device {
 #undef KERNEL
 #undef CASE
 #undef FUNCTION
+#undef METHOD
 #undef CONSTANT
 #undef SHARED
 } // namespace device
@@ -105,13 +117,14 @@ namespace reference {
 	static Case &case##seed = \
 	    cases[case_count++] = {seed, dimensions, device::k##seed, k##seed};
 #define FUNCTION static
+#define METHOD
 #define CONSTANT static const
 #define SHARED static
 #include "support.inc"
 #include "kernels.inc"
 } // namespace reference
 
-alignas(16) static u8 input[2 * REACH * sizeof(Quad)];
+alignas(16) static u8 input[2 * (4 * MAX_TOTAL + 1) * sizeof(u64) + 16];
 static const Arguments arguments = {-77, 100, {13, 0xfffffff5, 70000, 2}, 2.75f,
     0xfedcba9876543210, 0, 3};
 static Memory initial, expected, actual;
@@ -143,15 +156,16 @@ matches(const char *who)
 	const u32 *want = (const u32 *)&expected, *got = (const u32 *)&actual;
 	size_t wrong = 0, first = 0;
 
+	if (!memcmp(want, got, sizeof expected))
+		return true;
 	for (size_t i = sizeof expected / 4; i--;)
 		if (want[i] != got[i]) {
 			wrong++;
 			first = i;
 		}
-	if (wrong)
-		printf("FAIL %s: %zu words differ; word %zu is %#x, not %#x\n", who,
-		    wrong, first, got[first], want[first]);
-	return !wrong;
+	printf("FAIL %s: %zu words differ; word %zu is %#x, not %#x\n", who, wrong,
+	    first, got[first], want[first]);
+	return false;
 }
 
 // A race would show as a difference between the two orders.
@@ -196,6 +210,9 @@ run(unsigned round, bool on_device)
 	dim3 block = (current->dimensions == 1 ? lines : boxes)[which];
 	dim3 grid = current->dimensions == 1 ? dim3(3) : dim3(2, 2);
 
+	// With enough blocks, a CPU's worker takes several at a time.
+	if (current->seed % 4 == 3 && 70 * block.x * block.y * block.z <= MAX_TOTAL)
+		grid = current->dimensions == 1 ? dim3(70) : dim3(10, 7);
 	printf("seed %lu block %ux%ux%u: ", current->seed, block.x, block.y,
 	    block.z);
 	fflush(stdout);

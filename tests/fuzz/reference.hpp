@@ -191,7 +191,7 @@ inline u64 __brevll(u64 x, int n = 64) { return n ? (x & 1) << (n - 1) | __brevl
 inline u32 __brev(u32 x) { return (u32)__brevll(x, 32); }
 inline u32 __umulhi(u32 a, u32 b) { return (u32)((u64)a * b >> 32); }
 inline i32 __mulhi(i32 a, i32 b) { return (i32)((i64)a * b >> 32); }
-inline u64 __umul64hi(u64 a, u64 b) { return (u64)((unsigned __int128)a * b >> 64); }
+inline u64 __umul64hi(u64 a, u64 b) { return (u64)((u128)a * b >> 64); }
 inline float __fmul_rn(float a, float b) { volatile float p = a * b; return p; }
 
 } // namespace reference

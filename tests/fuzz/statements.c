@@ -31,7 +31,7 @@ const struct production declarations[] = {
 	{1, THREAD, SHARED | ATOMICS,
 	    "for (u32 k = t; k < 8; k += n) $( tally[k] = 0; $) __syncthreads();"},
 	{1, THREAD, POINTERS,
-	    "u32 scalar = 3, *p0 = &scalar, *p1 = a0 + 8191 - g, "
+	    "u32 scalar = 3, *p0 = &scalar, *p1 = a0 + 5 * MAX_TOTAL - 1 - g, "
 	    "*table[2] = $(p1, p0$);"},
 	{0},
 };
@@ -48,6 +48,10 @@ const struct production statements[] = {
 	{4, THREAD, 0, "flag = $c;"},
 	{4, BLOCK, 0, "{u0|u1} ^= $U;"},
 	{2, THREAD, 0, "$( Quad x = load((const Quad *)in, $x); $v ^= x.a + x.d; $)"},
+	{2, THREAD, 0,
+	    "quads[g] = {$(v3, t, (u32)$i, u0$)|load((const Quad *)in, $x)};"},
+	{2, THREAD, 0, "quads[g].{a|b|d} += quads[g].{a|c};"},
+	{3, THREAD, CALLS, "descend($i & 3, &{v3|$0});"},
 	{14, THREAD, FLOATS, "{f0|f1} {=|+=} $f;"},
 	{4, THREAD, STRUCTS,
 	    "{b0 = b1|b1 = $c ? b0 : b1|exchange(b0, b1)|b0 = Bits()};"},
@@ -69,7 +73,8 @@ const struct production statements[] = {
 	{1, THREAD, ATOMICS,
 	    "{atomicInc(&sums[26], 37u)|atomicDec(&sums[27], 1000u)};"},
 	{1, THREAD, ATOMICS, "atomicAdd(&sums[28], atomicAdd(&sums[29], 1u));"},
-	{1, THREAD, ATOMICS, "atomicAdd((float *)&sums[30], (float)($i & 3));"},
+	{1, THREAD, ATOMICS,
+	    "if (g < 256) atomicAdd((float *)&sums[30], (float)($i & 3));"},
 	{1, THREAD, ATOMICS, "atomicAdd((u64 *)&sums[32] + ($a & 1), (u64)$i);"},
 	{1, THREAD, ATOMICS, "add_by_swap(&sums[36], (u32)$i);"},
 	{3, THREAD, ATOMICS,

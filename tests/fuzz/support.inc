@@ -104,6 +104,58 @@ add_by_swap(u32 *word, u32 amount)
 	}
 }
 
+FUNCTION u32
+branch_out(u32 depth, u32 x)
+{
+	if (!depth || x % 5 == 0)
+		return x;
+	return branch_out(depth - 1, x * 3) * 7 - branch_out(depth / 2, x + 1);
+}
+
+FUNCTION void
+descend(u32 depth, u32 *outer)
+{
+	u32 own[2] = {*outer, depth};
+
+	if (depth)
+		descend(depth - 1, &own[*outer & 1]);
+	*outer = own[0] * 3 + own[1];
+}
+
+FUNCTION u32
+call_one(u32 which, u32 a, u32 b)
+{
+	u32 (*const functions[])(u32, u32) = {quotient, least, rotate, branch_out};
+
+	return functions[which](a & 3, b);
+}
+
+struct Base {
+	u32 value;
+	METHOD virtual u32 get() const
+	{
+		return value + 1;
+	}
+};
+
+struct Derived : Base {
+	METHOD u32 get() const override
+	{
+		return value * 5;
+	}
+};
+
+FUNCTION u32
+call_virtual(bool derived, u32 value)
+{
+	Base a;
+	Derived b;
+	Base *chosen = derived ? &b : &a;
+
+	chosen->value = value;
+	return chosen->get();
+}
+
 // The lanes for which the condition holds, if this is one of them.
 FUNCTION u32
 lanes_like_me(u32 mask, bool condition)

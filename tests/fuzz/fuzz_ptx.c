@@ -1,0 +1,56 @@
+/*
+ * libFuzzer's way into inline PTX: an input is the text of an asm statement
+ * with operands of every type.  Whatever it says, valid LLVM IR must result.
+ */
+#include "config.h"
+
+#include <llvm-c/Analysis.h>
+#include <string.h>
+
+#include "compiler/program.h"
+
+static void
+add_statement(struct program *program, const char *text, size_t size)
+{
+	static const char constraints[] = "=r,r,r,r,l,l,f,d,h,l,n";
+	LLVMContextRef context = program->context;
+	LLVMTypeRef word = LLVMInt32TypeInContext(context);
+	LLVMTypeRef wide = LLVMInt64TypeInContext(context);
+	LLVMTypeRef types[] = {word, word, word, wide, wide,
+	    LLVMFloatTypeInContext(context), LLVMDoubleTypeInContext(context),
+	    LLVMInt16TypeInContext(context), LLVMPointerTypeInContext(context, 0),
+	    word};
+	enum { COUNT = sizeof types / sizeof *types };
+	LLVMTypeRef type = LLVMFunctionType(word, types, COUNT, false);
+	LLVMValueRef function = LLVMAddFunction(program->module, "f", type);
+	LLVMBuilderRef b = LLVMCreateBuilderInContext(context);
+	LLVMValueRef arguments[COUNT];
+
+	LLVMGetParams(function, arguments);
+	LLVMPositionBuilderAtEnd(b,
+	    LLVMAppendBasicBlockInContext(context, function, ""));
+	LLVMBuildRet(b,
+	    LLVMBuildCall2(b, type,
+		LLVMGetInlineAsm(type, text, size, constraints, strlen(constraints),
+		    true, false, LLVMInlineAsmDialectATT, false),
+		arguments, COUNT, ""));
+	LLVMDisposeBuilder(b);
+}
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	const struct compiler_options options = {0};
+	struct program program = {.options = &options,
+	    .context = LLVMContextCreate()};
+
+	program.module = LLVMModuleCreateWithNameInContext("", program.context);
+	program.layout = LLVMGetModuleDataLayout(program.module);
+	add_statement(&program, (const char *)data, size);
+	lower_assembly(&program);
+	LLVMVerifyModule(program.module, LLVMAbortProcessAction, NULL);
+	LLVMDisposeModule(program.module);
+	LLVMContextDispose(program.context);
+	arena_release(&program.arena);
+	return 0;
+}

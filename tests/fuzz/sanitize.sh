@@ -1,0 +1,29 @@
+#!/bin/sh
+# Build Heddle again with sanitizers, in a subdirectory, and run tests there.
+#
+# Usage: sanitize.sh address|thread TEST...
+set -eu
+
+build=${top_builddir:?}/sanitize-$1
+case $1 in
+address) sanitizers=address,undefined libraries='-lasan -lubsan' ;;
+thread) sanitizers=thread libraries=-ltsan ;;
+esac
+shift
+
+# Programs get the sanitized runtime, and so need GCC's libraries for it.
+export NVCC_APPEND_FLAGS="$libraries"
+suppressions=${top_srcdir:?}/tests/fuzz/suppressions
+export ASAN_OPTIONS=allocator_may_return_null=1:handle_segv=0:handle_sigbus=0
+export LSAN_OPTIONS="suppressions=$suppressions-leak.txt:print_suppressions=0"
+export UBSAN_OPTIONS=print_stacktrace=1
+export TSAN_OPTIONS="suppressions=$suppressions-thread.txt:allocator_may_return_null=1:die_after_fork=0"
+
+mkdir -p "$build" "$top_builddir/test-cache"
+cd "$build"
+# The kernels are the same, so the driver need not build them again.
+[ -e test-cache ] || ln -s ../test-cache .
+[ -e Makefile ] || "$top_srcdir/configure" --quiet CC=gcc \
+	CFLAGS="-O0 -g -fsanitize=$sanitizers -fno-sanitize-recover=all"
+"${MAKE:-make}" -s toolkit/precompiled/stamp
+"${MAKE:-make}" -s check-TESTS TESTS="$*"
