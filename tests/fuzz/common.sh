@@ -21,8 +21,6 @@ run() (
 	case $1 in *buffers) export HEDDLE_MEMORY=buffers ;; esac
 	export HEDDLE_FORM="${1%+*}"
 	shift
-	# A worker is one work-item, so PoCL need not compile it again for that.
-	[ "$HEDDLE_FORM" = thread ] || export POCL_WORK_GROUP_SPECIALIZATION=0
 	# shellcheck disable=SC3045 # every sh that we meet has -t
 	ulimit -t "${FUZZ_CPU_SECONDS:-120}"
 	exec "$work/program" "$@"

@@ -18,9 +18,11 @@ add_statement(struct program *program, const char *text, size_t size)
 	LLVMTypeRef wide = LLVMInt64TypeInContext(context);
 	LLVMTypeRef types[] = {word, word, word, wide, wide,
 	    LLVMFloatTypeInContext(context), LLVMDoubleTypeInContext(context),
-	    LLVMInt16TypeInContext(context), LLVMPointerTypeInContext(context, 0),
-	    word};
-	enum { COUNT = sizeof types / sizeof *types };
+	    LLVMInt16TypeInContext(context),
+	    LLVMPointerTypeInContext(context, 0), word};
+	enum {
+		COUNT = sizeof types / sizeof *types
+	};
 	LLVMTypeRef type = LLVMFunctionType(word, types, COUNT, false);
 	LLVMValueRef function = LLVMAddFunction(program->module, "f", type);
 	LLVMBuilderRef b = LLVMCreateBuilderInContext(context);
@@ -31,8 +33,9 @@ add_statement(struct program *program, const char *text, size_t size)
 	    LLVMAppendBasicBlockInContext(context, function, ""));
 	LLVMBuildRet(b,
 	    LLVMBuildCall2(b, type,
-		LLVMGetInlineAsm(type, text, size, constraints, strlen(constraints),
-		    true, false, LLVMInlineAsmDialectATT, false),
+		LLVMGetInlineAsm(type, text, size, constraints,
+		    strlen(constraints), true, false, LLVMInlineAsmDialectATT,
+		    false),
 		arguments, COUNT, ""));
 	LLVMDisposeBuilder(b);
 }
