@@ -53,10 +53,11 @@ rt_arguments_check(const struct rt_device *device,
 			continue;
 		memcpy(&pointer, parameter(kernel, launch, i), sizeof pointer);
 
-		const struct rt_block *block = rt_block_find(pointer, 1);
+		struct rt_block *block = rt_block_find(pointer, 1);
 		error = check_reach(device, kernel, block);
-		if (!error && block && block->alias) {
-			pointer = rt_block_device_address(block, pointer);
+		if (!error && block && block->kind == RT_KIND_REGISTERED) {
+			error =
+			    rt_block_device_address(block, pointer, &pointer);
 			memcpy(parameter(kernel, launch, i), &pointer,
 			    sizeof pointer);
 		}

@@ -6,6 +6,8 @@
 #include "runtime/graph.h"
 #include "runtime/stream.h"
 
+#define WORTH_PINNING ((size_t)64 << 10)
+
 cudaError_t
 cudaHostAlloc(void **pointer, size_t size, unsigned flags)
 {
@@ -31,13 +33,6 @@ cudaFreeHost(void *pointer)
 	return rt_free(pointer, true);
 }
 
-void *
-rt_block_device_address(const struct rt_block *block, const void *address)
-{
-	return (block->alias ? block->alias : block)->address +
-	    ((const char *)address - block->address);
-}
-
 void
 rt_registered_destroy(struct rt_block *block)
 {
@@ -53,37 +48,43 @@ rt_registered_destroy(struct rt_block *block)
 static cudaError_t
 create_alias(struct rt_block *block)
 {
+	struct rt_block *alias;
 	cudaError_t error = rt_block_allocate_internal(block->device,
-	    RT_KIND_DEVICE, block->size, 0, &block->alias);
+	    RT_KIND_DEVICE, block->size, 0, &alias);
 
 	if (error)
 		return error;
-
-	struct rt_slab *slab = block->alias->slab;
-	block->alias->alias_of = block;
-	block->mirror = rt_mirror_create(block->device, block->address,
-	    block->size, slab->buffer, block->alias->address - slab->base);
-	if (!block->mirror)
+	block->mirror =
+	    rt_mirror_create(block->device, block->address, block->size,
+		alias->slab->buffer, alias->address - alias->slab->base);
+	if (!block->mirror) {
+		rt_block_release(alias);
 		return rt_no_memory();
+	}
 	rt_mirror_extend(block->mirror, block->size);
+	alias->alias_of = block;
+	block->alias = alias;
 	return cudaSuccess;
 }
 
-static cudaError_t
-make_reachable(struct rt_block *block)
+/*
+ * Only a CPU reaches registered memory where it is.  Any other device gets a
+ * mirror of it at another address, though not until that address is wanted:
+ * most memory is registered just to be copied, and a mirror slows every launch.
+ */
+cudaError_t
+rt_block_device_address(struct rt_block *block, const void *address,
+    void **result)
 {
-	void *host = block->address;
+	cudaError_t error = cudaSuccess;
 
-	switch (rt_storage_of_registered(block->device)) {
-	case RT_STORAGE_PINNED:
-		return rt_check(rt_pin(block->device, &host, block->size,
-				    &block->pin),
-		    "pinning memory");
-	case RT_STORAGE_ALIASED:
-		return create_alias(block);
-	default:
-		return cudaSuccess;
-	}
+	if (block->kind == RT_KIND_REGISTERED && !block->device->host_shared &&
+	    !block->alias)
+		error = create_alias(block);
+	if (!error)
+		*result = (block->alias ? block->alias : block)->address +
+		    ((const char *)address - block->address);
+	return error;
 }
 
 cudaError_t
@@ -114,10 +115,15 @@ cudaHostRegister(void *pointer, size_t size, unsigned flags)
 	    .flags = flags,
 	    .device = device};
 	LIST_INSERT_HEAD(&device->context.memory.registered, block, link);
-	error = rt_block_index(block) ? make_reachable(block) : rt_no_memory();
-	if (error)
+	if (!rt_block_index(block)) {
 		rt_registered_destroy(block);
-	return error;
+		return rt_no_memory();
+	}
+	/* Pinning only makes copies faster, so it may fail. */
+	if (device->storage[RT_POOL_HOST] == RT_STORAGE_PINNED &&
+	    size >= WORTH_PINNING)
+		(void)rt_pin(device, &pointer, size, &block->pin);
+	return cudaSuccess;
 }
 
 static cudaError_t
@@ -176,9 +182,7 @@ cudaHostGetDevicePointer(void **device, void *host, unsigned flags)
 	    ? find_host_block(host, &block)
 	    : rt_invalid("null result, or flags that are not 0");
 
-	if (!error)
-		*device = rt_block_device_address(block, host);
-	return error;
+	return error ? error : rt_block_device_address(block, host, device);
 }
 
 cudaError_t

@@ -166,7 +166,7 @@ cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
 	if (error)
 		return error;
 
-	const struct rt_block *block = rt_block_find(pointer, 1);
+	struct rt_block *block = rt_block_find(pointer, 1);
 	*attributes =
 	    (struct cudaPointerAttributes){.type = cudaMemoryTypeUnregistered,
 		.device = cudaInvalidDeviceId,
@@ -174,7 +174,6 @@ cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
 	if (!block)
 		return cudaSuccess;
 	attributes->device = block->device->ordinal;
-	attributes->devicePointer = rt_block_device_address(block, pointer);
 	attributes->type = block->kind == RT_KIND_MANAGED
 	    ? cudaMemoryTypeManaged
 	    : cudaMemoryTypeHost;
@@ -185,7 +184,8 @@ cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
 		attributes->type = cudaMemoryTypeDevice;
 		attributes->hostPointer = NULL;
 	}
-	return cudaSuccess;
+	return rt_block_device_address(block, pointer,
+	    &attributes->devicePointer);
 }
 
 /* Managed memory never migrates, so advice about it only has to be valid. */

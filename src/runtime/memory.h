@@ -32,9 +32,6 @@ enum rt_storage {
 	RT_STORAGE_FINE_SVM,
 	RT_STORAGE_PINNED,   /* a mapped buffer, used at its host address */
 	RT_STORAGE_MIRRORED, /* an arena, kept equal to the host's copy */
-	/* Registered memory only */
-	RT_STORAGE_PLAIN,   /* a CPU device needs nothing done */
-	RT_STORAGE_ALIASED, /* mirrored in device memory at another address */
 };
 
 enum rt_kind {
@@ -108,7 +105,6 @@ struct rt_memory {
 
 /* slab.c */
 cudaError_t rt_storage_choose(struct rt_device *device);
-enum rt_storage rt_storage_of_registered(const struct rt_device *device);
 /* Null if the driver has no more to give. */
 struct rt_slab *rt_slab_create(struct rt_device *device, enum rt_pool_id pool,
     size_t size);
@@ -144,8 +140,8 @@ cudaError_t rt_find_freeable(const void *pointer, bool pinned,
 /* host_memory.c */
 void rt_registered_destroy(struct rt_block *block);
 /* Where kernels find an address that lies in this block. */
-void *rt_block_device_address(const struct rt_block *block,
-    const void *address);
+cudaError_t rt_block_device_address(struct rt_block *block, const void *address,
+    void **result);
 
 /* mirror.c */
 struct rt_mirror *rt_mirror_create(struct rt_device *device, char *host,

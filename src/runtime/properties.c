@@ -96,8 +96,7 @@ read_properties(const struct rt_device *device, struct cudaDeviceProp *result)
 	result->concurrentManagedAccess = !mirrored;
 	result->directManagedMemAccessFromHost = !mirrored;
 	result->hostNativeAtomicSupported = device->host_shared;
-	result->canUseHostPointerForRegisteredMem =
-	    rt_storage_of_registered(device) != RT_STORAGE_ALIASED;
+	result->canUseHostPointerForRegisteredMem = device->host_shared;
 }
 
 cudaError_t

@@ -46,16 +46,6 @@ rt_storage_choose(struct rt_device *device)
 	return cudaSuccess;
 }
 
-enum rt_storage
-rt_storage_of_registered(const struct rt_device *device)
-{
-	if (device->host_shared)
-		return RT_STORAGE_PLAIN;
-	return device->storage[RT_POOL_HOST] == RT_STORAGE_PINNED
-	    ? RT_STORAGE_PINNED
-	    : RT_STORAGE_ALIASED;
-}
-
 cl_int
 rt_pin(struct rt_device *device, void **host, size_t size, cl_mem *buffer)
 {

@@ -27,7 +27,7 @@ set_format(struct __heddle_texture *record,
 static cudaError_t
 set_memory(struct __heddle_texture *record, void *pointer, size_t *room)
 {
-	const struct rt_block *block = rt_block_find(pointer, 1);
+	struct rt_block *block = rt_block_find(pointer, 1);
 	size_t offset = block ? (size_t)((char *)pointer - block->address) : 0;
 
 	if (!block || offset > block->size)
@@ -35,9 +35,8 @@ set_memory(struct __heddle_texture *record, void *pointer, size_t *room)
 		    pointer);
 	if ((uintptr_t)pointer % (size_t)record->channel_size)
 		return rt_invalid("%p is not aligned to a channel", pointer);
-	record->data = rt_block_device_address(block, pointer);
 	*room = block->size - offset;
-	return cudaSuccess;
+	return rt_block_device_address(block, pointer, (void **)&record->data);
 }
 
 static cudaError_t

@@ -61,7 +61,7 @@ run(struct program *program)
 	static unsigned registered[4];
 	unsigned *cell = NULL, *managed = NULL, input = 4;
 	int zero = 0, *tally = NULL;
-	void *arguments[] = {&zero};
+	void *arguments[] = {&zero}, *alias;
 	cudaStream_t stream = NULL;
 	cudaEvent_t event = NULL;
 
@@ -75,6 +75,7 @@ run(struct program *program)
 	THEN(cudaMallocAsync((void **)&cell, 4, stream));
 	THEN(cudaMallocManaged((void **)&managed, 8, cudaMemAttachGlobal));
 	THEN(cudaHostRegister(registered, sizeof registered, 0));
+	THEN(cudaHostGetDevicePointer(&alias, registered, 0));
 	THEN(cudaMemset(managed, 0, 8));
 	THEN(cudaLaunchKernel(program->report, ONE, ONE, arguments, 0, NULL));
 	THEN(cudaMemcpyAsync(cell, &input, 4, cudaMemcpyHostToDevice, stream));

@@ -143,8 +143,8 @@ END_TEST
 void
 add_library_tests(TCase *tests)
 {
-	add_in_both_modes(tests, stored_images_still_run);
+	add_in_all_modes(tests, stored_images_still_run);
 	tcase_add_test(tests, bad_code_is_refused_with_a_reason);
-	add_in_both_modes(tests, plain_opencl_takes_every_kind_of_parameter);
+	add_in_all_modes(tests, plain_opencl_takes_every_kind_of_parameter);
 	tcase_add_test(tests, launches_are_checked);
 }

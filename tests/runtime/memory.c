@@ -209,7 +209,7 @@ END_TEST
 
 START_TEST(host_and_kernels_share_a_page)
 {
-	static unsigned registered[96];
+	static unsigned registered[16384];
 	unsigned *kinds[3] = {registered}, expected = 0;
 
 	use_mode(_i);
@@ -281,12 +281,12 @@ END_TEST
 void
 add_memory_tests(TCase *tests)
 {
-	add_in_both_modes(tests, allocations_are_aligned_and_apart);
-	add_in_both_modes(tests, misuse_changes_nothing);
-	add_in_both_modes(tests, regions_copy_between_all_kinds);
-	add_in_both_modes(tests, large_unaligned_fills_and_overlapping_copies);
-	add_in_both_modes(tests, pageable_source_is_read_during_the_call);
-	add_in_both_modes(tests, host_and_kernels_share_a_page);
-	add_in_both_modes(tests, a_stream_ordered_free_waits_its_turn);
-	add_in_both_modes(tests, kernels_reach_memory_as_it_grows);
+	add_in_all_modes(tests, allocations_are_aligned_and_apart);
+	add_in_all_modes(tests, misuse_changes_nothing);
+	add_in_all_modes(tests, regions_copy_between_all_kinds);
+	add_in_all_modes(tests, large_unaligned_fills_and_overlapping_copies);
+	add_in_all_modes(tests, pageable_source_is_read_during_the_call);
+	add_in_all_modes(tests, host_and_kernels_share_a_page);
+	add_in_all_modes(tests, a_stream_ordered_free_waits_its_turn);
+	add_in_all_modes(tests, kernels_reach_memory_as_it_grows);
 }

@@ -247,5 +247,5 @@ END_TEST
 void
 add_model_tests(TCase *tests)
 {
-	add_in_both_modes(tests, random_programs_match_the_model);
+	add_in_all_modes(tests, random_programs_match_the_model);
 }

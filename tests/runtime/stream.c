@@ -223,7 +223,7 @@ add_stream_tests(TCase *tests)
 	tcase_add_test(tests, elapsed_time_has_the_work_but_not_the_build);
 	tcase_add_test(tests, launches_block_when_asked_to);
 	tcase_add_test(tests, thousands_of_launches_keep_their_order);
-	add_in_both_modes(tests, output_comes_in_order_at_a_wait);
-	add_in_both_modes(tests, a_fault_lasts_until_a_reset);
+	add_in_all_modes(tests, output_comes_in_order_at_a_wait);
+	add_in_all_modes(tests, a_fault_lasts_until_a_reset);
 	tcase_add_test(tests, streams_remember_their_settings);
 }

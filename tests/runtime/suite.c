@@ -7,14 +7,25 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "runtime/device.h"
+
 static FILE *heard;
 static int listened_to, saved;
 
 void
 use_mode(int mode)
 {
-	if (mode)
+	struct rt_device *device;
+
+	if (mode == 1)
 		setenv("HEDDLE_MEMORY", "buffers", 1);
+	if (mode < 2 || rt_device_at(0, &device) || !device->host_shared)
+		return;
+	device->host_shared = false;
+	if (mode == 2) {
+		device->storage[RT_POOL_DEVICE] = RT_STORAGE_FLAT;
+		device->storage[RT_POOL_HOST] = RT_STORAGE_PINNED;
+	}
 }
 
 const char *
