@@ -60,8 +60,22 @@ hv_steps_by(vint index, uint step, vbool mask)
 #define HV_AT(T, count, at) (*(__global hv_span##count##_##T *)(at))
 #define HV_ELEMENT(T, size, at) (*(__global hd_##T##_##size *)(at))
 
+/* A vector V of the elements of a and b that X(lane, n) lists. */
+#define HV_ARRANGE(V, a, b, X, n) \
+	AS(V, __builtin_shufflevector(a, b, HV_PIECES(HV_EIGHT, X, n)))
+#define HV_EIGHT(i, X, n) \
+	X(8 * i, n), X(8 * i + 1, n), X(8 * i + 2, n), X(8 * i + 3, n), \
+	    X(8 * i + 4, n), X(8 * i + 5, n), X(8 * i + 6, n), X(8 * i + 7, n)
+
 #define HV_FIELD_1(N, T, at, field) HV_AT(T, 1, at)
 #define HV_FIELD_2(N, T, at, field) HV_HALF(HV_AT(T, 2, at), field)
+#define HV_FIELD_3(N, T, at, field) \
+	(field == 0	 ? HV_THIRD(T, at, 0) \
+		: field == 1 ? HV_THIRD(T, at, 1) \
+			     : HV_THIRD(T, at, 2))
+#define HV_THIRD(T, at, field) \
+	HV_ARRANGE(v##T, HV_AT(T, 3, at), HV_AT(T, 3, at), HV_EVERY_THIRD, field)
+#define HV_EVERY_THIRD(lane, field) 3 * (lane) + field
 #define HV_FIELD_4(N, T, at, field) HV_FIELD_4_##N(T, at, field)
 #define HV_HALF(x, field) (field & 1 ? (x).odd : (x).even)
 #define HV_QUARTER(T, at, field) \
@@ -139,6 +153,7 @@ hv_is_straight(int start, int step)
 	} \
 	HV_STRIDED_LOAD(N, T, size, 1) \
 	HV_STRIDED_LOAD(N, T, size, 2) \
+	HV_STRIDED_LOAD(N, T, size, 3) \
 	HV_STRIDED_LOAD(N, T, size, 4) \
 	HD_INLINE v##T hv_gather_##N##_near(ulong base, vint index, int scale, \
 	    vbool mask) \
@@ -221,9 +236,45 @@ hv_is_straight(int start, int step)
 			hv_scatter_##N(base, index, scale, value, mask); \
 	}
 
+/* Part n of the fields in a and b, as they lie in structs of so many. */
+#define HV_MINGLE_2(lane, n) HV_MINGLE(n * HD_LANES + lane, 2)
+#define HV_MINGLE_3(lane, n) HV_MINGLE(n * HD_LANES + lane, 3)
+#define HV_MINGLE_4(lane, n) HV_MINGLE(n * HD_LANES + lane, 4)
+#define HV_MINGLE(at, fields) (at) % fields * HD_LANES + (at) / fields
+#define HV_PUT_PART(T, size, fields, n) \
+	HV_AT(T, 1, at + n * HD_LANES * size) = \
+	    HV_ARRANGE(v##T, low, high, HV_MINGLE_##fields, n);
+#define HV_PUT_FIELD(N, size, fields, n, x) \
+	hv_scatter_##N##_strided(at, n, fields, size, x, mask);
+#define HV_STORE_FIELDS(N, T, size, fields, parameters, c, d) \
+	HD_INLINE void hv_store_##N##_by_##fields parameters \
+	{ \
+		hv_span2_##T low = (hv_span2_##T)(a, b), high = (hv_span2_##T)(c, d); \
+		if (HD_LIKELY(mask == HV_ALL)) { \
+			HV_PUT_PART(T, size, fields, 0) \
+			HV_PUT_PART(T, size, fields, 1) \
+			if (fields > 2) \
+				HV_PUT_PART(T, size, fields, 2 % fields) \
+			if (fields > 3) \
+				HV_PUT_PART(T, size, fields, 3 % fields) \
+			return; \
+		} \
+		HV_PUT_FIELD(N, size, fields, 0, a) \
+		HV_PUT_FIELD(N, size, fields, 1, b) \
+		if (fields > 2) \
+			HV_PUT_FIELD(N, size, fields, 2, c) \
+		if (fields > 3) \
+			HV_PUT_FIELD(N, size, fields, 3, d) \
+	}
+
 #define HV_ACCESSES(N, T, S, size) \
 	HV_LOADS(N, T, size) \
-	HV_STORES(N, T, S, size)
+	HV_STORES(N, T, S, size) \
+	HV_STORE_FIELDS(N, T, size, 2, (ulong at, v##T a, v##T b, vbool mask), a, b) \
+	HV_STORE_FIELDS(N, T, size, 3, \
+	    (ulong at, v##T a, v##T b, v##T c, vbool mask), c, c) \
+	HV_STORE_FIELDS(N, T, size, 4, \
+	    (ulong at, v##T a, v##T b, v##T c, v##T d, vbool mask), c, d)
 #if HD_ACCESS_SIZES & 1
 HV_ACCESSES(i8, uchar, char, 1)
 #endif

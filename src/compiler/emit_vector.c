@@ -73,6 +73,8 @@ emit_access(struct emitter *e, const struct ir_value *access)
 	    emit_type_name(ir_integer_type(ir_size(type)), false, true);
 	bool own = access->space == IR_SHARED || access->space == IR_PRIVATE;
 	const char *rest = "($0";
+	unsigned stored = access->op == IR_STORE_RAMP ? access->count - 1
+						      : access->type == IR_VOID;
 
 	if (access->type != IR_VOID)
 		emit_template(e, access, "AS($T, ", true);
@@ -81,7 +83,11 @@ emit_access(struct emitter *e, const struct ir_value *access)
 		    access->immediate / ir_size(type));
 		rest = "($u0, $u1";
 	} else if (access->op == IR_STORE_RAMP) {
-		emit(e, "hv_store_%s%s", name, own ? "_own" : "");
+		emit(e, "hv_store_%s", name);
+		if (access->count > 2)
+			emit(e, "_by_%u", access->count - 1);
+		else if (own)
+			emit(e, "_own");
 		rest = "($u0";
 	} else if (access->op == IR_GATHER || access->op == IR_SCATTER) {
 		emit(e, "hv_%s_%s",
@@ -95,12 +101,12 @@ emit_access(struct emitter *e, const struct ir_value *access)
 		rest = "($u0";
 	}
 	emit_template(e, access, rest, true);
-	if (access->type == IR_VOID) {
+	for (unsigned i = 1; i <= stored; i++) {
 		emit(e, ", AS(%s, ", bits);
-		emit_template(e, access, "$1), mask)", true);
-	} else {
-		emit(e, ", mask))");
+		emit_widened(e, access->operands[i]);
+		emit(e, ")");
 	}
+	emit(e, stored ? ", mask)" : ", mask))");
 }
 
 static void

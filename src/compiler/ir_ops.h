@@ -103,6 +103,7 @@ enum ir_class {
 	X(RAMP_LT,	PURE,	NULL, "hv_ramp_lt_$n($u0, $u1)") \
 	/* Of each step's elements, the one that the second operand names. */ \
 	X(LOAD_RAMP,	READ,	NULL, NULL) \
+	/* With more than one value, they are the fields of a struct. */ \
 	X(STORE_RAMP,	EFFECT,	NULL, NULL) \
 	/* A base, and last a signed 32-bit index that the immediate scales. */ \
 	X(GATHER,	READ,	NULL, NULL) \

@@ -16,6 +16,7 @@
 #include "compiler/indices.h"
 #include "compiler/passes.h"
 
+#define MAX_FIELDS 4
 #define MAX_TERMS 6
 #define MAX_DEPTH 12
 #define MAX_STRIDE (1 << 24)
@@ -218,16 +219,67 @@ ramp(struct address *a, struct ir_value *start, int64_t stride)
 	return value;
 }
 
+/* The store that directly follows another and writes the next field, or null.
+ */
+static struct ir_value *
+next_field(const struct ir_value *store, unsigned size)
+{
+	const struct ir_value *bases[2];
+	uint64_t offsets[2] = {0, 0};
+	struct ir_value *next = store->next;
+
+	while (ir_class_of(next) == IR_PURE)
+		next = next->next;
+	if (next->op != IR_STORE || ir_size(ir_access_type(next)) != size ||
+	    (store->flags | next->flags) & IR_VOLATILE)
+		return NULL;
+	for (unsigned i = 0; i < 2; i++)
+		for (bases[i] = (i ? next : store)->operands[0];
+		    bases[i]->op == IR_OFFSET &&
+		    bases[i]->operands[1]->op == IR_CONSTANT;
+		    bases[i] = bases[i]->operands[0])
+			offsets[i] += bases[i]->operands[1]->immediate;
+	return bases[0] == bases[1] && offsets[1] == offsets[0] + size ? next
+								       : NULL;
+}
+
+/* Stores that fill a whole struct in each lane become one. */
+static bool
+merge_fields(struct address *a, struct ir_value *first, unsigned count)
+{
+	struct ir_value *stores[MAX_FIELDS] = {first};
+
+	for (unsigned i = 1; i < count; i++)
+		if (!(stores[i] = next_field(stores[i - 1], a->stride / count)))
+			return false;
+
+	struct ir_value **operands =
+	    ARENA_NEW(a->b.function->arena, struct ir_value *, 1 + count);
+	struct ir_value *last = stores[count - 1];
+
+	operands[0] = ir_binary(&a->b, IR_OFFSET, a->pointer, a->offset);
+	for (unsigned i = 0; i < count; i++) {
+		operands[1 + i] = stores[i]->operands[1];
+		if (stores[i] != last)
+			stores[i]->replacement = last;
+	}
+	last->op = IR_STORE_RAMP;
+	last->operands = operands;
+	last->count = 1 + count;
+	return true;
+}
+
 static void
 lower_strided(struct address *a, struct ir_value *access)
 {
 	int64_t size = ir_size(ir_access_type(access));
+	int64_t fields = a->stride / size;
+	bool dense =
+	    fields >= 1 && fields <= MAX_FIELDS && a->stride % size == 0;
 
-	if (access->op == IR_STORE && a->stride == size) {
-		rewrite(a, access, IR_STORE_RAMP, NULL, size);
-	} else if (access->op == IR_LOAD &&
-	    (a->stride == size || a->stride == 2 * size ||
-		a->stride == 4 * size)) {
+	if (dense && access->op == IR_STORE && merge_fields(a, access, fields))
+		return;
+	if (dense && access->op == IR_LOAD) {
 		/* Loads of one struct's fields can then share their work. */
 		uint64_t field =
 		    constant_part(access->operands[0], 0) % a->stride / size;
@@ -337,7 +389,7 @@ void
 lower_vector_accesses(struct unit *unit)
 {
 	IR_EACH_VALUE(access, unit->function) {
-		if (!ir_is_access(access) ||
+		if (!ir_is_access(access) || access->replacement ||
 		    access->operands[0]->shape.kind == IR_UNIFORM)
 			continue;
 

@@ -8,6 +8,8 @@ constexpr int WIDTH = 75, HEIGHT = 21, CELLS = WIDTH * HEIGHT;
 struct Data {
 	int in[4 * CELLS], out[CELLS][8];
 	int4 quads[CELLS];
+	short3 triples[CELLS];
+	longlong2 pairs[CELLS];
 	unsigned char bytes[CELLS];
 };
 
@@ -35,6 +37,8 @@ visit(Data *d, int x, int y, int width, unsigned bias)
 	out[7] = (int)(quad.x * 512u) / (y + 1) + quad.y * 512u % (y + 1) +
 	    ((long long)quad.z << y) / (x + 1);
 	d->quads[at] = make_int4(quad.w, quad.x + quad.y, quad.z, at);
+	d->triples[at] = make_short3(d->in[3 * at], d->in[3 * at + 2], x);
+	d->pairs[at] = make_longlong2(y, ((unsigned char *)d->in)[3 * at + 1]);
 	d->bytes[CELLS - 1 - at] = d->in[at];
 }
 

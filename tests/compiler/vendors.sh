@@ -1,5 +1,5 @@
 #!/bin/sh
-# Compile what a GPU would be given, with AMD's and Intel's offline compilers.
+# Compile for devices that are not here: AMD's and Intel's GPUs, and other CPUs.
 #
 # Usage: vendors.sh [FILE.cu]...
 #
@@ -31,6 +31,16 @@ for_amd() {
 	done
 }
 
+# The paths of cl/vector_x86.cl that this machine may not take.
+for_cpus() {
+	for cpu in x86-64 skylake-avx512; do
+		# shellcheck disable=SC2086 # the options are words
+		"$CLANG" -x cl -cl-std=CL1.2 -O1 -target x86_64-linux-gnu \
+			-march=$cpu $common -c -o out "$1" || fail "$1 for $cpu"
+		compiled=$((compiled + 1))
+	done
+}
+
 for_intel() {
 	if grep -q '^#define HD_FP64 1' "$1"; then
 		doubles=$((doubles + 1))
@@ -58,8 +68,10 @@ for source; do
 		[ -e "$machine" ] || machine=$thread
 		for_amd "$thread"
 		for_intel "$machine"
-		# Without vector variants, a GPU may need the fallback too.
-		if [ ! -e "$kernel.warp.cl" ]; then
+		if [ -e "$kernel.warp.cl" ]; then
+			for_cpus "$kernel.warp.cl"
+		else
+			# A GPU may need the fallback too.
 			for_amd "$kernel.warp-lanes.cl"
 			for_intel "$kernel.warp-lanes.cl"
 		fi
