@@ -29,9 +29,10 @@ $8 == "ok" {
 	if (!(($1, $2) in best) || $5 < best[$1, $2])
 		best[$1, $2] = $5
 	# A limit is the most that any contender reached, per millisecond.
+	# Heddle does not set the arithmetic limit that it is judged by.
 	if ($2 == "limit_bandwidth" && $6 / $5 > bandwidth)
 		bandwidth = $6 / $5
-	if ($2 == "limit_fma" && $7 / $5 > arithmetic)
+	if ($2 == "limit_fma" && $1 != "heddle" && $7 / $5 > arithmetic)
 		arithmetic = $7 / $5
 }
 

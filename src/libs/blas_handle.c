@@ -35,6 +35,7 @@ cublasCreate_v2(cublasHandle_t *out)
 
 	if (!out)
 		return CUBLAS_STATUS_INVALID_VALUE;
+	*out = NULL; /* for programs that ignore a failure */
 	if (cudaGetDevice(&device) != cudaSuccess ||
 	    heddleDeviceDescribe(&description, device) != cudaSuccess)
 		return CUBLAS_STATUS_NOT_INITIALIZED;

@@ -78,6 +78,7 @@ create(curandGenerator_t *out, curandRngType_t type, bool on_host)
 {
 	if (!out)
 		return CURAND_STATUS_NOT_INITIALIZED;
+	*out = NULL; /* for programs that ignore a failure */
 	if (type != CURAND_RNG_PSEUDO_DEFAULT &&
 	    type != CURAND_RNG_PSEUDO_XORWOW &&
 	    type != CURAND_RNG_PSEUDO_PHILOX4_32_10)
