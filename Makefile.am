@@ -28,6 +28,7 @@ XFAIL_TESTS =
 include src/tool/local.am
 include src/driver/local.am
 include src/cli/local.am
+include src/cli/tools/local.am
 include packaging/local.am
 include tests/local.am
 include src/image/local.am

@@ -88,6 +88,10 @@ hd_next_run(hd_worker *w, uint *first, uint *end)
 #define HD_BEGIN_PARAMETERS
 #endif
 
+#ifndef HP_SITES
+#define HD_BEGIN_PROBES
+#endif
+
 #define HD_BEGIN_WORKER() \
 	HD_BEGIN_CONTEXT \
 	hd_worker worker = {(volatile __global uint *)HD_GLOBAL(args.scratch)}; \
@@ -101,6 +105,7 @@ hd_next_run(hd_worker *w, uint *first, uint *end)
 	cx.states = cx.shared + \
 	    ((HD_SHARED_SIZE + args.dynamic_shared_size + HD_SLACK) & ~255ul); \
 	cx.scratch_end = cx.shared - HD_SLACK + args.scratch_size; \
+	HD_BEGIN_PROBES \
 	HD_BEGIN_PARAMETERS
 #define HD_EACH_BLOCK while (hd_next_block(&worker))
 

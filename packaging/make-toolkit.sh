@@ -18,8 +18,9 @@ for directory in bin lib64/pkgconfig nvvm/libdevice openmp precompiled; do
 done
 link "$bin/heddlecc" bin/nvcc
 link "$bin/heddlecc" bin/heddlecc
-link "$bin/heddle" bin/heddle
-link "$bin/heddle" bin/nvidia-smi
+for name in heddle nvidia-smi compute-sanitizer cuda-memcheck nvprof; do
+	link "$bin/heddle" "bin/$name"
+done
 link "$include" include
 link "$toolkit/lib64" lib
 link "$lib/libheddle.so" lib64/libcudart.so

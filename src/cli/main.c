@@ -19,12 +19,23 @@ static const struct command {
 } commands[] = {
     {"run", cli_run, "[OPTION]... FILE.cu [ARGUMENT]...",
 	"compile with heddlecc's options, if anything changed, and run"},
+    {"check", cli_check,
+	"[--json FILE] [--log FILE] [--ignore KIND,...] [--only KIND,...]\n"
+	"        [--error-exitcode N] PROGRAM [ARGUMENT]...",
+	"run a program, or a FILE.cu, and report its memory and race bugs"},
+    {"profile", cli_profile,
+	"[--metrics] [--trace FILE] [--html FILE] [--no-metrics] [--list]\n"
+	"        [--log FILE] [--paused] [--sources DIR] PROGRAM [ARGUMENT]...",
+	"run a program, or a FILE.cu, and show where its time goes and why"},
     {"devices", cli_devices, "",
 	"list the devices, and what CUDA code gets on each"},
     {"env", cli_env, "",
 	"print exports that make Heddle the CUDA toolkit: "
 	"eval \"$(heddle env)\""},
     {"nvidia-smi", cli_nvidia_smi, NULL, NULL},
+    {"compute-sanitizer", cli_compute_sanitizer, NULL, NULL},
+    {"cuda-memcheck", cli_compute_sanitizer, NULL, NULL},
+    {"nvprof", cli_nvprof, NULL, NULL},
 };
 
 static void

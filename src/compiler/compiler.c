@@ -40,6 +40,8 @@ compiler_translate(const struct compiler_input *inputs, size_t count,
 	if (link_modules(&program, inputs, count) && inline_program(&program) &&
 	    layout_data(&program, image))
 		translate_kernels(&program, image);
+	if (!options->probes && image->kernel_count)
+		keep_units(inputs, count, options, image);
 	if (!program.errors && options->keep_stem)
 		keep_sources(&program, image);
 	if (program.errors) {

@@ -19,12 +19,20 @@ struct compiler_input {
 	size_t size;
 };
 
+/* What an instrumented image is for: see image/probe.h. */
+enum compiler_probes {
+	PROBES_NONE,
+	PROBES_CHECK,
+	PROBES_METRICS,
+};
+
 struct compiler_options {
 	bool optimize;	/* false for -G: only what translation needs */
 	bool fast_math; /* --use_fast_math */
 	bool fuse;	/* false for --fmad=false */
 	/* If not null, write STEM.KERNEL.VARIANT.cl for every variant. */
 	const char *keep_stem;
+	enum compiler_probes probes;
 };
 
 /*

@@ -62,6 +62,10 @@ void emit_scalar_branch(struct emitter *e, const struct ir_block *block);
 /* emit_vector.c */
 void emit_vector(struct emitter *e, const struct ir_value *value);
 
+/* emit_probes.c: a value that has a site; plain prints one that has none. */
+void emit_probed(struct emitter *e, const struct ir_value *value,
+    void (*plain)(struct emitter *e, const struct ir_value *value));
+
 /* A whole kernel. */
 void emit_thread_kernel(struct emitter *e);
 void emit_warp_kernel(struct emitter *e);

@@ -132,6 +132,10 @@ emit_scalar_expression(struct emitter *e, const struct ir_value *value)
 void
 emit_scalar(struct emitter *e, const struct ir_value *value)
 {
+	if (value->site) {
+		emit_probed(e, value, emit_scalar);
+		return;
+	}
 	emit_begin(e, value);
 	emit_scalar_expression(e, value);
 	emit_end(e, value);

@@ -228,6 +228,10 @@ emit_expression(struct emitter *e, const struct ir_value *value)
 void
 emit_vector(struct emitter *e, const struct ir_value *value)
 {
+	if (value->site) {
+		emit_probed(e, value, emit_vector);
+		return;
+	}
 	/* The lanes are in step already. */
 	if (value->op == IR_SYNC_WARP)
 		return;

@@ -160,10 +160,13 @@ import_alloca(struct importer *im, LLVMValueRef alloca)
 		return refuse(im, IR_POINTER,
 		    "an array whose size is not constant is not supported in device code",
 		    NULL);
-	return import_object(im,
-	    ir_new_object(im->b.function, IR_OBJECT_PRIVATE,
-		size * LLVMConstIntGetZExtValue(count),
-		LLVMGetAlignment(alloca)));
+
+	struct ir_object *object = ir_new_object(im->b.function,
+	    IR_OBJECT_PRIVATE, size * LLVMConstIntGetZExtValue(count),
+	    LLVMGetAlignment(alloca));
+
+	object->name = llvm_name(alloca);
+	return import_object(im, object);
 }
 
 bool

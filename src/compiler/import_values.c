@@ -239,6 +239,8 @@ import_address(struct importer *im, LLVMValueRef global)
 		return refuse(im, IR_POINTER,
 		    "undefined device variable (one from another file needs -rdc=true)",
 		    demangle(im->program, llvm_name(global)));
+	if (!object->name)
+		object->name = demangle(im->program, llvm_name(global));
 	table_put(im->arena, &im->objects, global, object);
 	return import_object(im, object);
 }

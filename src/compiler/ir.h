@@ -65,6 +65,7 @@ enum ir_object_kind {
 struct ir_object {
 	enum ir_object_kind kind;
 	unsigned id;
+	const char *name; /* for reports, or null */
 	uint64_t size;
 	unsigned alignment;
 	bool used;
@@ -97,6 +98,7 @@ struct ir_value {
 	uint64_t immediate;
 	const char *name;
 	struct ir_object *object;
+	struct site *site; /* see probes.h */
 	unsigned alignment;
 	enum ir_space space; /* of a pointer, or of an access */
 	struct ir_shape shape;
@@ -135,6 +137,8 @@ struct ir_function {
 	struct list values;
 	struct list objects;
 	struct list loops;
+	unsigned probes; /* an enum compiler_probes */
+	struct list sites;
 	uint64_t shared_size;
 	uint64_t frame_size;
 	uint64_t private_size;

@@ -86,6 +86,8 @@ enum ir_class {
 	X(ATOMIC,	EFFECT,	NULL, NULL) \
 	/* A function of the device library by name, once for each thread. */ \
 	X(CALL,		EFFECT,	NULL, NULL) \
+	/* Only in instrumented code: see probes.h. */ \
+	X(PROBE,	EFFECT,	NULL, NULL) \
 	X(FENCE,	EFFECT,	"hd_fence_$C()", "hd_fence_$C()") \
 	\
 	/* With an operand, counts the threads for which it holds. */ \

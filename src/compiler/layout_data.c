@@ -181,6 +181,9 @@ place_variable(struct program *program, struct image *image,
 
 	struct image_segment *segment = &image->segments[symbol->segment];
 
+	/* Under check, an overrun lands in no variable. */
+	if (program->options->probes == PROBES_CHECK)
+		segment->size += SEGMENT_ALIGNMENT;
 	if (alignment < 16)
 		alignment = 16;
 	if (alignment > segment->alignment)
@@ -191,7 +194,7 @@ place_variable(struct program *program, struct image *image,
 	    segment->size <= IMAGE_CONSTANT_SIZE;
 	if (!starts_as_zero(variable))
 		segment->initial_size = segment->size;
-	if (has_prefix(symbol->name, ".str"))
+	if (has_prefix(symbol->name, ".str") && !program->options->probes)
 		return;
 	image->variables = heap_resize(image->variables,
 	    image->variable_count + 1, sizeof *image->variables);

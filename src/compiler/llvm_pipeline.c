@@ -62,6 +62,8 @@ bool
 inline_program(struct program *program)
 {
 	lower_assembly(program);
+	if (program->options->probes)
+		prepare_probes(program);
 	prepare_functions(program);
 	return run_passes(program, program->module,
 		   "globaldce,function(lower-expect,sroa,simplifycfg)") &&

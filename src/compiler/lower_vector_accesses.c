@@ -385,10 +385,30 @@ lower_nearby(struct address *a, struct ir_value *access)
 	rewrite_indexed(a, access, index, 1);
 }
 
+/* A probe wants to know only whether the addresses step evenly. */
+static void
+lower_probe(struct ir_function *function, struct ir_value *probe)
+{
+	struct address a = {.b = ir_before(function, probe)};
+
+	a.offset = ir_constant(&a.b, IR_I64, 0);
+	if (!decompose(&a, probe->operands[0], 1, 0))
+		return;
+	absorb_linear_terms(&a, probe);
+	if (a.count)
+		return;
+	probe->operands[0] =
+	    ramp(&a, ir_binary(&a.b, IR_OFFSET, a.pointer, a.offset), a.stride);
+	probe->operands[0]->type = IR_POINTER;
+}
+
 void
 lower_vector_accesses(struct unit *unit)
 {
 	IR_EACH_VALUE(access, unit->function) {
+		if (access->op == IR_PROBE && access->count &&
+		    access->operands[0]->type == IR_POINTER)
+			lower_probe(unit->function, access);
 		if (!ir_is_access(access) || access->replacement ||
 		    access->operands[0]->shape.kind == IR_UNIFORM)
 			continue;

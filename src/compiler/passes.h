@@ -39,6 +39,7 @@ void infer_spaces(struct unit *unit);
 void lower_constant_loads(struct unit *unit);
 void lower_generic_pointers(struct unit *unit);
 void interleave_private(struct unit *unit);
+void place_probes(struct unit *unit);
 void place_objects(struct unit *unit);
 void analyze_shapes(struct unit *unit);
 void split_inductions(struct unit *unit);

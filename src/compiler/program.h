@@ -161,6 +161,11 @@ bool inline_calls(struct program *program);
 void expand_wide_integers(struct program *program, LLVMModuleRef module);
 void expand_copies(struct program *program, LLVMModuleRef module);
 
+/* llvm_probes.c */
+void prepare_probes(struct program *program);
+void keep_units(const struct compiler_input *inputs, size_t count,
+    const struct compiler_options *options, struct image *image);
+
 /* layout_data.c */
 bool layout_data(struct program *program, struct image *image);
 const struct symbol *find_symbol(const struct program *program,

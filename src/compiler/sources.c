@@ -11,6 +11,7 @@
 #include <string.h>
 
 #include "compiler/library.h"
+#include "compiler/probes.h"
 #include "compiler/variants.h"
 
 struct usage {
@@ -101,6 +102,10 @@ add_library(struct image *image, struct image_variant *variant,
 	    {"atomics", usage->atomics},
 	    {"log", usage->calls},
 	    {"heap", usage->heap},
+	    {"probe", e->function->probes},
+	    {"check", e->function->probes == PROBES_CHECK},
+	    {"check_vector", e->function->probes == PROBES_CHECK && e->vector},
+	    {"metrics", e->function->probes == PROBES_METRICS},
 	};
 
 	for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
@@ -158,6 +163,8 @@ add_sources(struct image *image, const struct image_kernel *kernel,
 
 	e->out = &text;
 	describe_kernel(e, kernel, variant, &usage);
+	if (e->function->probes)
+		variant->sites = emit_sites(e);
 	add_source(image, variant, text.data);
 	add_library(image, variant, e, &usage);
 

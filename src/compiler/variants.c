@@ -40,6 +40,7 @@ static const struct pass {
     PASS(lower_generic_pointers, THREAD),
     PASS(lower_constant_loads, THREAD),
     PASS(interleave_private, VECTOR),
+    PASS(place_probes, VECTOR | LANES),
     PASS(place_objects, ALL),
     PASS(analyze_shapes, ALL),
     PASS(split_inductions, VECTOR),
@@ -110,6 +111,7 @@ note_resources(struct translation *t)
 			note_value(out, value->operands[i], value->location);
 	}
 	if (t->hazards.warp_operation || t->hazards.lock_step ||
+	    function->probes == PROBES_METRICS ||
 	    (t->style == THREAD && ir_find(function, IR_LANE)))
 		out->flags |= IMAGE_KERNEL_WHOLE_WARPS;
 	if (function->shared_size > MAX_SHARED_SIZE)
@@ -161,6 +163,8 @@ lower(struct translation *t, enum style style, enum grouping grouping)
 		grouping, style != THREAD};
 	if (!t->unit.function)
 		return false;
+	if (style != THREAD)
+		t->unit.function->probes = t->program->options->probes;
 	ir_clean(t->unit.function);
 	normalize_flow(&t->unit);
 	for (size_t i = 0; i < sizeof passes / sizeof *passes; i++) {

@@ -81,6 +81,9 @@ bool device_link_needed(const struct objects *objects);
 bool device_link(const struct settings *settings, const struct objects *objects,
     const char *output);
 
+/* instrument.c: the arguments are as image/probe.h says. */
+bool instrument_image(char **arguments);
+
 /* link.c */
 
 /* These take settings whose sources have been replaced by their objects. */

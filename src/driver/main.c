@@ -172,6 +172,8 @@ drive(char **argv)
 	struct options options = {0};
 	struct settings settings;
 
+	if (*argv && strcmp(*argv, "--instrument") == 0)
+		return instrument_image(argv + 1);
 	strlist_add_words(&arguments, before ? before : "");
 	strlist_add_array(&arguments, (const char *const *)argv);
 	strlist_add_words(&arguments, after ? after : "");

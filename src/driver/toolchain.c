@@ -11,6 +11,9 @@
 
 #include "driver/driver.h"
 
+/* Line tables, by which heddle check names the line of a cudaMalloc. */
+#define HOST_LINES "-g1"
+
 /* What nvcc takes without a word. */
 static const char *const leniency[] = {"-Wno-register",
     "-Wno-deprecated-register", "-Wno-c++11-narrowing",
@@ -146,6 +149,8 @@ toolchain_plain(const struct settings *settings, enum input_kind kind,
 	}
 	if (kind != INPUT_ASSEMBLY)
 		STRLIST_ADD(&command, "-x", kind == INPUT_C ? "c" : "c++");
+	if (kind != INPUT_ASSEMBLY)
+		strlist_add(&command, HOST_LINES);
 	if (kind == INPUT_CXX && settings->standard)
 		strlist_add(&command,
 		    tool_format("-std=%s", settings->standard));
@@ -242,7 +247,7 @@ toolchain_cuda(const struct settings *settings, enum pass pass)
 	} else {
 		/* clang makes more of signed overflow than gcc does. */
 		STRLIST_ADD(&command, "--cuda-host-only", "-fwrapv",
-		    "-D__HEDDLE_IF_USED=");
+		    "-D__HEDDLE_IF_USED=", HOST_LINES);
 		toolchain_host_options(settings, &command);
 	}
 	return command;

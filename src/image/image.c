@@ -260,6 +260,7 @@ code_variant(struct codec *codec, struct image_variant *variant)
 	CODE_COUNT(codec, variant->source_count, variant->sources, 4);
 	for (uint32_t i = 0; i < variant->source_count; i++)
 		code_u32(codec, &variant->sources[i]);
+	code_text(codec, &variant->sites);
 	end_record(codec, mark);
 }
 
@@ -291,6 +292,19 @@ code_kernel(struct codec *codec, struct image_kernel *kernel)
 }
 
 static void
+code_unit(struct codec *codec, struct image_unit *unit)
+{
+	size_t mark = begin_record(codec);
+
+	code_u64(codec, &unit->size);
+	if (codec->reading)
+		unit->bitcode = allocate(codec, unit->size, 1, 1);
+	if (unit->bitcode)
+		code_bytes(codec, unit->bitcode, unit->size);
+	end_record(codec, mark);
+}
+
+static void
 code_image(struct codec *codec, struct image *image)
 {
 	size_t mark = begin_record(codec);
@@ -311,6 +325,10 @@ code_image(struct codec *codec, struct image *image)
 	CODE_COUNT(codec, image->kernel_count, image->kernels, RECORD_MINIMUM);
 	for (uint32_t i = 0; i < image->kernel_count; i++)
 		code_kernel(codec, &image->kernels[i]);
+	code_u32(codec, &image->unit_flags);
+	CODE_COUNT(codec, image->unit_count, image->units, RECORD_MINIMUM);
+	for (uint32_t i = 0; i < image->unit_count; i++)
+		code_unit(codec, &image->units[i]);
 	end_record(codec, mark);
 }
 
@@ -465,6 +483,7 @@ free_kernel(struct image_kernel *kernel)
 	for (uint32_t i = 0; i < kernel->variant_count; i++) {
 		free(kernel->variants[i].name);
 		free(kernel->variants[i].sources);
+		free(kernel->variants[i].sites);
 	}
 	free(kernel->variants);
 }
@@ -486,6 +505,9 @@ image_free(struct image *image)
 	for (uint32_t i = 0; i < image->kernel_count; i++)
 		free_kernel(&image->kernels[i]);
 	free(image->kernels);
+	for (uint32_t i = 0; i < image->unit_count; i++)
+		free(image->units[i].bitcode);
+	free(image->units);
 	free(image);
 }
 

@@ -90,6 +90,7 @@ struct image_variant {
 	/* The program is these entries of image.sources, in order. */
 	uint32_t source_count;
 	uint32_t *sources;
+	char *sites; /* "" unless instrumented: see probe.h */
 };
 
 enum image_kernel_flag {
@@ -123,6 +124,18 @@ struct image_kernel {
 	struct image_variant *variants;
 };
 
+/* An input of the compiler, kept so that it can be instrumented later. */
+struct image_unit {
+	uint64_t size;
+	unsigned char *bitcode;
+};
+
+enum image_unit_flag {
+	IMAGE_UNIT_OPTIMIZE = 1 << 0,
+	IMAGE_UNIT_FAST_MATH = 1 << 1,
+	IMAGE_UNIT_FUSE = 1 << 2,
+};
+
 /* Every pointer in an image is its own block from malloc. */
 struct image {
 	struct image_segment segments[IMAGE_SEGMENT_COUNT];
@@ -134,6 +147,9 @@ struct image {
 	char **sources; /* OpenCL C */
 	uint32_t kernel_count;
 	struct image_kernel *kernels;
+	uint32_t unit_flags;
+	uint32_t unit_count;
+	struct image_unit *units;
 };
 
 enum image_status {

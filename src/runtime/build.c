@@ -8,6 +8,7 @@
 #include "cache/cache.h"
 #include "cache/sha256.h"
 #include "runtime/module.h"
+#include "runtime/tools/hooks.h"
 
 #define CACHE_KIND "kernels"
 /*
@@ -141,6 +142,8 @@ rt_build(struct rt_device *device, const struct rt_build *build,
 		    "cannot build %s while the process exits", build->name);
 	if (cached)
 		make_key(device, build, key);
+	if (rt_tool)
+		rt_tool_build_begin();
 	rt_process_save();
 	*program = cached ? load(device, key, build->options, &builds) : NULL;
 
@@ -151,6 +154,8 @@ rt_build(struct rt_device *device, const struct rt_build *build,
 		store(device, *program, key, builds);
 	rt_process_restore();
 	rt_process_watch_exit();
+	if (rt_tool)
+		rt_tool_build_end(build->name);
 	if (!error)
 		rt_log("%s %s in %.0f ms: %s", loaded ? "loaded" : "built",
 		    build->name, (double)(rt_now() - start) / 1e6,

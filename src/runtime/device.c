@@ -5,6 +5,7 @@
 #include "runtime/module.h"
 #include "runtime/stream.h"
 #include "runtime/texture.h"
+#include "runtime/tools/hooks.h"
 
 static const size_t default_limits[RT_LIMIT_COUNT] = {
     [cudaLimitStackSize] = 1024,
@@ -20,6 +21,8 @@ close_context(struct rt_device *device)
 {
 	struct rt_context *context = &device->context;
 
+	if (rt_tool)
+		rt_tool_discard(device);
 	rt_events_discard(device);
 	rt_stalls_discard(device);
 	rt_streams_discard(device);
@@ -54,6 +57,8 @@ open_context(struct rt_device *device)
 		    device->id, 0, &status);
 	rt_process_restore();
 	rt_process_watch_exit();
+	if (device->cpu)
+		rt_crash_watch();
 
 	cudaError_t error = rt_check(status, "creating a context");
 	if (!error)

@@ -8,6 +8,7 @@
 
 #include "runtime/module.h"
 #include "runtime/texture.h"
+#include "runtime/tools/hooks.h"
 
 /* A launch's arguments may themselves launch kernels, this deep. */
 #define MAX_NESTING 16
@@ -27,7 +28,7 @@ struct attempt {
 	struct rt_program *program;
 	bool first; /* of its program, so the driver has work to do */
 	struct rt_stall *stall;
-	cl_event event; /* only with a stall */
+	cl_event event; /* only with a stall or a tool */
 };
 
 static _Thread_local struct configuration configurations[MAX_NESTING];
@@ -200,6 +201,8 @@ note_first_launch(struct attempt *attempt)
 	if (attempt->first)
 		return;
 	attempt->first = true;
+	if (rt_tool)
+		rt_tool_build_begin();
 	attempt->stall = rt_stall_begin(attempt->stream);
 	rt_process_save();
 }
@@ -250,9 +253,14 @@ enqueue_range(struct attempt *attempt)
 
 	cl_int status = rt_cl.EnqueueNDRangeKernel(stream->queue,
 	    attempt->program->kernel, warp ? 1 : 3, NULL, global, local, 0,
-	    NULL, attempt->stall ? &attempt->event : NULL);
+	    NULL, attempt->stall || rt_tool ? &attempt->event : NULL);
 	if (status != CL_SUCCESS)
 		return status;
+	if (rt_tool)
+		rt_tool_launched(stream, attempt->kernel, attempt->launch,
+		    attempt->event);
+	if (rt_tool && !attempt->stall)
+		rt_marker_release(attempt->event);
 	rt_stream_added(stream);
 	attempt->program->launched = true;
 	if (attempt->kernel->info->flags & IMAGE_KERNEL_LOG) {
@@ -307,6 +315,10 @@ try_programs(struct attempt *attempt)
 
 		memcpy(launch->arguments, &attempt->header,
 		    sizeof attempt->header);
+		if (!error && rt_tool)
+			error =
+			    rt_tool_launching(attempt->stream, attempt->kernel,
+				attempt->program->plan.variant, launch);
 		if (!error)
 			error = rt_arguments_set(attempt->program,
 			    attempt->kernel, launch, &temporaries);
@@ -345,6 +357,7 @@ rt_launch_enqueue(struct rt_stream *stream, const struct rt_launch *launch)
 
 	if (error)
 		return error;
+	rt_crash_note(attempt.kernel->info);
 	if (!attempt.kernel->programs)
 		note_first_launch(&attempt);
 	error = provide(stream->device, attempt.kernel, &attempt.header);
@@ -356,6 +369,8 @@ rt_launch_enqueue(struct rt_stream *stream, const struct rt_launch *launch)
 	if (attempt.first) {
 		rt_stall_end(attempt.stall, attempt.event);
 		rt_process_restore();
+		if (rt_tool)
+			rt_tool_build_end(attempt.kernel->info->display_name);
 	}
 	return error;
 }

@@ -3,6 +3,7 @@
 
 #include "runtime/graph.h"
 #include "runtime/stream.h"
+#include "runtime/tools/hooks.h"
 
 #define PITCH_UNIT 512
 
@@ -40,10 +41,13 @@ cudaError_t
 rt_find_freeable(const void *pointer, bool pinned, struct rt_block **result)
 {
 	struct rt_block *block = rt_block_find(pointer, 1);
-
-	if (!block || block->address != pointer || block->internal ||
+	bool refused = !block || block->address != pointer || block->internal ||
 	    block->kind == RT_KIND_REGISTERED ||
-	    (block->kind == RT_KIND_PINNED) != pinned)
+	    (block->kind == RT_KIND_PINNED) != pinned;
+
+	if (rt_tool)
+		rt_tool_freeing(pointer, refused ? NULL : block);
+	if (refused)
 		return rt_invalid(
 		    "%p is not an allocation that this call frees", pointer);
 	*result = block;

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "runtime/module.h"
+#include "runtime/tools/hooks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,7 +52,9 @@ rt_module_read(struct rt_module *module, const void *bytes, size_t size)
 	if (status != IMAGE_OK)
 		return rt_refuse(cudaErrorInvalidKernelImage,
 		    "cannot load a module: %s", image_status_text(status));
-	return rt_module_adopt(module, image);
+
+	cudaError_t error = rt_tool ? rt_tool_instrument(&image) : cudaSuccess;
+	return error ? error : rt_module_adopt(module, image);
 }
 
 static void
@@ -149,6 +152,9 @@ initialise_segment(const struct rt_module *module,
 
 	if (!block)
 		return cudaSuccess;
+	if (rt_tool)
+		rt_tool_segment(block, image, id,
+		    rt_segment_address(module, device, id));
 	for (uint32_t i = 0; i < image->relocation_count; i++)
 		if (image->relocations[i].segment == id)
 			size = rt_max(size, image->relocations[i].offset + 8);

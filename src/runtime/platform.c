@@ -10,6 +10,7 @@
 
 #include "runtime/module.h"
 #include "runtime/stream.h"
+#include "runtime/tools/hooks.h"
 
 #define MAX_PLATFORMS 16
 #define QUERY(device, what, field) \
@@ -226,6 +227,8 @@ pick_devices(void)
 	}
 	if (indices)
 		visible = pick_visible(&visible, indices);
+	if (rt_tool && rt_tool_pick(visible.items, &visible.count))
+		return cudaErrorNoDevice;
 	return visible.count ? cudaSuccess
 			     : rt_fail(cudaErrorNoDevice,
 				   "CUDA_VISIBLE_DEVICES hides every device");

@@ -11,6 +11,7 @@
 
 #include "image/launch.h"
 #include "runtime/device.h"
+#include "runtime/tools/hooks.h"
 
 #define SLAB_UNIT ((size_t)2 << 20)
 #define SLAB_OVERHEAD (2 * LAUNCH_SLACK + RT_ALIGNMENT)
@@ -159,7 +160,8 @@ generous_size(const struct rt_device *device, enum rt_pool_id id, size_t least)
 static struct rt_block *
 grow(struct rt_device *device, enum rt_pool_id id, size_t room)
 {
-	size_t least = rt_round_up(room + SLAB_OVERHEAD, SLAB_UNIT);
+	size_t lead = rt_tool == RT_TOOL_CHECK ? RT_TOOL_LEAD : 0;
+	size_t least = rt_round_up(room + SLAB_OVERHEAD + 2 * lead, SLAB_UNIT);
 	struct rt_block *block = calloc(1, sizeof *block);
 	struct rt_slab *slab = block
 	    ? rt_slab_create(device, id, generous_size(device, id, least))
@@ -175,9 +177,9 @@ grow(struct rt_device *device, enum rt_pool_id id, size_t room)
 	}
 	block->device = device;
 	block->slab = slab;
-	block->address =
-	    slab->base + LAUNCH_SLACK + -(uintptr_t)slab->base % RT_ALIGNMENT;
-	block->room = slab->size - SLAB_OVERHEAD;
+	block->address = slab->base + lead + LAUNCH_SLACK +
+	    -(uintptr_t)slab->base % RT_ALIGNMENT;
+	block->room = slab->size - SLAB_OVERHEAD - 2 * lead;
 	slab->first = block;
 	put_in_bin(block);
 	return block;
@@ -240,6 +242,8 @@ rt_block_allocate(struct rt_device *device, enum rt_kind kind, size_t size,
 	size_t room = rt_round_up(rt_max(size, 1), RT_ALIGNMENT);
 	struct rt_block *block = NULL;
 
+	if (rt_tool)
+		room += rt_tool_margin(device, size);
 	if (size <= device->memory_size &&
 	    pool->used_bytes + room <= device->memory_size) {
 		block = find_free(pool, room);
@@ -261,6 +265,8 @@ rt_block_allocate(struct rt_device *device, enum rt_kind kind, size_t size,
 	if (block->slab->mirror)
 		rt_mirror_extend(block->slab->mirror,
 		    block->address + room - block->slab->base);
+	if (rt_tool)
+		rt_tool_allocated(block);
 	*result = block;
 	return cudaSuccess;
 }
@@ -286,7 +292,8 @@ rt_block_allocate_internal(struct rt_device *device, enum rt_kind kind,
 void
 rt_block_release(struct rt_block *block)
 {
-	if (!block || --block->references > 0)
+	if (!block || --block->references > 0 ||
+	    (rt_tool && rt_tool_released(block)))
 		return;
 
 	struct rt_slab *slab = block->slab;

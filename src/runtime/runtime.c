@@ -10,6 +10,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "runtime/tools/hooks.h"
+
 enum log_level {
 	LOG_NOTHING,
 	LOG_EVENTS, /* devices, builds, and the reasons for errors */
@@ -56,12 +58,19 @@ read_level(void)
 
 	if (value && strcmp(value, "0") != 0)
 		level = strcmp(value, "api") == 0 ? LOG_CALLS : LOG_EVENTS;
+	rt_tool_start();
+}
+
+void
+rt_start_once(void)
+{
+	pthread_once(&level_once, read_level);
 }
 
 static enum log_level
 log_level(void)
 {
-	pthread_once(&level_once, read_level);
+	rt_start_once();
 	return level;
 }
 
@@ -102,6 +111,11 @@ rt_record(cudaError_t error, bool loud, const char *format, ...)
 	va_list arguments;
 
 	rt_thread.last_error = error;
+	if (rt_tool) {
+		va_start(arguments, format);
+		rt_tool_error(error, format, arguments);
+		va_end(arguments);
+	}
 	va_start(arguments, format);
 	if (loud || log_level() >= LOG_EVENTS)
 		print(loud ? NULL : rt_thread.call, format, arguments);
@@ -128,12 +142,18 @@ rt_enter(const char *call)
 		return 0;
 	rt_thread.call = call;
 	rt_lock();
-	return log_level() >= LOG_CALLS ? rt_now() : 0;
+
+	bool traced = log_level() >= LOG_CALLS;
+	if (rt_tool)
+		rt_tool_enter(__builtin_return_address(0));
+	return traced ? rt_now() : 0;
 }
 
 void
 rt_leave(const uint64_t *entered)
 {
+	if (rt_tool && rt_thread.depth == 1)
+		rt_tool_leave();
 	if (--rt_thread.depth > 0)
 		return;
 	if (*entered)
@@ -202,6 +222,8 @@ cudaError_t
 cudaProfilerStart(void)
 {
 	RT_API_CALL;
+	if (rt_tool)
+		rt_tool_record(true);
 	return cudaSuccess;
 }
 
@@ -209,5 +231,7 @@ cudaError_t
 cudaProfilerStop(void)
 {
 	RT_API_CALL;
+	if (rt_tool)
+		rt_tool_record(false);
 	return cudaSuccess;
 }

@@ -33,6 +33,17 @@ struct rt_thread {
 
 extern _Thread_local struct rt_thread rt_thread;
 
+/* What is watching the program: see tools/hooks.h.  Constant once started. */
+extern enum rt_tool {
+	RT_TOOL_NONE,
+	RT_TOOL_PROFILE,
+	RT_TOOL_METRICS,
+	RT_TOOL_CHECK,
+} rt_tool;
+
+/* Reads the settings; every API call does. */
+void rt_start_once(void);
+
 /* The first statement of an API call: holds the lock until the call returns. */
 #define RT_API_CALL \
 	__attribute__((cleanup(rt_leave), unused)) const uint64_t rt_entered = \

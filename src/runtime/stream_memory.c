@@ -48,7 +48,8 @@ cudaMallocAsync(void **pointer, size_t size, cudaStream_t handle)
 		return allocate_in_graph(pointer, size, stream);
 
 	struct rt_device *device = stream->device;
-	struct rt_block *block = rt_stream_reclaim(stream, size);
+	struct rt_block *block =
+	    rt_tool == RT_TOOL_CHECK ? NULL : rt_stream_reclaim(stream, size);
 	if (block) {
 		*pointer = block->address;
 		return cudaSuccess;

@@ -13,6 +13,7 @@
 
 #include "runtime/stream.h"
 #include "runtime/texture.h"
+#include "runtime/tools/hooks.h"
 
 /* Up to this size, a copy is not worth handing to another thread. */
 #define SMALL ((size_t)256 << 10)
@@ -508,6 +509,7 @@ rt_copy_enqueue(struct rt_stream *stream, const struct cudaMemcpy3DParms *copy)
 {
 	struct transfer transfer;
 	cudaError_t error = describe_copy(copy, &transfer);
+	RT_TOOL_TRANSFER(stream, copy, NULL, error);
 
 	return error ? error : enqueue(stream, &transfer);
 }
@@ -517,6 +519,7 @@ rt_fill_enqueue(struct rt_stream *stream, const struct cudaMemsetParams *fill)
 {
 	struct transfer transfer;
 	cudaError_t error = describe_fill(fill, &transfer);
+	RT_TOOL_TRANSFER(stream, NULL, fill, error);
 
 	return error ? error : enqueue(stream, &transfer);
 }
@@ -527,6 +530,7 @@ rt_copy_issue(struct rt_stream *stream, const struct cudaMemcpy3DParms *copy,
 {
 	struct transfer transfer;
 	cudaError_t error = describe_copy(copy, &transfer);
+	RT_TOOL_TRANSFER(stream, copy, NULL, error);
 
 	return error ? error : issue(stream, &transfer, async);
 }
@@ -537,6 +541,7 @@ rt_fill_issue(struct rt_stream *stream, const struct cudaMemsetParams *fill,
 {
 	struct transfer transfer;
 	cudaError_t error = describe_fill(fill, &transfer);
+	RT_TOOL_TRANSFER(stream, NULL, fill, error);
 
 	return error ? error : issue(stream, &transfer, async);
 }

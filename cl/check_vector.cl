@@ -1,0 +1,185 @@
+/*
+ * heddle check on a warp: recognise, for all lanes at once, the accesses that
+ * have nothing to report.  Each function returns the lanes that may go ahead,
+ * and leaves any doubt to a slower one.
+ */
+#define HP_BITS(V, value) TO(vulong, AS(V, value))
+#define HP_RESULT(S, lanes, value) \
+	(HD_LIKELY(lanes == mask) \
+		? value \
+		: SELECT(S, EXPAND(lanes), value, (__typeof__(value))0))
+
+typedef uint hp_stamps __attribute__((ext_vector_type(HD_LANES), aligned(4)));
+typedef uchar hp_bytes
+    __attribute__((ext_vector_type(HD_LANES), may_alias, aligned(1)));
+typedef ulong hp_values
+    __attribute__((ext_vector_type(HD_LANES), may_alias, aligned(8)));
+
+#define HP_STAMPS(array, cell) (*(__global hp_stamps *)((array) + (cell)))
+#define HP_KEEP(id, bits) \
+	(hp_sites[id].kind == HP_WRITE && hp_sites[id].may_race \
+		? (void)(*(__global hp_values *)HP_WORKER->values = bits) \
+		: (void)0)
+
+HD_OUTLINE vbool
+hp_check_lanes(__global hp_worker *hp, uint id, ulong base, const ulong *at,
+    uint thread, vbool mask)
+{
+	HP_EACH_LANE(lane, mask)
+		if (!hp_check(hp, id, base, at[lane], thread + lane, lane))
+			mask ^= 1u << lane;
+	return mask;
+}
+
+HD_OUTLINE vbool
+hp_check_each(__global hp_worker *hp, uint id, ulong base, vulong addresses,
+    uint thread, vbool mask)
+{
+	__constant hp_site *site = &hp_sites[id];
+	hp_cache cache = hp->caches[id];
+	bool in_object = site->space == HP_SHARED || site->space == HP_LOCAL;
+	ulong extent = in_object ? hp_extent(hp, site, base) : cache.size;
+	vulong offsets = addresses - (in_object ? base : cache.start) -
+	    TO(vulong, HV_LANE * site->pitch);
+	vuint low = TO(vuint, addresses);
+	LANES(ulong) at = {addresses};
+
+	if (extent < site->size ||
+	    mask &
+		BITS(TO(vint, offsets > extent - site->size) |
+		    ((low - site->phase) & (site->width - 1)) != 0))
+		return hp_check_lanes(hp, id, base, at.lanes, thread, mask);
+	if (site->space == HP_SHARED) {
+		vint cells = AS(vint, (low - (uint)hp->shared) / HP_GRAIN);
+
+		if (site->may_race ||
+		    mask &
+			BITS(hv_gather_i32((ulong)hp->writers, cells, 4, mask) <
+			    hp->started))
+			HP_EACH_LANE(lane, mask)
+				hp_track(hp, id, base, at.lanes[lane],
+				    thread + lane, lane);
+	} else if (!in_object && cache.shadow) {
+		HP_EACH_LANE(lane, mask)
+			hp_touch(hp, id, at.lanes[lane],
+			    at.lanes[lane] + (cache.shadow - cache.start),
+			    thread + lane);
+	}
+	return mask;
+}
+
+/* Neighbouring lanes in neighbouring cells.  False if any needs a closer look. */
+HD_INLINE bool
+hp_track_row(__global hp_worker *hp, __constant hp_site *site, long cell,
+    uint thread, vbool mask)
+{
+	vuint mine = HP_STAMP(hp, site, thread) + HV_LANE;
+	vuint writer = HP_STAMPS(hp->writers, cell);
+	vuint reader = HP_STAMPS(hp->readers, cell);
+	vuint other = HP_STAMPS(hp->others, cell);
+	vint active = EXPAND(mask);
+
+#define HP_RIVALS(stamps) \
+	((stamps >= hp->released) & (HP_THREAD_OF(stamps ^ mine) != 0))
+	if (site->kind == HP_WRITE) {
+		if (mask &
+		    BITS(HP_RIVALS(writer) | HP_RIVALS(reader) | HP_RIVALS(other)))
+			return false;
+		HP_STAMPS(hp->writers, cell) = active ? mine : writer;
+		return true;
+	}
+	if (site->kind == HP_ATOMIC ||
+	    mask & BITS(HP_RIVALS(writer) | (writer < hp->started)))
+		return false;
+	HP_STAMPS(hp->others, cell) = active & HP_RIVALS(reader) ? reader : other;
+	HP_STAMPS(hp->readers, cell) = active ? mine : reader;
+	return true;
+}
+
+/* The shadow of a whole warp's neighbouring elements. */
+HD_INLINE bool
+hp_touch_row(__constant hp_site *site, ulong shadow)
+{
+	__global hp_bytes *rows = (__global hp_bytes *)shadow;
+	vuchar written = 0xff;
+
+	for (uint i = 0; i < site->size; i++)
+		if (site->kind == HP_WRITE)
+			rows[i] = written;
+		else
+			written &= rows[i];
+	return __builtin_reduce_min(written);
+}
+
+HD_OUTLINE vbool
+hp_check_ramp(__global hp_worker *hp, uint id, ulong base, ulong at, long stride,
+    uint thread, vbool mask)
+{
+	__constant hp_site *site = &hp_sites[id];
+	__global hp_cache *cache = &hp->caches[id];
+	uint first = HV_FIRST(mask), last = 31 - clz(mask);
+	ulong low = at + first * stride, span = (last - first) * stride + site->size;
+	bool regular = stride >= 0 &&
+	    !((at - site->phase | stride) & (site->width - 1));
+
+	if (!stride && site->kind == HP_READ && first != last) {
+		/* The first and last readers stand for those between. */
+		if (!hp_check(hp, id, base, at, thread + first, first))
+			return hp_check_each(hp, id, base, SPLAT(vulong, at),
+			    thread, mask & mask - 1);
+		if (site->may_race)
+			hp_check(hp, id, base, at, thread + last, last);
+		return mask;
+	}
+	if (first == last)
+		return hp_check(hp, id, base, low, thread + first, first) ? mask : 0;
+	if (regular && site->space == HP_SHARED) {
+		if (stride == HP_GRAIN && site->size == HP_GRAIN &&
+		    hp_fits(low - base, span, hp_extent(hp, site, base)) &&
+		    hp_track_row(hp, site, (long)(at - hp->shared) / HP_GRAIN, thread,
+			mask))
+			return mask;
+	} else if (regular && hp_fits(low - cache->start, span, cache->size)) {
+		if (!cache->shadow ||
+		    (stride == site->size && mask == HV_ALL &&
+			hp_touch_row(site, cache->shadow + (at - cache->start))))
+			return mask;
+	}
+	return hp_check_each(hp, id, base, RAMP(vulong, at, stride), thread, mask);
+}
+
+/* With the site known, this is a few comparisons.  It looks at every lane. */
+HD_INLINE bool
+hp_is_plain(__global hp_worker *hp, uint id, ulong base, ulong shared, ulong at,
+    long stride)
+{
+	__constant hp_site *site = &hp_sites[id];
+	long step = stride - site->pitch;
+	ulong span = step * (HD_LANES - 1) + site->size;
+
+	if (step < 0 || site->may_race)
+		return false;
+	if (site->space == HP_LOCAL)
+		return hp_fits(at - base, span, site->extent);
+	if ((at - site->phase | stride) & (site->width - 1))
+		return false;
+	if (site->space != HP_SHARED)
+		return hp_fits(at - hp->caches[id].start, span, hp->caches[id].plain);
+	if (!hp_fits(at - base, span, hp_extent(hp, site, base)))
+		return false;
+	if (!stride)
+		return hp->writers[(at - shared) / HP_GRAIN] >= hp->started;
+	return stride == HP_GRAIN &&
+	    __builtin_reduce_min(HP_STAMPS(hp->writers, (at - shared) / HP_GRAIN)) >=
+	    hp->started;
+}
+
+#define HP_RAMP(id, base, at, stride, bits) \
+	(HD_LIKELY(hp_is_plain(HP_WORKER, id, base, cx.shared, at, stride)) \
+		? mask \
+		: (HP_KEEP(id, bits), \
+		      hp_check_ramp(HP_WORKER, id, base, at, stride, HP_THREAD, mask)))
+#define HP_EACH(id, base, addresses, bits) \
+	(HP_KEEP(id, bits), \
+	    hp_check_each(HP_WORKER, id, base, addresses, HP_THREAD, mask))
+

@@ -1,0 +1,159 @@
+/*
+ * Explaining segmentation faults.  On a CPU a kernel's wild access ends the
+ * process, so say which kernel it was.  Under check the host faults on device
+ * memory, as it would with a GPU, and that is a finding.
+ *
+ * The process is about to die, so the handler takes liberties.
+ */
+#include "config.h"
+
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "runtime/tools/tools.h"
+
+#define RECENT 64
+#define MAX_FRAMES 16
+/* Protecting memory may take this many nanoseconds, and a tenth of the run. */
+#define ALLOWANCE 200000000
+
+static const int signals[] = {SIGSEGV, SIGBUS};
+static struct sigaction previous[RT_COUNT(signals)];
+static const struct image_kernel *volatile recent[RECENT];
+static volatile unsigned launches;
+static volatile bool protected;
+
+void
+rt_crash_note(const struct image_kernel *kernel)
+{
+	if (recent[launches % RECENT] != kernel)
+		recent[++launches % RECENT] = kernel;
+}
+
+/* PoCL loads a kernel from a file that it names after the entry. */
+static const struct image_kernel *
+kernel_in(const char *path)
+{
+	const char *name = strrchr(path, '/');
+
+	for (unsigned i = 0; name && i < RECENT; i++) {
+		const struct image_kernel *kernel =
+		    recent[(launches - i) % RECENT];
+		size_t length = kernel ? strlen(kernel->entry) : 0;
+
+		if (kernel && strncmp(name + 1, kernel->entry, length) == 0 &&
+		    strcmp(name + 1 + length, ".so") == 0)
+			return kernel;
+	}
+	return NULL;
+}
+
+static void
+blame_kernel(const void *address)
+{
+	void *frames[MAX_FRAMES];
+	int count = backtrace(frames, MAX_FRAMES);
+	const struct image_kernel *kernel = NULL;
+	const char *certainty = "";
+
+	for (int i = 0; i < count && !kernel; i++) {
+		Dl_info info;
+
+		if (dladdr(frames[i], &info)) {
+			kernel = kernel_in(info.dli_fname);
+		} else {
+			/* Other drivers run code that is in no file. */
+			kernel = recent[launches % RECENT];
+			certainty = ", or one launched before it,";
+		}
+	}
+	if (!kernel)
+		return;
+	if (ftrylockfile(stdout) == 0)
+		fflush(stdout);
+	dprintf(STDERR_FILENO,
+	    "heddle: kernel %s at %s%s made an illegal memory access, at address %#zx\n"
+	    "heddle: to find the line and the thread, run the program under `heddle check`\n",
+	    kernel->display_name, kernel->location, certainty, (size_t)address);
+}
+
+static void
+on_fault(int number, siginfo_t *info, void *context)
+{
+	static atomic_flag taken = ATOMIC_FLAG_INIT;
+
+	(void)context;
+	/* Every worker may fault at once; one speaks, and ends them all. */
+	if (atomic_flag_test_and_set(&taken))
+		sleep(2);
+	else if (protected && rt_slab_contains(info->si_addr)) {
+		rt_lock();
+		rt_journal_host_finding("invalid-pointer", "host",
+		    info->si_addr,
+		    rt_stack_above(__builtin_return_address(0), true));
+		rt_journal_end();
+		rt_unlock();
+		if (ftrylockfile(stdout) == 0)
+			fflush(stdout);
+	} else if (!rt_thread.call && info->si_code > 0) {
+		blame_kernel(info->si_addr);
+	}
+	/* The instruction runs again, and faults as if we were not here. */
+	sigaction(number, &previous[number == SIGBUS], NULL);
+	if (info->si_code <= 0)
+		raise(number);
+}
+
+/* A handler of the program's own is left in charge, except under check. */
+void
+rt_crash_watch(void)
+{
+	struct sigaction action = {.sa_sigaction = on_fault,
+	    .sa_flags = SA_SIGINFO | SA_ONSTACK};
+
+	for (size_t i = 0; i < RT_COUNT(signals); i++) {
+		struct sigaction now;
+
+		if (sigaction(signals[i], NULL, &now) == 0 &&
+		    now.sa_sigaction != on_fault &&
+		    (now.sa_handler == SIG_DFL || rt_tool == RT_TOOL_CHECK))
+			sigaction(signals[i], &action, &previous[i]);
+	}
+}
+
+static void
+protect_slab(const struct rt_slab *slab, bool on)
+{
+	size_t page = sysconf(_SC_PAGESIZE);
+	size_t skip = -(uintptr_t)slab->base % page;
+
+	if (slab->pool == RT_POOL_DEVICE && slab->storage == RT_STORAGE_SVM &&
+	    mprotect(slab->base + skip, (slab->size - skip) / page * page,
+		on ? PROT_NONE : PROT_READ | PROT_WRITE) != 0)
+		rt_journal_failure("cannot protect device memory");
+}
+
+void
+rt_crash_protect(bool on)
+{
+	static uint64_t first, spent;
+	uint64_t start = rt_now();
+	struct rt_device *const *devices = rt_tool_devices();
+
+	first = first ? first : start;
+	if (on == protected || (on && spent > ALLOWANCE + (start - first) / 10))
+		return;
+	protected = on;
+	for (; *devices; devices++) {
+		const struct rt_slab *slab;
+
+		LIST_FOREACH(slab, &(*devices)->context.memory.slabs, link)
+		protect_slab(slab, on);
+	}
+	spent += rt_now() - start;
+}

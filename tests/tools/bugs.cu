@@ -1,0 +1,157 @@
+// The argument names a case.  A line that check must report says so, as
+// "// CASE: SEVERITY KIND"; a case with no such line must come out clean.
+#include <cstdio>
+#include <cstring>
+
+#include <cuda_runtime.h>
+
+__constant__ int table[4] = {1, 2, 3, 4};
+__constant__ int next_table[4];
+__device__ int counters[8];
+
+__global__ void objects(int *out, int local, int constant, int variable, int shared)
+{
+	extern __shared__ int tile[];
+	int own[6];
+
+	for (int i = 0; i < 6; i++)
+		own[i] = i;
+	own[local] = 7; // local: error out-of-bounds
+	tile[threadIdx.x + shared] = own[threadIdx.x % 6]; // dynamic: error out-of-bounds
+	counters[variable] = 1; // variable: error out-of-bounds
+	out[threadIdx.x] = table[constant]; // constant: error out-of-bounds
+}
+
+__global__ void poke(int *data, long index)
+{
+	data[index + threadIdx.x] = 1; // far: error out-of-bounds // before: error out-of-bounds // null: error invalid-pointer // async: error use-after-free
+}
+
+__global__ void follow(int **rows, int index)
+{
+	atomicAdd(&rows[threadIdx.x % 2][index], 1); // stored: error out-of-bounds // atomic: error uninitialized
+}
+
+// Each of these is right only if its flag is.
+__global__ void share(int *out, bool clear, bool settle, bool warp_settle, bool agree)
+{
+	__shared__ int cells[64], bins[2], flag;
+	int t = threadIdx.x;
+
+	if (clear && t < 2)
+		bins[t] = 0;
+	flag = agree ? 1 : t; // writers: error race
+	cells[t] = t;
+	__syncthreads();
+	atomicAdd(&bins[t % 2], flag); // bins: error uninitialized
+	int sum = cells[t] + cells[(t + 32) % 64];
+	if (settle)
+		__syncthreads();
+	cells[t] = sum; // overwrite: error race
+	if (warp_settle)
+		__syncwarp();
+	out[t] = cells[t ^ 1]; // neighbour: error race
+}
+
+// More barriers than the checker's clock has ticks.
+__global__ void rotate(int *out, int rounds, int careless)
+{
+	__shared__ char cells[64];
+	int t = threadIdx.x;
+
+	cells[t] = t;
+	for (int i = 0; i < rounds; i++) {
+		__syncthreads();
+		char next = cells[(t + 32) % 64];
+		if (i != careless)
+			__syncthreads();
+		cells[t] = next; // late: error race
+	}
+	out[t] = cells[t];
+}
+
+__global__ void last_warp(int *out)
+{
+	__shared__ int cells[64];
+	volatile int *sums = cells;
+	int t = threadIdx.x;
+
+	cells[t] = t;
+	__syncthreads();
+	for (int step = 32; step && t < 32; step /= 2)
+		sums[t] += sums[t + step]; // volatile: warning race
+	if (t == 0)
+		*out = sums[0];
+}
+
+__global__ void skip(int *out, int early, int leave)
+{
+	if (threadIdx.x >= leave)
+		return;
+	if (threadIdx.x < early)
+		__syncthreads();
+	out[threadIdx.x] = 1;
+	__syncthreads(); // split: error divergent-barrier
+}
+
+// Its threads wait for each other, so it runs one lane at a time.
+__global__ void in_turn(int *out, int offset)
+{
+	__shared__ int turn;
+
+	if (threadIdx.x == 0)
+		turn = 0;
+	__syncthreads();
+	while (atomicCAS(&turn, threadIdx.x, threadIdx.x + 1) != threadIdx.x)
+		continue;
+	out[threadIdx.x + offset] = 1; // lanes: error out-of-bounds
+}
+
+int main(int argc, char **argv)
+{
+	int host[64], *data, *other, **rows;
+	auto is = [&](const char *name) { return !strcmp(argv[argc - 1], name); };
+
+	cudaMalloc(&data, sizeof host);
+	cudaMalloc(&other, sizeof host);
+	cudaMalloc(&rows, 2 * sizeof *rows);
+	cudaMemset(other, 0, sizeof host);
+
+	int *pointers[] = {other, is("atomic") ? data : other};
+	cudaMemcpy(rows, pointers, sizeof pointers, cudaMemcpyHostToDevice);
+	follow<<<1, 32>>>(rows, is("stored") ? 64 : 63);
+	if (is("copy-back"))
+		cudaMemcpy(host, data, sizeof host, cudaMemcpyDeviceToHost); // copy-back: warning uninitialized
+	objects<<<1, 64, sizeof host>>>(data, is("local") ? 6 : 5, is("constant") ? 4 : 3, is("variable") ? -1 : 0, is("dynamic"));
+	poke<<<1, 32>>>(is("null") ? NULL : data, is("far") ? other - data : is("before") ? -1 : 0);
+	poke<<<1, 32>>>(data - 1000, 1000);
+	share<<<3, 64>>>(data, !is("bins"), !is("overwrite"), !is("neighbour"), !is("writers"));
+	rotate<<<2, 64>>>(data, 400, is("late") ? 399 : -1);
+	skip<<<1, 64>>>(data, is("split") ? 8 : 64, 40);
+	in_turn<<<1, 64>>>(data, is("lanes"));
+	if (is("volatile"))
+		last_warp<<<1, 64>>>(data);
+	if (is("async")) {
+		int *brief;
+
+		cudaMallocAsync(&brief, sizeof host, 0);
+		cudaFreeAsync(brief, 0);
+		poke<<<1, 32>>>(brief, 0);
+	}
+	if (is("host"))
+		printf("%d\n", data[1]); // host: error invalid-pointer
+	if (is("copy"))
+		cudaMemcpy(data + 1, host, sizeof host, cudaMemcpyHostToDevice); // copy: error out-of-bounds
+	if (is("shape"))
+		poke<<<1, 2048>>>(data, 0); // shape: warning api-error
+
+	// No bad write may have reached it.
+	cudaMemcpy(host, other, sizeof host, cudaMemcpyDeviceToHost);
+	printf("%d\n", host[0]);
+	cudaFree(data);
+	cudaFree(other);
+	cudaFree(rows);
+	if (is("twice"))
+		cudaFree(data); // twice: error use-after-free
+	return is("status") ? 42 : 0;
+}
