@@ -281,7 +281,7 @@ HV_ACCESSES(i8, uchar, char, 1)
 #if HD_ACCESS_SIZES & 2
 HV_ACCESSES(i16, ushort, short, 2)
 #endif
-#if HD_ACCESS_SIZES & 4
+#if HD_ACCESS_SIZES & 4 || defined(HP_SITES)
 HV_ACCESSES(i32, uint, int, 4)
 #endif
 #if HD_ACCESS_SIZES & 8

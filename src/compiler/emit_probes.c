@@ -134,14 +134,14 @@ emit_guarded(struct emitter *e, const struct ir_value *access,
 
 	bare.site = NULL;
 	bare.flags &= ~IR_SAVED;
-	if (access->type != IR_VOID) {
+	if (access->uses) {
 		emit(e, "\t");
 		emit_declaration(e, access, 'x');
 		emit(e, " = 0;\n");
 	}
 	emit(e, "\tif (HD_LIKELY(g%u)) {\n\tuint mask = g%u;\n", site, site);
 	plain(e, &bare);
-	if (access->type == IR_VOID) {
+	if (!access->uses) {
 		emit(e, "\t}\n");
 		return;
 	}
