@@ -43,5 +43,6 @@ include bench/local.am
 include tests/compiler/local.am
 include tests/runtime/local.am
 include tests/headers/local.am
+include tests/language/local.am
 include tests/libs/local.am
 include tests/fuzz/local.am

@@ -1,4 +1,4 @@
-/* Fences, loads and stores with cache hints, and address space tests. */
+/* Fences, cache hints, address spaces, and new for over-aligned types. */
 #ifndef HEDDLE_MEMORY_H
 #define HEDDLE_MEMORY_H
 
@@ -141,5 +141,37 @@ __HEDDLE_SPACE(local, "local")
 
 __device__ unsigned __isConstant(const void *) __attribute__((unavailable(
     "not supported by Heddle, which keeps constants in global memory")));
+
+#ifdef __cpp_aligned_new
+/* An aligned block lies in a larger one, whose address comes just before it. */
+#define __HEDDLE_ALIGNED_NEW(suffix) \
+	__device__ inline void *operator new suffix(size_t size, \
+	    std::align_val_t alignment) \
+	{ \
+		size_t step = (size_t)alignment; \
+		char *start = size + step < size ? 0 : (char *)malloc(size + step); \
+\
+		if (!start) \
+			return start; \
+\
+		char **block = (char **)(start + step - (size_t)start % step); \
+\
+		block[-1] = start; \
+		return block; \
+	} \
+	__device__ inline void operator delete suffix(void *block, \
+	    std::align_val_t) noexcept \
+	{ \
+		free(block ? ((void **)block)[-1] : block); \
+	} \
+	__device__ inline void operator delete suffix(void *block, size_t, \
+	    std::align_val_t alignment) noexcept \
+	{ \
+		operator delete suffix(block, alignment); \
+	}
+__HEDDLE_ALIGNED_NEW()
+__HEDDLE_ALIGNED_NEW([])
+#undef __HEDDLE_ALIGNED_NEW
+#endif
 
 #endif

@@ -143,7 +143,7 @@ take_hints(struct ptx *p)
 }
 
 static LLVMValueRef
-access(const struct ptx *p, LLVMValueRef pointer, LLVMTypeRef type,
+load_or_store(const struct ptx *p, LLVMValueRef pointer, LLVMTypeRef type,
     LLVMValueRef stored, bool is_volatile)
 {
 	LLVMValueRef at = stored ? LLVMBuildStore(p->b, stored, pointer)
@@ -164,22 +164,22 @@ access_whole(const struct ptx *p, LLVMValueRef pointer, LLVMTypeRef type,
 	if (width <= 64) {
 		LLVMTypeRef bits =
 		    LLVMIntTypeInContext(p->program->context, width);
-		LLVMValueRef at = access(p, pointer, bits,
+		LLVMValueRef at = load_or_store(p, pointer, bits,
 		    stored ? ptx_cast(p, stored, bits, false) : NULL, true);
 
 		return stored ? NULL : ptx_cast(p, at, type, false);
 	}
 	if (width > 128)
-		return access(p, pointer, type, stored, true);
+		return load_or_store(p, pointer, type, stored, true);
 
 	LLVMValueRef copy = ptx_new_register(p, type);
 
 	if (stored)
-		access(p, copy, type, stored, false);
+		load_or_store(p, copy, type, stored, false);
 	llvm_builtin(p->b, stored ? "heddle.store_whole" : "heddle.load_whole",
 	    BUILTIN_EFFECT, LLVMVoidTypeInContext(p->program->context),
 	    (LLVMValueRef[]){pointer, copy}, 2);
-	return stored ? NULL : access(p, copy, type, NULL, false);
+	return stored ? NULL : load_or_store(p, copy, type, NULL, false);
 }
 
 /* The registers of a load or store. */
@@ -219,7 +219,7 @@ PTX_TRANSLATOR(transfer)
 		    "");
 	fence_if(p, ordered && variant == STORE, scope);
 	data = watched ? access_whole(p, pointer, type, data)
-		       : access(p, pointer, type, data, false);
+		       : load_or_store(p, pointer, type, data, false);
 	fence_if(p, ordered && variant == LOAD, scope);
 	for (unsigned i = 0; variant == LOAD && i < parts.count; i++)
 		ptx_write(p, parts.items[i], element,
