@@ -35,7 +35,7 @@ demote(struct importer *im, struct ir_value *wide, unsigned width)
 	    width == 1 ? IR_BOOL : ir_integer_type((width + 7) / 8);
 	struct ir_value *value = ir_resize(&im->b, wide, type, false);
 
-	if (width == 1 || width >= 8 * ir_size(type))
+	if (width == 1 || width >= 64 || width == 8 * ir_size(type))
 		return value;
 	return ir_with(&im->b, IR_AND, value, ((uint64_t)1 << width) - 1);
 }

@@ -116,7 +116,7 @@ IMPORTER(reverse)
 	unsigned bits = 8 * ir_size(x->type);
 	unsigned group = strcmp(intrinsic->name, "bswap") ? 1 : 8;
 
-	for (; group < bits; group *= 2) {
+	for (; group < bits && group < 64; group *= 2) {
 		uint64_t low = UINT64_MAX / (((uint64_t)1 << group) + 1);
 		struct ir_value *up =
 		    ir_with(b, IR_SHL, ir_with(b, IR_AND, x, low), group);
@@ -136,8 +136,8 @@ IMPORTER(funnel_shift)
 	unsigned width = width_of(call);
 	bool left = intrinsic->op == IR_SHL;
 	enum ir_op opposite = left ? IR_LSHR : IR_SHL;
-	struct ir_value *near = promote(im, call, !left, false);
-	struct ir_value *far = promote(im, call, left, false);
+	struct ir_value *near = promote(im, call, left ? 0 : 1, false);
+	struct ir_value *far = promote(im, call, left ? 1 : 0, false);
 	struct ir_value *count =
 	    ir_with(b, IR_UREM, promote(im, call, 2, false), width);
 	struct ir_value *rest =
