@@ -12,21 +12,38 @@
 #define hd_fence_block() __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "workgroup")
 #define hd_fence_device() __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent")
 
-/* The back end uses the instruction where the chip and the memory allow it. */
-#define HD_AMD_ADD(name, T, qualifier) \
+#ifdef __OPENCL_C_VERSION__
+#define HD_AMD_ADD(name, T, qualifier, add) \
 	HD_INLINE T hd_add_##name(qualifier uchar *at, T x) \
 	{ \
-		return __atomic_fetch_add((qualifier T *)at, x, \
-		    __ATOMIC_RELAXED); \
+		return add((qualifier T *)at, x); \
 	}
-#if defined(__OPENCL_C_VERSION__) && __clang_major__ >= 13
+/* Native in shared memory, and a loop wherever that is not certain to work. */
+#define hd_amd_add(at, x) __atomic_fetch_add(at, x, __ATOMIC_RELAXED)
+#define hd_amd_add_f32 hd_amd_add
+#define hd_amd_add_f64 hd_amd_add
+
+/* The global instructions do nothing to memory that is across the bus. */
+#ifndef HD_HOST_MEMORY
+#if __has_builtin(__builtin_amdgcn_global_atomic_fadd_f32)
+#undef hd_amd_add_f32
+#define hd_amd_add_f32 __builtin_amdgcn_global_atomic_fadd_f32
+#endif
+#if __has_builtin(__builtin_amdgcn_global_atomic_fadd_f64)
+#undef hd_amd_add_f64
+#define hd_amd_add_f64 __builtin_amdgcn_global_atomic_fadd_f64
+#endif
+#endif
+
+#if __clang_major__ >= 14
 #define HD_HAS_FLOAT_ADD
-HD_AMD_ADD(f32_global, float, __global)
-HD_AMD_ADD(f32_shared, float, __local)
+HD_AMD_ADD(f32_global, float, __global, hd_amd_add_f32)
+HD_AMD_ADD(f32_shared, float, __local, hd_amd_add)
 #if HD_FP64
 #define HD_HAS_DOUBLE_ADD
-HD_AMD_ADD(f64_global, double, __global)
-HD_AMD_ADD(f64_shared, double, __local)
+HD_AMD_ADD(f64_global, double, __global, hd_amd_add_f64)
+HD_AMD_ADD(f64_shared, double, __local, hd_amd_add)
+#endif
 #endif
 #endif
 

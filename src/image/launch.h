@@ -27,6 +27,7 @@
  *                       work-group is one row of all the block's threads
  *   HD_CONSTANT_BUFFER  optional, in the thread form with
  *                       IMAGE_KERNEL_CONSTANTS
+ *   HD_HOST_MEMORY      on AMD: a kernel may reach memory of the host's
  *   HD_LANES            warp form: launch_lanes()
  *   HD_ARENAS=N         no SVM; N is 1, 2, 4, 8 or 16
  *   HD_ARGS_IN_MEMORY   argument 1 is larger than the device allows

@@ -244,7 +244,7 @@ same_plan(const struct rt_plan *a, const struct rt_plan *b)
 	    a->stack_size == b->stack_size &&
 	    a->arguments_in_memory == b->arguments_in_memory &&
 	    a->tight_memory == b->tight_memory &&
-	    a->flat_block == b->flat_block;
+	    a->host_memory == b->host_memory && a->flat_block == b->flat_block;
 }
 
 struct rt_program *

@@ -47,6 +47,7 @@ struct rt_plan {
 	bool tight_memory;
 	bool flat_block;
 	bool constant_buffer;
+	bool host_memory;
 };
 
 struct rt_program {

@@ -84,6 +84,9 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 	    .constant_buffer = !warp &&
 		kernel->info->flags & IMAGE_KERNEL_CONSTANTS &&
 		device->storage[RT_POOL_DEVICE] == RT_STORAGE_FLAT,
+	    .host_memory = device->vendor == RT_VENDOR_AMD &&
+		(memory->pools[RT_POOL_HOST].slab_bytes ||
+		    !LIST_EMPTY(&memory->registered)),
 	    .tight_memory =
 		device->host_shared && !LIST_EMPTY(&memory->registered),
 	};
@@ -233,6 +236,8 @@ rt_variant_options(const struct rt_device *device, const struct rt_plan *plan,
 		    plan->block[0], plan->block[1], plan->block[2]);
 	if (plan->flat_block)
 		append(options, " -DHD_FLAT_BLOCK");
+	if (plan->host_memory)
+		append(options, " -DHD_HOST_MEMORY");
 	if (plan->constant_buffer)
 		append(options, " -DHD_CONSTANT_BUFFER");
 	if (plan->lanes)
