@@ -41,7 +41,7 @@ bool flatten_recursion(struct program *program, const struct list *graph);
 struct call_site {
 	LLVMBasicBlockRef before, after;
 	struct routine *callee;
-	struct list saved; /* the allocas of values that outlive the call */
+	struct list saved; /* the values that outlive the call */
 	uint64_t size;	   /* of the caller's frame during the call */
 };
 
@@ -74,5 +74,10 @@ struct machine {
 LLVMValueRef frame_address(const struct machine *machine, int64_t offset);
 /* Set the routine's locals, and what each of its sites saves. */
 void lay_out_frame(struct machine *machine, struct routine *routine);
+/* At an offset in the frame; returns where the values end. */
+uint64_t save_values(const struct machine *machine,
+    const struct call_site *site, uint64_t offset);
+void restore_values(const struct machine *machine, const struct call_site *site,
+    uint64_t offset);
 
 #endif

@@ -4,6 +4,7 @@
  */
 #include "config.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "compiler/import.h"
@@ -101,6 +102,20 @@ import_stack_start(struct ir_builder *b)
 	    ir_leaf(b, IR_STACK_STRIDE, IR_I32, 0));
 }
 
+static struct ir_value *
+import_saved(struct importer *im, LLVMValueRef call, bool saves)
+{
+	struct ir_value *operand = import_operand(im, call, 0);
+	struct ir_value *value =
+	    ir_insert(&im->b, saves ? IR_TO_ADDRESS : IR_TO_POINTER,
+		saves ? IR_I64 : IR_POINTER, 1);
+
+	value->operands[0] = operand;
+	value->immediate =
+	    strtoul(strrchr(llvm_callee(call), '.') + 1, NULL, 10);
+	return value;
+}
+
 static void
 refuse_call(struct importer *im, LLVMValueRef call)
 {
@@ -139,6 +154,8 @@ import_call(struct importer *im, LLVMValueRef call, struct list *out)
 	for (size_t i = 0; i < sizeof builtins / sizeof *builtins; i++)
 		if (!strcmp(name, builtins[i].callee))
 			result = import_builtin(im, call, &builtins[i]);
+	if (has_prefix(name, SAVE_PREFIX) || has_prefix(name, RESTORE_PREFIX))
+		result = import_saved(im, call, has_prefix(name, SAVE_PREFIX));
 	if (has_prefix(name, OPENCL_PREFIX))
 		result =
 		    import_opencl_call(im, call, name + strlen(OPENCL_PREFIX));

@@ -4,6 +4,9 @@
  * A pointer made from an address can only be shared or private if this kernel
  * turns such a pointer into an address; otherwise it is global.  So is one that
  * comes from the host.  A pointer with two possible spaces is generic.
+ *
+ * A pointer that a recursion saves comes back in its own space: the two
+ * conversions have the same number as their immediate.
  */
 #include "config.h"
 
@@ -29,10 +32,24 @@ leaf_space(const struct ir_value *value)
 }
 
 static enum ir_space
-pointer_space(const struct ir_value *value, enum ir_space of_addresses)
+saved_space(const struct ir_function *function, uint64_t number)
+{
+	enum ir_space space = IR_NO_SPACE;
+
+	IR_EACH_VALUE(value, function)
+		if (value->op == IR_TO_ADDRESS && value->immediate == number)
+			space = merge(space, value->operands[0]->space);
+	return space;
+}
+
+static enum ir_space
+pointer_space(const struct ir_function *function, const struct ir_value *value,
+    enum ir_space of_addresses)
 {
 	enum ir_space space = value->space;
 
+	if (value->op == IR_TO_POINTER && value->immediate)
+		return saved_space(function, value->immediate);
 	if (value->op == IR_TO_POINTER)
 		return value->operands[0]->block ? of_addresses : IR_GLOBAL;
 	for (unsigned i = 0; i < value->count; i++)
@@ -51,7 +68,7 @@ propagate(struct ir_function *function, enum ir_space of_addresses)
 				continue;
 
 			enum ir_space space =
-			    pointer_space(value, of_addresses);
+			    pointer_space(function, value, of_addresses);
 
 			changed |= space != value->space;
 			value->space = space;
@@ -70,6 +87,7 @@ leaks_local_address(const struct ir_function *function)
 			const struct ir_value *operand = user->operands[i];
 
 			if (operand->op == IR_TO_ADDRESS &&
+			    !operand->immediate &&
 			    operand->operands[0]->space > IR_GLOBAL)
 				return true;
 		}

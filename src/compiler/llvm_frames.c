@@ -8,9 +8,17 @@
  */
 #include "config.h"
 
+#include <stdio.h>
+
 #include "compiler/calls.h"
 
 #define MAX_ALIGNMENT 16
+#define MAX_SAVED_ALIGNMENT 8
+
+struct saved {
+	LLVMValueRef home; /* an alloca */
+	unsigned number;   /* for SAVE_PREFIX; 0 if it is not a pointer */
+};
 
 struct use {
 	LLVMValueRef user;
@@ -193,7 +201,11 @@ save_value(const struct machine *m, LLVMValueRef value, struct table *seen)
 
 	LLVMValueRef home = LLVMBuildAlloca(m->setup, LLVMTypeOf(value), "");
 	LLVMValueRef next = LLVMGetNextInstruction(value);
+	struct saved *saved = ARENA_NEW(&m->program->arena, struct saved, 1);
 
+	saved->home = home;
+	if (LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind)
+		saved->number = ++m->program->saved_pointers;
 	while (LLVMIsAPHINode(next))
 		next = LLVMGetNextInstruction(next);
 	llvm_position(m->builder, next);
@@ -208,7 +220,7 @@ save_value(const struct machine *m, LLVMValueRef value, struct table *seen)
 	for (unsigned i = 0; i < sites.count; i++) {
 		struct call_site *site = sites.items[i];
 
-		list_add(&m->program->arena, &site->saved, home);
+		list_add(&m->program->arena, &site->saved, saved);
 	}
 }
 
@@ -228,4 +240,70 @@ lay_out_frame(struct machine *m, struct routine *routine)
 	all = llvm_instructions(m->program, routine->function);
 	for (unsigned i = 0; i < all.count; i++)
 		save_value(m, all.items[i], &seen);
+}
+
+/* This way a pointer keeps its address space, and spoils no other's. */
+static LLVMValueRef
+convert(const struct machine *m, const struct saved *saved, const char *prefix,
+    LLVMValueRef value, LLVMTypeRef type)
+{
+	char name[32];
+
+	if (!saved->number)
+		return value;
+	snprintf(name, sizeof name, "%s%u", prefix, saved->number);
+	return llvm_builtin(m->builder, name, BUILTIN_PURE, type, &value, 1);
+}
+
+static uint64_t
+copy_values(const struct machine *m, const struct call_site *site, uint64_t end,
+    bool saves)
+{
+	LLVMBuilderRef b = m->builder;
+	LLVMTargetDataRef layout = m->program->layout;
+
+	for (unsigned i = 0; i < site->saved.count; i++) {
+		const struct saved *saved = site->saved.items[i];
+		LLVMTypeRef type = LLVMGetAllocatedType(saved->home);
+		LLVMTypeRef kept = saved->number
+		    ? LLVMInt64TypeInContext(m->program->context)
+		    : type;
+		unsigned alignment = LLVMABIAlignmentOfType(layout, kept);
+		LLVMValueRef access;
+
+		if (alignment > MAX_SAVED_ALIGNMENT)
+			alignment = MAX_SAVED_ALIGNMENT;
+		end = round_up(end, alignment);
+
+		LLVMValueRef address = frame_address(m, (int64_t)end);
+
+		if (saves) {
+			access = LLVMBuildLoad2(b, type, saved->home, "");
+			access = LLVMBuildStore(b,
+			    convert(m, saved, SAVE_PREFIX, access, kept),
+			    address);
+		} else {
+			access = LLVMBuildLoad2(b, kept, address, "");
+			LLVMBuildStore(b,
+			    convert(m, saved, RESTORE_PREFIX, access, type),
+			    saved->home);
+		}
+		LLVMSetAlignment(access, alignment);
+		end += LLVMABISizeOfType(layout, kept);
+	}
+	return end;
+}
+
+uint64_t
+save_values(const struct machine *m, const struct call_site *site,
+    uint64_t offset)
+{
+	return copy_values(m, site, offset, true);
+}
+
+void
+restore_values(const struct machine *m, const struct call_site *site,
+    uint64_t offset)
+{
+	copy_values(m, site, offset, false);
 }

@@ -257,38 +257,6 @@ open_sites(struct machine *m, struct routine *routine)
 	}
 }
 
-/* Returns where the saved values end. */
-static uint64_t
-copy_saved(const struct machine *m, const struct call_site *site, uint64_t end,
-    bool saves)
-{
-	LLVMBuilderRef b = m->builder;
-
-	for (unsigned i = 0; i < site->saved.count; i++) {
-		LLVMValueRef home = site->saved.items[i], access;
-		LLVMTypeRef type = LLVMGetAllocatedType(home);
-		unsigned alignment =
-		    LLVMABIAlignmentOfType(m->program->layout, type);
-
-		if (alignment > FRAME_ALIGNMENT)
-			alignment = FRAME_ALIGNMENT;
-		end = round_up(end, alignment);
-
-		LLVMValueRef address = frame_address(m, (int64_t)end);
-
-		if (saves) {
-			access =
-			    LLVMBuildStore(b, read_variable(m, home), address);
-		} else {
-			access = LLVMBuildLoad2(b, type, address, "");
-			LLVMBuildStore(b, access, home);
-		}
-		LLVMSetAlignment(access, alignment);
-		end += LLVMABISizeOfType(m->program->layout, type);
-	}
-	return end;
-}
-
 static LLVMValueRef
 above_top(const struct machine *m, uint64_t bytes)
 {
@@ -308,7 +276,7 @@ close_site(const struct machine *m, const struct routine *caller,
 		index++;
 	llvm_position(m->builder, jump);
 	site->size =
-	    round_up(copy_saved(m, site, caller->locals, true) + NUMBER_SIZE,
+	    round_up(save_values(m, site, caller->locals) + NUMBER_SIZE,
 		m->alignment);
 	LLVMBuildStore(m->builder, above_top(m, site->size), m->top);
 	if (callers->count > 1)
@@ -318,7 +286,7 @@ close_site(const struct machine *m, const struct routine *caller,
 
 	llvm_position(m->builder, LLVMGetFirstInstruction(site->after));
 	LLVMBuildStore(m->builder, above_top(m, -site->size), m->top);
-	copy_saved(m, site, caller->locals, false);
+	restore_values(m, site, caller->locals);
 }
 
 static void

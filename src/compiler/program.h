@@ -16,6 +16,12 @@
 #define PARAMETERS_NAME "heddle.parameters"
 /* The variable that stands for a thread's stack. */
 #define STACK_NAME "heddle.stack"
+/*
+ * Functions, with a number after these, that turn a pointer into an address to
+ * keep on the stack, and that alone turn that address back.
+ */
+#define SAVE_PREFIX "heddle.save."
+#define RESTORE_PREFIX "heddle.restore."
 /* A call that says: lanes may reach one warp function at different times. */
 #define APART_NAME "heddle.lanes_apart"
 /* PTX's carry flag, until each kernel has its own. */
@@ -51,8 +57,9 @@ struct program {
 	LLVMModuleRef module;
 	LLVMTargetDataRef layout;
 	struct list kernels;
-	struct list managed; /* the names of __managed__ variables */
-	struct list symbols; /* sorted by name */
+	struct list managed;	 /* the names of __managed__ variables */
+	struct list symbols;	 /* sorted by name */
+	unsigned saved_pointers; /* the numbers given out for SAVE_PREFIX */
 	unsigned errors;
 	struct ir_location last_error;
 };

@@ -100,6 +100,17 @@ count_down(unsigned n, unsigned hash)
 #endif
 }
 
+// A saved pointer that is shared at first, and then private.
+BOTH int
+relay(int *cell, int depth)
+{
+	int own = *cell + depth;
+
+	if (depth)
+		*cell = relay(&own, depth - 1) * 3 - own;
+	return *cell;
+}
+
 BOTH uint64_t
 cycles(int thread)
 {
@@ -161,5 +172,14 @@ main()
 		    return 9 - 2 * (alone((63 - t) % 4) + alone((t ^ 1) % 4));
 	    },
 	    1, 64);
+	compare(
+	    "relay",
+	    [] __device__(int thread) {
+		    __shared__ int cells[48];
+
+		    cells[threadIdx.x] = thread;
+		    return relay(&cells[threadIdx.x], thread % 5);
+	    },
+	    [](int thread) { return relay(&thread, thread % 5); });
 	return failures != 0;
 }

@@ -40,9 +40,33 @@ arithmetic(int thread)
 	return hash;
 }
 
+// Bit fields and the optimiser make integers of other widths.
+template <int Width>
+BOTH uint64_t
+odd_width(int thread)
+{
+	_BitInt(Width) x = operand(thread), y = operand(thread + 9999) | 2;
+	unsigned _BitInt(Width) a = x, b = y;
+	int count = mix(thread, 4) % Width;
+	const Unsigned results[] = {(Unsigned)(a * b - a), (Unsigned)(x >> count),
+	    (Unsigned)(a << count), (Unsigned)(x / y), x < y, a > b};
+	uint64_t hash = 0;
+
+	for (Unsigned result : results)
+		hash = mix(mix(hash, result), result >> 64);
+	return hash;
+}
+
+BOTH uint64_t
+odd_widths(int thread)
+{
+	return odd_width<65>(thread) + odd_width<104>(thread);
+}
+
 int
 main()
 {
+	SAME(odd_widths, 8, 64);
 	SAME(arithmetic, 32, 64);
 	return failures != 0;
 }
