@@ -46,3 +46,4 @@ include tests/headers/local.am
 include tests/language/local.am
 include tests/libs/local.am
 include tests/fuzz/local.am
+include tests/tools/local.am

@@ -249,6 +249,8 @@ merge_fields(struct address *a, struct ir_value *first, unsigned count)
 {
 	struct ir_value *stores[MAX_FIELDS] = {first};
 
+	if (first->site) /* each has its own guard */
+		return false;
 	for (unsigned i = 1; i < count; i++)
 		if (!(stores[i] = next_field(stores[i - 1], a->stride / count)))
 			return false;

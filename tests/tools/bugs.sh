@@ -1,0 +1,34 @@
+#!/bin/sh
+# The cases of bugs.cu, each of which has one finding or none.
+# shellcheck source=common.sh
+. "${top_srcdir:?}/tests/tools/common.sh"
+
+build tests/tools/bugs.cu
+exits 42 "$HEDDLE" check ./bugs status
+contains err 'heddle check: 0 errors, 0 warnings'
+[ "$(cat out)" = 0 ] || fail "the output is not the program's own"
+
+grep -noE '// [a-z-]+: (error|warning) [a-z-]+' bugs.cu | tr ':/' '  ' >cases
+[ "$(wc -l <cases)" -gt 20 ] || fail "the cases were not found"
+while read -r line name severity kind; do
+	if [ "$severity" = error ]; then
+		exits 1 "$HEDDLE" check ./bugs "$name"
+		contains err 'heddle check: 1 error, 0 warnings'
+	else
+		exits 0 "$HEDDLE" check ./bugs "$name"
+		contains err 'heddle check: 0 errors, 1 warning'
+	fi
+	names err "bugs.cu:$line" "$kind"
+	[ "$name" != far ] || [ "$(cat out)" = 0 ] || fail "a bad write was made"
+done <cases
+
+# Without check, a wild access is still explained.
+cat >wild.cu <<'END'
+__global__ void scribble(int *out) { out[threadIdx.x] = 1; }
+int main() { scribble<<<1, 32>>>(0); return cudaDeviceSynchronize(); }
+END
+"$HEDDLECC" wild.cu -o wild
+if "$HEDDLE" devices | sed -n '1,3p' | grep -q CPU; then
+	refuses 'kernel scribble(int*) at wild.cu:1' ./wild
+	contains refusal 'heddle check'
+fi
