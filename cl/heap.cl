@@ -30,22 +30,20 @@ typedef struct {
 	bool contested; /* another thread took what looked free */
 } hd_heap;
 
-HD_INLINE hd_heap
-hd_open_heap(hd_context cx)
+/* Oclgrind 21.10 cannot run what inlining makes of a struct result. */
+HD_INLINE void
+hd_open_heap(hd_context cx, hd_heap *heap)
 {
-	hd_heap heap;
+	heap->header = (volatile __global hd_heap_header *)HD_GLOBAL(cx.heap);
+	heap->bits = (volatile __global uint *)(heap->header + 1);
 
-	heap.header = (volatile __global hd_heap_header *)HD_GLOBAL(cx.heap);
-	heap.bits = (volatile __global uint *)(heap.header + 1);
+	/* A group is 128 units, and the unit that holds their bits. */
+	ulong room = heap->header->size - sizeof(hd_heap_header);
+	uint groups = min(room / (129 * HD_UNIT), 1ul << 23);
 
-	/* 128 units, and the unit that holds their bits. */
-	uint groups = min((heap.header->size - sizeof(hd_heap_header)) /
-		(129 * HD_UNIT), 1ul << 23);
-
-	heap.units = 128 * groups;
-	heap.first = sizeof(hd_heap_header) + (ulong)HD_UNIT * groups;
-	heap.contested = false;
-	return heap;
+	heap->units = 128 * groups;
+	heap->first = sizeof(hd_heap_header) + (ulong)HD_UNIT * groups;
+	heap->contested = false;
 }
 
 HD_INLINE volatile __global uint *
@@ -115,7 +113,7 @@ HD_INLINE uint
 hd_find_block(hd_heap *heap, uint count, uint before)
 {
 	uint window = min(heap->units,
-	    1u << 32 - clz(max(2 * (before + count) - 1, (uint)HD_LARGE_UNITS)));
+	    1u << (32 - clz(max(2 * (before + count) - 1, (uint)HD_LARGE_UNITS))));
 	uint unit = HD_NO_UNIT, from = before;
 
 	for (uint i = 0; i < HD_GUESSES && unit == HD_NO_UNIT; i++) {
@@ -142,9 +140,10 @@ hd_find_block(hd_heap *heap, uint count, uint before)
 HD_OUTLINE ulong
 hd_malloc(hd_context cx, ulong size)
 {
-	hd_heap heap = hd_open_heap(cx);
 	uint count = (uint)((size + HD_UNIT - 1) / HD_UNIT) + 1;
+	hd_heap heap;
 
+	hd_open_heap(cx, &heap);
 	if (size >= (ulong)HD_UNIT * heap.units ||
 	    heap.header->used > heap.units - min(count, heap.units))
 		return 0;
@@ -167,10 +166,12 @@ hd_malloc(hd_context cx, ulong size)
 HD_OUTLINE void
 hd_free(hd_context cx, ulong address)
 {
+	hd_heap heap;
+
 	if (!address)
 		return;
+	hd_open_heap(cx, &heap);
 
-	hd_heap heap = hd_open_heap(cx);
 	ulong unit = (address - cx.heap - heap.first) / HD_UNIT - 1;
 	uint count = address % HD_UNIT || unit >= heap.units
 	    ? 0
