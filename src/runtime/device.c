@@ -86,6 +86,9 @@ rt_device_use(struct rt_device *device)
 	if (rt_thread.in_callback)
 		return rt_fail(cudaErrorNotPermitted,
 		    "called from a host function");
+	if (rt_driver_is_gone(device))
+		return rt_fail(cudaErrorCudartUnloading,
+		    "the process is exiting");
 	return device->context.id ? check_fault(device) : open_context(device);
 }
 
@@ -212,7 +215,7 @@ cudaDeviceReset(void)
 
 	if (error || !device->context.id)
 		return error;
-	if (rt_thread.in_callback)
+	if (rt_thread.in_callback || rt_driver_is_gone(device))
 		return rt_device_use(device);
 
 	cudaError_t last_error = rt_thread.last_error;

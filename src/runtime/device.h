@@ -51,6 +51,10 @@ enum rt_quirk {
 	RT_QUIRK_COSTLY_BINARIES = 1 << 7,
 	/* Lists only the devices that CUDA_VISIBLE_DEVICES names. */
 	RT_QUIRK_SELF_SELECTING = 1 << 8,
+	/* Runs optimised code wrongly. */
+	RT_QUIRK_NO_OPTIMIZER = 1 << 9,
+	/* Cannot be called at all once exit() has begun. */
+	RT_QUIRK_GONE_AT_EXIT = 1 << 10,
 };
 
 /* Everything that cudaDeviceReset discards. */
@@ -128,6 +132,8 @@ bool rt_device_query(const struct rt_device *device, cl_device_info what,
 void rt_devices_finish(void);
 
 /* quirks.c */
+/* Whether the process is exiting, and the driver has not survived that. */
+bool rt_driver_is_gone(const struct rt_device *device);
 void rt_quirks_before_loading(void);
 void rt_quirks_identify(struct rt_device *device);
 

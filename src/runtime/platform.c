@@ -304,7 +304,8 @@ rt_devices_finish(void)
 
 		/* Behind a gate, work may be waiting for what will never come.
 		 */
-		if (device->context.id && device->context.gates == 0)
+		if (device->context.id && device->context.gates == 0 &&
+		    !rt_driver_is_gone(device))
 			(void)rt_streams_wait(device); /* the fault is sticky */
 	}
 }

@@ -15,7 +15,8 @@
 
 #define SLAB_UNIT ((size_t)2 << 20)
 #define SLAB_OVERHEAD (2 * LAUNCH_SLACK + RT_ALIGNMENT)
-/* Empty slabs are kept for reuse up to this size, or an eighth of memory. */
+/* Empty slabs are kept for reuse: an eighth of memory, within these bounds. */
+#define IDLE_FLOOR ((size_t)64 << 20)
 #define IDLE_LIMIT ((size_t)1 << 30)
 /* How many blocks to try in the bin that holds both smaller and larger ones. */
 #define FIT_ATTEMPTS 8
@@ -319,7 +320,8 @@ rt_block_release(struct rt_block *block)
 	put_in_bin(block);
 	if (fills_slab(block) &&
 	    pool_of(slab)->idle_bytes >
-		rt_min(IDLE_LIMIT, slab->device->memory_size / 8))
+		rt_min(IDLE_LIMIT,
+		    rt_max(IDLE_FLOOR, slab->device->memory_size / 8)))
 		destroy_empty_slab(slab);
 }
 

@@ -30,8 +30,14 @@ static const struct driver {
 	    RT_QUIRK_SELF_SELECTING},
     {"AMD Accelerated Parallel Processing", RT_VENDOR_AMD, 0},
     {"Intel", RT_VENDOR_INTEL, 0},
-    /* Its reports need the source, which a binary has lost. */
-    {"Oclgrind", RT_VENDOR_OTHER, RT_QUIRK_SIMULATOR | RT_QUIRK_NO_BINARIES},
+    /*
+     * Its reports need the source, which a binary has lost.  21.10 gets an
+     * optimised switch on a bit field wrong, and corrupts the heap when it is
+     * called after its thread-local variables have been destroyed.
+     */
+    {"Oclgrind", RT_VENDOR_OTHER,
+	RT_QUIRK_SIMULATOR | RT_QUIRK_NO_BINARIES | RT_QUIRK_NO_OPTIMIZER |
+	    RT_QUIRK_GONE_AT_EXIT},
 };
 
 void
@@ -55,4 +61,10 @@ rt_quirks_identify(struct rt_device *device)
 			return;
 		}
 	}
+}
+
+bool
+rt_driver_is_gone(const struct rt_device *device)
+{
+	return device->quirks & RT_QUIRK_GONE_AT_EXIT && rt_process_exiting();
 }

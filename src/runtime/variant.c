@@ -222,6 +222,8 @@ rt_variant_options(const struct rt_device *device, const struct rt_plan *plan,
 		    device->version_3
 		? "3.0"
 		: "1.2");
+	if (device->quirks & RT_QUIRK_NO_OPTIMIZER)
+		append(options, " -cl-opt-disable");
 	if (device->exact_division)
 		append(options, " -cl-fp32-correctly-rounded-divide-sqrt");
 	if (device->vendor == RT_VENDOR_NVIDIA)
