@@ -7,6 +7,9 @@
 #include <llvm-c/Types.h>
 #include <stdbool.h>
 
+/* Where the headers put __managed__ variables, so that we can know them. */
+#define MANAGED_SECTION "heddle.managed"
+
 /* Apply one of the others to a file, in place. */
 bool bitcode_rewrite(const char *path, bool (*rewrite)(LLVMModuleRef module));
 

@@ -157,6 +157,21 @@ drop_precompiled(struct job *job, enum pass pass)
 	return false;
 }
 
+/* A __managed__ that came from -D or a system header shows only now. */
+static bool
+discover_managed(struct job *job)
+{
+	struct object host = {0};
+	size_t size;
+
+	if (job->sources.has_managed ||
+	    !file_read(job->passes[PASS_HOST].output, &host.bytes))
+		return false;
+	job->sources.has_managed =
+	    object_section(&host, MANAGED_SECTION, &size) != NULL;
+	return job->sources.has_managed;
+}
+
 /* Run the passes at once, and translate while the host's is still going. */
 static enum outcome
 attempt(struct job *job, bool may_repair)
@@ -188,7 +203,7 @@ attempt(struct job *job, bool may_repair)
 		repaired |= drop_precompiled(job, i) ||
 		    repair_errors(&job->passes[i].diagnostics, &job->sources,
 			job->settings);
-	if (repaired)
+	if (repaired || (succeeded && with_host && discover_managed(job)))
 		return OUTCOME_REPAIRED;
 	for (int i = 0; i < PASS_COUNT; i++)
 		diagnostics_print(&job->passes[i].diagnostics, &job->printed);

@@ -13,8 +13,6 @@
 #include "driver/bitcode.h"
 #include "tool/tool.h"
 
-#define MANAGED_SECTION "heddle.managed"
-
 struct rewriter {
 	LLVMBuilderRef builder;
 	LLVMTypeRef lookup_type;

@@ -15,6 +15,7 @@
 #include "driver/object.h"
 
 #define EMBED_ALIGNMENT 16
+#define WRAPPER_SECTION ".nvFatBinSegment"
 #define THIN_MAGIC "!<thin>\n"
 
 /* Null unless all of it lies within the object, suitably aligned. */
@@ -64,7 +65,7 @@ string_at(const struct object *object, uint64_t table, uint64_t offset)
 	return text ? text : object->bytes.data + object->bytes.size;
 }
 
-/* Outside any group: a template's sections share these names. */
+/* One outside any group comes first: templates have their own .init_array. */
 static Elf64_Shdr *
 find_section(const struct object *object, const char *name)
 {
@@ -76,11 +77,16 @@ find_section(const struct object *object, const char *name)
 
 	uint64_t names = header->e_shstrndx == SHN_XINDEX ? section->sh_link
 							  : header->e_shstrndx;
-	for (uint64_t i = 1; (section = section_at(object, i)); i++)
-		if (!(section->sh_flags & SHF_GROUP) &&
-		    !strcmp(string_at(object, names, section->sh_name), name))
+	Elf64_Shdr *grouped = NULL;
+	for (uint64_t i = 1; (section = section_at(object, i)); i++) {
+		if (strcmp(string_at(object, names, section->sh_name), name) !=
+		    0)
+			continue;
+		if (!(section->sh_flags & SHF_GROUP))
 			return section;
-	return NULL;
+		grouped = section;
+	}
+	return grouped;
 }
 
 const char *
@@ -168,20 +174,45 @@ replace_section(struct object *object, Elf64_Shdr *section,
 	strbuf_add(&object->bytes, contents->data, contents->size);
 }
 
+/*
+ * The image goes after the placeholder, whose surroundings AddressSanitizer
+ * poisons, and the one pointer to it moves along.
+ */
+static void
+embed_image(struct object *object, Elf64_Shdr *section,
+    const struct strbuf *image)
+{
+	const Elf64_Shdr *table = find_section(object, ".rela" WRAPPER_SECTION);
+	Elf64_Rela *pointer =
+	    table ? range(object, table->sh_offset, sizeof *pointer, 8) : NULL;
+	size_t skipped = pointer
+	    ? section->sh_size + -section->sh_size % EMBED_ALIGNMENT
+	    : 0;
+	struct strbuf contents = {0};
+
+	if (pointer)
+		pointer->r_addend += (Elf64_Sxword)skipped;
+	strbuf_add(&contents, tool_allocate(skipped), skipped);
+	strbuf_add(&contents, image->data, image->size);
+	replace_section(object, section, &contents);
+}
+
 void
 object_embed(struct object *object, const struct strbuf *device_code,
     const char *id)
 {
-	Elf64_Shdr *section = find_section(object, OBJECT_IMAGE_SECTION);
+	Elf64_Shdr *image = find_section(object, OBJECT_IMAGE_SECTION);
+	Elf64_Shdr *bitcode = find_section(object, OBJECT_BITCODE_SECTION);
 
-	if (!section)
-		section = find_section(object, OBJECT_BITCODE_SECTION);
-	if (!section)
+	if (!image && !bitcode)
 		return; /* the file has no kernels and no device variables */
 	register_first(object);
 	replace_id(object, OBJECT_REGISTER_PREFIX, false, id);
 	replace_id(object, "__fatbinwrap__nv_", true, id);
-	replace_section(object, section, device_code);
+	if (image)
+		embed_image(object, image, device_code);
+	else
+		replace_section(object, bitcode, device_code);
 }
 
 bool

@@ -35,6 +35,15 @@ cp a.cu a.txt
 	-G -g -std=c++11 -cudart shared
 prints 9 './two words'
 
+# AddressSanitizer on the host, and a __managed__ that no source file shows.
+cat >managed.cu <<'END'
+WHERE int x = 3;
+__global__ void twice() { x *= 2; }
+int main() { twice<<<1, 1>>>(); cudaDeviceSynchronize(); return x != 6; }
+END
+ASAN_OPTIONS=detect_leaks=0 "$HEDDLECC" managed.cu -DWHERE=__managed__ \
+	-Xcompiler -fsanitize=address -run
+
 # Rules for make name the headers of both passes.
 mkdir 'my dir'
 touch 'my dir/host.h' device.h
