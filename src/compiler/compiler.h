@@ -26,6 +26,9 @@ enum compiler_probes {
 	PROBES_METRICS,
 };
 
+/* The attribute of a function that gives its __CUDA_ARCH__ / 10. */
+#define COMPILER_ARCHITECTURE_ATTRIBUTE "heddle-architecture"
+
 struct compiler_options {
 	bool optimize;	/* false for -G: only what translation needs */
 	bool fast_math; /* --use_fast_math */

@@ -6,6 +6,7 @@
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "compiler/program.h"
@@ -93,6 +94,21 @@ lay_out_parameters(struct program *program, struct kernel *kernel,
 	kernel->parameter_size = (unsigned)round_up(end, 8);
 }
 
+static unsigned
+architecture_of(LLVMValueRef function)
+{
+	LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(function,
+	    LLVMAttributeFunctionIndex, COMPILER_ARCHITECTURE_ATTRIBUTE,
+	    strlen(COMPILER_ARCHITECTURE_ATTRIBUTE));
+	unsigned length;
+
+	if (!attribute)
+		return 0;
+	return (
+	    unsigned)strtoul(LLVMGetStringAttributeValue(attribute, &length),
+	    NULL, 10);
+}
+
 static struct kernel *
 add_kernel(struct program *program, struct table *known, LLVMValueRef function)
 {
@@ -103,6 +119,7 @@ add_kernel(struct program *program, struct table *known, LLVMValueRef function)
 		return kernel;
 	kernel = ARENA_NEW(&program->arena, struct kernel, 1);
 	kernel->name = arena_copy(&program->arena, name, strlen(name));
+	kernel->architecture = architecture_of(function);
 	lay_out_parameters(program, kernel, function);
 	LLVMSetLinkage(function, LLVMExternalLinkage);
 	table_put(&program->arena, known, function, kernel);

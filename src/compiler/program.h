@@ -37,6 +37,7 @@ enum {
 struct kernel {
 	const char *name;
 	unsigned max_threads;
+	unsigned architecture;
 	unsigned parameter_count;
 	struct image_parameter *parameters;
 	unsigned parameter_size;

@@ -304,6 +304,7 @@ translate_kernel(struct program *program, const LLVMModuleRef modules[2],
 	out->entry = entry_name(out->display_name);
 	out->location = describe(t.location, NULL);
 	out->max_threads = kernel->max_threads;
+	out->architecture = kernel->architecture;
 	out->parameter_size = kernel->parameter_size;
 	out->parameter_count = kernel->parameter_count;
 	out->parameters =

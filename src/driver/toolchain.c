@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compiler/compiler.h"
 #include "driver/driver.h"
 
 /* Line tables, by which heddle check names the line of a cudaMalloc. */
@@ -183,6 +184,9 @@ add_device_options(const struct settings *settings, struct strlist *command)
 	STRLIST_ADD(command, "--cuda-device-only", "--cuda-feature=+ptx70",
 	    "-U__CUDA_ARCH__",
 	    tool_format("-D__CUDA_ARCH__=%u0", settings->architecture),
+	    "-Xclang", "-default-function-attr", "-Xclang",
+	    tool_format(COMPILER_ARCHITECTURE_ATTRIBUTE "=%u",
+		settings->architecture),
 	    "-D__HEDDLE_IF_USED=inline", "-O2", "-Xclang",
 	    "-disable-llvm-passes", "-gline-tables-only",
 	    "-fdebug-compilation-dir=.", "-fno-discard-value-names",

@@ -288,6 +288,8 @@ code_kernel(struct codec *codec, struct image_kernel *kernel)
 	    RECORD_MINIMUM);
 	for (uint32_t i = 0; i < kernel->variant_count; i++)
 		code_variant(codec, &kernel->variants[i]);
+	if (!codec->reading || codec->position < codec->limit)
+		code_u32(codec, &kernel->architecture);
 	end_record(codec, mark);
 }
 

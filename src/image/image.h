@@ -122,6 +122,7 @@ struct image_kernel {
 	/* Best first within each form.  The last needs nothing. */
 	uint32_t variant_count;
 	struct image_variant *variants;
+	uint32_t architecture; /* its __CUDA_ARCH__ / 10, or 0 if not known */
 };
 
 /* An input of the compiler, kept so that it can be instrumented later. */

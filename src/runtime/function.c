@@ -5,6 +5,7 @@
 
 /* The driver does not say; with this many, registers never limit occupancy. */
 #define NOMINAL_REGISTERS 32
+#define USUAL_ARCHITECTURE 80
 
 static cudaError_t
 find(const void *function, struct rt_kernel **kernel)
@@ -36,13 +37,17 @@ cudaFuncGetAttributes(struct cudaFuncAttributes *attributes,
 		return error;
 
 	const struct image *image = kernel->module->image;
+	/* From this, CUB finds the tuning that the kernel was built with. */
+	int architecture = kernel->info->architecture
+	    ? (int)kernel->info->architecture
+	    : USUAL_ARCHITECTURE;
 	*attributes = (struct cudaFuncAttributes){
 	    .sharedSizeBytes = kernel->info->shared_size,
 	    .localSizeBytes = kernel->info->private_size,
 	    .maxThreadsPerBlock = max_threads(kernel),
 	    .numRegs = NOMINAL_REGISTERS,
-	    .ptxVersion = 80,
-	    .binaryVersion = 80,
+	    .ptxVersion = architecture,
+	    .binaryVersion = architecture,
 	    .maxDynamicSharedSizeBytes = (int)kernel->max_dynamic_shared,
 	    .preferredShmemCarveout = kernel->carveout,
 	};
