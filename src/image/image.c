@@ -9,7 +9,8 @@
  *
  * A record is a 64-bit length and then its fields.  A reader skips fields that
  * follow those it knows, so a field that older runtimes may ignore is added at
- * the end of its record.  Any other change takes a new version.
+ * the end of its record, under has_more().  Any other change takes a new
+ * version.
  *
  * Each record is described once, by a function that both writes and reads it.
  */
@@ -184,6 +185,13 @@ begin_record(struct codec *codec)
 	return outer_limit;
 }
 
+/* False where the record was written before the next field was added. */
+static bool
+has_more(const struct codec *codec)
+{
+	return !codec->reading || codec->position < codec->limit;
+}
+
 static void
 end_record(struct codec *codec, size_t mark)
 {
@@ -260,7 +268,8 @@ code_variant(struct codec *codec, struct image_variant *variant)
 	CODE_COUNT(codec, variant->source_count, variant->sources, 4);
 	for (uint32_t i = 0; i < variant->source_count; i++)
 		code_u32(codec, &variant->sources[i]);
-	code_text(codec, &variant->sites);
+	if (has_more(codec))
+		code_text(codec, &variant->sites);
 	end_record(codec, mark);
 }
 
@@ -288,7 +297,7 @@ code_kernel(struct codec *codec, struct image_kernel *kernel)
 	    RECORD_MINIMUM);
 	for (uint32_t i = 0; i < kernel->variant_count; i++)
 		code_variant(codec, &kernel->variants[i]);
-	if (!codec->reading || codec->position < codec->limit)
+	if (has_more(codec))
 		code_u32(codec, &kernel->architecture);
 	end_record(codec, mark);
 }
@@ -327,8 +336,11 @@ code_image(struct codec *codec, struct image *image)
 	CODE_COUNT(codec, image->kernel_count, image->kernels, RECORD_MINIMUM);
 	for (uint32_t i = 0; i < image->kernel_count; i++)
 		code_kernel(codec, &image->kernels[i]);
-	code_u32(codec, &image->unit_flags);
-	CODE_COUNT(codec, image->unit_count, image->units, RECORD_MINIMUM);
+	if (has_more(codec)) {
+		code_u32(codec, &image->unit_flags);
+		CODE_COUNT(codec, image->unit_count, image->units,
+		    RECORD_MINIMUM);
+	}
 	for (uint32_t i = 0; i < image->unit_count; i++)
 		code_unit(codec, &image->units[i]);
 	end_record(codec, mark);

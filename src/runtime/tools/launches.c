@@ -52,7 +52,7 @@ describe(const struct image_kernel *kernel, struct image_variant *variant)
 	static uint64_t serial;
 	struct variant *known = rt_table_get(&variants, variant);
 
-	if (!*variant->sites)
+	if (!variant->sites || !*variant->sites)
 		return known;
 	known = calloc(1, sizeof *known);
 	if (!known || !rt_table_put(&variants, variant, known)) {
