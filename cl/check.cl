@@ -35,6 +35,8 @@ typedef struct {
 /* The range that a site last used.  plain is its size if it has no shadow. */
 typedef struct {
 	ulong start, plain, size, shadow;
+	/* In shared memory: see hp_survey. */
+	ulong filled, surveyed;
 } hp_cache;
 
 typedef struct {
@@ -45,6 +47,7 @@ typedef struct {
 	ulong shared, shared_end, states, states_end;
 	__global uint *writers, *readers, *others;
 	uint cell_count, block[3];
+	ulong blocks; /* how many have started */
 	/* Times: of the block's start, and of the last barrier. */
 	uint now, started, released;
 	/* How many barriers have let go, and the first thread at the next. */
@@ -117,6 +120,7 @@ hp_rewind(__global hp_worker *hp)
 		hp->cells[i] = stamp % HP_TICK +
 		    ((stamp >= started) + (stamp >= released)) * HP_TICK;
 	}
+#pragma nounroll
 	for (uint i = 0; i < 1024; i++)
 		hp->synced[i] = 3 * HP_TICK;
 	hp->started = HP_TICK;
@@ -143,6 +147,7 @@ hp_start(__global hp_worker *hp, uint id, uint thread, uint mask, uint x, uint y
 	hp->block[0] = x;
 	hp->block[1] = y;
 	hp->block[2] = z;
+	hp->blocks++;
 	hp->barriers = 0;
 	hp->waiting = false;
 	hp->released = hp->started = hp_tick(hp);
@@ -280,6 +285,7 @@ hp_track(__global hp_worker *hp, uint id, ulong base, ulong at, uint thread,
 	uint stamp = HP_STAMP(hp, site, thread);
 	bool written = site->kind == HP_WRITE, raced = false;
 
+#pragma nounroll
 	for (uint i = first; i < first + site->size / HP_GRAIN; i++) {
 		written |= hp->writers[i] >= hp->started;
 		if (!site->may_race)

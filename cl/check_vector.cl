@@ -31,6 +31,29 @@ hp_check_lanes(__global hp_worker *hp, uint id, ulong base, const ulong *at,
 	return mask;
 }
 
+#define HP_IS_FILLED(hp, site) ((hp)->caches[(site)->twin].filled == (hp)->blocks)
+
+/* Once a barrier, see whether this block has written all of a site's object. */
+HD_INLINE bool
+hp_survey(__global hp_worker *hp, __constant hp_site *site, ulong base)
+{
+	__global hp_cache *cache = &hp->caches[site->twin];
+	__global const uint *cell = hp->writers + (base - hp->shared) / HP_GRAIN;
+	__global const uint *end = cell + hp_extent(hp, site, base) / HP_GRAIN;
+
+	if (HP_IS_FILLED(hp, site) || cache->surveyed == hp->released)
+		return HP_IS_FILLED(hp, site);
+	cache->surveyed = hp->released;
+	while (end - cell >= HD_LANES &&
+	    __builtin_reduce_min(HP_STAMPS(cell, 0)) >= hp->started)
+		cell += HD_LANES;
+	while (cell < end && *cell >= hp->started)
+		cell++;
+	if (cell == end)
+		cache->filled = hp->blocks;
+	return cell == end;
+}
+
 HD_OUTLINE vbool
 hp_check_each(__global hp_worker *hp, uint id, ulong base, vulong addresses,
     uint thread, vbool mask)
@@ -53,9 +76,10 @@ hp_check_each(__global hp_worker *hp, uint id, ulong base, vulong addresses,
 		vint cells = AS(vint, (low - (uint)hp->shared) / HP_GRAIN);
 
 		if (site->may_race ||
-		    mask &
-			BITS(hv_gather_i32((ulong)hp->writers, cells, 4, mask) <
-			    hp->started))
+		    (!hp_survey(hp, site, base) &&
+			mask &
+			    BITS(hv_gather_i32((ulong)hp->writers, cells, 4, mask) <
+				hp->started)))
 			HP_EACH_LANE(lane, mask)
 				hp_track(hp, id, base, at.lanes[lane],
 				    thread + lane, lane);
@@ -68,32 +92,53 @@ hp_check_each(__global hp_worker *hp, uint id, ulong base, vulong addresses,
 	return mask;
 }
 
+#define HP_RIVALS(stamps) \
+	((stamps >= hp->released) & (HP_THREAD_OF(stamps ^ mine) != 0))
+
 /* Neighbouring lanes in neighbouring cells.  False if any needs a closer look. */
+HD_OUTLINE bool
+hp_write_row(__global hp_worker *hp, long cell, uint stamp, vbool mask)
+{
+	vuint mine = stamp + HV_LANE, writer = HP_STAMPS(hp->writers, cell);
+
+	if (mask &
+	    BITS(HP_RIVALS(writer) | HP_RIVALS(HP_STAMPS(hp->readers, cell)) |
+		HP_RIVALS(HP_STAMPS(hp->others, cell))))
+		return false;
+	if (mask != HV_ALL)
+		mine = EXPAND(mask) ? mine : writer;
+	HP_STAMPS(hp->writers, cell) = mine;
+	return true;
+}
+
+HD_OUTLINE bool
+hp_read_row(__global hp_worker *hp, long cell, uint stamp, vbool mask)
+{
+	vuint mine = stamp + HV_LANE, writer = HP_STAMPS(hp->writers, cell);
+	vuint reader = HP_STAMPS(hp->readers, cell);
+	vbool displaced = mask & BITS(HP_RIVALS(reader));
+
+	if (mask & BITS(HP_RIVALS(writer) | (writer < hp->started)))
+		return false;
+	if (displaced)
+		HP_STAMPS(hp->others, cell) =
+		    EXPAND(displaced) ? reader : HP_STAMPS(hp->others, cell);
+	if (mask != HV_ALL)
+		mine = EXPAND(mask) ? mine : reader;
+	HP_STAMPS(hp->readers, cell) = mine;
+	return true;
+}
+
 HD_INLINE bool
 hp_track_row(__global hp_worker *hp, __constant hp_site *site, long cell,
     uint thread, vbool mask)
 {
-	vuint mine = HP_STAMP(hp, site, thread) + HV_LANE;
-	vuint writer = HP_STAMPS(hp->writers, cell);
-	vuint reader = HP_STAMPS(hp->readers, cell);
-	vuint other = HP_STAMPS(hp->others, cell);
-	vint active = EXPAND(mask);
+	uint stamp = HP_STAMP(hp, site, thread);
 
-#define HP_RIVALS(stamps) \
-	((stamps >= hp->released) & (HP_THREAD_OF(stamps ^ mine) != 0))
-	if (site->kind == HP_WRITE) {
-		if (mask &
-		    BITS(HP_RIVALS(writer) | HP_RIVALS(reader) | HP_RIVALS(other)))
-			return false;
-		HP_STAMPS(hp->writers, cell) = active ? mine : writer;
-		return true;
-	}
-	if (site->kind == HP_ATOMIC ||
-	    mask & BITS(HP_RIVALS(writer) | (writer < hp->started)))
+	if (site->size != HP_GRAIN || site->kind == HP_ATOMIC)
 		return false;
-	HP_STAMPS(hp->others, cell) = active & HP_RIVALS(reader) ? reader : other;
-	HP_STAMPS(hp->readers, cell) = active ? mine : reader;
-	return true;
+	return site->kind == HP_WRITE ? hp_write_row(hp, cell, stamp, mask)
+				      : hp_read_row(hp, cell, stamp, mask);
 }
 
 /* The shadow of a whole warp's neighbouring elements. */
@@ -103,6 +148,7 @@ hp_touch_row(__constant hp_site *site, ulong shadow)
 	__global hp_bytes *rows = (__global hp_bytes *)shadow;
 	vuchar written = 0xff;
 
+#pragma nounroll
 	for (uint i = 0; i < site->size; i++)
 		if (site->kind == HP_WRITE)
 			rows[i] = written;
@@ -134,7 +180,7 @@ hp_check_ramp(__global hp_worker *hp, uint id, ulong base, ulong at, long stride
 	if (first == last)
 		return hp_check(hp, id, base, low, thread + first, first) ? mask : 0;
 	if (regular && site->space == HP_SHARED) {
-		if (stride == HP_GRAIN && site->size == HP_GRAIN &&
+		if (stride == HP_GRAIN &&
 		    hp_fits(low - base, span, hp_extent(hp, site, base)) &&
 		    hp_track_row(hp, site, (long)(at - hp->shared) / HP_GRAIN, thread,
 			mask))
@@ -148,16 +194,19 @@ hp_check_ramp(__global hp_worker *hp, uint id, ulong base, ulong at, long stride
 	return hp_check_each(hp, id, base, RAMP(vulong, at, stride), thread, mask);
 }
 
-/* With the site known, this is a few comparisons.  It looks at every lane. */
+/*
+ * With the site known, these two are a few comparisons.  They look at every
+ * lane's address, active or not.
+ */
 HD_INLINE bool
-hp_is_plain(__global hp_worker *hp, uint id, ulong base, ulong shared, ulong at,
-    long stride)
+hp_clear_ramp(__global hp_worker *hp, uint id, ulong base, ulong shared, ulong at,
+    long stride, uint thread, vbool mask)
 {
 	__constant hp_site *site = &hp_sites[id];
-	long step = stride - site->pitch;
+	long step = stride - site->pitch, cell = (at - shared) / HP_GRAIN;
 	ulong span = step * (HD_LANES - 1) + site->size;
 
-	if (step < 0 || site->may_race)
+	if (step < 0)
 		return false;
 	if (site->space == HP_LOCAL)
 		return hp_fits(at - base, span, site->extent);
@@ -167,19 +216,41 @@ hp_is_plain(__global hp_worker *hp, uint id, ulong base, ulong shared, ulong at,
 		return hp_fits(at - hp->caches[id].start, span, hp->caches[id].plain);
 	if (!hp_fits(at - base, span, hp_extent(hp, site, base)))
 		return false;
+	if (site->may_race)
+		return stride == HP_GRAIN && hp_track_row(hp, site, cell, thread, mask);
 	if (!stride)
-		return hp->writers[(at - shared) / HP_GRAIN] >= hp->started;
-	return stride == HP_GRAIN &&
-	    __builtin_reduce_min(HP_STAMPS(hp->writers, (at - shared) / HP_GRAIN)) >=
-	    hp->started;
+		return hp->writers[cell] >= hp->started;
+	return HP_IS_FILLED(hp, site) ||
+	    (stride == HP_GRAIN &&
+		__builtin_reduce_min(HP_STAMPS(hp->writers, cell)) >= hp->started);
+}
+
+HD_INLINE bool
+hp_clear_each(__global hp_worker *hp, uint id, ulong base, vulong addresses)
+{
+	__constant hp_site *site = &hp_sites[id];
+	bool shared = site->space == HP_SHARED;
+	ulong start = shared ? base : hp->caches[id].start;
+	ulong extent = shared ? hp_extent(hp, site, base) : hp->caches[id].plain;
+	ulong odd = site->width - 1, last = extent - site->width & ~odd;
+	vulong offsets = addresses - site->phase - start;
+
+	if (site->space == HP_LOCAL || start & odd ||
+	    (shared && (site->may_race || !HP_IS_FILLED(hp, site))))
+		return false;
+	/* Out of range, one of the two is negative. */
+	return !(__builtin_reduce_or(offsets | last - offsets) & (1ul << 63 | odd));
 }
 
 #define HP_RAMP(id, base, at, stride, bits) \
-	(HD_LIKELY(hp_is_plain(HP_WORKER, id, base, cx.shared, at, stride)) \
+	(HD_LIKELY(hp_clear_ramp(HP_WORKER, id, base, cx.shared, at, stride, \
+	     HP_THREAD, mask)) \
 		? mask \
 		: (HP_KEEP(id, bits), \
 		      hp_check_ramp(HP_WORKER, id, base, at, stride, HP_THREAD, mask)))
 #define HP_EACH(id, base, addresses, bits) \
-	(HP_KEEP(id, bits), \
-	    hp_check_each(HP_WORKER, id, base, addresses, HP_THREAD, mask))
+	(HD_LIKELY(hp_clear_each(HP_WORKER, id, base, addresses)) \
+		? mask \
+		: (HP_KEEP(id, bits), \
+		      hp_check_each(HP_WORKER, id, base, addresses, HP_THREAD, mask)))
 

@@ -63,7 +63,7 @@ hp_distinct(const ulong *at, vbool mask, uint shift)
 }
 
 /* Whether each lane wants the same as the lane at that distance. */
-HD_INLINE bool
+HD_OUTLINE bool
 hp_is_paired(const ulong *at, vbool mask, uint distance)
 {
 	HP_EACH_LANE(lane, mask)
@@ -86,6 +86,7 @@ hp_count_passes(__global hp_counts *counts, __constant hp_site *site,
 	if (together < 32 && site->kind == HP_READ &&
 	    (hp_is_paired(at, mask, 1) || hp_is_paired(at, mask, 2)))
 		together *= 2;
+#pragma nounroll
 	for (uint first = 0; first < 32; first += together) {
 		vbool group = mask & hd_first_lanes(together) << first;
 		uchar wanted[32] = {0}, most = 0;
