@@ -2,9 +2,9 @@
  * Give a site to each thing that an instrumented kernel checks or counts.
  *
  * Needs:      address spaces, and private objects already interleaved.
- * Guarantees: under check, every access but those to the parameters follows
- *             a probe, and shares its site.  Under metrics, the first piece
- *             of every request follows one.
+ * Guarantees: under check, every access but those to the parameters and the
+ *             stack follows a probe, and shares its site.  Under metrics, the
+ *             first piece of every request follows one.
  */
 #include "config.h"
 
@@ -197,7 +197,9 @@ is_wanted(const struct ir_function *function, const struct ir_value *access)
 {
 	const struct site *site = access->site;
 
-	if (site->object && site->object->kind == IR_OBJECT_PARAMETERS)
+	if (site->object &&
+	    (site->object->kind == IR_OBJECT_PARAMETERS ||
+		site->object->kind == IR_OBJECT_STACK))
 		return false;
 	return function->probes == PROBES_CHECK ||
 	    (!site->phase && access->space != IR_PRIVATE);

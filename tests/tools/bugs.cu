@@ -107,6 +107,9 @@ __global__ void in_turn(int *out, int offset)
 	out[threadIdx.x + offset] = 1; // lanes: error out-of-bounds
 }
 
+__device__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
+__global__ void recurse(int *out) { out[threadIdx.x] = fibonacci(threadIdx.x % 8); }
+
 int main(int argc, char **argv)
 {
 	int host[64], *data, *other, **rows;
@@ -129,6 +132,8 @@ int main(int argc, char **argv)
 	rotate<<<2, 64>>>(data, 400, is("late") ? 399 : -1);
 	skip<<<1, 64>>>(data, is("split") ? 8 : 64, 40);
 	in_turn<<<1, 64>>>(data, is("lanes"));
+	if (is("status"))
+		recurse<<<1, 64>>>(data);
 	if (is("volatile"))
 		last_warp<<<1, 64>>>(data);
 	if (is("async")) {

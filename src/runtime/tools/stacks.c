@@ -53,8 +53,9 @@ rt_stack_above(const void *address, bool interrupted)
 	char *frames[MAX_FRAMES];
 	int count = backtrace((void **)frames, MAX_FRAMES), first = 0;
 
-	while (first < count && frames[first++] != address)
-		continue;
+	while (first < count && frames[first] != address)
+		first++;
+	first += first < count;
 	/* A return address may belong to the line after the call. */
 	for (int i = first + interrupted; i < count; i++)
 		frames[i]--;
