@@ -20,7 +20,7 @@ run_batch() {
 	while [ "$next" -lt $((first + size)) ]; do
 		HEDDLE_LOG=1 run "$1" "${FUZZ_SHAPES:-1}" "$next" >"$work/log" 2>&1
 		awk -v status=$? -v how="$1 $2" -v seed="$next" '
-			/^seed / { seed = $2; block = $4; variant = "-"; open = 1 }
+			/^seed / { seed = $2; block = $4; sub(/:/, "", block); variant = "-"; open = 1 }
 			match($0, /\((warp|thread)[-a-z]*,/) {
 				variant = substr($0, RSTART + 1, RLENGTH - 2)
 			}
