@@ -138,6 +138,9 @@ START_TEST(signals_and_rand_are_left_alone)
 	struct sigaction before[32] = {0}, after;
 
 	use_no_caches();
+	/* The runtime explains these two unless the program has taken them. */
+	signal(SIGSEGV, SIG_IGN);
+	signal(SIGBUS, SIG_IGN);
 	for (int i = 1; i < 32; i++)
 		sigaction(i, NULL, &before[i]);
 	srand(5);
