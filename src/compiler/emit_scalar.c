@@ -31,12 +31,6 @@ emit_access(struct emitter *e, const struct ir_value *access)
 	    "private"};
 	bool loads = access->op == IR_LOAD;
 
-	if (access->op == IR_LOAD_CONSTANT) {
-		emit(e, "HD_LOAD_CONSTANT(");
-		emit_access_type(e, access);
-		emit_template(e, access, ", $0)", false);
-		return;
-	}
 	if (access->space == IR_GENERIC && !e->flat) {
 		emit(e, loads ? "HD_LOAD(" : "HD_STORE(");
 		emit_access_type(e, access);
@@ -119,7 +113,7 @@ emit_scalar_expression(struct emitter *e, const struct ir_value *value)
 	if (value->op == IR_PHI)
 		emit(e, "%sp%u", value->block->suspended ? "s->" : "",
 		    value->id);
-	else if (value->op >= IR_LOAD && value->op <= IR_STORE)
+	else if (value->op == IR_LOAD || value->op == IR_STORE)
 		emit_access(e, value);
 	else if (value->op == IR_ATOMIC)
 		emit_atomic(e, value);

@@ -40,7 +40,6 @@ enum ir_flag {
 	IR_NOT_NEGATIVE = 1 << 1, /* a conversion's operand */
 	IR_CONTRACT = 1 << 2,
 	IR_VOLATILE = 1 << 3,
-	IR_CONSTANT_BANK = 1 << 4, /* a segment, for a __constant__ in it */
 	IR_SAVED = 1 << 5,	   /* lives in the warp's or thread's state */
 	IR_OFTEN_REGULAR = 1 << 6, /* a gather or scatter worth testing */
 	IR_STRIDED = 1 << 7,	   /* one whose index is a start and a step */

@@ -149,23 +149,6 @@ starts_as_zero(LLVMValueRef variable)
 	return LLVMIsNull(initial) || LLVMIsUndef(initial);
 }
 
-/* Zeros go last, where the image need not hold them. */
-enum rank {
-	CONSTANTS,
-	INITIALIZED,
-	ZEROS,
-	RANK_COUNT
-};
-
-static enum rank
-rank_of(LLVMValueRef variable)
-{
-	if (space_of(variable) == CONSTANT_SPACE &&
-	    LLVMIsExternallyInitialized(variable))
-		return CONSTANTS;
-	return starts_as_zero(variable) ? ZEROS : INITIALIZED;
-}
-
 static void
 place_variable(struct program *program, struct image *image,
     LLVMValueRef variable)
@@ -190,8 +173,6 @@ place_variable(struct program *program, struct image *image,
 		segment->alignment = alignment;
 	symbol->offset = round_up(segment->size, alignment);
 	segment->size = symbol->offset + size;
-	symbol->in_constant_bank = rank_of(variable) == CONSTANTS &&
-	    segment->size <= IMAGE_CONSTANT_SIZE;
 	if (!starts_as_zero(variable))
 		segment->initial_size = segment->size;
 	if (has_prefix(symbol->name, ".str") && !program->options->probes)
@@ -230,9 +211,11 @@ layout_data(struct program *program, struct image *image)
 
 	for (unsigned i = 0; i < IMAGE_SEGMENT_COUNT; i++)
 		image->segments[i].alignment = SEGMENT_ALIGNMENT;
-	for (unsigned rank = 0; rank < RANK_COUNT; rank++)
+	/* Zeros go last, where the image need not hold them. */
+	for (int zeros = 0; zeros < 2; zeros++)
 		EACH_GLOBAL(variable, program->module)
-			if (is_stored(variable) && rank_of(variable) == rank)
+			if (is_stored(variable) &&
+			    starts_as_zero(variable) == zeros)
 				place_variable(program, image, variable);
 	EACH_FUNCTION(function, program->module)
 		add_symbol(program, function)->offset =

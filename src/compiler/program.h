@@ -48,7 +48,6 @@ struct symbol {
 	const char *name;
 	enum image_segment_id segment;
 	uint64_t offset;
-	bool in_constant_bank;
 };
 
 struct program {

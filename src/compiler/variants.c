@@ -38,7 +38,6 @@ static const struct pass {
     PASS(simplify_indices, VECTOR),
     PASS(infer_spaces, ALL),
     PASS(lower_generic_pointers, THREAD),
-    PASS(lower_constant_loads, THREAD),
     PASS(interleave_private, VECTOR),
     PASS(place_probes, VECTOR | LANES),
     PASS(place_objects, ALL),
@@ -85,8 +84,6 @@ note_value(struct image_kernel *out, const struct ir_value *value,
 		out->flags |= IMAGE_KERNEL_STACK;
 	if (value->op == IR_SEGMENT)
 		out->flags |= IMAGE_KERNEL_DATA;
-	if (value->op == IR_LOAD_CONSTANT)
-		out->flags |= IMAGE_KERNEL_DATA | IMAGE_KERNEL_CONSTANTS;
 	if (value->object && value->object->kind == IR_OBJECT_DYNAMIC_SHARED)
 		out->flags |= IMAGE_KERNEL_DYNAMIC_SHARED;
 	if (value->op != IR_CALL || !strcmp(value->name, "clock") ||

@@ -21,9 +21,6 @@ enum image_segment_id {
 	IMAGE_SEGMENT_COUNT
 };
 
-/* __constant__ variables come first, and as far as possible within this. */
-#define IMAGE_CONSTANT_SIZE 65536
-
 struct image_segment {
 	uint64_t size;
 	uint64_t alignment;
@@ -101,7 +98,6 @@ enum image_kernel_flag {
 	IMAGE_KERNEL_WHOLE_WARPS = 1 << 4, /* can tell how warps are formed */
 	IMAGE_KERNEL_HEAP = 1 << 5,	   /* calls malloc or free */
 	IMAGE_KERNEL_STACK = 1 << 6,	   /* is recursive */
-	IMAGE_KERNEL_CONSTANTS = 1 << 12,  /* can use HD_CONSTANT_BUFFER */
 };
 
 struct image_kernel {

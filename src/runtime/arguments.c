@@ -138,27 +138,6 @@ name_svm(const struct rt_program *program)
 }
 
 static cl_int
-set_constants(struct rt_program *program, const struct rt_kernel *kernel,
-    cl_uint index)
-{
-	const struct rt_block *data =
-	    kernel->module->data[program->device->ordinal];
-	cl_buffer_region region = {data->address - data->slab->base,
-	    rt_min(data->room, IMAGE_CONSTANT_SIZE)};
-	cl_int status = CL_SUCCESS;
-
-	if (program->launched)
-		return status;
-	if (!program->constants)
-		program->constants =
-		    rt_cl.CreateSubBuffer(data->slab->buffer, CL_MEM_READ_ONLY,
-			CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
-	return status ? status
-		      : rt_cl.SetKernelArg(program->kernel, index,
-			    sizeof(cl_mem), &program->constants);
-}
-
-static cl_int
 set_generated(struct rt_program *program, const struct rt_kernel *kernel,
     const struct rt_launch *launch, struct rt_temporaries *temporaries)
 {
@@ -184,8 +163,6 @@ set_generated(struct rt_program *program, const struct rt_kernel *kernel,
 		status = rt_cl.SetKernelArg(program->kernel, index++,
 		    rt_max(info->shared_size + launch->shared, MIN_LOCAL_SIZE),
 		    NULL);
-	if (!status && program->plan.constant_buffer)
-		status = set_constants(program, kernel, index++);
 	if (!status && program->generation != context->memory.generation + 1)
 		status = set_arenas(program, index);
 	return status;

@@ -302,8 +302,6 @@ rt_programs_discard(struct rt_kernel *kernel, const struct rt_device *device)
 		*link = program->next;
 		if (program->kernel)
 			(void)rt_cl.ReleaseKernel(program->kernel);
-		if (program->constants)
-			(void)rt_cl.ReleaseMemObject(program->constants);
 		free(program);
 	}
 }

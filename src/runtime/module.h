@@ -46,7 +46,6 @@ struct rt_plan {
 	bool arguments_in_memory;
 	bool tight_memory;
 	bool flat_block;
-	bool constant_buffer;
 	bool host_memory;
 };
 
@@ -55,7 +54,6 @@ struct rt_program {
 	struct rt_device *device;
 	struct rt_plan plan;
 	cl_kernel kernel; /* null if the build failed */
-	cl_mem constants; /* with plan.constant_buffer, once launched */
 	bool launched;
 	bool unfit;	     /* the device refused its work-group */
 	uint64_t generation; /* of the slabs that the kernel has been told of */

@@ -81,9 +81,6 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 	    .flat_block = !warp &&
 		kernel->info->flags & IMAGE_KERNEL_WHOLE_WARPS &&
 		device->wide_subgroups && device->vendor == RT_VENDOR_INTEL,
-	    .constant_buffer = !warp &&
-		kernel->info->flags & IMAGE_KERNEL_CONSTANTS &&
-		device->storage[RT_POOL_DEVICE] == RT_STORAGE_FLAT,
 	    .host_memory = device->vendor == RT_VENDOR_AMD &&
 		(memory->pools[RT_POOL_HOST].slab_bytes ||
 		    !LIST_EMPTY(&memory->registered)),
@@ -240,8 +237,6 @@ rt_variant_options(const struct rt_device *device, const struct rt_plan *plan,
 		append(options, " -DHD_FLAT_BLOCK");
 	if (plan->host_memory)
 		append(options, " -DHD_HOST_MEMORY");
-	if (plan->constant_buffer)
-		append(options, " -DHD_CONSTANT_BUFFER");
 	if (plan->lanes)
 		append(options, " -DHD_LANES=%u", plan->lanes);
 	if (plan->arenas)
