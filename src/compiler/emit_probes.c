@@ -21,7 +21,9 @@ describe_object(struct text *text, const struct ir_object *object)
 	const char *colon = strrchr(name, ':');
 
 	name = colon ? colon + 1 : name;
-	text_printf(text, "%" PRIu64 "\t%.*s\t", object ? object->size : 0,
+	text_printf(text, "%" PRIu64 "\t%.*s\t",
+	    object && object->kind != IR_OBJECT_DYNAMIC_SHARED ? object->size
+							       : 0,
 	    (int)strcspn(name, "."), name);
 }
 

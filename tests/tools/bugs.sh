@@ -20,6 +20,7 @@ while read -r line name severity kind; do
 	fi
 	names err "bugs.cu:$line" "$kind"
 	[ "$name" != far ] || [ "$(cat out)" = 0 ] || fail "a bad write was made"
+	[ "$name" != dynamic ] || contains err 'tile, 256 bytes of shared'
 done <cases
 
 # Without check, a wild access is still explained.
