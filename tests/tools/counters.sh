@@ -1,7 +1,7 @@
 #!/bin/sh
 # heddle profile --metrics gives the counts in metrics.expected.
 #
-# Usage: metrics.sh [--record]
+# Usage: counters.sh [--record]
 # With --record, print Nsight Compute's instead; that needs nvcc, ncu and a GPU.
 if [ "${1:-}" = --record ]; then
 	set -eu
