@@ -46,11 +46,15 @@ for_intel() {
 		doubles=$((doubles + 1))
 		return
 	fi
+	# The runtime does the same past the device's limit of 2 KB.
+	large=
+	[ "$(sed -n 's/^#define HD_PARAMETER_SIZE //p' "$1")" -le 1900 ] ||
+		large=-DHD_ARGS_IN_MEMORY
 	flat=
 	! grep -q '^#define HD_WHOLE_WARPS 1' "$1" || flat=-DHD_FLAT_BLOCK
 	for chip in $intel_devices; do
 		ocloc compile -file "$1" -device "$chip" -out_dir intel \
-			-options "-cl-std=CL3.0 $common -DHD_INTEL $flat" >log 2>&1 ||
+			-options "-cl-std=CL3.0 $common -DHD_INTEL $flat $large" >log 2>&1 ||
 			{ cat log; fail "$1 for $chip"; }
 		compiled=$((compiled + 1))
 	done

@@ -1,5 +1,5 @@
 // The source of stored-1.o.gz.  Its kernels use each part of the launch
-// protocol, so that a runtime which drops one fails stored.sh.
+// protocol, so that a runtime which drops one fails stored_code.sh.
 #include <stdio.h>
 
 constexpr int THREADS = 96, BLOCKS = 3;
