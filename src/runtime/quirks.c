@@ -43,6 +43,15 @@ static const struct driver {
 void
 rt_quirks_before_loading(void)
 {
+	const char *form = rt_setting("HEDDLE_FORM");
+
+	/*
+	 * PoCL 7.1 gives wrong results across barriers when it recomputes
+	 * values rather than saving them
+	 * (conformance/core/shared_in_device_function).
+	 */
+	if (form && strcmp(form, "thread") == 0)
+		(void)setenv("POCL_PREGION_VALUE_REMAT", "0", 0);
 	/* Intel's GPU driver emulates double only if its environment asks. */
 	if (access("/sys/module/i915", F_OK) == 0 ||
 	    access("/sys/module/xe", F_OK) == 0) {
