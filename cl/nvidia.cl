@@ -57,6 +57,19 @@ HD_PTX_ADD(f64_shared, double, __local, "shared.add.f64", "d", "=d")
 #endif
 
 #if !HD_FLAT
+/* get_group_id adds an offset that is always zero. */
+#define HD_BLOCK_INDEX(axis, number) hd_block_##axis()
+#define HD_PTX_BLOCK(axis) \
+	HD_INLINE uint hd_block_##axis(void) \
+	{ \
+		uint index; \
+		asm("mov.u32 %0, %%ctaid." #axis ";" : "=r"(index)); \
+		return index; \
+	}
+HD_PTX_BLOCK(x)
+HD_PTX_BLOCK(y)
+HD_PTX_BLOCK(z)
+
 #define HD_HAS_BARRIER_COUNT
 #define HD_BARRIER_COUNT(vote) hd_barrier_count(vote)
 

@@ -18,9 +18,12 @@
 	    reqd_work_group_size(HD_BLOCK_X, HD_BLOCK_Y, HD_BLOCK_Z)))
 #endif
 
-#define BLOCK_X ((uint)get_group_id(0))
-#define BLOCK_Y ((uint)get_group_id(1))
-#define BLOCK_Z ((uint)get_group_id(2))
+#ifndef HD_BLOCK_INDEX
+#define HD_BLOCK_INDEX(axis, number) ((uint)get_group_id(number))
+#endif
+#define BLOCK_X HD_BLOCK_INDEX(x, 0)
+#define BLOCK_Y HD_BLOCK_INDEX(y, 1)
+#define BLOCK_Z HD_BLOCK_INDEX(z, 2)
 #ifdef HD_FLAT_BLOCK
 #define HD_THREAD ((uint)get_local_id(0))
 #define THREAD_X (HD_THREAD % BLOCK_SIZE_X)
@@ -35,13 +38,28 @@
 #endif
 #define LANE (HD_THREAD % 32)
 
+#ifdef HD_CONSTANT_ARGUMENT
+typedef struct __attribute__((aligned(16))) {
+	uchar bytes[HD_CONSTANT_SIZE];
+} hd_constants;
+
+#define HD_CONSTANT_PARAMETER , hd_constants constants
+#define HD_LOAD_CONSTANT(T, offset) \
+	(*(T *)&constants.bytes[(int)(offset) - HD_CONSTANT_START])
+#else
+#define HD_CONSTANT_PARAMETER
+#define HD_LOAD_CONSTANT(T, offset) \
+	(*(__global T *)(HD_GLOBAL(args.segments[0]) + (long)(offset)))
+#endif
+
 #if HD_DYNAMIC_SHARED
 #define HD_SHARED_PARAMETER , __local uint4 *shared
 #else
 #define HD_SHARED_PARAMETER
 #endif
 #define HD_KERNEL_PARAMETERS \
-	HD_ARGS_PARAMETER HD_SHARED_PARAMETER HD_ARENA_PARAMETERS
+	HD_ARGS_PARAMETER HD_SHARED_PARAMETER HD_CONSTANT_PARAMETER \
+	    HD_ARENA_PARAMETERS
 
 #if HD_DYNAMIC_SHARED
 #define HD_BEGIN_SHARED cx.shared = (__local uchar *)shared;

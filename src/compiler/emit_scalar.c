@@ -31,6 +31,12 @@ emit_access(struct emitter *e, const struct ir_value *access)
 	    "private"};
 	bool loads = access->op == IR_LOAD;
 
+	if (access->op == IR_LOAD_CONSTANT) {
+		emit(e, "HD_LOAD_CONSTANT(");
+		emit_access_type(e, access);
+		emit_template(e, access, ", $0)", false);
+		return;
+	}
 	if (access->space == IR_GENERIC && !e->flat) {
 		emit(e, loads ? "HD_LOAD(" : "HD_STORE(");
 		emit_access_type(e, access);
@@ -92,6 +98,11 @@ template_of(const struct emitter *e, const struct ir_value *value)
 	if (value->op == IR_TO_ADDRESS)
 		return to_address[e->flat ? IR_GLOBAL
 					  : value->operands[0]->space];
+	/* An array may start at 0, and a loop step below it before it ends. */
+	if (value->op == IR_LT && !e->flat &&
+	    (value->operands[0]->space == IR_SHARED ||
+		value->operands[0]->space == IR_PRIVATE))
+		return "(int)($0 - $1) < 0";
 	/* Drivers reduce the strength of signed indices more readily. */
 	if (value->op == IR_CONVERT && value->flags & IR_NOT_NEGATIVE &&
 	    !e->vector)
@@ -113,7 +124,7 @@ emit_scalar_expression(struct emitter *e, const struct ir_value *value)
 	if (value->op == IR_PHI)
 		emit(e, "%sp%u", value->block->suspended ? "s->" : "",
 		    value->id);
-	else if (value->op == IR_LOAD || value->op == IR_STORE)
+	else if (value->op >= IR_LOAD && value->op <= IR_STORE)
 		emit_access(e, value);
 	else if (value->op == IR_ATOMIC)
 		emit_atomic(e, value);

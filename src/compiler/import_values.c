@@ -224,12 +224,14 @@ import_address(struct importer *im, LLVMValueRef global)
 	if (symbol && LLVMIsAFunction(global))
 		return ir_reinterpret(b, ir_constant(b, IR_I64, symbol->offset),
 		    IR_POINTER);
-	if (symbol)
+	if (symbol) {
+		struct ir_value *segment =
+		    ir_leaf(b, IR_SEGMENT, IR_I64, symbol->segment);
+
+		segment->constant = symbol->constant ? symbol : NULL;
 		return ir_with(b, IR_OFFSET,
-		    ir_reinterpret(b,
-			ir_leaf(b, IR_SEGMENT, IR_I64, symbol->segment),
-			IR_POINTER),
-		    symbol->offset);
+		    ir_reinterpret(b, segment, IR_POINTER), symbol->offset);
+	}
 	if (!object && LLVMIsAGlobalVariable(global))
 		object = make_object(im, global);
 	if (!object)

@@ -97,7 +97,8 @@ struct ir_value {
 	uint64_t immediate;
 	const char *name;
 	struct ir_object *object;
-	struct site *site; /* see probes.h */
+	struct site *site;	       /* see probes.h */
+	const struct symbol *constant; /* that a segment is named for */
 	unsigned alignment;
 	enum ir_space space; /* of a pointer, or of an access */
 	struct ir_shape shape;
@@ -142,6 +143,8 @@ struct ir_function {
 	uint64_t frame_size;
 	uint64_t private_size;
 	uint64_t allocation_limit; /* as in struct image_variant */
+	uint32_t constant_start;   /* these two as in struct image_kernel */
+	uint32_t constant_size;
 	bool by_rows;	  /* neighbouring blocks may run together, row by row */
 	bool lanes_apart; /* see APART_NAME */
 };

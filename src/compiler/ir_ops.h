@@ -80,6 +80,7 @@ enum ir_class {
 	X(SPACE,	PURE,	"HD_SPACE($0)", NULL) \
 	\
 	X(LOAD,		READ,	NULL, NULL) \
+	X(LOAD_CONSTANT, READ,	NULL, NULL) \
 	X(STORE,	EFFECT,	NULL, NULL) \
 	/* Pointer, value, what "cas" expects; then an index as in a gather. */ \
 	X(ATOMIC,	EFFECT,	NULL, NULL) \

@@ -149,6 +149,23 @@ starts_as_zero(LLVMValueRef variable)
 	return LLVMIsNull(initial) || LLVMIsUndef(initial);
 }
 
+/* Constants lie together.  Zeros go last, where the image need not hold them.
+ */
+enum rank {
+	CONSTANTS,
+	INITIALIZED,
+	ZEROS,
+	RANK_COUNT
+};
+
+static enum rank
+rank_of(LLVMValueRef variable)
+{
+	if (space_of(variable) == CONSTANT_SPACE)
+		return CONSTANTS;
+	return starts_as_zero(variable) ? ZEROS : INITIALIZED;
+}
+
 static void
 place_variable(struct program *program, struct image *image,
     LLVMValueRef variable)
@@ -173,6 +190,9 @@ place_variable(struct program *program, struct image *image,
 		segment->alignment = alignment;
 	symbol->offset = round_up(segment->size, alignment);
 	segment->size = symbol->offset + size;
+	symbol->size = size;
+	symbol->constant = rank_of(variable) == CONSTANTS &&
+	    symbol->segment == IMAGE_SEGMENT_DEVICE;
 	if (!starts_as_zero(variable))
 		segment->initial_size = segment->size;
 	if (has_prefix(symbol->name, ".str") && !program->options->probes)
@@ -211,11 +231,9 @@ layout_data(struct program *program, struct image *image)
 
 	for (unsigned i = 0; i < IMAGE_SEGMENT_COUNT; i++)
 		image->segments[i].alignment = SEGMENT_ALIGNMENT;
-	/* Zeros go last, where the image need not hold them. */
-	for (int zeros = 0; zeros < 2; zeros++)
+	for (unsigned rank = 0; rank < RANK_COUNT; rank++)
 		EACH_GLOBAL(variable, program->module)
-			if (is_stored(variable) &&
-			    starts_as_zero(variable) == zeros)
+			if (is_stored(variable) && rank_of(variable) == rank)
 				place_variable(program, image, variable);
 	EACH_FUNCTION(function, program->module)
 		add_symbol(program, function)->offset =

@@ -36,6 +36,7 @@ void order_blocks(struct unit *unit);
 void fuse_multiplies(struct unit *unit);
 void simplify_indices(struct unit *unit);
 void infer_spaces(struct unit *unit);
+void lower_constant_loads(struct unit *unit);
 void lower_generic_pointers(struct unit *unit);
 void interleave_private(struct unit *unit);
 void place_probes(struct unit *unit);

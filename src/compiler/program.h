@@ -48,6 +48,8 @@ struct symbol {
 	const char *name;
 	enum image_segment_id segment;
 	uint64_t offset;
+	uint64_t size;
+	bool constant; /* no kernel writes it */
 };
 
 struct program {

@@ -42,6 +42,7 @@ static const struct pass {
     PASS(place_probes, VECTOR | LANES),
     PASS(place_objects, ALL),
     PASS(analyze_shapes, ALL),
+    PASS(lower_constant_loads, THREAD),
     PASS(split_inductions, VECTOR),
     PASS(analyze_shapes, VECTOR),
     PASS(lower_vector_accesses, VECTOR),
@@ -82,7 +83,7 @@ note_value(struct image_kernel *out, const struct ir_value *value,
 	}
 	if (value->op == IR_STACK_SIZE)
 		out->flags |= IMAGE_KERNEL_STACK;
-	if (value->op == IR_SEGMENT)
+	if (value->op == IR_SEGMENT || value->op == IR_LOAD_CONSTANT)
 		out->flags |= IMAGE_KERNEL_DATA;
 	if (value->object && value->object->kind == IR_OBJECT_DYNAMIC_SHARED)
 		out->flags |= IMAGE_KERNEL_DYNAMIC_SHARED;
@@ -122,8 +123,11 @@ note_resources(struct translation *t)
 		    MAX_PRIVATE_SIZE);
 	if (function->shared_size > out->shared_size)
 		out->shared_size = (uint32_t)function->shared_size;
-	if (t->style == THREAD)
+	if (t->style == THREAD) {
 		out->private_size = (uint32_t)function->private_size;
+		out->constant_start = function->constant_start;
+		out->constant_size = function->constant_size;
+	}
 	return !t->program->errors;
 }
 

@@ -299,6 +299,10 @@ code_kernel(struct codec *codec, struct image_kernel *kernel)
 		code_variant(codec, &kernel->variants[i]);
 	if (has_more(codec))
 		code_u32(codec, &kernel->architecture);
+	if (has_more(codec)) {
+		code_u32(codec, &kernel->constant_start);
+		code_u32(codec, &kernel->constant_size);
+	}
 	end_record(codec, mark);
 }
 
@@ -363,7 +367,9 @@ within_segment(const struct image *image, uint32_t segment, uint64_t offset,
 static bool
 kernel_is_sound(const struct image *image, const struct image_kernel *kernel)
 {
-	if (kernel->parameter_size % 8 != 0 || kernel->variant_count == 0)
+	if (kernel->parameter_size % 8 != 0 || kernel->variant_count == 0 ||
+	    !within(kernel->constant_start, kernel->constant_size,
+		image->segments[IMAGE_SEGMENT_DEVICE].size + 15))
 		return false;
 	for (uint32_t i = 0; i < kernel->parameter_count; i++)
 		if (!within(kernel->parameters[i].offset,

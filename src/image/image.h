@@ -119,6 +119,9 @@ struct image_kernel {
 	uint32_t variant_count;
 	struct image_variant *variants;
 	uint32_t architecture; /* its __CUDA_ARCH__ / 10, or 0 if not known */
+	/* The part of the device segment that HD_CONSTANT_ARGUMENT passes. */
+	uint32_t constant_start;
+	uint32_t constant_size;
 };
 
 /* An input of the compiler, kept so that it can be instrumented later. */

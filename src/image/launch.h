@@ -10,7 +10,9 @@
  *      names its allocations through clSetKernelExecInfo.
  *   2. Thread form with IMAGE_KERNEL_DYNAMIC_SHARED only: local memory of
  *      shared_size plus the dynamic size, and at least 16 bytes.
- *   3. Under HD_ARENAS=N, N pairs of a buffer and a ulong2 that gives the
+ *   3. Under HD_CONSTANT_ARGUMENT, by value, constant_size bytes of the device
+ *      segment from constant_start.
+ *   4. Under HD_ARENAS=N, N pairs of a buffer and a ulong2 that gives the
  *      address and size it stands for.  A spare pair is null and {0, 0}.
  *
  * Range: in the thread form, the grid times the block, with the block as the
@@ -23,6 +25,7 @@
  *   HD_BLOCK_X, _Y, _Z  the block's shape; all or none
  *   HD_FLAT_BLOCK       thread form with IMAGE_KERNEL_WHOLE_WARPS on Intel: the
  *                       work-group is one row of all the block's threads
+ *   HD_CONSTANT_ARGUMENT  optional, in the thread form with a constant_size
  *   HD_HOST_MEMORY      on AMD: a kernel may reach memory of the host's
  *   HD_LANES            warp form: launch_lanes()
  *   HD_ARENAS=N         no SVM; N is 1, 2, 4, 8 or 16

@@ -163,6 +163,9 @@ set_generated(struct rt_program *program, const struct rt_kernel *kernel,
 		status = rt_cl.SetKernelArg(program->kernel, index++,
 		    rt_max(info->shared_size + launch->shared, MIN_LOCAL_SIZE),
 		    NULL);
+	if (!status && program->plan.constant_argument)
+		status = rt_cl.SetKernelArg(program->kernel, index++,
+		    info->constant_size, rt_shadow_of(kernel, program->device));
 	if (!status && program->generation != context->memory.generation + 1)
 		status = set_arenas(program, index);
 	return status;

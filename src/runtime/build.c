@@ -243,6 +243,7 @@ same_plan(const struct rt_plan *a, const struct rt_plan *b)
 	    a->lanes == b->lanes && a->arenas == b->arenas &&
 	    a->stack_size == b->stack_size &&
 	    a->arguments_in_memory == b->arguments_in_memory &&
+	    a->constant_argument == b->constant_argument &&
 	    a->tight_memory == b->tight_memory &&
 	    a->host_memory == b->host_memory && a->flat_block == b->flat_block;
 }

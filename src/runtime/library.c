@@ -180,6 +180,8 @@ get_variable(void **pointer, size_t *size, cudaLibrary_t library,
 		    "no such variable is named %s", name);
 	if (pointer)
 		error = rt_variable_address(module, variable, pointer);
+	if (!error && pointer)
+		rt_shadow_expose(*pointer);
 	if (!error && size)
 		*size = variable->size;
 	return error;

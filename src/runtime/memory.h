@@ -72,6 +72,10 @@ struct rt_block {
 	LIST_ENTRY(rt_block)
 	link; /* in a bin if free; in the list if registered */
 
+	/* A module's variables: see shadow.c. */
+	unsigned char *shadow;
+	size_t shadow_size;
+
 	/* Registered memory */
 	cl_mem pin;
 	struct rt_block *alias;
@@ -153,11 +157,15 @@ void rt_mirror_destroy(struct rt_mirror *mirror);
 cl_int rt_mirrors_upload(void *device);
 cl_int rt_mirrors_download(void *device);
 
+/* shadow.c: notes a write, of unknown bytes if they are null.  Takes null. */
+void rt_shadow_write(struct rt_block *block, size_t offset, const void *bytes,
+    size_t size);
+
 /* transfer.c: these block, outside any stream, and keep the lock. */
 cl_int rt_block_read(const struct rt_block *block, size_t offset, void *to,
     size_t size);
-cl_int rt_block_write(const struct rt_block *block, size_t offset,
-    const void *from, size_t size);
+cl_int rt_block_write(struct rt_block *block, size_t offset, const void *from,
+    size_t size);
 cl_int rt_block_clear(const struct rt_block *block, size_t size);
 
 #endif

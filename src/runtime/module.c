@@ -68,6 +68,7 @@ discard(struct rt_module *module, const struct rt_device *device)
 	if (module->programs[ordinal])
 		(void)rt_cl.ReleaseProgram(module->programs[ordinal]);
 	module->programs[ordinal] = NULL;
+	rt_shadow_write(module->data[ordinal], 0, NULL, 0);
 	rt_block_release(module->data[ordinal]);
 	module->data[ordinal] = NULL;
 	if (module->managed && module->managed->device == device) {
@@ -144,7 +145,7 @@ allocate_segment(const struct image_segment *segment, struct rt_device *device,
 
 static cudaError_t
 initialise_segment(const struct rt_module *module,
-    const struct rt_device *device, uint32_t id, const struct rt_block *block)
+    const struct rt_device *device, uint32_t id, struct rt_block *block)
 {
 	const struct image *image = module->image;
 	const struct image_segment *segment = &image->segments[id];
@@ -194,6 +195,7 @@ rt_module_instantiate(struct rt_module *module, struct rt_device *device)
 		error = allocate_segment(&segments[IMAGE_SEGMENT_DEVICE],
 		    device, RT_KIND_DEVICE, data);
 		new_data = *data;
+		rt_shadow_create(module, device);
 	}
 	if (!error && !module->managed) {
 		error = allocate_segment(&segments[IMAGE_SEGMENT_MANAGED],
@@ -207,6 +209,7 @@ rt_module_instantiate(struct rt_module *module, struct rt_device *device)
 		error = initialise_segment(module, device,
 		    IMAGE_SEGMENT_MANAGED, new_managed);
 	if (error && new_data) {
+		rt_shadow_write(new_data, 0, NULL, 0);
 		rt_block_release(new_data);
 		*data = NULL;
 	}

@@ -47,6 +47,7 @@ struct rt_plan {
 	bool tight_memory;
 	bool flat_block;
 	bool host_memory;
+	bool constant_argument;
 };
 
 struct rt_program {
@@ -89,6 +90,14 @@ cudaError_t rt_kernel_find(const void *function, struct rt_kernel **kernel);
 cudaError_t rt_kernel_handle(struct rt_kernel *kernel, cudaKernel_t *handle);
 cudaError_t rt_symbol_find(const void *symbol, void **address, size_t *size);
 void rt_names_forget(struct rt_module *module);
+
+/* shadow.c */
+void rt_shadow_create(const struct rt_module *module, struct rt_device *device);
+/* The user has this address, and kernels may write through it. */
+void rt_shadow_expose(const void *address);
+/* The bytes that the kernel would read if it were launched now, or null. */
+const void *rt_shadow_of(const struct rt_kernel *kernel,
+    const struct rt_device *device);
 
 /* symbol.c */
 cudaError_t rt_symbol_copy(const void *symbol, void *other, size_t size,

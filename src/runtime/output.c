@@ -70,7 +70,7 @@ is_in_use(const struct rt_context *context)
 }
 
 static cl_int
-print(const struct rt_block *log, const struct launch_log *header)
+print(struct rt_block *log, const struct launch_log *header)
 {
 	struct launch_log empty = empty_header(log);
 	size_t size = rt_min(header->used, empty.capacity);

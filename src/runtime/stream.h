@@ -168,6 +168,22 @@ cudaError_t rt_copy_issue(struct rt_stream *stream,
 cudaError_t rt_fill_issue(struct rt_stream *stream,
     const struct cudaMemsetParams *fill, bool async);
 
+/* staging.c */
+struct rt_staged_copy {
+	cl_command_queue queue; /* idle */
+	cl_mem buffer;
+	size_t offset;
+	char *host;
+	size_t size;
+	bool upload;
+	struct rt_block *pinned;
+};
+
+/* Pinned memory for a pageable copy, or null if the driver should do it. */
+struct rt_block *rt_staging_acquire(struct rt_device *device, size_t size);
+/* Without the lock. */
+cl_int rt_staging_run(const struct rt_staged_copy *copy);
+
 /* copy.c */
 struct cudaMemcpy3DParms rt_copy_linear(void *to, const void *from, size_t size,
     enum cudaMemcpyKind kind);

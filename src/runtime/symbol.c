@@ -12,9 +12,11 @@ cudaGetSymbolAddress(void **pointer, const void *symbol)
 	cudaError_t error = pointer ? rt_symbol_find(symbol, &address, &size)
 				    : rt_null_argument();
 
-	if (!error)
-		*pointer = address;
-	return error;
+	if (error)
+		return error;
+	rt_shadow_expose(address);
+	*pointer = address;
+	return cudaSuccess;
 }
 
 cudaError_t

@@ -9,7 +9,7 @@
 static struct rt_textures objects;
 
 static cudaError_t
-upload(const struct rt_block *block, const struct __heddle_texture *record)
+upload(struct rt_block *block, const struct __heddle_texture *record)
 {
 	cl_int status = rt_block_write(block, 0, record, sizeof *record);
 

@@ -23,6 +23,8 @@
 struct end {
 	char *host;		  /* null if the host cannot reach it */
 	struct rt_device *device; /* with the buffer; null in host memory */
+	struct rt_block *block;	  /* null in pageable memory */
+	size_t start;		  /* in the block */
 	cl_mem buffer;
 	size_t offset;
 	size_t pitch;
@@ -34,6 +36,7 @@ struct end {
 struct transfer {
 	struct end to, from;
 	struct cudaExtent extent;
+	bool staged;	     /* the source is our own copy of the user's */
 	size_t pattern_size; /* 0 in a copy */
 	unsigned char pattern[MAX_PATTERN];
 };
@@ -88,7 +91,7 @@ resolve(struct cudaPitchedPtr pointer, struct cudaPos at,
 		    "null pointer, or a region that does not fit");
 
 	char *address = (char *)pointer.ptr + start;
-	const struct rt_block *block = rt_block_find(address, 1);
+	struct rt_block *block = rt_block_find(address, 1);
 	if (block) {
 		size_t offset = address - block->address;
 
@@ -97,6 +100,8 @@ resolve(struct cudaPitchedPtr pointer, struct cudaPos at,
 			    "%zu bytes at %p overrun an allocation of %zu",
 			    span, (void *)address, block->size);
 		*end = end_in(block, offset);
+		end->block = block;
+		end->start = offset;
 	} else if (must_be_known || rt_slab_contains(address)) {
 		return rt_invalid("%p is in no allocation", (void *)address);
 	} else {
@@ -385,11 +390,22 @@ suits_queue(const struct transfer *transfer, const struct rt_device *device)
 		from->offset + from->span <= to->offset);
 }
 
+static void
+note_write(const struct transfer *transfer)
+{
+	bool known =
+	    transfer->staged && transfer->extent.width == volume(transfer);
+
+	rt_shadow_write(transfer->to.block, transfer->to.start,
+	    known ? transfer->from.host : NULL, transfer->extent.width);
+}
+
 static cudaError_t
 enqueue(struct rt_stream *stream, const struct transfer *transfer)
 {
 	if (is_empty(transfer->extent))
 		return cudaSuccess;
+	note_write(transfer);
 	if (!stream->busy && is_all_host(transfer) && volume(transfer) <= SMALL)
 		return rt_check(run_on_host((void *)transfer), "copying");
 	if (suits_queue(transfer, stream->device)) {
@@ -406,28 +422,55 @@ enqueue(struct rt_stream *stream, const struct transfer *transfer)
 	    (struct rt_task){run_on_host, free, copy, false});
 }
 
+static bool
+is_pageable_row(const struct transfer *transfer)
+{
+	return (transfer->to.pageable || transfer->from.pageable) &&
+	    transfer->extent.width == volume(transfer);
+}
+
+static cl_int
+run_in_pieces(cl_command_queue queue, const struct transfer *transfer,
+    struct rt_block *pinned)
+{
+	bool upload = transfer->from.pageable;
+	const struct end *far = upload ? &transfer->to : &transfer->from;
+
+	return rt_staging_run(&(struct rt_staged_copy){queue, far->buffer,
+	    far->offset, upload ? transfer->from.host : transfer->to.host,
+	    transfer->extent.width, upload, pinned});
+}
+
 static cudaError_t
 run_and_wait(struct rt_stream *stream, struct transfer *transfer)
 {
 	struct rt_device *device = stream->device;
 	bool queued = !is_all_host(transfer) && suits_queue(transfer, device);
-	cudaError_t error = queued ? cudaSuccess : rt_stream_wait(stream);
-	cl_int status;
+	struct rt_block *pinned = queued && is_pageable_row(transfer)
+	    ? rt_staging_acquire(device, transfer->extent.width)
+	    : NULL;
+	cl_int status = CL_SUCCESS;
 
-	if (error)
-		return error;
-	if (!queued) {
-		rt_unlock();
-		status = run_on_host(transfer);
-		rt_lock();
-		return rt_check(status, "copying");
-	}
+	note_write(transfer);
 	stream->references++;
-	rt_unlock();
-	status = run_in_queue(stream->queue, transfer, CL_TRUE);
-	rt_lock();
-	rt_stream_added(stream);
-	error = rt_stream_wait(stream);
+
+	cudaError_t error =
+	    queued && !pinned ? cudaSuccess : rt_stream_wait(stream);
+	if (!error) {
+		rt_unlock();
+		if (pinned)
+			status = run_in_pieces(stream->queue, transfer, pinned);
+		else if (queued)
+			status = run_in_queue(stream->queue, transfer, CL_TRUE);
+		else
+			status = run_on_host(transfer);
+		rt_lock();
+	}
+	if (!error && queued) {
+		rt_stream_added(stream);
+		error = rt_stream_wait(stream);
+	}
+	rt_block_release(pinned);
 	rt_stream_release(stream);
 	return error ? error : rt_check(status, "copying");
 }
@@ -442,6 +485,7 @@ enqueue_staged(struct rt_stream *stream, struct transfer *transfer)
 		return rt_no_memory();
 	memcpy(staged, transfer->from.host, transfer->from.span);
 	transfer->from.host = staged;
+	transfer->staged = true;
 
 	cudaError_t error = enqueue(stream, transfer);
 	if (rt_stream_defer(stream, NULL, staged) != cudaSuccess) {
@@ -556,9 +600,10 @@ rt_block_read(const struct rt_block *block, size_t offset, void *to,
 }
 
 cl_int
-rt_block_write(const struct rt_block *block, size_t offset, const void *from,
+rt_block_write(struct rt_block *block, size_t offset, const void *from,
     size_t size)
 {
+	rt_shadow_write(block, offset, from, size);
 	return size ? move_now(end_in(block, offset),
 			  (struct end){.host = (char *)from}, size)
 		    : CL_SUCCESS;

@@ -40,6 +40,9 @@ rt_variant_assess(struct rt_device *device)
 	device->form = (form ? strcmp(form, "warp") == 0 : device->cpu)
 	    ? IMAGE_FORM_WARP
 	    : IMAGE_FORM_THREAD;
+	/* On a CPU, the thread form is there to try out the GPUs' paths. */
+	if (device->cpu && device->form == IMAGE_FORM_THREAD)
+		device->quirks |= RT_QUIRK_CONSTANT_ARGUMENTS;
 }
 
 /* No allocation is this large, and it is the least such power of two. */
@@ -91,9 +94,13 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 		for (plan->arenas = 1; plan->arenas < memory->slab_count;)
 			plan->arenas *= 2;
 	/* An arena's two arguments take 32 bytes once they are aligned. */
-	plan->arguments_in_memory = sizeof(struct launch_header) +
-		kernel->info->parameter_size + 16 + 32 * plan->arenas >
-	    device->max_parameter_size;
+	size_t argument_size = sizeof(struct launch_header) +
+	    kernel->info->parameter_size + 16 + 32 * plan->arenas;
+
+	plan->arguments_in_memory = argument_size > device->max_parameter_size;
+	plan->constant_argument = !warp && rt_shadow_of(kernel, device) &&
+	    argument_size + 16 + kernel->info->constant_size <=
+		device->max_parameter_size;
 	if ((warp || block[0] * block[1] * block[2] <= UNANNOUNCED_GROUP) &&
 	    !rt_program_find(kernel, device, plan) &&
 	    count_builds(kernel, device, variant) >= MAX_SHAPES)
@@ -237,6 +244,8 @@ rt_variant_options(const struct rt_device *device, const struct rt_plan *plan,
 		append(options, " -DHD_FLAT_BLOCK");
 	if (plan->host_memory)
 		append(options, " -DHD_HOST_MEMORY");
+	if (plan->constant_argument)
+		append(options, " -DHD_CONSTANT_ARGUMENT");
 	if (plan->lanes)
 		append(options, " -DHD_LANES=%u", plan->lanes);
 	if (plan->arenas)

@@ -88,6 +88,7 @@ chasing(const int *next, int *out)
 __constant__ int weights[8];
 
 // spaces.thread has HD_LOAD(
+// spaces.thread has HD_LOAD_CONSTANT(
 // spaces.thread-machine has HD_ARRIVE
 __global__ void
 spaces(int *out, int n)

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "suite.h"
 
@@ -190,6 +191,36 @@ START_TEST(large_unaligned_fills_and_overlapping_copies)
 }
 END_TEST
 
+static void
+write_last_byte(void *end)
+{
+	usleep(20000);
+	((unsigned char *)end)[-1] = 0x77;
+}
+
+START_TEST(large_pageable_copies_are_whole_and_in_order)
+{
+	enum {
+		SIZE = (19 << 20) + 5
+	};
+	static unsigned char source[SIZE], result[SIZE + 1];
+	uint64_t seed = 1;
+
+	use_mode(_i);
+	unsigned char *bytes = (unsigned char *)new_cells(SIZE / 4 + 2);
+	for (size_t i = 0; i < SIZE - 1; i += 97)
+		source[i] = (unsigned char)next_random(&seed);
+	OK(cudaLaunchHostFunc(NULL, write_last_byte, source + SIZE));
+	OK(cudaMemcpy(bytes + 3, source, SIZE, cudaMemcpyHostToDevice));
+	OK(cudaMemsetAsync(bytes + 3, 0x11, 1, NULL));
+	result[SIZE] = 0x22;
+	OK(cudaMemcpy(result, bytes + 3, SIZE, cudaMemcpyDeviceToHost));
+	source[0] = 0x11;
+	ck_assert(memcmp(result, source, SIZE) == 0);
+	ck_assert(result[SIZE - 1] == 0x77 && result[SIZE] == 0x22);
+}
+END_TEST
+
 START_TEST(pageable_source_is_read_during_the_call)
 {
 	atomic_bool gate = false;
@@ -285,6 +316,7 @@ add_memory_tests(TCase *tests)
 	add_in_all_modes(tests, misuse_changes_nothing);
 	add_in_all_modes(tests, regions_copy_between_all_kinds);
 	add_in_all_modes(tests, large_unaligned_fills_and_overlapping_copies);
+	add_in_all_modes(tests, large_pageable_copies_are_whole_and_in_order);
 	add_in_all_modes(tests, pageable_source_is_read_during_the_call);
 	add_in_all_modes(tests, host_and_kernels_share_a_page);
 	add_in_all_modes(tests, a_stream_ordered_free_waits_its_turn);
