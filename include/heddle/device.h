@@ -23,6 +23,7 @@
 #include "math_tangent.h"
 #include "math_roots.h"
 #include "math_erf.h"
+#include "math_gamma.h"
 #include "math_driver.h"
 #include "math_bessel.h"
 #include "math_fast.h"

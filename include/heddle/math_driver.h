@@ -34,7 +34,6 @@ __HEDDLE_CL1(tan)
 __HEDDLE_CL1(tanh)
 __HEDDLE_CL1(erf)
 __HEDDLE_CL1(lgamma)
-__HEDDLE_CL1(tgamma)
 __HEDDLE_CL2(pow)
 __HEDDLE_CL1(native_exp)
 __HEDDLE_CL1(native_exp2)
@@ -134,26 +133,6 @@ __HEDDLE_DEVICE T
 lgamma(T x)
 {
 	return x > (T)1e30f ? x * (driver::log(x) - 1) : driver::lgamma(x);
-}
-
-/*
- * Near underflow PoCL 3.1 loses digits, and then the sign.  There, reflect
- * Stirling's series.
- */
-template <class T>
-__HEDDLE_DEVICE T
-tgamma(T x)
-{
-	if (!(x < (sizeof x == 4 ? -30 : -160)) || x == floor(x))
-		return driver::tgamma(x);
-
-	T z = fmin(-x, (T)300), sine = sinpi(x);
-	T series = polynomial(1 / (z * z), (T)1 / 12, (T)-1 / 360, (T)1 / 1260);
-	wide<T> power = widen(z) - log_wide(z) * exact_sum(z, (T)0.5f) -
-	    widen(series / z) - log_wide(fabs(sine)) +
-	    log_wide(pi<T>().high / 2) * (T)0.5f;
-
-	return copysign(exp_wide(power), sine);
 }
 
 /* OpenCL's remquo takes a pointer.  CUDA gives three bits of the quotient. */

@@ -1,6 +1,8 @@
 // variants: warp thread
 // Every math function against a long double reference, within the bound that
-// CUDA documents: its distance in ulps from the correctly rounded result.
+// CUDA documents: its distance in ulps from the correctly rounded result.  The
+// bounds are from "Mathematical Functions" in the CUDA C++ Programming Guide,
+// 13.0.  rounding.cu has the arithmetic that names a rounding mode.
 //
 //   math_accuracy [ROUNDS [NAME]]   sample, and print the worst error of each
 //   math_accuracy all NAME          try every float
@@ -35,16 +37,25 @@
 	X(fmax, fmax(x, y) + 0, fmaxl(x, y) + 0, 0, 0, -4, 4) \
 	X(fdim, fdim(x, y), fdim((T)x, (T)y), 0, 0, -4, 4) \
 	X(divide, x / y, (T)x / (T)y, 0, 0, -4, 4) \
+	X(reciprocal, 1 / x, 1 / (T)x, 0, 0, -4, 4) \
+	X(fdivide, EITHER(fdivide, x, y), (T)x / (T)y, 0, 0, -4, 4) \
+	X(abs, abs(x), fabsl(x), 0, 0, -4, 4) \
+	X(nan, x + EITHER(nan, ""), NAN, 0, 0, -4, 4) \
+	X(classify, classify(x), classify((T)x), 0, 0, -4, 4) \
 	X(fma, fma(x, y, -x), fma((T)x, (T)y, -(T)x), 0, 0, -4, 4) \
 	X(nextafter, nextafter(x, y), nextafter((T)x, (T)y), 0, 0, -4, 4) \
 	X(ldexp, ldexp(x, power(y)), ldexpl(x, power((T)y)), 0, 0, -4, 4) \
+	X(scalbn, scalbn(x, power(y)), ldexpl(x, power((T)y)), 0, 0, -4, 4) \
 	X(scalbln, scalbln(x, power(y)), ldexpl(x, power((T)y)), 0, 0, -4, 4) \
 	X(frexp, frexp(x, &n), frexpl(x, &n), 0, 0, -4, 4) \
 	X(frexp_exponent, (frexp(x, &n), n), reference_exponent(x), 0, 0, 0, 9) \
 	X(modf, modf(x, &y), modfl(x, &y), 0, 0, -4, 4) \
+	X(modf_whole, (modf(x, &y), y), truncl(x), 0, 0, -4, 4) \
 	X(remquo, remquo(x, y, &n), remainderl(x, y), 0, 0, -99, 99) \
 	X(remquo_quotient, (remquo(x, y, &n), n), reference_quotient(x, y), 0, \
 	    0, -99, 99) \
+	X(lrint, lrint(small(x)), lrintl(small((T)x)), 0, 0, -9, 9) \
+	X(lround, lround(small(x)), lroundl(small((T)x)), 0, 0, -9, 9) \
 	X(llrint, llrint(small(x)), llrintl(small((T)x)), 0, 0, -9, 9) \
 	X(llround, llround(small(x)), llroundl(small((T)x)), 0, 0, -9, 9)
 
@@ -80,20 +91,37 @@
 	LIBM(X, acosh, 4, 3, 1, 4) \
 	LIBM(X, atanh, 3, 2, -1, 1) \
 	LIBM2(X, hypot, 3, 2, -4, 4) \
-	LIBM(X, lgamma, 6, 4, -2.26, 12) \
-	LIBM(X, tgamma, 5, 10, -40, 40) \
-	X(tgamma_wide, tgamma(x), tgammal(x), 5, 10, -190, 175) \
+	LIBM(X, lgamma, 6, 4, -2.3, 12) \
+	X(lgamma_negative, lgamma(x), lgammal(x), 6, 4, -40, 0) \
 	LIBM(X, cbrt, 1, 1, -9, 9) \
 	X(rcbrt, rcbrt(x), 1 / cbrtl(x), 1, 1, -9, 9) \
 	OURS(X, sinpi, 1, 2, -2, 2) \
 	OURS(X, cospi, 1, 2, -2, 2) \
+	X(sincospi, (sincospi(x, &x, &y), x > 0 ? x : y), \
+	    reference_sinpi(x) > 0 ? reference_sinpi(x) : reference_cospi(x), \
+	    1, 2, -2, 2)
+
+// CUDA gives norm and rnorm no bound: they are held to that of the others.
+#define LENGTHS(X) \
 	X(rhypot, EITHER(rhypot, x, y), 1 / reference_length(x, y), 2, 1, 0, 4) \
 	X(norm3d, EITHER(norm3d, x, y, x), reference_length(x, y, x), 3, 2, 0, \
 	    4) \
+	X(rnorm3d, EITHER(rnorm3d, x, x, y), 1 / reference_length(x, x, y), 2, \
+	    1, 0, 4) \
+	X(norm4d, EITHER(norm4d, x, x, x, y), reference_length(x, x, x, y), 3, \
+	    2, 0, 4) \
 	X(rnorm4d, EITHER(rnorm4d, x, y, y, y), \
-	    1 / reference_length(x, y, y, y), 2, 1, 0, 4)
+	    1 / reference_length(x, y, y, y), 2, 1, 0, 4) \
+	X(norm, length(false, pairs + 2 * i), reference_length(x, y), 3, 2, 0, \
+	    4) \
+	X(rnorm, length(true, pairs + 2 * i), 1 / reference_length(x, y), 2, 1, \
+	    0, 4)
 
 #define SPECIAL(X) \
+	LIBM(X, tgamma, 5, 10, -43, 40) \
+	X(tgamma_wide, tgamma(x), tgammal(x), 5, 10, -190, 175) \
+	X(factorial, tgamma(rint(fmin(fabs(x), (T)14))), \
+	    tgammal(rintl(fminl(fabsl(x), 14))), 0, 0, 0, 14) \
 	LIBM(X, erfc, 4, 5, -3, 27) \
 	OURS(X, erfcx, 4, 4, -9, 9) \
 	OURS(X, erfinv, 2, 5, -1, 1) \
@@ -102,18 +130,19 @@
 	X(normcdfinv, normcdfinv(x), 0 - sqrtl(2) * reference_erfcinv(2 * x), 5, \
 	    8, 0, 1)
 
-// For float these are the double functions, rounded: one kernel serves both.
+// CUDA bounds jn at order 128 alone, and ynf by 2 + 2.5 n below the order.
 #define BESSEL(X) \
-	X(j0, jn(n, x), jnl(0, x), 9, 7, -30, 30) \
-	X(j1, jn(n, x), jnl(1, x), 9, 7, -30, 30) \
-	X(jn, jn(n, x), jnl(40, x), 9, 7, 0, 80) \
-	X(y0, yn(n, x), ynl(0, x), 9, 7, 0, 30) \
-	X(y1, yn(n, x), ynl(1, x), 9, 7, 0, 30) \
-	X(yn, yn(n, x), ynl(40, x), 64, 64, 60, 99) \
+	LIBM(X, j0, 9, 7, -30, 30) \
+	LIBM(X, j1, 9, 7, -30, 30) \
+	LIBM(X, y0, 9, 7, 0, 30) \
+	LIBM(X, y1, 9, 7, 0, 30) \
+	X(jn, jn(order(y), x), jnl(order((T)y), x), 9, 7, 0, 200) \
+	X(yn, yn(40, x), ynl(40, x), 102, 64, 20, 99) \
 	X(i0, cyl_bessel_i0(x), reference_bessel_i(0, x), 6, 6, -30, 30) \
 	X(i1, cyl_bessel_i1(x), reference_bessel_i(1, x), 6, 6, -99, 99)
 
-// These have bounds of other kinds: see allowance().
+// Most have bounds of other kinds: see allowance().  CUDA gives __tanf and
+// __powf only as formulas, so their bounds are ours.
 #define FAST(X) \
 	X(__expf, __expf(x), expl(x), 2, 0, -80, 80) \
 	X(__exp10f, __exp10f(x), exp10l(x), 2, 0, -35, 35) \
@@ -122,6 +151,9 @@
 	X(__log10f, __log10f(x), log10l(x), 3, 0, 0, 9) \
 	X(__sinf, __sinf(x), sinl(x), 0, 0, -3.14, 3.14) \
 	X(__cosf, __cosf(x), cosl(x), 0, 0, -3.14, 3.14) \
+	X(__sincosf, (__sincosf(x, &x, &y), pairs[2 * i + 1] > 0 ? x : y), \
+	    y > 0 ? sinl(x) : cosl(x), 0, 0, -3.14, 3.14) \
+	X(__tanhf, __tanhf(x), tanhl(x), 0, 0, -9, 9) \
 	X(__tanf, __tanf(x), tanl(x), 0, 0, -1, 1) \
 	X(__powf, __powf(x, y), powl(x, y), 16, 0, 1, 3) \
 	X(__fdividef, __fdividef(x, y), x / y, 2, 0, -9, 9) \
@@ -143,10 +175,38 @@ small(T x)
 	return fabs(x) < (T)9e18 ? x : 0;
 }
 
+template <class T>
+__host__ __device__ int
+order(T y)
+{
+	return reinterpret<unsigned>(y) % 2 ? 128 : 40;
+}
+
+template <class T>
+__host__ __device__ int
+classify(T x)
+{
+	return !!isnan(x) + 2 * !!isinf(x) + 4 * !!isfinite(x) +
+	    8 * (!isnan(x) && signbit(x));
+}
+
+static __device__ float
+length(bool reciprocal, const float *pair)
+{
+	return reciprocal ? rnormf(2, pair) : normf(2, pair);
+}
+
+static __device__ double
+length(bool reciprocal, const double *pair)
+{
+	return reciprocal ? rnorm(2, pair) : norm(2, pair);
+}
+
 #define ENUMERATOR(name, ...) is_##name,
 enum Function {
 	EXACT(ENUMERATOR) COMMON(ENUMERATOR) ELEMENTARY(ENUMERATOR)
-	SPECIAL(ENUMERATOR) BESSEL(ENUMERATOR) FAST(ENUMERATOR)
+	LENGTHS(ENUMERATOR) SPECIAL(ENUMERATOR) BESSEL(ENUMERATOR)
+	FAST(ENUMERATOR)
 };
 
 template <class T> struct Row {
@@ -191,28 +251,26 @@ KERNEL(common, SWITCH(COMMON))
 KERNEL(elementary, SWITCH(ELEMENTARY))
 KERNEL(special, SWITCH(SPECIAL))
 KERNEL(fast, SWITCH(FAST))
-KERNEL(bessel, n = (function - is_j0) % 3; n = n == 2 ? 40 : n;
-    results[i] = function <= is_jn ? jn(n, x)
-	: function <= is_yn	   ? yn(n, x)
-	: function == is_i0	   ? cyl_bessel_i0(x)
-				   : cyl_bessel_i1(x);)
+KERNEL(lengths, SWITCH(LENGTHS))
+KERNEL(bessel, SWITCH(BESSEL))
 
 // The absolute error that CUDA allows beside the bound in ulps.
+template <class T>
 static Real
-allowance(Function function, Real x, Real expected)
+allowance(Function function, T x, T y, Real expected)
 {
 	bool near_one = x >= 0.5 && x <= 2;
 
 	switch (function) {
-	case is_lgamma:
-		return x > -23.0001 && x < -2.2637 ? 1e-4 : 0;
+	case is_lgamma: case is_lgamma_negative:
+		// Among its zeros CUDA says only that the error is larger.
+		if (sizeof x == 4)
+			return x > -10.001 && x < -2.264 ? 1e-5 : 0;
+		return x > -23.0001 && x < -2.2637 ? 1e-13 : 0;
 	case is_j0: case is_j1: case is_jn: case is_y0: case is_y1: case is_yn:
 		// Below 8, only for the reference's own error near a zero.
-		return fabsl(x) >= 8 ? 5e-12 : fabsl(x) > 0.5 ? 2e-19 : 0;
-	case is___expf:
-		return expected * 0x1p-23 * (2 + fabsl(1.173 * x));
-	case is___exp10f:
-		return expected * 0x1p-23 * (2 + fabsl(2.97 * x));
+		return fabsl(x) >= 8 ? (sizeof x == 4 ? 2.2e-6 : 5e-12)
+		    : fabsl(x) > 0.5 ? 2e-19 : 0;
 	case is___logf:
 		return near_one ? exp2(-21.41) : 0;
 	case is___log2f:
@@ -223,11 +281,24 @@ allowance(Function function, Real x, Real expected)
 		return exp2(-21.41);
 	case is___cosf:
 		return exp2(-21.19);
+	case is___sincosf:
+		return exp2(y > 0 ? -21.41 : -21.19);
+	case is___tanhf:
+		return fabsl(expected) * 0x1p-11;
 	case is___tanf:
 		return 0x1p-18;
 	default:
 		return 0;
 	}
+}
+
+// The ulps that CUDA adds to the bound as the argument grows.
+static Real
+growth(Function function, Real x)
+{
+	return function == is___expf   ? floorl(fabsl(1.173 * x))
+	    : function == is___exp10f ? floorl(fabsl(2.97 * x))
+				      : 0;
 }
 
 // How many values lie between; anything wrong about NaN or zero is far.
@@ -304,11 +375,12 @@ test(Kernel<T> kernel, std::initializer_list<Row<T>> rows)
 			for (int i = 0; i < samples; i++) {
 				T x = pairs[2 * i], y = pairs[2 * i + 1];
 				Real expected = row.reference(x, y);
-				Real error = distance(results[i], (T)expected);
+				Real error = distance(results[i], (T)expected) -
+				    growth(row.function, x);
 
 				if (error <= worst ||
 				    fabsl(results[i] - expected) <
-					allowance(row.function, x, expected))
+					allowance(row.function, x, y, expected))
 					continue;
 				worst = error;
 				where[0] = x, where[1] = y;
@@ -332,10 +404,10 @@ test_precision()
 	test<T>(common<T>, {COMMON(ROW)});
 	test<T>(elementary<T>, {ELEMENTARY(ROW)});
 	test<T>(special<T>, {SPECIAL(ROW)});
+	test<T>(lengths<T>, {LENGTHS(ROW)});
+	test<T>(bessel<T>, {BESSEL(ROW)});
 	if constexpr (sizeof(T) == 4)
 		test<T>(fast<T>, {FAST(ROW)});
-	else
-		test<T>(bessel<T>, {BESSEL(ROW)});
 }
 
 int
