@@ -2,7 +2,8 @@
  * The OpenCL driver's math functions, and the choice between them and ours.
  *
  * On a GPU the driver's are built on the hardware's own approximations.  In the
- * warp form they are calls, and ours are inlined and vectorised.
+ * warp form they are calls, and ours are inlined and vectorised.  Where some
+ * driver misses CUDA's bound, only NVIDIA's is used.
  */
 #ifndef HEDDLE_MATH_DRIVER_H
 #define HEDDLE_MATH_DRIVER_H
@@ -45,6 +46,10 @@ __HEDDLE_CL1(native_sin)
 __HEDDLE_CL1(native_cos)
 __HEDDLE_CL2(native_divide)
 
+/* A constant once the driver builds the kernel. */
+__HEDDLE_PURE int has_cuda_math(float = 0) __asm__(
+    "__heddle_cl_hd_has_cuda_math_f32");
+
 } // namespace driver
 
 namespace chosen {
@@ -56,14 +61,17 @@ namespace chosen {
 					     : driver::name(x); \
 	}
 __HEDDLE_BY_FORM(__HEDDLE_CHOOSE)
-__HEDDLE_CHOOSE(tanh)
 __HEDDLE_CHOOSE(erf)
 #undef __HEDDLE_CHOOSE
 
-__HEDDLE_YIELDING __HEDDLE_DEVICE double
-tanh(double x)
+/* Intel's CPU driver 2026 is out by 3 ulps in float, and 2 in double. */
+template <class T>
+__HEDDLE_DEVICE T
+tanh(T x)
 {
-	return driver::tanh(x);
+	return !__heddle_vectorized() && driver::has_cuda_math()
+	    ? driver::tanh(x)
+	    : __heddle::tanh(x);
 }
 
 __HEDDLE_YIELDING __HEDDLE_DEVICE double
@@ -83,23 +91,31 @@ template <class T>
 __HEDDLE_DEVICE angle<T>
 sincos(T x)
 {
-	if (driver_reduces(x))
-		return {driver::sin(x), driver::cos(x)};
-	return moderate_sincos(x);
+	if (!driver_reduces(x))
+		return moderate_sincos(x);
+	return {driver::sin(x), driver::cos(x)};
+}
+
+__HEDDLE_YIELDING __HEDDLE_DEVICE angle<double>
+sincos(double x)
+{
+	if (!__heddle_vectorized() && !driver::has_cuda_math())
+		return any_sincos(x);
+	return sincos<double>(x);
 }
 
 template <class T>
 __HEDDLE_DEVICE T
 sin(T x)
 {
-	return driver_reduces(x) ? driver::sin(x) : moderate_sincos(x).sine;
+	return sincos(x).sine;
 }
 
 template <class T>
 __HEDDLE_DEVICE T
 cos(T x)
 {
-	return driver_reduces(x) ? driver::cos(x) : moderate_sincos(x).cosine;
+	return sincos(x).cosine;
 }
 
 __HEDDLE_YIELDING __HEDDLE_DEVICE float

@@ -210,6 +210,19 @@ tanh(float x)
 	return copysign(a < 0.6f ? small : 1 - 2 / (exp(2 * a) + 1), x);
 }
 
+__HEDDLE_YIELDING __HEDDLE_BOTH double
+tanh(double x)
+{
+	double a = clamp_magnitude(fabs(x), 20.0), z = a * a;
+	double small = fma(a * z, fit_tanh(z), a);
+	int n;
+	wide<double> sum = exp_fraction(widen(2 * a), &n);
+
+	sum = sum * power_of_two<double>(n) + widen(1.0);
+	double large = value_of(widen(1.0) - widen(2.0) / sum);
+	return copysign(pick(a < 0.6, small, large), x);
+}
+
 } // namespace __heddle
 
 #endif

@@ -1,4 +1,7 @@
-/* The tangent of a double, which PoCL 3.1 gets wrong by 3 ulps. */
+/*
+ * The tangent, sine and cosine of any double.  PoCL 3.1 is out by 3 ulps on the
+ * first, and Intel's CPU driver 2026 on the others.
+ */
 #ifndef HEDDLE_MATH_TANGENT_H
 #define HEDDLE_MATH_TANGENT_H
 
@@ -47,26 +50,45 @@ reduce_huge_angle(T x, int *n)
 	return turn * (pi<T>() * (T)0.5f);
 }
 
+/* The sine and cosine of what is left of a >= 0 after n right angles. */
 template <class T>
-__HEDDLE_DEVICE T
-tangent(T x)
+__HEDDLE_DEVICE angle<wide<T>>
+reduced_sincos(T a, int *n)
 {
-	T a = fabs(x);
-	int n;
-	T k = nearest_integer(a, two_over_pi<T>().high, &n);
+	T k = nearest_integer(a, two_over_pi<T>().high, n);
 	wide<T> r = widen(fma(-k, pi<T>().high / 2, a)) -
 	    wide<T>{pi<T>().low / 2, half_pi_rest<T>()} * k;
 
 	if (__builtin_expect(is_huge_angle(a) && isfinite(a), 0))
-		r = reduce_huge_angle(a, &n);
+		r = reduce_huge_angle(a, n);
 
 	T z = r.high * r.high, fall = z * fit_cos(z);
-	wide<T> sine = ordered_sum(r.high,
-	    fma(r.high * z, fit_sin(z), fma(r.low, fall, r.low)));
-	wide<T> cosine = ordered_sum((T)1, fma(-r.high, r.low, fall));
-	T result = value_of((n & 1 ? -cosine : sine) / (n & 1 ? sine : cosine));
+	return {ordered_sum(r.high,
+		    fma(r.high * z, fit_sin(z), fma(r.low, fall, r.low))),
+	    ordered_sum((T)1, fma(-r.high, r.low, fall))};
+}
+
+template <class T>
+__HEDDLE_DEVICE T
+tangent(T x)
+{
+	int n;
+	angle<wide<T>> a = reduced_sincos(fabs(x), &n);
+	T result =
+	    value_of((n & 1 ? -a.cosine : a.sine) / (n & 1 ? a.sine : a.cosine));
 
 	return signbit(x) ? -result : result;
+}
+
+template <class T>
+__HEDDLE_DEVICE angle<T>
+any_sincos(T x)
+{
+	int n;
+	angle<wide<T>> reduced = reduced_sincos(fabs(x), &n);
+	angle<T> a = rotate(reduced.sine.high, reduced.cosine.high, n);
+
+	return {signbit(x) ? -a.sine : a.sine, a.cosine};
 }
 
 } // namespace __heddle

@@ -54,7 +54,8 @@ enum ir_class {
 	X(FADD,		PURE,	"$0 + $1", "$0 + $1") \
 	X(FSUB,		PURE,	"$0 - $1", "$0 - $1") \
 	X(FMUL,		PURE,	"$0 * $1", "$0 * $1") \
-	X(FDIV,		PURE,	"$0 / $1", "$0 / $1") \
+	X(FDIV,		PURE,	"hd_divide_$N($0, $1)", \
+				"hv_divide_$N($0, $1)") \
 	X(FNEG,		PURE,	"-$0", "-$0") \
 	X(FMA,		PURE,	"fma($0, $1, $2)", "hv_fma_$N($0, $1, $2)") \
 	/* Comparisons: on floats, only NE holds for a NaN. */ \

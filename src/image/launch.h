@@ -32,8 +32,9 @@
  *   HD_ARGS_IN_MEMORY   argument 1 is larger than the device allows
  *   HD_STACK_SIZE       with IMAGE_KERNEL_STACK: launch_stack_size()
  *   HD_TIGHT_MEMORY     some memory that a kernel can reach lacks LAUNCH_SLACK
+ *   HD_ROUGH_DIVISION   the device lacks -cl-fp32-correctly-rounded-divide-sqrt
  *
- * and -cl-fp32-correctly-rounded-divide-sqrt where the device has it.
+ * and that option where the device has it.
  */
 #ifndef HEDDLE_LAUNCH_H
 #define HEDDLE_LAUNCH_H

@@ -230,6 +230,8 @@ rt_variant_options(const struct rt_device *device, const struct rt_plan *plan,
 		append(options, " -cl-opt-disable");
 	if (device->exact_division)
 		append(options, " -cl-fp32-correctly-rounded-divide-sqrt");
+	else
+		append(options, " -DHD_ROUGH_DIVISION");
 	if (device->vendor == RT_VENDOR_NVIDIA)
 		append(options, " -DHD_NVIDIA=%u", device->sm);
 	else if (device->offers & IMAGE_NEED_NATIVE_WARPS)

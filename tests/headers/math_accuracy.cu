@@ -68,8 +68,11 @@
 	LIBM(X, log10, 2, 1, 0, 3) \
 	LIBM(X, sin, 2, 2, -9, 9) \
 	LIBM(X, cos, 2, 2, -2e5, 2e5) \
+	X(sin_huge, sin(x), sinl(x), 2, 2, -1e12, 1e12) \
+	X(cos_huge, cos(x), cosl(x), 2, 2, -1e12, 1e12) \
 	LIBM(X, tan, 4, 2, -9, 9) \
 	LIBM(X, tanh, 2, 1, -3, 3) \
+	X(tanh_wide, tanh(x), tanhl(x), 2, 1, -22, 22) \
 	LIBM(X, erf, 2, 2, -4, 4) \
 	LIBM2(X, pow, 4, 2, 0, 40) \
 	X(pow_near_one, pow(1 + x / 128, y * 256), \
