@@ -18,6 +18,14 @@
 #define HD_NEW_inc(S, old, x, expected) (old >= x ? 0 : old + 1)
 #define HD_NEW_dec(S, old, x, expected) (!old || old > x ? x : old - 1)
 
+/* What an atomic works on is aligned to its size, and is read in one piece. */
+typedef hd_uint_4 hd_word_uint;
+typedef hd_ulong_8 hd_word_ulong;
+typedef hd_float_4 hd_word_float;
+#if HD_FP64
+typedef hd_double_8 hd_word_double;
+#endif
+
 #define HD_SWAP_uint atomic_cmpxchg
 #define HD_SWAP_ulong atom_cmpxchg
 
@@ -32,7 +40,7 @@
 #define HD_BY_SWAP(op, N, T, U, S, space, Q, f, F) \
 	return HD_SWAP_##U((volatile Q U *)at, expected, x);
 #define HD_BY_LOOP(op, N, T, U, S, space, Q, f, F) \
-	for (U bits = *(volatile Q hd_##U##_4 *)at, seen;; bits = seen) { \
+	for (U bits = *(volatile Q hd_word_##U *)at, seen;; bits = seen) { \
 		T old = as_##T(bits); \
 		T next = HD_NEW_##op(S, old, x, expected); \
 		seen = HD_SWAP_##U((volatile Q U *)at, bits, as_##U(next)); \
@@ -40,8 +48,8 @@
 			return old; \
 	}
 #define HD_ALONE(op, N, T, U, S, space, Q, f, F) \
-	T old = *(Q hd_##T##_4 *)at; \
-	*(Q hd_##T##_4 *)at = HD_NEW_##op(S, old, x, expected); \
+	T old = *(Q hd_word_##T *)at; \
+	*(Q hd_word_##T *)at = HD_NEW_##op(S, old, x, expected); \
 	return old;
 
 #define HD_ATOMIC_IN(way, op, N, T, U, S, space, Q, f, F) \
@@ -57,8 +65,8 @@
 	    v##T expectations, vbool mask, bool own) \
 	{ \
 		LANES(T) x = {values}, expected = {expectations}, result = {0}; \
-		volatile __global hd_##U##_4 *at = \
-		    (volatile __global hd_##U##_4 *)address; \
+		volatile __global hd_word_##U *at = \
+		    (volatile __global hd_word_##U *)address; \
 		U bits; \
 		T old; \
 		do { \
