@@ -32,9 +32,8 @@ struct list build_call_graph(struct program *program);
 /* llvm_dispatch.c: false if there was no indirect call. */
 bool dispatch_calls(struct program *program);
 
-/* llvm_recursion.c */
-void own_struct_parameters(struct program *program, LLVMValueRef function);
-/* Take a step towards no recursion; false if there was none. */
+/* llvm_recursion.c: take a step towards no recursion; false if there was none.
+ */
 bool flatten_recursion(struct program *program, const struct list *graph);
 
 /* A block that a recursive call ends, and the one that it returns to. */
@@ -69,6 +68,11 @@ struct machine {
 	struct list routines;
 	struct table sites; /* by the block that the call ends */
 };
+
+/* llvm_machine.c */
+void own_struct_parameters(struct program *program, LLVMValueRef function);
+/* The list holds the call_node of each function. */
+void merge_cycle(struct program *program, const struct list *cycle);
 
 /* llvm_frames.c */
 LLVMValueRef frame_address(const struct machine *machine, int64_t offset);

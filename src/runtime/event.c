@@ -149,39 +149,38 @@ rt_event_await(struct rt_stream *stream, cudaEvent_t handle)
 		rt_marker_retain(event->marker), true});
 }
 
+/* A record or a wait.  Under capture it is an edge, or if flagged a node. */
 static cudaError_t
-find_both(cudaStream_t stream_handle, cudaEvent_t event_handle, unsigned flags,
-    struct rt_stream **stream, struct rt_event **event)
+submit(enum cudaGraphNodeType type, cudaStream_t stream_handle,
+    cudaEvent_t handle, unsigned flags)
 {
-	cudaError_t error = rt_stream_find(stream_handle, stream);
+	bool records = type == cudaGraphNodeTypeEventRecord;
+	struct rt_stream *stream;
+	struct rt_event *event;
+	cudaError_t error = rt_stream_find(stream_handle, &stream);
 
 	if (!error)
-		error = rt_event_find(event_handle, event);
-	if (!error && flags > cudaEventRecordExternal)
-		error = rt_invalid("bad flags");
-	if (!error && flags && !(*stream)->capture)
-		error = rt_fail(cudaErrorIllegalState,
+		error = rt_event_find(handle, &event);
+	if (error)
+		return error;
+	if (flags > cudaEventRecordExternal)
+		return rt_invalid("bad flags");
+	if (flags && !stream->capture)
+		return rt_fail(cudaErrorIllegalState,
 		    "only a capturing stream takes the external flag");
-	return error;
+	if (!flags && records && stream->capture)
+		return rt_capture_record(stream, event);
+	if (!flags && !records && (stream->capture || event->capture))
+		return rt_capture_await(stream, event);
+	return rt_operation_submit(stream,
+	    &(struct rt_operation){.type = type, .event = handle});
 }
 
 cudaError_t
-cudaEventRecordWithFlags(cudaEvent_t handle, cudaStream_t stream_handle,
-    unsigned flags)
+cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags)
 {
 	RT_API_CALL;
-	struct rt_stream *stream;
-	struct rt_event *event;
-	cudaError_t error =
-	    find_both(stream_handle, handle, flags, &stream, &event);
-
-	if (error)
-		return error;
-	if (stream->capture && !flags)
-		return rt_capture_record(stream, event);
-	return rt_operation_submit(stream,
-	    &(struct rt_operation){.type = cudaGraphNodeTypeEventRecord,
-		.event = handle});
+	return submit(cudaGraphNodeTypeEventRecord, stream, event, flags);
 }
 
 cudaError_t
@@ -192,22 +191,10 @@ cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
 }
 
 cudaError_t
-cudaStreamWaitEvent(cudaStream_t stream_handle, cudaEvent_t handle,
-    unsigned flags)
+cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags)
 {
 	RT_API_CALL;
-	struct rt_stream *stream;
-	struct rt_event *event;
-	cudaError_t error =
-	    find_both(stream_handle, handle, flags, &stream, &event);
-
-	if (error)
-		return error;
-	if ((stream->capture || event->capture) && !flags)
-		return rt_capture_await(stream, event);
-	return rt_operation_submit(stream,
-	    &(struct rt_operation){.type = cudaGraphNodeTypeWaitEvent,
-		.event = handle});
+	return submit(cudaGraphNodeTypeWaitEvent, stream, event, flags);
 }
 
 static cudaError_t

@@ -80,6 +80,14 @@ rt_node_find(cudaGraphNode_t handle, struct rt_node **node)
 	return *node ? cudaSuccess : rt_invalid("not a live node");
 }
 
+cudaError_t
+rt_node_expect(const struct rt_node *node, enum cudaGraphNodeType type)
+{
+	return node->operation.type == type
+	    ? cudaSuccess
+	    : rt_invalid("the node is of another type");
+}
+
 static cudaError_t
 find_in(const struct rt_graph *graph, cudaGraphNode_t handle,
     struct rt_node **node)

@@ -29,8 +29,17 @@ struct rt_graph {
 	size_t count;
 	size_t room;
 	struct rt_table clones; /* each node by its original */
-	struct rt_node *
-	    *order; /* in an executable graph: as they are enqueued */
+	/* In an executable graph: the nodes as they are enqueued. */
+	struct rt_node **order;
+};
+
+struct rt_exec {
+	struct rt_graph *graph;
+	unsigned long long flags;
+	unsigned lanes;
+	/* Its launches run in turn, even in different streams. */
+	unsigned long long stream_id;
+	cudaEvent_t launched;
 };
 
 /* graph.c */
@@ -52,6 +61,8 @@ cudaError_t rt_node_add(struct rt_graph *graph,
     const struct rt_operation *operation, const struct rt_graph *child,
     const cudaGraphNode_t *after, size_t count, struct rt_node **node);
 cudaError_t rt_node_find(cudaGraphNode_t handle, struct rt_node **node);
+cudaError_t rt_node_expect(const struct rt_node *node,
+    enum cudaGraphNodeType type);
 
 /* For a handle that is known to be live. */
 static inline struct rt_node *
@@ -61,6 +72,9 @@ rt_node_at(const struct rt_nodes *nodes, size_t index)
 }
 
 /* graph_exec.c */
+cudaError_t rt_exec_find(cudaGraphExec_t handle, struct rt_exec **exec);
+/* Destroys the graph; first waits for the launch, if it uses its memory. */
+void rt_exec_retire(struct rt_graph *graph, cudaEvent_t launched);
 /* The executable graph's copy of a node. */
 cudaError_t rt_exec_node(cudaGraphExec_t exec, cudaGraphNode_t original,
     struct rt_node **node);

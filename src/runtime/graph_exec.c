@@ -1,7 +1,6 @@
 /*
- * Executable graphs.  One is a private clone with its nodes put in order and
- * dealt out to lanes.  Lane 0 is the stream that it is launched in, the others
- * are helper streams of that one, and an edge between lanes is a marker.
+ * Making executable graphs.  One is a private clone with its nodes put in order
+ * and dealt out to lanes, which graph_launch.c runs side by side.
  */
 #include "config.h"
 
@@ -16,15 +15,6 @@
  * nothing else to overlap uses lanes only with this many nodes to each edge.
  */
 #define NODES_PER_CROSSING 8
-
-struct rt_exec {
-	struct rt_graph *graph;
-	unsigned long long flags;
-	unsigned lanes;
-	/* Its launches run in turn, even in different streams. */
-	unsigned long long stream_id;
-	cudaEvent_t launched;
-};
 
 /*
  * Puts a node after all that it depends on, and otherwise in the order of
@@ -102,8 +92,7 @@ can_overlap_kernels(const struct rt_node *node)
 	    type == cudaGraphNodeTypeGraph;
 }
 
-/* A node goes on in a lane that one of its dependencies ends.  Returns lanes.
- */
+/* A node goes on in a lane that a dependency ends.  Returns how many lanes. */
 static unsigned
 assign_lanes(const struct rt_graph *graph)
 {
@@ -225,8 +214,8 @@ cudaGraphInstantiateWithLog(cudaGraphExec_t *exec, cudaGraph_t graph,
 	return error;
 }
 
-static cudaError_t
-find(cudaGraphExec_t handle, struct rt_exec **exec)
+cudaError_t
+rt_exec_find(cudaGraphExec_t handle, struct rt_exec **exec)
 {
 	*exec = rt_handle_object(RT_EXEC, handle);
 	return *exec ? cudaSuccess : rt_invalid("not a live executable graph");
@@ -237,7 +226,7 @@ rt_exec_node(cudaGraphExec_t handle, cudaGraphNode_t original,
     struct rt_node **node)
 {
 	struct rt_exec *exec;
-	cudaError_t error = find(handle, &exec);
+	cudaError_t error = rt_exec_find(handle, &exec);
 
 	if (error)
 		return error;
@@ -260,9 +249,8 @@ allocates(const struct rt_graph *graph)
 	return false;
 }
 
-/* Waits for the last launch, if it uses memory that goes with the graph. */
-static void
-retire(struct rt_graph *graph, cudaEvent_t launched)
+void
+rt_exec_retire(struct rt_graph *graph, cudaEvent_t launched)
 {
 	if (allocates(graph) && rt_handle_object(RT_EVENT, launched))
 		(void)cudaEventSynchronize(launched); /* a failure is sticky */
@@ -274,12 +262,12 @@ cudaGraphExecDestroy(cudaGraphExec_t handle)
 {
 	RT_API_CALL;
 	struct rt_exec *exec;
-	cudaError_t error = find(handle, &exec);
+	cudaError_t error = rt_exec_find(handle, &exec);
 
 	if (error)
 		return error;
 	rt_handle_destroy(handle);
-	retire(exec->graph, exec->launched);
+	rt_exec_retire(exec->graph, exec->launched);
 	rt_event_destroy(exec->launched);
 	free(exec);
 	return cudaSuccess;
@@ -290,7 +278,8 @@ cudaGraphExecGetFlags(cudaGraphExec_t handle, unsigned long long *flags)
 {
 	RT_API_CALL;
 	struct rt_exec *exec;
-	cudaError_t error = flags ? find(handle, &exec) : rt_null_argument();
+	cudaError_t error =
+	    flags ? rt_exec_find(handle, &exec) : rt_null_argument();
 
 	if (!error)
 		*flags = exec->flags;
@@ -304,282 +293,7 @@ cudaGraphUpload(cudaGraphExec_t handle, cudaStream_t stream_handle)
 	RT_API_CALL;
 	struct rt_exec *exec;
 	struct rt_stream *stream;
-	cudaError_t error = find(handle, &exec);
+	cudaError_t error = rt_exec_find(handle, &exec);
 
 	return error ? error : rt_stream_find(stream_handle, &stream);
-}
-
-/* Launching */
-
-static cudaError_t
-enqueue_node(struct rt_stream *stream, const struct rt_node *node)
-{
-	cudaError_t error = cudaSuccess;
-
-	if (!node->child)
-		return node->disabled
-		    ? error
-		    : rt_operation_enqueue(stream, &node->operation);
-	for (size_t i = 0; i < node->child->count && !error; i++)
-		error = enqueue_node(stream, node->child->order[i]);
-	return error;
-}
-
-static cudaError_t
-enqueue_in_lane(struct rt_stream *lane, struct rt_node *node)
-{
-	cudaError_t error = cudaSuccess;
-	cl_event tail;
-
-	for (size_t i = 0; i < node->after.count && !error; i++) {
-		const struct rt_node *earlier = rt_node_at(&node->after, i);
-
-		if (earlier->lane != node->lane && earlier->marker)
-			error = rt_stream_follow(lane, earlier->marker);
-	}
-	if (!error)
-		error = enqueue_node(lane, node);
-	if (error || !node->signals || !lane->busy)
-		return error;
-	error = rt_stream_tail(lane, &tail);
-	if (!error)
-		node->marker = rt_marker_retain(tail);
-	return error;
-}
-
-static cudaError_t
-enqueue_in_lanes(struct rt_stream *stream, const struct rt_exec *exec)
-{
-	const struct rt_graph *graph = exec->graph;
-	struct rt_stream **lanes = stream->lanes;
-	cudaError_t error = cudaSuccess;
-
-	for (unsigned i = 1; i < exec->lanes && !error; i++) {
-		if (!lanes[i])
-			error = rt_stream_create(stream->device,
-			    cudaStreamNonBlocking, &lanes[i]);
-		if (!error)
-			error = rt_stream_follow_stream(lanes[i], stream);
-	}
-	for (size_t i = 0; i < graph->count && !error; i++) {
-		struct rt_node *node = graph->order[i];
-
-		error = enqueue_in_lane(node->lane ? lanes[node->lane] : stream,
-		    node);
-	}
-	for (size_t i = 0; i < graph->count; i++) {
-		rt_marker_release(graph->nodes[i]->marker);
-		graph->nodes[i]->marker = NULL;
-	}
-	for (unsigned i = 1; i < exec->lanes && lanes[i]; i++) {
-		cudaError_t joined = rt_stream_follow_stream(stream, lanes[i]);
-
-		error = error ? error : joined;
-	}
-	return error;
-}
-
-static cudaError_t
-enqueue(struct rt_stream *stream, struct rt_exec *exec)
-{
-	struct rt_event *launched = rt_handle_object(RT_EVENT, exec->launched);
-	cudaError_t error = rt_stream_begin(stream);
-
-	if (!error && launched && exec->stream_id != stream->id)
-		error = rt_event_await(stream, exec->launched);
-	if (!error && (!launched || launched->device != stream->device)) {
-		rt_event_destroy(exec->launched);
-		error = rt_event_create(stream->device, cudaEventDisableTiming,
-		    &exec->launched);
-	}
-	if (!error && exec->lanes > 1)
-		error = enqueue_in_lanes(stream, exec);
-	for (size_t i = 0; !error && exec->lanes == 1 && i < exec->graph->count;
-	    i++)
-		error = enqueue_node(stream, exec->graph->order[i]);
-	exec->stream_id = stream->id;
-	return error ? error : rt_event_record(stream, exec->launched);
-}
-
-cudaError_t
-cudaGraphLaunch(cudaGraphExec_t handle, cudaStream_t stream_handle)
-{
-	RT_API_CALL;
-	struct rt_exec *exec;
-	struct rt_stream *stream;
-	cudaError_t error = find(handle, &exec);
-
-	if (!error)
-		error = rt_stream_find(stream_handle, &stream);
-	if (error)
-		return error;
-	if (stream->capture)
-		return rt_capture_add(stream,
-		    &(struct rt_operation){.type = cudaGraphNodeTypeGraph},
-		    exec->graph);
-	error = enqueue(stream, exec);
-	return error ? error : rt_stream_pace(stream);
-}
-
-/* Updating */
-
-static bool
-same_dependencies(const struct rt_node *a, const struct rt_node *b)
-{
-	if (a->after.count != b->after.count)
-		return false;
-	for (size_t i = 0; i < a->after.count; i++)
-		if (rt_node_at(&a->after, i)->index !=
-		    rt_node_at(&b->after, i)->index)
-			return false;
-	return true;
-}
-
-/* Nodes are paired in the order of their creation. */
-static enum cudaGraphExecUpdateResult
-compare(const struct rt_graph *old, const struct rt_graph *graph,
-    cudaGraphNode_t *culprit)
-{
-	enum cudaGraphExecUpdateResult result = old->count == graph->count
-	    ? cudaGraphExecUpdateSuccess
-	    : cudaGraphExecUpdateErrorTopologyChanged;
-
-	for (size_t i = 0; i < graph->count && !result; i++) {
-		const struct rt_node *before = old->nodes[i],
-				     *node = graph->nodes[i];
-
-		if (!same_dependencies(before, node))
-			result = cudaGraphExecUpdateErrorTopologyChanged;
-		else if (before->operation.type != node->operation.type)
-			result = cudaGraphExecUpdateErrorNodeTypeChanged;
-		else if (node->child)
-			result = compare(before->child, node->child, culprit);
-		if (result)
-			*culprit = node->handle;
-	}
-	return result;
-}
-
-static void
-swap_operations(const struct rt_graph *a, const struct rt_graph *b)
-{
-	for (size_t i = 0; i < a->count; i++) {
-		struct rt_operation kept = a->nodes[i]->operation;
-
-		a->nodes[i]->operation = b->nodes[i]->operation;
-		b->nodes[i]->operation = kept;
-		if (a->nodes[i]->child)
-			swap_operations(a->nodes[i]->child, b->nodes[i]->child);
-	}
-}
-
-static cudaError_t
-update(const struct rt_exec *exec, const struct rt_graph *target,
-    cudaGraph_t handle, cudaGraphExecUpdateResultInfo *info)
-{
-	struct rt_graph *graph, *clone;
-	cudaError_t error = rt_graph_find(handle, &graph);
-
-	if (error)
-		return error;
-
-	enum cudaGraphExecUpdateResult result =
-	    compare(target, graph, &info->errorNode);
-	if (result) {
-		info->result = result;
-		return rt_fail(cudaErrorGraphExecUpdateFailure,
-		    "the graphs differ in shape");
-	}
-	error = rt_graph_clone(graph, &clone);
-	if (error)
-		return error;
-	swap_operations(target, clone);
-	retire(clone, exec->launched);
-	info->result = cudaGraphExecUpdateSuccess;
-	return cudaSuccess;
-}
-
-cudaError_t
-cudaGraphExecUpdate(cudaGraphExec_t handle, cudaGraph_t graph,
-    cudaGraphExecUpdateResultInfo *info)
-{
-	RT_API_CALL;
-	struct rt_exec *exec;
-
-	if (!info)
-		return rt_null_argument();
-	*info =
-	    (cudaGraphExecUpdateResultInfo){.result = cudaGraphExecUpdateError};
-
-	cudaError_t error = find(handle, &exec);
-	return error ? error : update(exec, exec->graph, graph, info);
-}
-
-cudaError_t
-cudaGraphExecUpdateWithNode(cudaGraphExec_t exec, cudaGraph_t graph,
-    cudaGraphNode_t *culprit, enum cudaGraphExecUpdateResult *result)
-{
-	cudaGraphExecUpdateResultInfo info;
-	cudaError_t error = cudaGraphExecUpdate(exec, graph, &info);
-
-	if (culprit)
-		*culprit = info.errorNode;
-	if (result)
-		*result = info.result;
-	return error;
-}
-
-cudaError_t
-cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t exec,
-    cudaGraphNode_t original, cudaGraph_t child)
-{
-	RT_API_CALL;
-	cudaGraphExecUpdateResultInfo info;
-	struct rt_node *node;
-	cudaError_t error = rt_exec_node(exec, original, &node);
-
-	if (error)
-		return error;
-	return node->child
-	    ? update(rt_handle_object(RT_EXEC, exec), node->child, child, &info)
-	    : rt_invalid("the node is of another type");
-}
-
-static cudaError_t
-find_switchable(cudaGraphExec_t exec, cudaGraphNode_t original,
-    struct rt_node **node)
-{
-	cudaError_t error = rt_exec_node(exec, original, node);
-
-	if (!error && (*node)->operation.type > cudaGraphNodeTypeMemset)
-		error = rt_invalid(
-		    "only kernels, copies and fills can be disabled");
-	return error;
-}
-
-cudaError_t
-cudaGraphNodeSetEnabled(cudaGraphExec_t exec, cudaGraphNode_t original,
-    unsigned enabled)
-{
-	RT_API_CALL;
-	struct rt_node *node;
-	cudaError_t error = find_switchable(exec, original, &node);
-
-	if (!error)
-		node->disabled = !enabled;
-	return error;
-}
-
-cudaError_t
-cudaGraphNodeGetEnabled(cudaGraphExec_t exec, cudaGraphNode_t original,
-    unsigned *enabled)
-{
-	RT_API_CALL;
-	struct rt_node *node;
-	cudaError_t error = enabled ? find_switchable(exec, original, &node)
-				    : rt_null_argument();
-
-	if (!error)
-		*enabled = !node->disabled;
-	return error;
 }

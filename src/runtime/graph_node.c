@@ -1,5 +1,5 @@
 /*
- * The contents of nodes.  Each type has a function that checks its parameters
+ * Setting what nodes do.  Each type has a function that checks its parameters
  * and describes them as an operation, which is then added to a graph, or put in
  * a node of a graph or of an executable graph.
  */
@@ -7,7 +7,6 @@
 
 #include <stdlib.h>
 
-#include "image/launch.h"
 #include "runtime/graph.h"
 #include "runtime/module.h"
 
@@ -134,20 +133,12 @@ add(cudaGraphNode_t *result, cudaGraph_t handle, const cudaGraphNode_t *after,
 	return error;
 }
 
-static cudaError_t
-check_type(const struct rt_node *node, enum cudaGraphNodeType type)
-{
-	return node->operation.type == type
-	    ? cudaSuccess
-	    : rt_invalid("the node is of another type");
-}
-
 /* Takes the operation.  The node is null if the error is not 0. */
 static cudaError_t
 replace(struct rt_node *node, cudaError_t error, struct described *what)
 {
 	if (!error)
-		error = check_type(node, what->operation.type);
+		error = rt_node_expect(node, what->operation.type);
 	if (error) {
 		rt_operation_free(&what->operation);
 		return error;
@@ -177,16 +168,6 @@ set_in_exec(cudaGraphExec_t exec, cudaGraphNode_t handle, struct described what)
 	    what.error ? what.error : rt_exec_node(exec, handle, &node);
 
 	return replace(node, error, &what);
-}
-
-static cudaError_t
-find_to_read(cudaGraphNode_t handle, enum cudaGraphNodeType type,
-    const void *result, struct rt_node **node)
-{
-	cudaError_t error =
-	    result ? rt_node_find(handle, node) : rt_null_argument();
-
-	return error ? error : check_type(*node, type);
 }
 
 #define NEW_NODE \
@@ -391,134 +372,4 @@ cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t exec, cudaGraphNode_t node,
 	RT_API_CALL;
 	return set_in_exec(exec, node,
 	    describe_event(cudaGraphNodeTypeWaitEvent, event));
-}
-
-/* Reading */
-
-cudaError_t
-cudaGraphNodeGetType(cudaGraphNode_t handle, enum cudaGraphNodeType *type)
-{
-	RT_API_CALL;
-	struct rt_node *node;
-	cudaError_t error =
-	    type ? rt_node_find(handle, &node) : rt_null_argument();
-
-	if (!error)
-		*type = node->operation.type;
-	return error;
-}
-
-cudaError_t
-cudaGraphKernelNodeGetParams(cudaGraphNode_t handle,
-    struct cudaKernelNodeParams *result)
-{
-	RT_API_CALL;
-	struct rt_node *node;
-	struct rt_kernel *kernel;
-	cudaError_t error =
-	    find_to_read(handle, cudaGraphNodeTypeKernel, result, &node);
-
-	if (!error)
-		error =
-		    rt_kernel_find(node->operation.launch.function, &kernel);
-	if (error)
-		return error;
-
-	const struct rt_launch *launch = &node->operation.launch;
-	const struct image_kernel *info = kernel->info;
-	if (!node->arguments)
-		node->arguments =
-		    (void **)calloc(info->parameter_count + 1, sizeof(void *));
-	if (!node->arguments)
-		return rt_no_memory();
-	for (uint32_t i = 0; i < info->parameter_count; i++)
-		node->arguments[i] = launch->arguments +
-		    sizeof(struct launch_header) + info->parameters[i].offset;
-	*result = (struct cudaKernelNodeParams){(void *)launch->function,
-	    launch->grid, launch->block, (unsigned)launch->shared,
-	    node->arguments, NULL};
-	return cudaSuccess;
-}
-
-cudaError_t
-cudaGraphMemcpyNodeGetParams(cudaGraphNode_t handle,
-    struct cudaMemcpy3DParms *result)
-{
-	RT_API_CALL;
-	struct rt_node *node;
-	cudaError_t error =
-	    find_to_read(handle, cudaGraphNodeTypeMemcpy, result, &node);
-
-	if (!error)
-		*result = node->operation.copy;
-	return error;
-}
-
-cudaError_t
-cudaGraphMemsetNodeGetParams(cudaGraphNode_t handle,
-    struct cudaMemsetParams *result)
-{
-	RT_API_CALL;
-	struct rt_node *node;
-	cudaError_t error =
-	    find_to_read(handle, cudaGraphNodeTypeMemset, result, &node);
-
-	if (!error)
-		*result = node->operation.fill;
-	return error;
-}
-
-cudaError_t
-cudaGraphHostNodeGetParams(cudaGraphNode_t handle,
-    struct cudaHostNodeParams *result)
-{
-	RT_API_CALL;
-	struct rt_node *node;
-	cudaError_t error =
-	    find_to_read(handle, cudaGraphNodeTypeHost, result, &node);
-
-	if (!error)
-		*result =
-		    (struct cudaHostNodeParams){node->operation.call.function,
-			node->operation.call.data};
-	return error;
-}
-
-cudaError_t
-cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t handle, cudaGraph_t *result)
-{
-	RT_API_CALL;
-	struct rt_node *node;
-	cudaError_t error =
-	    find_to_read(handle, cudaGraphNodeTypeGraph, result, &node);
-
-	if (!error)
-		*result = node->child->handle;
-	return error;
-}
-
-cudaError_t
-cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t handle, cudaEvent_t *result)
-{
-	RT_API_CALL;
-	struct rt_node *node;
-	cudaError_t error =
-	    find_to_read(handle, cudaGraphNodeTypeEventRecord, result, &node);
-
-	if (!error)
-		*result = node->operation.event;
-	return error;
-}
-
-cudaError_t
-cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t handle, cudaEvent_t *result)
-{
-	RT_API_CALL;
-	struct rt_node *node;
-	cudaError_t error =
-	    find_to_read(handle, cudaGraphNodeTypeWaitEvent, result, &node);
-
-	if (!error)
-		*result = node->operation.event;
-	return error;
 }

@@ -1,10 +1,12 @@
-/* Reading a graph's structure: as lists, and as a picture. */
+/* Reading a graph: its structure, its nodes' contents, and as a picture. */
 #include "config.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "image/launch.h"
 #include "runtime/graph.h"
 #include "runtime/module.h"
 
@@ -162,6 +164,146 @@ cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *nodes,
     size_t *count)
 {
 	return cudaGraphNodeGetDependentNodes_v2(node, nodes, NULL, count);
+}
+
+/* What a node does */
+
+static cudaError_t
+find_to_read(cudaGraphNode_t handle, enum cudaGraphNodeType type,
+    const void *result, struct rt_node **node)
+{
+	cudaError_t error =
+	    result ? rt_node_find(handle, node) : rt_null_argument();
+
+	return error ? error : rt_node_expect(*node, type);
+}
+
+cudaError_t
+cudaGraphNodeGetType(cudaGraphNode_t handle, enum cudaGraphNodeType *type)
+{
+	RT_API_CALL;
+	struct rt_node *node;
+	cudaError_t error =
+	    type ? rt_node_find(handle, &node) : rt_null_argument();
+
+	if (!error)
+		*type = node->operation.type;
+	return error;
+}
+
+cudaError_t
+cudaGraphKernelNodeGetParams(cudaGraphNode_t handle,
+    struct cudaKernelNodeParams *result)
+{
+	RT_API_CALL;
+	struct rt_node *node;
+	struct rt_kernel *kernel;
+	cudaError_t error =
+	    find_to_read(handle, cudaGraphNodeTypeKernel, result, &node);
+
+	if (!error)
+		error =
+		    rt_kernel_find(node->operation.launch.function, &kernel);
+	if (error)
+		return error;
+
+	const struct rt_launch *launch = &node->operation.launch;
+	const struct image_kernel *info = kernel->info;
+	if (!node->arguments)
+		node->arguments =
+		    (void **)calloc(info->parameter_count + 1, sizeof(void *));
+	if (!node->arguments)
+		return rt_no_memory();
+	for (uint32_t i = 0; i < info->parameter_count; i++)
+		node->arguments[i] = launch->arguments +
+		    sizeof(struct launch_header) + info->parameters[i].offset;
+	*result = (struct cudaKernelNodeParams){(void *)launch->function,
+	    launch->grid, launch->block, (unsigned)launch->shared,
+	    node->arguments, NULL};
+	return cudaSuccess;
+}
+
+cudaError_t
+cudaGraphMemcpyNodeGetParams(cudaGraphNode_t handle,
+    struct cudaMemcpy3DParms *result)
+{
+	RT_API_CALL;
+	struct rt_node *node;
+	cudaError_t error =
+	    find_to_read(handle, cudaGraphNodeTypeMemcpy, result, &node);
+
+	if (!error)
+		*result = node->operation.copy;
+	return error;
+}
+
+cudaError_t
+cudaGraphMemsetNodeGetParams(cudaGraphNode_t handle,
+    struct cudaMemsetParams *result)
+{
+	RT_API_CALL;
+	struct rt_node *node;
+	cudaError_t error =
+	    find_to_read(handle, cudaGraphNodeTypeMemset, result, &node);
+
+	if (!error)
+		*result = node->operation.fill;
+	return error;
+}
+
+cudaError_t
+cudaGraphHostNodeGetParams(cudaGraphNode_t handle,
+    struct cudaHostNodeParams *result)
+{
+	RT_API_CALL;
+	struct rt_node *node;
+	cudaError_t error =
+	    find_to_read(handle, cudaGraphNodeTypeHost, result, &node);
+
+	if (!error)
+		*result =
+		    (struct cudaHostNodeParams){node->operation.call.function,
+			node->operation.call.data};
+	return error;
+}
+
+cudaError_t
+cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t handle, cudaGraph_t *result)
+{
+	RT_API_CALL;
+	struct rt_node *node;
+	cudaError_t error =
+	    find_to_read(handle, cudaGraphNodeTypeGraph, result, &node);
+
+	if (!error)
+		*result = node->child->handle;
+	return error;
+}
+
+cudaError_t
+cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t handle, cudaEvent_t *result)
+{
+	RT_API_CALL;
+	struct rt_node *node;
+	cudaError_t error =
+	    find_to_read(handle, cudaGraphNodeTypeEventRecord, result, &node);
+
+	if (!error)
+		*result = node->operation.event;
+	return error;
+}
+
+cudaError_t
+cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t handle, cudaEvent_t *result)
+{
+	RT_API_CALL;
+	struct rt_node *node;
+	cudaError_t error =
+	    find_to_read(handle, cudaGraphNodeTypeWaitEvent, result, &node);
+
+	if (!error)
+		*result = node->operation.event;
+	return error;
 }
 
 /* Graphviz */
