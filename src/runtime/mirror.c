@@ -78,7 +78,7 @@ rt_mirror_destroy(struct rt_mirror *mirror)
 }
 
 static cl_int
-send(const struct rt_mirror *mirror, size_t start, size_t end)
+send_from_host(const struct rt_mirror *mirror, size_t start, size_t end)
 {
 	memcpy(mirror->twin + start, mirror->host + start, end - start);
 	return rt_cl.EnqueueWriteBuffer(mirror->device->context.queue,
@@ -87,7 +87,7 @@ send(const struct rt_mirror *mirror, size_t start, size_t end)
 }
 
 static bool
-changed(const struct rt_mirror *mirror, size_t start, size_t size)
+host_has_changed(const struct rt_mirror *mirror, size_t start, size_t size)
 {
 	return memcmp(mirror->host + start, mirror->twin + start,
 		   rt_min(size, mirror->agreed - start)) != 0;
@@ -102,19 +102,21 @@ upload(struct rt_mirror *mirror, size_t unit)
 	for (size_t start = 0; !status && start < mirror->agreed;) {
 		size_t end = start;
 
-		if (start % PAGE == 0 && !changed(mirror, start, PAGE)) {
+		if (start % PAGE == 0 &&
+		    !host_has_changed(mirror, start, PAGE)) {
 			start += PAGE;
 			continue;
 		}
-		while (end < mirror->agreed && changed(mirror, end, unit))
+		while (
+		    end < mirror->agreed && host_has_changed(mirror, end, unit))
 			end += unit;
 		if (end > start)
-			status =
-			    send(mirror, start, rt_min(end, mirror->agreed));
+			status = send_from_host(mirror, start,
+			    rt_min(end, mirror->agreed));
 		start = end + unit;
 	}
 	if (!status && mirror->extent > mirror->agreed)
-		status = send(mirror, mirror->agreed, mirror->extent);
+		status = send_from_host(mirror, mirror->agreed, mirror->extent);
 	mirror->agreed = mirror->extent;
 	return status;
 }
