@@ -69,20 +69,12 @@ lay_out_parameters(struct program *program, struct kernel *kernel,
 	kernel->parameters = ARENA_NEW(&program->arena, struct image_parameter,
 	    kernel->parameter_count);
 	for (unsigned i = 0; i < kernel->parameter_count; i++) {
-		LLVMAttributeRef by_value =
-		    LLVMGetEnumAttributeAtIndex(function, i + 1,
-			llvm_attribute("byval"));
-		LLVMAttributeRef aligned = LLVMGetEnumAttributeAtIndex(function,
-		    i + 1, llvm_attribute("align"));
-		LLVMTypeRef type = by_value
-		    ? LLVMGetTypeAttributeValue(by_value)
-		    : LLVMTypeOf(LLVMGetParam(function, i));
-		uint64_t size = LLVMABISizeOfType(program->layout, type);
+		struct llvm_parameter parameter =
+		    llvm_parameter(program, function, i);
+		uint64_t size =
+		    LLVMABISizeOfType(program->layout, parameter.type);
 
-		end = round_up(end,
-		    by_value && aligned
-			? LLVMGetEnumAttributeValue(aligned)
-			: LLVMABIAlignmentOfType(program->layout, type));
+		end = round_up(end, parameter.alignment);
 		kernel->parameters[i] =
 		    (struct image_parameter){(uint32_t)end, (uint32_t)size};
 		end += size;

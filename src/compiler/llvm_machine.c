@@ -25,32 +25,28 @@ void
 own_struct_parameters(struct program *program, LLVMValueRef function)
 {
 	LLVMBuilderRef b = LLVMCreateBuilderInContext(program->context);
-	unsigned byval = llvm_attribute("byval"),
-		 align = llvm_attribute("align");
 
 	LLVMPositionBuilderBefore(b,
 	    LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
 	for (unsigned i = 0; i < LLVMCountParams(function); i++) {
-		LLVMAttributeRef copied =
-		    LLVMGetEnumAttributeAtIndex(function, i + 1, byval);
-		LLVMAttributeRef aligned =
-		    LLVMGetEnumAttributeAtIndex(function, i + 1, align);
+		struct llvm_parameter parameter =
+		    llvm_parameter(program, function, i);
+		unsigned alignment = parameter.alignment;
 
-		if (!copied)
+		if (!parameter.is_struct)
 			continue;
 
-		LLVMTypeRef type = LLVMGetTypeAttributeValue(copied);
-		LLVMValueRef copy = LLVMBuildAlloca(b, type, "");
-		unsigned alignment =
-		    aligned ? (unsigned)LLVMGetEnumAttributeValue(aligned) : 1;
+		LLVMValueRef copy = LLVMBuildAlloca(b, parameter.type, "");
 
 		LLVMSetAlignment(copy, alignment);
 		LLVMReplaceAllUsesWith(LLVMGetParam(function, i), copy);
 		LLVMBuildMemCpy(b, copy, alignment, LLVMGetParam(function, i),
 		    alignment,
 		    LLVMConstInt(LLVMInt64TypeInContext(program->context),
-			LLVMABISizeOfType(program->layout, type), false));
-		LLVMRemoveEnumAttributeAtIndex(function, i + 1, byval);
+			LLVMABISizeOfType(program->layout, parameter.type),
+			false));
+		LLVMRemoveEnumAttributeAtIndex(function, i + 1,
+		    llvm_attribute("byval"));
 	}
 	LLVMDisposeBuilder(b);
 }

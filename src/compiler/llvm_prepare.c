@@ -68,21 +68,17 @@ copy_struct_parameters(struct program *program, const struct kernel *kernel,
 	LLVMPositionBuilderBefore(builder,
 	    LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
 	for (unsigned i = 0; i < kernel->parameter_count; i++) {
-		LLVMAttributeRef by_value =
-		    LLVMGetEnumAttributeAtIndex(function, i + 1,
-			llvm_attribute("byval"));
-		LLVMAttributeRef aligned = LLVMGetEnumAttributeAtIndex(function,
-		    i + 1, llvm_attribute("align"));
+		struct llvm_parameter parameter =
+		    llvm_parameter(program, function, i);
+		unsigned alignment = parameter.alignment;
 
-		if (!by_value)
+		if (!parameter.is_struct)
 			continue;
 
-		unsigned alignment =
-		    aligned ? (unsigned)LLVMGetEnumAttributeValue(aligned) : 1;
 		LLVMValueRef offset =
 		    LLVMConstInt(word, kernel->parameters[i].offset, false);
-		LLVMValueRef copy = LLVMBuildAlloca(builder,
-		    LLVMGetTypeAttributeValue(by_value), "");
+		LLVMValueRef copy =
+		    LLVMBuildAlloca(builder, parameter.type, "");
 
 		LLVMSetAlignment(copy, alignment);
 		LLVMReplaceAllUsesWith(LLVMGetParam(function, i), copy);

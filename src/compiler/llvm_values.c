@@ -54,6 +54,23 @@ llvm_attribute(const char *name)
 	return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
+struct llvm_parameter
+llvm_parameter(const struct program *program, LLVMValueRef function,
+    unsigned index)
+{
+	LLVMAttributeRef copied = LLVMGetEnumAttributeAtIndex(function,
+	    index + 1, llvm_attribute("byval"));
+	LLVMAttributeRef aligned = LLVMGetEnumAttributeAtIndex(function,
+	    index + 1, llvm_attribute("align"));
+	LLVMTypeRef type = copied ? LLVMGetTypeAttributeValue(copied)
+				  : LLVMTypeOf(LLVMGetParam(function, index));
+
+	return (struct llvm_parameter){type,
+	    copied && aligned ? (unsigned)LLVMGetEnumAttributeValue(aligned)
+			      : LLVMABIAlignmentOfType(program->layout, type),
+	    copied != NULL};
+}
+
 void
 llvm_always_inline(LLVMValueRef function)
 {

@@ -81,6 +81,14 @@ bool has_prefix(const char *text, const char *prefix);
 /* A snapshot, so the caller may change the function as it goes. */
 struct list llvm_instructions(struct program *program, LLVMValueRef function);
 unsigned llvm_attribute(const char *name);
+/* A parameter's type and alignment, or those of the struct that it copies. */
+struct llvm_parameter {
+	LLVMTypeRef type;
+	unsigned alignment;
+	bool is_struct;
+};
+struct llvm_parameter llvm_parameter(const struct program *program,
+    LLVMValueRef function, unsigned index);
 /* Make the function internal, and have every call of it inlined. */
 void llvm_always_inline(LLVMValueRef function);
 /* Insert before an instruction, at its place in the source. */

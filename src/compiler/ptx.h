@@ -113,6 +113,9 @@ LLVMValueRef ptx_at_most(const struct ptx *p, LLVMValueRef value, int64_t most);
 LLVMValueRef ptx_clamp(const struct ptx *p, LLVMValueRef value, bool is_signed,
     struct ptx_type range);
 
+/* ptx_integer.c: translates an instruction that is one LLVMOpcode. */
+void ptx_binary(struct ptx *p, int opcode);
+
 /* ptx_real.c: subnormal floats become zero if wanted. */
 LLVMValueRef ptx_flush(const struct ptx *p, LLVMValueRef value, bool wanted);
 LLVMValueRef ptx_saturate(const struct ptx *p, LLVMValueRef value);

@@ -51,14 +51,6 @@ low_byte(struct ptx *p, unsigned index)
 	return ptx_with(p, LLVMAnd, ptx_source_as(p, index, PTX_U32), 0xff);
 }
 
-PTX_TRANSLATOR(logic)
-{
-	LLVMValueRef a = ptx_source(p, 1);
-
-	ptx_result(p,
-	    LLVMBuildBinOp(p->b, (LLVMOpcode)variant, a, ptx_source(p, 2), ""));
-}
-
 PTX_TRANSLATOR(invert)
 {
 	ptx_result(p, LLVMBuildNot(p->b, ptx_source(p, 1), ""));
@@ -212,9 +204,9 @@ PTX_TRANSLATOR(permute)
 }
 
 const struct ptx_opcode ptx_bit_opcodes[] = {
-    {"and", logic, "bp", LLVMAnd},
-    {"or", logic, "bp", LLVMOr},
-    {"xor", logic, "bp", LLVMXor},
+    {"and", ptx_binary, "bp", LLVMAnd},
+    {"or", ptx_binary, "bp", LLVMOr},
+    {"xor", ptx_binary, "bp", LLVMXor},
     {"not", invert, "bp", 0},
     {"cnot", is_zero, "b", 0},
     {"lop3", look_up, "b", 0},

@@ -115,12 +115,13 @@ PTX_TRANSLATOR(multiply)
 	ptx_result_as(p, type, product);
 }
 
-PTX_TRANSLATOR(divide)
+void
+ptx_binary(struct ptx *p, int opcode)
 {
 	LLVMValueRef a = ptx_source(p, 1);
 
 	ptx_result(p,
-	    LLVMBuildBinOp(p->b, (LLVMOpcode)variant, a, ptx_source(p, 2), ""));
+	    LLVMBuildBinOp(p->b, (LLVMOpcode)opcode, a, ptx_source(p, 2), ""));
 }
 
 PTX_TRANSLATOR(negate)
@@ -212,10 +213,10 @@ const struct ptx_opcode ptx_integer_opcodes[] = {
     {"madc", multiply, "su", ADDS | CARRIES},
     {"mul24", multiply, "su", NARROW},
     {"mad24", multiply, "su", NARROW | ADDS},
-    {"div", divide, "s", LLVMSDiv},
-    {"div", divide, "u", LLVMUDiv},
-    {"rem", divide, "s", LLVMSRem},
-    {"rem", divide, "u", LLVMURem},
+    {"div", ptx_binary, "s", LLVMSDiv},
+    {"div", ptx_binary, "u", LLVMUDiv},
+    {"rem", ptx_binary, "s", LLVMSRem},
+    {"rem", ptx_binary, "u", LLVMURem},
     {"neg", negate, "s", 0},
     {"abs", absolute, "s", 0},
     {"min", extremum, "su", false},
