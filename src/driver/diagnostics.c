@@ -67,6 +67,11 @@ find_label(const char *line, const char **error)
 	for (size_t i = 0; i < TOOL_COUNT(labels); i++) {
 		const char *label = strstr(line, labels[i]);
 
+		/* One with no place starts the line. */
+		if (i >= 2 && tool_starts_with(line, labels[i] + 2)) {
+			*error = line + strlen(labels[i] + 2);
+			return line;
+		}
 		if (label && (!first || label < first)) {
 			first = label;
 			*error = i >= 2 ? label + strlen(labels[i]) : NULL;

@@ -10,6 +10,9 @@
 
 #include "driver/driver.h"
 
+/* clang numbers the bytes of a file and all its headers in 31 bits. */
+#define MAX_SOURCE_SIZE (1L << 30)
+
 static bool
 is_source(const struct input *input)
 {
@@ -57,6 +60,11 @@ check_inputs(const struct settings *settings)
 			return tool_error("%s: unknown kind of file; name its "
 					  "language with -x",
 			    input->name);
+		if (is_source(input) &&
+		    file_size(input->name) > MAX_SOURCE_SIZE)
+			return tool_error("%s is too large: the limit for a "
+					  "source file is %ld bytes",
+			    input->name, MAX_SOURCE_SIZE);
 		if (settings->output &&
 		    file_is_same(settings->output, input->name) &&
 		    file_is_regular(input->name))
@@ -85,12 +93,10 @@ output_name(const struct settings *settings, const char *usual)
 }
 
 /* A later make must not take an old or partial file for the result. */
-static bool
-discard(const struct settings *settings, const char *output)
+static void
+begin_output(const struct settings *settings, const char *output)
 {
-	if (output && !settings->dry_run && file_is_regular(output))
-		unlink(output);
-	return false;
+	process_begin_output(settings->dry_run ? NULL : output);
 }
 
 /* Where a link follows, each source gives its place to its object. */
@@ -111,8 +117,9 @@ compile_sources(struct settings *settings)
 		else
 			output = output_name(settings,
 			    settings->goal > GOAL_IMAGE ? NULL : output);
-		if (!compile_file(settings, input, output))
-			return discard(settings, output);
+		begin_output(settings, output);
+		if (!process_end_output(compile_file(settings, input, output)))
+			return false;
 		if (settings->goal < GOAL_OBJECT)
 			*input = (struct input){INPUT_BINARY, output};
 	}
@@ -156,8 +163,9 @@ build(struct settings *settings)
 
 	if (!compile_sources(settings))
 		return false;
-	if (!finish(settings, output))
-		return discard(settings, output);
+	begin_output(settings, output);
+	if (!process_end_output(finish(settings, output)))
+		return false;
 	if (settings->run && finish == link_program && !settings->dry_run)
 		return run_program(settings, output);
 	return true;

@@ -8,6 +8,9 @@
 
 #include "driver/source.h"
 
+/* A larger file is data, whose tokens would take gigabytes. */
+#define MAX_EDITED_SIZE (64L << 20)
+
 struct loader {
 	struct sources *sources;
 	const struct settings *settings;
@@ -107,6 +110,19 @@ load_header(const struct loader *loader, const char *nearest, const char *name)
 			return;
 }
 
+/* As against data, such as "weights.h5" or "roads.graph". */
+static bool
+names_code(const char *name)
+{
+	static const char *const suffixes[] = {".h", ".hh", ".hpp", ".hxx",
+	    ".h++", ".cu", ".cuh", ".hcu", ".inc", ".inl"};
+
+	for (size_t i = 0; i < TOOL_COUNT(suffixes); i++)
+		if (tool_ends_with(name, suffixes[i]))
+			return true;
+	return false;
+}
+
 /* A name in a #define counts too: an #include may use that macro. */
 static void
 load_includes(const struct loader *loader, const struct source *s,
@@ -124,9 +140,7 @@ load_includes(const struct loader *loader, const struct source *s,
 		    tool_copy(text + 1, strcspn(text + 1, "\">\n"));
 		if (*text == '<')
 			load_header(loader, NULL, name);
-		else if (*text == '"' &&
-		    (at == i + 2 || strstr(path_suffix(name), "h") ||
-			strstr(path_suffix(name), "cu")))
+		else if (*text == '"' && (at == i + 2 || names_code(name)))
 			load_header(loader, directory, name);
 	}
 }
@@ -147,8 +161,9 @@ load(const struct loader *loader, const char *path)
 	}
 
 	s = tool_allocate(sizeof *s);
-	if (!file_is_regular(path) || !file_read(path, &s->text))
-		return; /* the compiler will say why */
+	if (!file_is_regular(path) || file_size(path) > MAX_EDITED_SIZE ||
+	    !file_read(path, &s->text))
+		return; /* the compiler will say what is wrong */
 	strlist_add(&s->names, path_absolute(path));
 	s->next = sources->first;
 	sources->first = s;

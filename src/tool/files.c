@@ -38,20 +38,35 @@ file_read(const char *path, struct strbuf *contents)
 	return count == 0;
 }
 
+/* Null for a device or a link, and where the directory takes no new file. */
+static FILE *
+open_draft(const char *path, const char *draft)
+{
+	struct stat status;
+
+	if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
+		return NULL;
+	process_remove_at_exit(draft);
+	return fopen(draft, "wbx");
+}
+
 bool
 file_write(const char *path, const void *bytes, size_t size)
 {
-	FILE *file = fopen(path, "wb");
+	const char *draft = tool_format("%s.%d.tmp", path, (int)getpid());
+	FILE *file = open_draft(path, draft);
+	bool drafted = file != NULL;
 
-	if (!file)
+	if (!drafted && !(file = fopen(path, "wb")))
 		return tool_error("cannot write %s: %s", path, strerror(errno));
 
 	bool written = size == 0 || fwrite(bytes, 1, size, file) == size;
-	if (fclose(file) == 0 && written)
+	if (fclose(file) == 0 && written &&
+	    (!drafted || rename(draft, path) == 0))
 		return true;
 	tool_error("cannot write %s: %s", path, strerror(errno));
-	if (file_is_regular(path))
-		unlink(path);
+	if (!drafted && file_is_regular(path) && truncate(path, 0) != 0)
+		tool_error("%s is left incomplete", path);
 	return false;
 }
 
@@ -76,6 +91,14 @@ file_is_regular(const char *path)
 	struct stat status;
 
 	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+off_t
+file_size(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 ? status.st_size : 0;
 }
 
 bool

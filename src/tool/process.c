@@ -9,6 +9,7 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -20,9 +21,22 @@ struct temporary {
 };
 
 /* The signal handler reads these; each changes in one store. */
-static const char *volatile directory;
+static const char *volatile directory, *volatile unfinished;
 static struct temporary *volatile temporaries;
 static volatile pid_t children[4];
+
+bool
+process_end_output(bool complete)
+{
+	struct stat status;
+
+	/* Never a link, which may be /dev/stdout. */
+	if (!complete && unfinished && lstat(unfinished, &status) == 0 &&
+	    S_ISREG(status.st_mode))
+		unlink(unfinished);
+	unfinished = NULL;
+	return complete;
+}
 
 void
 process_clean_up(void)
@@ -34,6 +48,7 @@ process_clean_up(void)
 			children[i] = 0;
 		}
 	}
+	process_end_output(false);
 	for (; temporaries; temporaries = temporaries->next)
 		unlink(temporaries->path);
 	if (directory)
@@ -52,7 +67,7 @@ static void
 arrange_clean_up(void)
 {
 	static const int signals[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGABRT,
-	    SIGSEGV};
+	    SIGSEGV, SIGQUIT, SIGXCPU, SIGXFSZ};
 	static bool arranged;
 	struct sigaction action = {.sa_handler = interrupted,
 	    .sa_flags = SA_RESETHAND};
@@ -68,6 +83,23 @@ arrange_clean_up(void)
 		    old.sa_handler == SIG_DFL)
 			sigaction(signals[i], &action, NULL);
 	}
+}
+
+void
+process_begin_output(const char *path)
+{
+	arrange_clean_up();
+	unfinished = path;
+}
+
+void
+process_remove_at_exit(const char *path)
+{
+	struct temporary *file = tool_allocate(sizeof *file);
+
+	arrange_clean_up();
+	*file = (struct temporary){temporaries, path};
+	temporaries = file;
 }
 
 const char *
@@ -90,11 +122,9 @@ process_temporary(const char *name)
 		}
 	}
 
-	struct temporary *file = tool_allocate(sizeof *file);
-	file->path = tool_format("%s/%u-%s", directory, ++serial, name);
-	file->next = temporaries;
-	temporaries = file;
-	return file->path;
+	const char *path = tool_format("%s/%u-%s", directory, ++serial, name);
+	process_remove_at_exit(path);
+	return path;
 }
 
 static void

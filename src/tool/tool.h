@@ -68,9 +68,11 @@ void strbuf_add_text(struct strbuf *buffer, const char *text);
 /* These two leave errno set and print nothing. */
 bool file_read(const char *path, struct strbuf *contents);
 bool file_make_directories(const char *path, mode_t mode);
-/* On failure, says why and leaves no partial file. */
+/* On failure, says why.  Not even a kill leaves part of a file at the path. */
 bool file_write(const char *path, const void *bytes, size_t size);
 bool file_is_regular(const char *path);
+/* 0 if it is absent. */
+off_t file_size(const char *path);
 bool file_is_directory(const char *path);
 bool file_is_same(const char *a, const char *b);
 /* Its size and time, for the key of a cache; "" if it is absent. */
@@ -112,6 +114,10 @@ int process_wait(pid_t child);
 bool process_exists(const char *program);
 /* A new path in a private directory that goes at exit, or on a signal. */
 const char *process_temporary(const char *name);
+void process_remove_at_exit(const char *path);
+/* The file goes if it ends incomplete, or the process ends in between. */
+void process_begin_output(const char *path);
+bool process_end_output(bool complete);
 void process_clean_up(void);
 
 /* toolkit.c */

@@ -84,3 +84,30 @@ prints 1 grep -c 'error:' refusal
 prints 2 grep -c 'warning:' refusal
 [ ! -e bad.o ] || fail "a failed compile left bad.o"
 prints '' ls temporary
+
+# As under nvcc, a slip of -o costs nothing when the compile fails.
+refuses 'bad.cu:2:31: error:' "$HEDDLECC" -o a.txt bad.cu
+cmp a.cu a.txt
+
+# A link that fails, or is interrupted, after it has begun to write.
+cat >linker++ <<'END'
+#!/bin/sh
+echo part >partial
+[ "$HOW" = fail ] || kill $PPID
+exit 1
+END
+chmod +x linker++
+for how in fail interrupt; do
+	! HOW=$how "$HEDDLECC" -ccbin ./linker++ b.o -o partial || fail "it linked"
+	[ ! -e partial ] || fail "part of a program is left, after '$how'"
+done
+prints '' ls temporary
+
+# An output may be a link or a device.
+ln -s target.o link.o
+"$HEDDLECC" -c b.cu -I 'my dir' -o link.o
+[ -L link.o ] || fail "the link was replaced"
+[ -s target.o ] || fail "the link was not followed"
+refuses 'error:' "$HEDDLECC" -c bad.cu -o link.o
+[ -L link.o ] || fail "the link was removed"
+"$HEDDLECC" -E arch.cu -o /dev/stdout | grep -q '^ARCH 800' || fail "no text"

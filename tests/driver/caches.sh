@@ -1,0 +1,44 @@
+#!/bin/sh
+# A whole program gives the right result, whatever has happened to the caches.
+# tests/runtime/cache.c has the cases that need a write to be cut short.
+# shellcheck source=common.sh
+. "${top_srcdir:?}/tests/driver/common.sh"
+
+export HEDDLE_CACHE_DIR="$scratch/cache" POCL_CACHE_DIR="$scratch/pocl"
+write_program a.cu
+
+# Sixteen at once, from nothing.
+for i in $(seq 16); do
+	"$HEDDLE" run a.cu "$i" >"printed-$i" 2>&1 &
+done
+wait
+for i in $(seq 16); do
+	prints "7 [$i]" cat "printed-$i"
+done
+
+# This architecture needs headers of its own, so now all three caches are in use.
+run() {
+	prints 7 "$HEDDLE" run -arch=sm_61 a.cu
+}
+run
+for kind in headers kernels programs; do
+	[ -n "$(ls "cache/$kind")" ] || fail "there are no $kind"
+done
+prints '' find cache -type d ! -perm 700
+
+# Damage that keeps each file's size and time.
+find cache -type f ! -name '*.list' | while read -r file; do
+	touch -r "$file" stamp
+	printf 'damage' | dd of="$file" bs=1 conv=notrunc status=none \
+		seek=$(($(wc -c <"$file") / 2))
+	touch -r stamp "$file"
+done
+run
+find cache -type f -exec truncate -s 50 {} +
+run
+
+# No room at all.
+export HEDDLE_CACHE_SIZE=0
+rm -r cache
+run
+prints '' find cache -type f
