@@ -35,6 +35,10 @@ echo "declared against defined"
 diff "$work/declared" "$work/defined"
 echo "exports.txt against defined"
 diff "$source/tests/runtime/exports.txt" "$work/defined"
+echo "exports.txt against the shared library"
+nm -D --defined-only "$top_builddir/.libs/libheddle.so" |
+	sed -n 's/^.* [A-Z] \(.*\)@@HEDDLE_1$/\1/p' | sort |
+	diff "$source/tests/runtime/exports.txt" -
 echo "docs/api.md against declared"
 grep -vE '^__|_ptsz$' "$work/declared" >"$work/public"
 documented 'works|differs|refused' | diff - "$work/public"

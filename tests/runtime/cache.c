@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #include "cache/sha256.h"
+#include "runtime/module.h"
 #include "suite.h"
 
 #define SIZE 300000
@@ -96,8 +97,7 @@ START_TEST(sixteen_writers_never_mix)
 }
 END_TEST
 
-/* A limit on file size kills the writer or, with the signal ignored, is a full
- * disk. */
+/* A limit on file size kills the writer, or else acts as a full disk. */
 START_TEST(an_unfinished_write_leaves_the_old_entry)
 {
 	int status;
@@ -133,6 +133,32 @@ START_TEST(the_cache_is_private_and_bounded)
 	    stat(directory, &status) == 0 && (status.st_mode & 0777) == 0700);
 	ck_assert_int_eq(chmod(directory, 0777), 0);
 	ck_assert(!store("h", 2) && load("h") == 0);
+	free(directory);
+}
+END_TEST
+
+START_TEST(a_read_only_cache_is_still_read)
+{
+	char *directory = cache_directory("test");
+	const uid_t nobody = 65534;
+	int status;
+
+	ck_assert(store("key", 1));
+	ck_assert_int_eq(chmod(directory, 0500), 0);
+	if (fork() == 0) {
+		/* Permissions do not bind root. */
+		if (chdir(root) != 0 || chmod(".", 0511) != 0 ||
+		    (geteuid() == 0 &&
+			(chown("test", nobody, -1) ||
+			    chown("test/key", nobody, -1) || setuid(nobody))))
+			_exit(2);
+		setenv("HEDDLE_CACHE_DIR", ".", 1);
+		_exit(store("key", 2) || load("key") != 1 ||
+		    cache_store("other", "key", "", 1));
+	}
+	wait(&status);
+	ck_assert(chmod(root, 0700) == 0 && chmod(directory, 0700) == 0);
+	ck_assert_int_eq(status, 0);
 	free(directory);
 }
 END_TEST
@@ -188,6 +214,39 @@ START_TEST(a_damaged_kernel_is_rebuilt)
 }
 END_TEST
 
+static bool
+is_cached(struct rt_device *device, const struct rt_build *build)
+{
+	cl_program program;
+
+	start_listening(STDERR_FILENO);
+	OK(rt_build(device, build, &program));
+	ck_assert_int_eq(rt_cl.ReleaseProgram(program), CL_SUCCESS);
+	return strstr(stop_listening(), "loaded") != NULL;
+}
+
+START_TEST(the_key_covers_all_that_a_binary_depends_on)
+{
+	char source[] = "kernel void k(void) {} // 1", options[] = "-DN=1";
+	const char *sources[] = {"\n", source};
+	struct rt_build build = {"k", sources, 2, options, false};
+	struct rt_device *device;
+
+	setenv("HEDDLE_LOG", "1", 1);
+	OK(rt_device_current(&device));
+	device->quirks &= ~RT_QUIRK_COSTLY_BINARIES;
+	ck_assert(!is_cached(device, &build));
+
+	char *texts[] = {source, options, device->name, device->platform_name,
+	    device->platform_version, device->driver_version};
+	for (size_t i = 0; i < COUNT(texts); i++) {
+		ck_assert(is_cached(device, &build));
+		texts[i][strlen(texts[i]) - 1]++;
+		ck_assert_msg(!is_cached(device, &build), "%s", texts[i]);
+	}
+}
+END_TEST
+
 void
 add_cache_tests(TCase *tests)
 {
@@ -196,5 +255,7 @@ add_cache_tests(TCase *tests)
 	tcase_add_test(tests, sixteen_writers_never_mix);
 	tcase_add_test(tests, an_unfinished_write_leaves_the_old_entry);
 	tcase_add_test(tests, the_cache_is_private_and_bounded);
+	tcase_add_test(tests, a_read_only_cache_is_still_read);
 	tcase_add_test(tests, a_damaged_kernel_is_rebuilt);
+	tcase_add_test(tests, the_key_covers_all_that_a_binary_depends_on);
 }

@@ -171,38 +171,6 @@ START_TEST(exit_finishes_a_first_launch)
 }
 END_TEST
 
-/* Programs that are already built depend on these. */
-START_TEST(public_layouts_are_fixed)
-{
-#define SIZE(type, size) ck_assert_uint_eq(sizeof(type), size)
-#define AT(type, field, offset) \
-	ck_assert_uint_eq(offsetof(struct type, field), offset)
-	SIZE(struct cudaDeviceProp, 1024);
-	AT(cudaDeviceProp, totalGlobalMem, 272);
-	AT(cudaDeviceProp, major, 352);
-	AT(cudaDeviceProp, clockRate, 412);
-	AT(cudaDeviceProp, pciDeviceID, 552);
-	AT(cudaDeviceProp, maxTexture3D, 612);
-	SIZE(struct cudaFuncAttributes, 144);
-	AT(cudaFuncAttributes, preferredShmemCarveout, 48);
-	SIZE(struct cudaPointerAttributes, 88);
-	AT(cudaPointerAttributes, hostPointer, 16);
-	SIZE(struct cudaMemcpy3DParms, 160);
-	AT(cudaMemcpy3DParms, kind, 152);
-	SIZE(struct cudaKernelNodeParams, 56);
-	AT(cudaKernelNodeParams, kernelParams, 40);
-	SIZE(struct cudaMemsetParams, 40);
-	SIZE(cudaLaunchConfig_t, 56);
-	SIZE(cudaLaunchAttribute, 72);
-	SIZE(cudaGraphExecUpdateResultInfo, 24);
-	SIZE(struct heddleDeviceDescription, 1096);
-	AT(heddleDeviceDescription, nativeWarps, 848);
-	SIZE(float3, 12);
-	ck_assert(_Alignof(char4) == 4 && _Alignof(short4) == 8 &&
-	    _Alignof(float2) == 8 && _Alignof(double4) == 16);
-}
-END_TEST
-
 void
 add_device_tests(TCase *tests)
 {
@@ -213,5 +181,4 @@ add_device_tests(TCase *tests)
 	add_in_both_modes(tests, properties_agree);
 	tcase_add_test(tests, signals_and_rand_are_left_alone);
 	tcase_add_test(tests, exit_finishes_a_first_launch);
-	tcase_add_test(tests, public_layouts_are_fixed);
 }

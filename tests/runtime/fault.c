@@ -4,6 +4,7 @@
  */
 #include "config.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 #include "stand_in.h"
@@ -12,7 +13,7 @@
 /* What a reset does not release. */
 struct program {
 	cudaLibrary_t library;
-	cudaGraph_t graph;
+	cudaGraph_t graph, parent;
 	cudaGraphExec_t exec;
 	cudaKernel_t step, report;
 	cudaError_t error;
@@ -54,9 +55,9 @@ run_graph(struct program *program, unsigned *cell, unsigned *managed,
 	THEN(cudaGraphLaunch(program->exec, stream));
 }
 
-/* Whether the answers are right. */
+/* Each of these two returns whether the answers are right. */
 static bool
-run(struct program *program)
+run_kernels(struct program *program)
 {
 	static unsigned registered[4];
 	unsigned *cell = NULL, *managed = NULL, input = 4;
@@ -92,8 +93,54 @@ run(struct program *program)
 	    managed[1] == stepped(4, 2) && registered[0] == managed[1];
 }
 
+/* Plain OpenCL in a child graph that is updated, and then through an array. */
 static bool
-run_with_fault(long n, cudaError_t *error)
+run_the_rest(struct program *program)
+{
+	static const char source[] =
+	    "kernel void stir(global uint *cell, uint count, uint salt)\n"
+	    "{ if (get_global_id(0) < count) *cell = *cell * 31 + salt; }\n";
+	struct cudaChannelFormatDesc format = {32, 0, 0, 0,
+	    cudaChannelFormatKindUnsigned};
+	struct cudaResourceDesc resource = {.resType = cudaResourceTypeArray};
+	cudaArray_t *array = &resource.res.array.array;
+	cudaGraphExecUpdateResultInfo info;
+	cudaTextureObject_t texture = 0;
+	cudaStream_t stream = NULL;
+	cudaGraphNode_t node;
+	unsigned *cells = NULL, output[2] = {0};
+	size_t pitch = 0;
+
+	THEN(cudaLibraryLoadData(&program->library, source, NULL, NULL, 0, NULL,
+	    NULL, 0));
+	THEN(cudaLibraryGetKernel(&program->step, program->library, "stir"));
+	THEN(cudaStreamCreate(&stream));
+	THEN(cudaMallocPitch((void **)&cells, &pitch, 4, 2));
+	THEN(cudaMemset2D(cells, pitch, 1, 4, 2));
+	THEN(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+	THEN(launch_step(program, cells, 2, stream));
+	THEN(cudaStreamEndCapture(stream, &program->graph));
+	THEN(cudaGraphCreate(&program->parent, 0));
+	THEN(cudaGraphAddChildGraphNode(&node, program->parent, NULL, 0,
+	    program->graph));
+	THEN(cudaGraphInstantiate(&program->exec, program->parent, 0));
+	THEN(cudaGraphExecUpdate(program->exec, program->parent, &info));
+	THEN(cudaGraphLaunch(program->exec, stream));
+	THEN(cudaMallocArray(array, &format, 1, 2, 0));
+	THEN(cudaMemcpy2DToArray(*array, 0, 0, cells, pitch, 4, 2,
+	    cudaMemcpyDeviceToDevice));
+	THEN(cudaCreateTextureObject(&texture, &resource,
+	    &(struct cudaTextureDesc){0}, NULL));
+	THEN(cudaMemcpy2DFromArray(output, 4, *array, 0, 0, 4, 2,
+	    cudaMemcpyDeviceToHost));
+	THEN(cudaDestroyTextureObject(texture));
+	THEN(cudaFreeArray(*array));
+	return !program->error && output[0] == stepped(0x01010101, 2) &&
+	    output[1] == 0x01010101;
+}
+
+static bool
+run_with_fault(bool (*run)(struct program *), long n, cudaError_t *error)
 {
 	struct program program = {0};
 
@@ -103,6 +150,7 @@ run_with_fault(long n, cudaError_t *error)
 	bool right = run(&program);
 	cudaGraphExecDestroy(program.exec);
 	cudaGraphDestroy(program.graph);
+	cudaGraphDestroy(program.parent);
 	cudaLibraryUnload(program.library);
 
 	cudaError_t reset = cudaDeviceReset();
@@ -113,20 +161,22 @@ run_with_fault(long n, cudaError_t *error)
 	return right;
 }
 
-START_TEST(every_failure_is_an_error_and_leaks_nothing)
+static void
+fail_in_turn(bool (*run)(struct program *), int least_errors)
 {
 	cudaError_t error;
 	int count, errors = 0;
+	long n = 1;
 
-	use_mode(_i);
 	OK(cudaGetDeviceCount(&count));
 	stand_in_install();
 	for (int i = 0; i < 3; i++) /* until the kernels are cached */
-		ck_assert(run_with_fault(0, &error));
+		ck_assert_msg(run_with_fault(run, 0, &error), "error %d",
+		    error);
 
 	long blocks = stand_in_blocks();
-	for (long n = 1;; n++) {
-		bool right = run_with_fault(n, &error);
+	for (;; n++) {
+		bool right = run_with_fault(run, n, &error);
 		const char *call = stand_in_failed();
 
 		ck_assert_msg(right || (error && call),
@@ -139,12 +189,28 @@ START_TEST(every_failure_is_an_error_and_leaks_nothing)
 		if (!call)
 			break;
 	}
-	ck_assert_int_gt(errors, 100);
+	printf("%ld faults, %d of them errors\n", n - 1, errors);
+	ck_assert_int_gt(errors, least_errors);
+}
+
+START_TEST(failures_around_kernels_are_errors_and_leak_nothing)
+{
+	use_mode(_i);
+	fail_in_turn(run_kernels, 100);
+}
+END_TEST
+
+START_TEST(other_failures_are_errors_and_leak_nothing)
+{
+	use_mode(_i);
+	fail_in_turn(run_the_rest, 50);
 }
 END_TEST
 
 void
 add_fault_tests(TCase *tests)
 {
-	add_in_both_modes(tests, every_failure_is_an_error_and_leaks_nothing);
+	add_in_all_modes(tests,
+	    failures_around_kernels_are_errors_and_leak_nothing);
+	add_in_all_modes(tests, other_failures_are_errors_and_leak_nothing);
 }

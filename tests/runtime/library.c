@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cache/cache.h"
+#include "image/image.h"
 #include "suite.h"
 
 static cudaError_t
@@ -68,6 +69,40 @@ START_TEST(bad_code_is_refused_with_a_reason)
 	ck_assert_ptr_nonnull(strstr(text, "later version"));
 	ck_assert_ptr_nonnull(strstr(text, "no_such_name"));
 	free(image);
+}
+END_TEST
+
+START_TEST(a_failed_build_names_the_kernel_and_keeps_the_log)
+{
+	size_t size;
+	char *file = cache_read_file(kernels_path(), &size);
+	unsigned char *bytes;
+	struct image *image;
+	cudaLibrary_t library;
+	cudaKernel_t function;
+	void *arguments[] = {&(int){0}};
+
+	ck_assert_int_eq(image_read(file, size, &image), IMAGE_OK);
+	for (uint32_t i = 0; i < image->source_count; i++) {
+		free(image->sources[i]);
+		image->sources[i] = strdup("constant int x = no_such_name;\n");
+	}
+	ck_assert_int_eq(image_write(image, &bytes, &size), IMAGE_OK);
+	OK(load(&library, bytes));
+	OK(cudaLibraryGetKernel(&function, library, "report"));
+	start_listening(STDERR_FILENO);
+	FAILS(cudaLaunchKernel(function, ONE, ONE, arguments, 0, NULL),
+	    InvalidKernelImage);
+
+	const char *text = stop_listening();
+	ck_assert_ptr_nonnull(strstr(text, "could not build kernel report"));
+	ck_assert_ptr_nonnull(strstr(text, "kernels.cu:"));
+	ck_assert_ptr_nonnull(strstr(text, "no_such_name"));
+	OK(report(0, NULL));
+	OK(cudaDeviceSynchronize());
+	image_free(image);
+	free(bytes);
+	free(file);
 }
 END_TEST
 
@@ -145,6 +180,8 @@ add_library_tests(TCase *tests)
 {
 	add_in_all_modes(tests, stored_images_still_run);
 	tcase_add_test(tests, bad_code_is_refused_with_a_reason);
+	tcase_add_test(tests,
+	    a_failed_build_names_the_kernel_and_keeps_the_log);
 	add_in_all_modes(tests, plain_opencl_takes_every_kind_of_parameter);
 	tcase_add_test(tests, launches_are_checked);
 }

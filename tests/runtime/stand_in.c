@@ -9,9 +9,12 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "runtime/opencl.h"
 
@@ -174,6 +177,11 @@ void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *block, size_t size);
 void __real_free(void *block);
+char *__real_strdup(const char *text);
+void *__real_mmap(void *at, size_t size, int protection, int flags, int file,
+    off_t offset);
+int __real_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+    void *(*start)(void *), void *data);
 
 void *
 __wrap_malloc(size_t size)
@@ -202,4 +210,42 @@ __wrap_free(void *block)
 {
 	note(block, NULL);
 	__real_free(block);
+}
+
+char *
+__wrap_strdup(const char *text)
+{
+	return allocation_fails() ? NULL : note(NULL, __real_strdup(text));
+}
+
+int
+__wrap_asprintf(char **result, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	int size =
+	    allocation_fails() ? -1 : vasprintf(result, format, arguments);
+	va_end(arguments);
+	if (size >= 0)
+		note(NULL, *result);
+	return size;
+}
+
+void *
+__wrap_mmap(void *at, size_t size, int protection, int flags, int file,
+    off_t offset)
+{
+	return allocation_fails()
+	    ? MAP_FAILED
+	    : __real_mmap(at, size, protection, flags, file, offset);
+}
+
+int
+__wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+    void *(*start)(void *), void *data)
+{
+	return fails("pthread_create")
+	    ? EAGAIN
+	    : __real_pthread_create(thread, attributes, start, data);
 }
