@@ -12,6 +12,7 @@
  */
 #include "config.h"
 
+#include <assert.h>
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
@@ -430,6 +431,7 @@ merge_cycle(struct program *program, const struct list *cycle)
 	struct routine *routines =
 	    ARENA_NEW(&program->arena, struct routine, cycle->count);
 
+	assert(cycle->count > 0);
 	for (unsigned i = 0; i < cycle->count; i++) {
 		routines[i].function =
 		    ((const struct call_node *)cycle->items[i])->function;
