@@ -1,35 +1,53 @@
 #!/bin/sh
-# A block of 1024 threads with 48 KB of shared memory runs on a device whose
-# work-groups are smaller, by falling back to the warp form.
+# What becomes of a kernel on a GPU that offers less than CUDA does.
 # shellcheck source=tests/driver/common.sh
 . "${top_srcdir:?}/tests/driver/common.sh"
 
-cat >large.cu <<'END'
-#include <cstdio>
-__global__ void reverse(int *sum) {
-    __shared__ int cells[12 * 1024];
-    for (int i = threadIdx.x; i < 12 * 1024; i += 1024) cells[i] = i;
-    __syncthreads();
-    atomicAdd(sum, cells[12 * 1024 - 1 - 12 * threadIdx.x]);
-}
-int main() {
-    int *device, sum = 0;
-    cudaMalloc(&device, sizeof sum);
-    cudaMemset(device, 0, sizeof sum);
-    reverse<<<2, 1024>>>(device);
-    reverse<<<1, 1024>>>(device);
-    cudaMemcpy(&sum, device, sizeof sum, cudaMemcpyDeviceToHost);
-    printf("%d\n", sum);
-}
-END
-"$HEDDLECC" -o large large.cu
-export HEDDLE_FORM=thread
-prints 18889728 env POCL_MAX_WORK_GROUP_SIZE=256 ./large
+source=$top_srcdir/tests/compiler/demanding.cu
+$CC -c "$top_srcdir/tests/compiler/disguise.c"
+"$HEDDLECC" -c "$source"
+"$HEDDLECC" -o plain demanding.o
+"$HEDDLECC" -o disguised demanding.o disguise.o -Xlinker --wrap=dlsym
+unset HEDDLE_FORM HEDDLE_LOG
 
-# Oclgrind counts as a GPU, and has 32 KB of local memory.
+place() {
+	echo "demanding.cu:$(grep -n "line of $1" "$source" | cut -d : -f 1):"
+}
+
+# falls_back PROGRAM KERNEL SUM REASON: two launches give one warning.
+falls_back() {
+	prints "$3" "$1" "$2" 2>warnings
+	contains warnings "kernel $2(int*) runs in the warp form"
+	contains warnings "$4"
+	prints 1 grep -c . warnings
+}
+
+falls_back ./disguised both_limits 18889728 'larger than a work-group'
+falls_back ./disguised much_shared 2353056 "than the device's local memory"
+falls_back ./disguised early_return 2340 "$(place early_return)"
+falls_back ./disguised one_warp 3360 "$(place one_warp)"
+
+refuses "$(place with_double) kernel with_double(int*) uses double" \
+	./disguised with_double
+contains refusal cudaErrorNoKernelImageForDevice
+prints 576 env HEDDLE_LOG=1 ./disguised with_floats 2>log
+contains log -DHD_ROUGH_DIVISION
+
+# The three vendors keep these in the thread form.  The build fails on
+# purpose, and the error says which variant was tried.
+for DISGUISE in 'NVIDIA CUDA' 'AMD Accelerated Parallel Processing' Intel; do
+	export DISGUISE
+	for kernel in early_return one_warp; do
+		refuses "kernel $kernel(int*) (thread" ./disguised $kernel
+		! grep 'warp form' refusal || fail "$kernel fell back on $DISGUISE"
+	done
+done
+
+# Real limits: PoCL's if it is told, and Oclgrind's 32 KB of local memory.
+prints 18889728 env HEDDLE_FORM=thread POCL_MAX_WORK_GROUP_SIZE=256 \
+	./plain both_limits
 oclgrind=/usr/lib/oclgrind/liboclgrind-rt-icd.so
 [ -e $oclgrind ] || exit 0
 echo $oclgrind >oclgrind.icd
-prints 18889728 env OCL_ICD_VENDORS="$PWD" ./large 2>warnings
-contains warnings 'kernel reverse(int*) runs in the warp form'
-prints 1 grep -c . warnings
+export OCL_ICD_VENDORS="$PWD"
+falls_back ./plain both_limits 18889728 "than the device's local memory"
