@@ -7,6 +7,7 @@
 # shellcheck source=tests/driver/common.sh
 . "${top_srcdir:?}/tests/driver/common.sh"
 
+amd_devices='gfx90a gfx1100'
 intel_devices='tgllp dg2'
 if [ $# = 0 ]; then
 	command -v ocloc >/dev/null || intel_devices=
@@ -21,12 +22,25 @@ fi
 common='-w -DHD_BLOCK_X=32 -DHD_BLOCK_Y=32 -DHD_BLOCK_Z=1 -DHD_LANES=32'
 compiled=0 doubles=0
 
+# amd CHIP -c|-S FILE
+amd() {
+	# shellcheck disable=SC2086 # the options are words
+	"$CLANG" -x cl -cl-std=CL1.2 -O2 -target amdgcn-amd-amdhsa -nogpulib \
+		-cl-fp32-correctly-rounded-divide-sqrt $common -DHD_AMD -o out \
+		-mcpu="$1" "$2" "$3"
+}
+
+# intel CHIP FILE MACROS [ARGUMENT]...
+intel() {
+	target=$1 file=$2 macros="-DHD_INTEL -DHD_ROUGH_DIVISION $3"
+	shift 3
+	ocloc compile -file "$file" -device "$target" -out_dir intel \
+		-options "-cl-std=CL3.0 $common $macros" "$@" >log 2>&1
+}
+
 for_amd() {
-	for chip in gfx90a gfx1100; do
-		# shellcheck disable=SC2086 # the options are words
-		"$CLANG" -x cl -cl-std=CL1.2 -O2 -target amdgcn-amd-amdhsa \
-			-mcpu=$chip -nogpulib $common -DHD_AMD -c -o out "$1" ||
-			fail "$1 for $chip"
+	for chip in $amd_devices; do
+		amd "$chip" -c "$1" || fail "$1 for $chip"
 		compiled=$((compiled + 1))
 	done
 }
@@ -53,14 +67,44 @@ for_intel() {
 	flat=
 	! grep -q '^#define HD_WHOLE_WARPS 1' "$1" || flat=-DHD_FLAT_BLOCK
 	for chip in $intel_devices; do
-		ocloc compile -file "$1" -device "$chip" -out_dir intel \
-			-options "-cl-std=CL3.0 $common -DHD_INTEL $flat $large" >log 2>&1 ||
+		intel "$chip" "$1" "$flat $large" ||
 			{ cat log; fail "$1 for $chip"; }
 		compiled=$((compiled + 1))
 	done
 }
 
+cat >probe.cu <<'END'
+__global__ void add(float *sum) {
+    __shared__ float part;
+    atomicAdd(&part, __shfl_xor_sync(~0u, sum[threadIdx.x], 1));
+    atomicAdd(sum, part);
+}
+__global__ void twice(double *x) { x[0] = x[1] * x[2] + x[3] / sqrt(x[4]); }
+END
+"$HEDDLECC" --keep -c probe.cu
+
+# AMD's fast paths come out as the chips' own instructions.
+for chip in $amd_devices; do
+	amd "$chip" -S probe.add.thread.cl
+	for instruction in ds_bpermute_b32 ds_add_f32 global_atomic_add_f32; do
+		contains out $instruction
+	done
+done
+
+# The switch that src/runtime/quirks.c sets makes Intel's compiler emulate
+# double.  Its other switch has the driver offer the extension, as done here.
+with_double() {
+	intel "$1" probe.twice.thread.cl '' \
+		-internal_options -cl-ext=+cl_khr_fp64,+__opencl_c_fp64
+}
+for chip in $intel_devices; do
+	! with_double "$chip" || fail "$chip has double without emulation"
+	(export IGC_EnableDPEmulation=1 && with_double "$chip") ||
+		{ cat log; fail "emulated double for $chip"; }
+done
+
 for source; do
+	echo "${source##*/}"
 	rm -f ./*.cl
 	# shellcheck disable=SC2046 # the flags are words
 	"$HEDDLECC" --keep -c -o object.o "$source" \
@@ -81,5 +125,5 @@ for source; do
 		fi
 	done
 done
-echo "$compiled compilations; $doubles programs with double left out for Intel"
+echo "$compiled compilations; $doubles variants with double left out for Intel"
 [ $compiled -gt 0 ]
