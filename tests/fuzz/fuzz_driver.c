@@ -59,6 +59,9 @@ fuzz_object(struct strbuf bytes)
 
 	object_symbols(&object, "_", true, &names);
 	object_section(&object, OBJECT_BITCODE_SECTION, &size);
+	object_embed(&object, &(struct strbuf){.data = "code", .size = 4},
+	    "0123456789abcdef");
+	object_pin_openmp(&object);
 }
 
 int
