@@ -54,6 +54,8 @@ cli_run(char **arguments)
 	while (*arguments && !is_source(*arguments))
 		strlist_add(&options, *arguments++);
 	if (!*arguments) {
+		if (options.count)
+			tool_error("no argument ends in .cu, .c or .cpp");
 		tool_error("usage: heddle run [OPTION]... FILE.cu "
 			   "[ARGUMENT]...");
 		return CLI_USAGE_ERROR;

@@ -26,10 +26,15 @@ done <cases
 # Without check, a wild access is still explained.
 cat >wild.cu <<'END'
 __global__ void scribble(int *out) { out[threadIdx.x] = 1; }
-int main() { scribble<<<1, 32>>>(0); return cudaDeviceSynchronize(); }
+int main(int argc, char **) {
+    scribble<<<1, 1>>>((int *)(argc > 1 ? 1UL << 62 : 64));
+    return cudaDeviceSynchronize();
+}
 END
 "$HEDDLECC" wild.cu -o wild
 if "$HEDDLE" devices | sed -n '1,3p' | grep -q CPU; then
 	refuses 'kernel scribble(int*) at wild.cu:1' ./wild
+	contains refusal 'at address 0x40'
 	contains refusal 'heddle check'
+	[ "$(uname -m)" != x86_64 ] || refuses 'far outside any memory' ./wild far
 fi

@@ -54,12 +54,13 @@ kernel_in(const char *path)
 }
 
 static void
-blame_kernel(const void *address)
+blame_kernel(const siginfo_t *fault)
 {
 	void *frames[MAX_FRAMES];
 	int count = backtrace(frames, MAX_FRAMES);
 	const struct image_kernel *kernel = NULL;
 	const char *certainty = "";
+	char place[48] = "far outside any memory";
 
 	for (int i = 0; i < count && !kernel; i++) {
 		Dl_info info;
@@ -74,12 +75,16 @@ blame_kernel(const void *address)
 	}
 	if (!kernel)
 		return;
+	/* x86-64 does not give an address that is beyond its address space. */
+	if (fault->si_code != SI_KERNEL)
+		snprintf(place, sizeof place, "at address %#zx",
+		    (size_t)fault->si_addr);
 	if (ftrylockfile(stdout) == 0)
 		fflush(stdout);
 	dprintf(STDERR_FILENO,
-	    "heddle: kernel %s at %s%s made an illegal memory access, at address %#zx\n"
+	    "heddle: kernel %s at %s%s made an illegal memory access, %s\n"
 	    "heddle: to find the line and the thread, run the program under `heddle check`\n",
-	    kernel->display_name, kernel->location, certainty, (size_t)address);
+	    kernel->display_name, kernel->location, certainty, place);
 }
 
 static void
@@ -101,7 +106,7 @@ on_fault(int number, siginfo_t *info, void *context)
 		if (ftrylockfile(stdout) == 0)
 			fflush(stdout);
 	} else if (!rt_thread.call && info->si_code > 0) {
-		blame_kernel(info->si_addr);
+		blame_kernel(info);
 	}
 	/* The instruction runs again, and faults as if we were not here. */
 	sigaction(number, &previous[number == SIGBUS], NULL);
