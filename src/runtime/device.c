@@ -83,6 +83,10 @@ check_fault(const struct rt_device *device)
 cudaError_t
 rt_device_use(struct rt_device *device)
 {
+	cudaError_t error = rt_process_check_fork();
+
+	if (error)
+		return error;
 	if (rt_thread.in_callback)
 		return rt_fail(cudaErrorNotPermitted,
 		    "called from a host function");

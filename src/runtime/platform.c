@@ -252,12 +252,19 @@ start(void)
 
 	if (!error)
 		error = check_choice("HEDDLE_MEMORY", "svm", "buffers");
+	if (!error)
+		error = rt_process_watch_forks();
 	if (error)
 		return error;
+
+	bool writable = rt_environment_prepare();
 	rt_quirks_before_loading();
 	rt_process_save();
 	find_devices();
 	rt_process_restore();
+	if (found_count == 0 && !writable)
+		rt_warn(
+		    "PoCL needs a directory that it can write to; name one in POCL_CACHE_DIR");
 	if (found_count == 0)
 		return rt_refuse(cudaErrorNoDevice,
 		    "no OpenCL device found; to run on the CPU, install PoCL (Debian and Ubuntu: sudo apt install pocl-opencl-icd)");
@@ -272,13 +279,19 @@ start(void)
 cudaError_t
 rt_device_count(int *count)
 {
+	cudaError_t error = rt_process_check_fork();
+
+	*count = 0;
+	if (error)
+		return error;
 	if (!started) {
 		started = true;
 		start_error = start();
 	}
-	*count = start_error ? 0 : visible.count;
-	return start_error ? rt_fail(start_error, "no usable device")
-			   : cudaSuccess;
+	if (start_error)
+		return rt_fail(start_error, "no usable device");
+	*count = visible.count;
+	return cudaSuccess;
 }
 
 cudaError_t

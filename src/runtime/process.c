@@ -7,9 +7,9 @@
  */
 #include "config.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "runtime/device.h"
 
@@ -20,7 +20,7 @@ static struct sigaction handlers[SIGNAL_COUNT];
 static stack_t signal_stack;
 static char *random_state;
 static atomic_bool exiting;
-static pid_t owner; /* of the drivers' threads, which a fork does not copy */
+static bool forked;
 
 void
 rt_process_save(void)
@@ -31,6 +31,9 @@ rt_process_save(void)
 		return;
 	for (int i = 1; i < SIGNAL_COUNT; i++)
 		sigaction(i, NULL, &handlers[i]);
+	/* PoCL 3.1 aborts if it cannot learn how its linker ended. */
+	if (handlers[SIGCHLD].sa_handler == SIG_IGN)
+		signal(SIGCHLD, SIG_DFL);
 	sigaltstack(NULL, &signal_stack);
 	random_state =
 	    initstate((unsigned)rt_now(), (char *)stand_in, sizeof stand_in);
@@ -58,7 +61,7 @@ finish_work(void)
 	if (atomic_exchange(&exiting, true))
 		return;
 	/* An exit from a callback or a signal handler would wait for itself. */
-	if (rt_thread.in_callback || rt_thread.depth > 0 || getpid() != owner)
+	if (rt_thread.in_callback || rt_thread.depth > 0 || forked)
 		return;
 
 	RT_API_CALL;
@@ -69,7 +72,6 @@ finish_work(void)
 void
 rt_process_watch_exit(void)
 {
-	owner = getpid();
 	(void)atexit(finish_work); /* without it, only an untidy exit suffers */
 }
 
@@ -77,4 +79,28 @@ bool
 rt_process_exiting(void)
 {
 	return exiting;
+}
+
+/* A fork copies neither the drivers' threads nor one that holds the lock. */
+static void
+enter_child(void)
+{
+	forked = true;
+	rt_lock_reset();
+}
+
+cudaError_t
+rt_process_watch_forks(void)
+{
+	return pthread_atfork(NULL, NULL, enter_child) ? rt_no_memory()
+						       : cudaSuccess;
+}
+
+cudaError_t
+rt_process_check_fork(void)
+{
+	return forked
+	    ? rt_refuse(cudaErrorInitializationError,
+		  "this process was forked from one that had already used CUDA; fork before the first CUDA call")
+	    : cudaSuccess;
 }

@@ -134,6 +134,12 @@ rt_unlock(void)
 	pthread_mutex_unlock(&lock);
 }
 
+void
+rt_lock_reset(void)
+{
+	pthread_mutex_init(&lock, NULL);
+}
+
 /* Returns the time if the call is being traced, and otherwise 0. */
 uint64_t
 rt_enter(const char *call)

@@ -54,6 +54,8 @@ void rt_leave(const uint64_t *entered);
 /* Around a wait. */
 void rt_unlock(void);
 void rt_lock(void);
+/* In the child of a fork. */
+void rt_lock_reset(void);
 
 /* Logs the reason, makes the error the thread's last one, and returns it. */
 #define rt_fail(error, ...) rt_failed(error, false, __VA_ARGS__)
@@ -126,11 +128,17 @@ void *rt_handle_create(enum rt_handle_kind kind, void *object);
 void *rt_handle_object(enum rt_handle_kind kind, const void *handle);
 void rt_handle_destroy(const void *handle);
 
+/* Before drivers load.  False if PoCL is left with nowhere to write. */
+bool rt_environment_prepare(void);
+
 /* Around driver calls that change signal handlers or rand(). */
 void rt_process_save(void);
 void rt_process_restore(void);
 /* Has exit() finish the devices' work before it tears the drivers down. */
 void rt_process_watch_exit(void);
 bool rt_process_exiting(void);
+/* From the first call on, the second fails in the child of a fork. */
+cudaError_t rt_process_watch_forks(void);
+cudaError_t rt_process_check_fork(void);
 
 #endif

@@ -76,6 +76,10 @@ arrange_clean_up(void)
 		return;
 	arranged = true;
 	atexit(process_clean_up);
+	/* If our parent ignored it, there would be no status to wait for. */
+	signal(SIGCHLD, SIG_DFL);
+	/* The value that exec assumes; gcc finds its own parts through it. */
+	setenv("PATH", "/usr/bin:/bin", 0);
 	for (size_t i = 0; i < TOOL_COUNT(signals); i++) {
 		struct sigaction old;
 

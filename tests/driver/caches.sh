@@ -42,3 +42,15 @@ export HEDDLE_CACHE_SIZE=0
 rm -r cache
 run
 prints '' find cache -type f
+
+# As graders run things: no environment, no home to write to, or SIGCHLD ignored.
+mkdir temporary
+bare() {
+	env -i TMPDIR="$scratch/temporary" \
+		${OCL_ICD_VENDORS+"OCL_ICD_VENDORS=$OCL_ICD_VENDORS"} "$@"
+}
+prints 1 bare "$HEDDLE" run -DVALUE=1 a.cu
+prints 700 stat -c %a "temporary/heddle-pocl-$(id -u)"
+bare env --ignore-signal=CHLD "$HEDDLECC" -DVALUE=2 a.cu
+prints 2 bare HOME=/proc env --ignore-signal=CHLD ./a.out
+prints 2 bare POCL_CACHE_DIR=/dev/null/none ./a.out

@@ -40,3 +40,30 @@ int image_read(void) { return 0; }
 int main(void) { void *p; return cudaMalloc(&p, 4) + image_read(); }
 END
 nvcc names.c -run
+
+# Libraries that a script opens and closes, with one runtime between them.
+cat >plugin.cu <<'END'
+static __global__ void add(int *sum) { *sum += N; }
+extern "C" int visit(int **sum) {
+    int host = 0;
+    if (!*sum && !cudaMalloc(sum, sizeof host))
+        cudaMemset(*sum, 0, sizeof host);
+    add<<<1, 1>>>(*sum);
+    cudaMemcpy(&host, *sum, sizeof host, cudaMemcpyDeviceToHost);
+    return host;
+}
+END
+cat >opener.c <<'END'
+#include <dlfcn.h>
+int main(void) {
+    void *one = dlopen("./1.so", RTLD_NOW), *two = dlopen("./2.so", RTLD_NOW);
+    int (*first)(int **) = dlsym(one, "visit"), (*second)(int **) = dlsym(two, "visit");
+    int *sum = 0;
+    return first(&sum) != 1 || dlclose(one) || second(&sum) != 3 || dlclose(two);
+}
+END
+for n in 1 2; do
+	nvcc -shared -cudart shared -Xcompiler -fPIC -DN=$n plugin.cu -o $n.so
+done
+cc opener.c -ldl -o opener
+./opener

@@ -171,6 +171,32 @@ START_TEST(exit_finishes_a_first_launch)
 }
 END_TEST
 
+START_TEST(the_child_of_a_fork_gets_errors)
+{
+	cudaStream_t stream = new_stream(0);
+	unsigned *cell = new_cells(1);
+	void *memory;
+	int status;
+
+	OK(step(cell, 1, 4, stream));
+	start_listening(STDERR_FILENO);
+	if (fork() == 0) {
+		const cudaError_t errors[] = {cudaMalloc(&memory, 4),
+		    step(cell, 1, 5, stream), cudaStreamSynchronize(stream),
+		    cudaDeviceSynchronize(), cudaFree(cell), cudaDeviceReset()};
+
+		for (size_t i = 0; i < COUNT(errors); i++)
+			if (errors[i] != cudaErrorInitializationError)
+				_exit(1 + (int)i);
+		_exit(0);
+	}
+	wait(&status);
+	ck_assert_ptr_nonnull(strstr(stop_listening(), "fork before"));
+	ck_assert_int_eq(status, 0);
+	ck_assert_uint_eq(read_cell(cell), 4);
+}
+END_TEST
+
 void
 add_device_tests(TCase *tests)
 {
@@ -181,4 +207,5 @@ add_device_tests(TCase *tests)
 	add_in_both_modes(tests, properties_agree);
 	tcase_add_test(tests, signals_and_rand_are_left_alone);
 	tcase_add_test(tests, exit_finishes_a_first_launch);
+	tcase_add_test(tests, the_child_of_a_fork_gets_errors);
 }
