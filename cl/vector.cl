@@ -94,16 +94,22 @@ HV_RAMP_TESTS(i64, ulong)
 #define hv_ramp_lt_pointer hv_ramp_lt_i64
 
 #if HD_ROWS
+/* The indices are lane 0's. */
+#ifdef HD_SEAMLESS
+#define HV_PER_ROW 1
+#define THREAD_X (worker.x * 32)
+#define PRESENT hd_first_lanes(args.grid[0] * BLOCK_SIZE_X - THREAD_X)
+#else
 #define HV_PER_ROW ((BLOCK_SIZE_X + HD_LANES - 1) / HD_LANES)
-#define HD_STATES (HV_PER_ROW * BLOCK_SIZE_Y * BLOCK_SIZE_Z)
-/* Of lane 0. */
 #define THREAD_X (warp % HV_PER_ROW * HD_LANES)
-#define THREAD_Y (warp / HV_PER_ROW % BLOCK_SIZE_Y)
-#define THREAD_Z (warp / HV_PER_ROW / BLOCK_SIZE_Y)
 #define PRESENT \
 	(HD_FULL_WARPS || BLOCK_SIZE_X % HD_LANES == 0 \
 		? HV_ALL \
 		: HV_ALL & hd_first_lanes(BLOCK_SIZE_X - THREAD_X))
+#endif
+#define HD_STATES (HV_PER_ROW * BLOCK_SIZE_Y * BLOCK_SIZE_Z)
+#define THREAD_Y (warp / HV_PER_ROW % BLOCK_SIZE_Y)
+#define THREAD_Z (warp / HV_PER_ROW / BLOCK_SIZE_Y)
 #else
 #define HD_STATES ((HD_THREADS + 31) / 32)
 #define HV_THREAD RAMP(vuint, warp * 32, 1)
@@ -115,8 +121,8 @@ HV_RAMP_TESTS(i64, ulong)
 #endif
 #define LANE 0u
 
-/* A phase runs every warp up to a barrier; tally is the last one's votes. */
-#define HV_EACH_PHASE \
+/* A round runs every warp up to a barrier; tally is the last one's votes. */
+#define HV_EACH_ROUND \
 	for (uint started = 0, paused = 1, votes = 0, tally = 0; \
 	    paused && (paused = 0, true); started = 1, tally = votes, votes = 0)
 #define HV_EACH_WARP \
@@ -138,3 +144,18 @@ HV_RAMP_TESTS(i64, ulong)
 	paused = 1; \
 	continue
 #define HV_EXIT() s->resume = ~0u
+
+/* Each warp of a phase starts with the same common values, and ends so too. */
+#define HV_BEGIN_PHASES() \
+	hd_common before, after = {0}; \
+	uint next, votes = 0, tally
+#define HV_EACH_WARP_OF_PHASE \
+	before = after, next = 0, tally = votes, votes = 0; \
+	HV_EACH_WARP
+#define HV_BEGIN_PHASE() \
+	hd_common k = before; \
+	HV_BEGIN_WARP(warp)
+#define HV_END_PHASE(at) \
+	after = k; \
+	next = at; \
+	continue

@@ -24,7 +24,14 @@ typedef struct {
 	uint x, y, z;
 } hd_worker;
 
+/* Seamless, a worker's blocks are 32 wide and the kernel sees them all as one. */
+#ifdef HD_SEAMLESS
+#define HD_GRID_WIDTH ((args.grid[0] * BLOCK_SIZE_X + 31) / 32)
+#define BLOCK_X 0u
+#else
+#define HD_GRID_WIDTH args.grid[0]
 #define BLOCK_X worker.x
+#endif
 #define BLOCK_Y worker.y
 #define BLOCK_Z worker.z
 
@@ -95,10 +102,10 @@ hd_next_run(hd_worker *w, uint *first, uint *end)
 #define HD_BEGIN_WORKER() \
 	HD_BEGIN_CONTEXT \
 	hd_worker worker = {(volatile __global uint *)HD_GLOBAL(args.scratch)}; \
-	worker.blocks = (ulong)args.grid[0] * args.grid[1] * args.grid[2]; \
+	worker.blocks = (ulong)HD_GRID_WIDTH * args.grid[1] * args.grid[2]; \
 	worker.workers = args.workers; \
 	worker.chunk = hd_chunk(worker.blocks, args.workers); \
-	worker.width = args.grid[0]; \
+	worker.width = HD_GRID_WIDTH; \
 	worker.height = args.grid[1]; \
 	cx.shared = (ulong)worker.counters + HD_TICKET_SIZE + \
 	    get_global_id(0) * args.scratch_size + HD_SLACK; \

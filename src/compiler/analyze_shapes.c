@@ -263,7 +263,9 @@ shape_of(const struct unit *unit, const struct ir_value *value)
 		return varying;
 	case IR_LOAD:
 		/* Two warps may read a volatile at different times. */
-		if (unit->grouping == GROUP_BLOCK && value->flags & IR_VOLATILE)
+		if (unit->loads_vary ||
+		    (unit->grouping == GROUP_BLOCK &&
+			value->flags & IR_VOLATILE))
 			return varying;
 		break;
 	default:

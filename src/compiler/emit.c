@@ -120,6 +120,12 @@ emit_object(struct emitter *e, const struct ir_object *object)
 		emit(e, "a%u", object->id);
 }
 
+static const char *
+keeper_of(const struct ir_value *value)
+{
+	return value->flags & IR_COMMON ? "k." : "s->";
+}
+
 void
 emit_value(struct emitter *e, const struct ir_value *value)
 {
@@ -131,7 +137,7 @@ emit_value(struct emitter *e, const struct ir_value *value)
 		emit_template(e, value, ir_op_specs[value->op].scalar, false);
 	else if (value->flags & IR_SAVED &&
 	    e->stretches[value->id] != e->stretch)
-		emit(e, "s->v%u", value->id);
+		emit(e, "%sv%u", keeper_of(value), value->id);
 	else
 		emit(e, "v%u", value->id);
 }
@@ -212,7 +218,7 @@ emit_template(struct emitter *e, const struct ir_value *value,
 void
 emit_label(struct emitter *e, char prefix, unsigned number)
 {
-	emit(e, "%c%u:;\n", prefix, number);
+	emit(e, "%c%u%s:;\n", prefix, number, e->suffix);
 	e->stretch++;
 }
 
@@ -236,14 +242,15 @@ emit_end(struct emitter *e, const struct ir_value *value)
 	emit(e, ";\n");
 	e->stretches[value->id] = e->stretch;
 	if (value->flags & IR_SAVED)
-		emit(e, "\ts->v%u = v%u;\n", value->id, value->id);
+		emit(e, "\t%sv%u = v%u;\n", keeper_of(value), value->id,
+		    value->id);
 }
 
 void
 emit_phi_variables(struct emitter *e, const char *indent)
 {
 	IR_EACH_BLOCK(block, e->function) {
-		if (block->suspended)
+		if (block->suspended || !emit_includes(e, block))
 			continue;
 		IR_EACH_PHI(phi, block) {
 			emit(e, "%s", indent);
@@ -275,7 +282,7 @@ emit_saved_members(struct emitter *e)
 {
 	for (unsigned rank = 16 * 8; rank; rank /= 2)
 		IR_EACH_VALUE(value, e->function) {
-			if (value->flags & IR_SAVED)
+			if ((value->flags & (IR_SAVED | IR_COMMON)) == IR_SAVED)
 				emit_member(e, value, 'v', rank);
 			if (value->op == IR_PHI && value->block->suspended)
 				emit_member(e, value, 'p', rank);

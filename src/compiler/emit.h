@@ -2,7 +2,8 @@
  * The emitters print the IR as OpenCL C, and decide nothing.
  *
  * Value N is the variable vN.  Edges assign pN, which a phi reads at the top
- * of its block.  Saved values are members of the state that s points to.
+ * of its block.  Saved values are members of the state that s points to,
+ * or of k if they are common.
  * Names in capitals or with hd_ and hv_ belong to the device library in cl/.
  */
 #ifndef HEDDLE_EMIT_H
@@ -22,6 +23,9 @@ struct emitter {
 	unsigned stretch;
 	unsigned *stretches; /* by value: where it was defined */
 	unsigned line;
+	/* The phase being printed, or null; and what ends its labels. */
+	const struct ir_phase *phase;
+	char suffix[16];
 	/* The value that a loop over lanes is computing, or null. */
 	const struct ir_value *by_lane;
 	/* The size of the state, as in struct image_variant. */
@@ -33,6 +37,12 @@ static inline bool
 emit_as_vector(const struct emitter *e, const struct ir_value *value)
 {
 	return e->vector && value->shape.kind == IR_VARYING;
+}
+
+static inline bool
+emit_includes(const struct emitter *e, const struct ir_block *block)
+{
+	return !e->phase || e->phase->reaches[block->index];
 }
 
 /* emit.c */

@@ -70,10 +70,12 @@ emit_move_on(struct emitter *e, const struct ir_block *from,
 
 	if (!next || (candidate && candidate->index < next->index))
 		next = candidate;
+	while (next && !emit_includes(e, next))
+		next = schedule_next(e->function, next);
 	if (next)
-		emit(e, "%sgoto c%u;\n", indent, next->index);
+		emit(e, "%sgoto c%u%s;\n", indent, next->index, e->suffix);
 	else
-		emit(e, "%sgoto done;\n", indent);
+		emit(e, "%sgoto done%s;\n", indent, e->suffix);
 }
 
 static void
@@ -84,7 +86,7 @@ emit_uniform_edge(struct emitter *e, const struct ir_block *from,
 
 	emit_phi_copies(e, from, to, "mask", indent);
 	if (!next || to->index < next->index) {
-		emit(e, "%sgoto b%u;\n", indent, to->index);
+		emit(e, "%sgoto b%u%s;\n", indent, to->index, e->suffix);
 		return;
 	}
 	emit(e, "%s%sw%u |= mask;\n", indent, home_of(to), to->index);
@@ -116,6 +118,16 @@ emit_divergent_branch(struct emitter *e, const struct ir_block *block)
 }
 
 static void
+emit_tally(struct emitter *e, const struct ir_value *barrier)
+{
+	if (!barrier->count)
+		return;
+	emit_begin(e, barrier);
+	emit(e, "tally");
+	emit_end(e, barrier);
+}
+
+static void
 emit_barrier(struct emitter *e, const struct ir_value *barrier)
 {
 	const struct ir_block *block = barrier->block;
@@ -124,17 +136,17 @@ emit_barrier(struct emitter *e, const struct ir_value *barrier)
 	if (barrier->count)
 		emit_template(e, barrier, "\tvotes += popcount(mask & $0);\n",
 		    true);
+	if (e->phase) {
+		emit(e, "\tHV_END_PHASE(%u);\n", block->index + 1);
+		return;
+	}
 	if (!whole)
 		emit(e, "\ts->mask = mask;\n");
 	emit(e, "\tHV_PAUSE(%u);\n", block->index + 1);
 	emit_label(e, 'r', block->index);
 	if (!whole)
 		emit(e, "\tmask = s->mask;\n");
-	if (barrier->count) {
-		emit_begin(e, barrier);
-		emit(e, "tally");
-		emit_end(e, barrier);
-	}
+	emit_tally(e, barrier);
 }
 
 static void
@@ -168,6 +180,8 @@ emit_block(struct emitter *e, const struct ir_block *block)
 		else if (value != block->last)
 			emit_vector(e, value);
 	}
+	if (e->phase && ir_barrier_of(block))
+		return;
 	if (!block->succ_count) {
 		emit_move_on(e, block, NULL, "\t");
 		return;
@@ -215,27 +229,91 @@ emit_dispatch(struct emitter *e)
 			emit(e, "\ts->w%u = 0;\n", block->index);
 }
 
-void
-emit_warp_kernel(struct emitter *e)
+static void
+emit_variables(struct emitter *e)
+{
+	IR_EACH_BLOCK(block, e->function)
+		if (block->collects && !block->suspended &&
+		    emit_includes(e, block))
+			emit(e, "\tuint w%u = 0;\n", block->index);
+	emit_phi_variables(e, "\t");
+}
+
+/* One loop, in which each warp finds its own place. */
+static void
+emit_warps(struct emitter *e)
 {
 	bool barriers = ir_find(e->function, IR_BARRIER) != NULL;
 
-	emit_state(e);
-	emit(e, "HD_KERNEL void\n%s(HD_KERNEL_PARAMETERS)\n{\n", e->entry);
-	emit(e, "\tHD_BEGIN_WORKER();\n");
 	if (e->function->by_rows)
 		emit(e, "\tHV_EACH_WARP_BY_ROWS {\n");
 	else
 		emit(e, "\tHD_EACH_BLOCK %sHV_EACH_WARP {\n",
-		    barriers ? "HV_EACH_PHASE " : "");
+		    barriers ? "HV_EACH_ROUND " : "");
 	emit(e, "\tHV_BEGIN_WARP(%s);\n", barriers ? "warp" : "0");
-	IR_EACH_BLOCK(block, e->function)
-		if (block->collects && !block->suspended)
-			emit(e, "\tuint w%u = 0;\n", block->index);
-	emit_phi_variables(e, "\t");
+	emit_variables(e);
 	if (barriers)
 		emit_dispatch(e);
 	IR_EACH_BLOCK(block, e->function)
 		emit_block(e, block);
-	emit(e, "done:\n\t%s;\n\t}\n}\n", barriers ? "HV_EXIT()" : "");
+	emit(e, "done:\n\t%s;\n\t}\n", barriers ? "HV_EXIT()" : "");
+}
+
+static void
+emit_phase(struct emitter *e, const struct ir_phase *phase)
+{
+	const struct ir_value *barrier = phase->barrier;
+	unsigned number = barrier ? barrier->block->index + 1 : 0;
+
+	e->phase = phase;
+	e->stretch++;
+	snprintf(e->suffix, sizeof e->suffix, "_%u", number);
+	emit(e, "phase%u:\n\tHV_EACH_WARP_OF_PHASE {\n\tHV_BEGIN_PHASE();\n",
+	    number);
+	emit_variables(e);
+	if (barrier) {
+		emit_tally(e, barrier);
+		emit_uniform_edge(e, barrier->block, barrier->block->succs[0],
+		    "\t");
+	}
+	IR_EACH_BLOCK(block, e->function)
+		if (emit_includes(e, block))
+			emit_block(e, block);
+	emit(e, "done%s:;\n\t}\n", e->suffix);
+	IR_EACH_BLOCK(block, e->function)
+		if (emit_includes(e, block) && ir_barrier_of(block))
+			emit(e, "\tif (next == %u)\n\t\tgoto phase%u;\n",
+			    block->index + 1, block->index + 1);
+	emit(e, "\tcontinue;\n");
+}
+
+/* A loop over the warps for each phase. */
+static void
+emit_phases(struct emitter *e)
+{
+	emit(e, "\ttypedef struct {\n");
+	IR_EACH_VALUE(value, e->function)
+		if (value->flags & IR_SAVED && value->flags & IR_COMMON) {
+			emit(e, "\t\t");
+			emit_declaration(e, value, 'v');
+			emit(e, ";\n");
+		}
+	emit(e, "\t\tuint none;\n\t} hd_common;\n");
+	emit(e, "\tHD_EACH_BLOCK {\n\tHV_BEGIN_PHASES();\n");
+	for (unsigned i = 0; i < e->function->phases.count; i++)
+		emit_phase(e, e->function->phases.items[i]);
+	emit(e, "\t}\n");
+}
+
+void
+emit_warp_kernel(struct emitter *e)
+{
+	emit_state(e);
+	emit(e, "HD_KERNEL void\n%s(HD_KERNEL_PARAMETERS)\n{\n", e->entry);
+	emit(e, "\tHD_BEGIN_WORKER();\n");
+	if (e->function->phases.count)
+		emit_phases(e);
+	else
+		emit_warps(e);
+	emit(e, "}\n");
 }

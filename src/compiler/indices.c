@@ -9,6 +9,36 @@
 
 #define MAX_DEPTH 6
 
+static const struct ir_value *
+unextended(const struct ir_value *value)
+{
+	bool extends = value->type == IR_I64 &&
+	    (value->op == IR_CONVERT || value->op == IR_CONVERT_SIGNED) &&
+	    value->operands[0]->type == IR_I32;
+
+	return extends ? value->operands[0] : value;
+}
+
+bool
+is_builtin_x(const struct ir_value *value, enum ir_op op)
+{
+	value = unextended(value);
+	return value->op == op && !value->immediate;
+}
+
+bool
+is_block_start(const struct ir_value *value)
+{
+	value = unextended(value);
+	if (value->op != IR_MUL)
+		return false;
+
+	bool swapped = is_builtin_x(value->operands[0], IR_BLOCK_SIZE);
+
+	return is_builtin_x(value->operands[swapped], IR_BLOCK_INDEX) &&
+	    is_builtin_x(value->operands[!swapped], IR_BLOCK_SIZE);
+}
+
 /* A row worked out from a thread's index: the same in most of a warp. */
 static bool
 is_row(const struct ir_value *index, unsigned depth)

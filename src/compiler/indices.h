@@ -7,6 +7,9 @@
 
 #include "compiler/ir.h"
 
+/* These two need no shapes, and look through an extension to 64 bits. */
+bool is_builtin_x(const struct ir_value *value, enum ir_op op);
+bool is_block_start(const struct ir_value *value);
 /* Whether the lanes' values are likely to be consecutive, or all the same. */
 bool is_often_regular(const struct ir_value *index, unsigned depth);
 /* As lane 0's value plus lane times a step that is known only at run time. */

@@ -40,6 +40,7 @@ enum ir_flag {
 	IR_NOT_NEGATIVE = 1 << 1, /* a conversion's operand */
 	IR_CONTRACT = 1 << 2,
 	IR_VOLATILE = 1 << 3,
+	IR_COMMON = 1 << 4,	   /* the same in all the block's warps */
 	IR_SAVED = 1 << 5,	   /* lives in the warp's or thread's state */
 	IR_OFTEN_REGULAR = 1 << 6, /* a gather or scatter worth testing */
 	IR_STRIDED = 1 << 7,	   /* one whose index is a start and a step */
@@ -131,13 +132,20 @@ struct ir_block {
 			 */
 };
 
+/* What runs from a barrier, or from the start, to the next ones. */
+struct ir_phase {
+	const struct ir_value *barrier;
+	bool *reaches; /* by block */
+};
+
 struct ir_function {
 	struct arena *arena;
 	struct list blocks; /* the entry first */
 	struct list values;
 	struct list objects;
 	struct list loops;
-	unsigned probes; /* an enum compiler_probes */
+	struct list phases; /* see find_phases.c */
+	unsigned probes;    /* an enum compiler_probes */
 	struct list sites;
 	uint64_t shared_size;
 	uint64_t frame_size;
@@ -146,6 +154,7 @@ struct ir_function {
 	uint32_t constant_start;   /* these two as in struct image_kernel */
 	uint32_t constant_size;
 	bool by_rows;	  /* neighbouring blocks may run together, row by row */
+	bool in_step;	  /* all threads meet the same barriers */
 	bool lanes_apart; /* see APART_NAME */
 };
 
@@ -181,6 +190,15 @@ static inline struct ir_block *
 ir_pred(const struct ir_block *block, unsigned index)
 {
 	return block->preds.items[index];
+}
+
+/* Once flow is normal, a barrier can only be at the end of its block. */
+static inline struct ir_value *
+ir_barrier_of(const struct ir_block *block)
+{
+	struct ir_value *value = block->last->previous;
+
+	return value && value->op == IR_BARRIER ? value : NULL;
 }
 
 static inline enum ir_class

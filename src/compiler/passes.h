@@ -18,7 +18,8 @@ enum grouping {
 struct unit {
 	struct ir_function *function;
 	enum grouping grouping;
-	bool flat; /* all memory is global, as in the warp form */
+	bool flat;	 /* all memory is global, as in the warp form */
+	bool loads_vary; /* even those from one address */
 };
 
 /* What limits the ways a kernel can run; each is null or an instance. */
@@ -42,15 +43,23 @@ void interleave_private(struct unit *unit);
 void place_probes(struct unit *unit);
 void place_objects(struct unit *unit);
 void analyze_shapes(struct unit *unit);
+void mark_common_values(struct unit *unit);
 void split_inductions(struct unit *unit);
 void lower_vector_accesses(struct unit *unit);
 void lower_ramps(struct unit *unit);
+void find_phases(struct unit *unit);
 void save_across_barriers(struct unit *unit);
 /* Needs shapes.  Marks the loops that poll. */
 struct hazards find_hazards(struct unit *unit);
 
+/* find_block_width.c */
+bool sees_block_width(const struct ir_function *function);
+
 /* weigh_kernel.c */
+/* Whether a block's threads have shared memory or barriers. */
+bool shares_within_block(const struct ir_function *function);
 bool prefers_scalars(const struct ir_function *function);
+bool prefers_wide_vectors(const struct ir_function *function);
 bool prefers_rows(const struct ir_function *function);
 
 /* schedule.c */

@@ -15,12 +15,6 @@ struct walk {
 	struct list work;
 };
 
-static bool
-ends_in_barrier(const struct ir_block *block)
-{
-	return block->last->previous && block->last->previous->op == IR_BARRIER;
-}
-
 static void
 live_into(struct walk *w, struct ir_value *value, struct ir_block *block)
 {
@@ -43,7 +37,7 @@ follow_use(struct walk *w, struct ir_value *value, struct ir_block *user)
 		for (unsigned i = 0; i < block->preds.count; i++) {
 			struct ir_block *pred = ir_pred(block, i);
 
-			if (ends_in_barrier(pred))
+			if (ir_barrier_of(pred))
 				value->flags |= IR_SAVED;
 			live_into(w, value, pred);
 		}
@@ -61,7 +55,7 @@ save_across_barriers(struct unit *unit)
 	w.visitor = ARENA_NEW(function->arena, const struct ir_value *,
 	    function->blocks.count);
 	IR_EACH_BLOCK(block, function)
-		if (ends_in_barrier(block))
+		if (ir_barrier_of(block))
 			IR_EACH_BLOCK(other, function)
 				other->suspended |=
 				    schedule_waits(block, other);

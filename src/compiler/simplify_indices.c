@@ -6,25 +6,8 @@
  */
 #include "config.h"
 
+#include "compiler/indices.h"
 #include "compiler/passes.h"
-
-static bool
-is_x(const struct ir_value *value, enum ir_op op)
-{
-	return value->op == op && !value->immediate;
-}
-
-static bool
-is_block_start(const struct ir_value *value)
-{
-	if (value->op != IR_MUL)
-		return false;
-
-	bool swapped = is_x(value->operands[0], IR_BLOCK_SIZE);
-
-	return is_x(value->operands[swapped], IR_BLOCK_INDEX) &&
-	    is_x(value->operands[!swapped], IR_BLOCK_SIZE);
-}
 
 static bool
 is_grid_index(const struct ir_value *value)
@@ -32,10 +15,10 @@ is_grid_index(const struct ir_value *value)
 	if (value->op != IR_ADD)
 		return false;
 
-	bool swapped = is_x(value->operands[0], IR_THREAD_INDEX);
+	bool swapped = is_builtin_x(value->operands[0], IR_THREAD_INDEX);
 
 	return is_block_start(value->operands[swapped]) &&
-	    is_x(value->operands[!swapped], IR_THREAD_INDEX);
+	    is_builtin_x(value->operands[!swapped], IR_THREAD_INDEX);
 }
 
 void

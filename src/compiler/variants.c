@@ -41,12 +41,14 @@ static const struct pass {
     PASS(interleave_private, VECTOR),
     PASS(place_probes, VECTOR | LANES),
     PASS(place_objects, ALL),
+    PASS(mark_common_values, VECTOR),
     PASS(analyze_shapes, ALL),
     PASS(lower_constant_loads, THREAD),
     PASS(split_inductions, VECTOR),
     PASS(analyze_shapes, VECTOR),
     PASS(lower_vector_accesses, VECTOR),
     PASS(lower_ramps, VECTOR),
+    PASS(find_phases, VECTOR),
     PASS(save_across_barriers, VECTOR),
 };
 
@@ -161,7 +163,7 @@ lower(struct translation *t, enum style style, enum grouping grouping)
 			      t->modules[style == THREAD ? IMAGE_FORM_THREAD
 							 : IMAGE_FORM_WARP],
 			      t->kernel),
-		grouping, style != THREAD};
+		grouping, style != THREAD, false};
 	if (!t->unit.function)
 		return false;
 	if (style != THREAD)
@@ -171,8 +173,13 @@ lower(struct translation *t, enum style style, enum grouping grouping)
 	for (size_t i = 0; i < sizeof passes / sizeof *passes; i++) {
 		/* Later passes disguise the accesses that hazards are made of.
 		 */
-		if (passes[i].run == split_inductions)
+		if (passes[i].run == split_inductions) {
 			t->hazards = find_hazards(&t->unit);
+			if (grouping == GROUP_ROW &&
+			    prefers_wide_vectors(t->unit.function) &&
+			    !sees_block_width(t->unit.function))
+				t->out->flags |= IMAGE_KERNEL_SEAMLESS;
+		}
 		if (passes[i].styles & style && !run_pass(t, &passes[i]))
 			return false;
 	}

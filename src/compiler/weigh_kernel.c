@@ -1,7 +1,7 @@
 /*
  * Choose how a CPU runs a kernel whose threads are independent.
  *
- * Needs: vector accesses and ramps lowered.
+ * Needs: shapes; and to prefer scalars or rows, accesses and ramps lowered.
  */
 #include "config.h"
 
@@ -11,6 +11,8 @@
 #define GATHER_COST 5
 #define FUNCTION_COST 10
 #define TRIPS 8
+#define WIDE_OPERATIONS 600
+#define WIDE_BRANCHES 3
 
 static bool
 goes_by_lane(const struct ir_value *value)
@@ -64,6 +66,31 @@ prefers_scalars(const struct ir_function *function)
 	return operations < GATHER_COST * gathers;
 }
 
+/* Wider vectors hide latency, unless they spill or their lanes go apart. */
+bool
+prefers_wide_vectors(const struct ir_function *function)
+{
+	unsigned branches = 0, operations = 0;
+
+	IR_EACH_VALUE(value, function)
+		operations += value->shape.kind == IR_VARYING;
+	IR_EACH_BLOCK(block, function)
+		branches += block->loop && schedule_diverges(block);
+	return operations <= WIDE_OPERATIONS && branches <= WIDE_BRANCHES;
+}
+
+bool
+shares_within_block(const struct ir_function *function)
+{
+	for (unsigned i = 0; i < function->objects.count; i++) {
+		const struct ir_object *object = function->objects.items[i];
+
+		if (object->used && object->kind == IR_OBJECT_DYNAMIC_SHARED)
+			return true;
+	}
+	return function->shared_size || ir_find(function, IR_BARRIER);
+}
+
 /*
  * A narrow block touches a short piece of many rows.  Unless long loops reuse
  * those, caches do better when each row runs across several blocks.
@@ -71,14 +98,8 @@ prefers_scalars(const struct ir_function *function)
 bool
 prefers_rows(const struct ir_function *function)
 {
-	if (function->shared_size || ir_find(function, IR_BARRIER))
+	if (shares_within_block(function))
 		return false;
-	for (unsigned i = 0; i < function->objects.count; i++) {
-		const struct ir_object *object = function->objects.items[i];
-
-		if (object->used && object->kind == IR_OBJECT_DYNAMIC_SHARED)
-			return false;
-	}
 	IR_EACH_BLOCK(block, function) {
 		const struct ir_value *test =
 		    leaves_loop(block) ? block->last->operands[0] : NULL;

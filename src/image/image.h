@@ -98,6 +98,7 @@ enum image_kernel_flag {
 	IMAGE_KERNEL_WHOLE_WARPS = 1 << 4, /* can tell how warps are formed */
 	IMAGE_KERNEL_HEAP = 1 << 5,	   /* calls malloc or free */
 	IMAGE_KERNEL_STACK = 1 << 6,	   /* is recursive */
+	IMAGE_KERNEL_SEAMLESS = 1 << 7,	   /* see launch_is_seamless() */
 };
 
 struct image_kernel {

@@ -27,7 +27,8 @@
  *                       work-group is one row of all the block's threads
  *   HD_CONSTANT_ARGUMENT  optional, in the thread form with a constant_size
  *   HD_HOST_MEMORY      on AMD: a kernel may reach memory of the host's
- *   HD_LANES            warp form: launch_lanes()
+ *   HD_LANES            warp form: launch_lanes(), or 32 under HD_SEAMLESS
+ *   HD_SEAMLESS         optional, where launch_is_seamless()
  *   HD_ARENAS=N         no SVM; N is 1, 2, 4, 8 or 16
  *   HD_ARGS_IN_MEMORY   argument 1 is larger than the device allows
  *   HD_STACK_SIZE       with IMAGE_KERNEL_STACK: launch_stack_size()
@@ -39,6 +40,7 @@
 #ifndef HEDDLE_LAUNCH_H
 #define HEDDLE_LAUNCH_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "image/image.h"
@@ -111,6 +113,22 @@ launch_lanes(const struct image_kernel *kernel,
 }
 
 /*
+ * Whether vectors can be cut from the rows of the whole grid, with no regard to
+ * its blocks, and would be fuller for it.
+ */
+static inline bool
+launch_is_seamless(const struct image_kernel *kernel,
+    const struct image_variant *variant, uint32_t block_x, uint32_t grid_x)
+{
+	uint64_t width = (uint64_t)block_x * grid_x;
+
+	return kernel->flags & IMAGE_KERNEL_SEAMLESS &&
+	    !(kernel->flags & IMAGE_KERNEL_WHOLE_WARPS) &&
+	    variant->needs & IMAGE_NEED_ROWS && block_x % 32 && width > 32 &&
+	    width < (uint64_t)1 << 31;
+}
+
+/*
  * The bytes of a thread's stack, given cudaLimitStackSize.  There is a margin
  * for frames that are larger than nvcc's, and an odd number of cache lines
  * keeps the stacks of a warp from sharing a cache set.
@@ -140,9 +158,8 @@ launch_heap_size(uint64_t limit)
 static inline uint64_t
 launch_scratch_size(const struct image_kernel *kernel,
     const struct image_variant *variant, const uint32_t block[3],
-    uint32_t dynamic_shared_size, uint32_t stack_size)
+    uint64_t lanes, uint32_t dynamic_shared_size, uint32_t stack_size)
 {
-	uint64_t lanes = launch_lanes(kernel, variant, block);
 	uint64_t rows = (uint64_t)block[1] * block[2];
 	uint64_t warps = variant->needs & IMAGE_NEED_ROWS
 	    ? (block[0] + lanes - 1) / lanes * rows

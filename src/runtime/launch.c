@@ -168,9 +168,9 @@ provide_scratch(struct attempt *attempt, const struct rt_plan *plan)
 	uint64_t blocks =
 	    (uint64_t)header->grid[0] * header->grid[1] * header->grid[2];
 
-	header->scratch_size =
-	    launch_scratch_size(attempt->kernel->info, plan->variant,
-		header->block, header->dynamic_shared_size, plan->stack_size);
+	header->scratch_size = launch_scratch_size(attempt->kernel->info,
+	    plan->variant, header->block, plan->lanes,
+	    header->dynamic_shared_size, plan->stack_size);
 	header->workers =
 	    rt_variant_workers(stream->device, blocks, header->scratch_size);
 

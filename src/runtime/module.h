@@ -46,6 +46,7 @@ struct rt_plan {
 	bool arguments_in_memory;
 	bool tight_memory;
 	bool flat_block;
+	bool seamless;
 	bool host_memory;
 	bool constant_argument;
 };

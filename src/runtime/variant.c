@@ -70,7 +70,7 @@ count_builds(const struct rt_kernel *kernel, const struct rt_device *device,
 static void
 make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
     const struct image_variant *variant, const uint32_t block[3],
-    struct rt_plan *plan)
+    uint32_t grid_x, struct rt_plan *plan)
 {
 	const struct rt_memory *memory = &device->context.memory;
 	bool warp = variant->form == IMAGE_FORM_WARP;
@@ -78,7 +78,8 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 	*plan = (struct rt_plan){
 	    .variant = variant,
 	    .block = {block[0], block[1], block[2]},
-	    .lanes = warp ? launch_lanes(kernel->info, variant, block) : 0,
+	    .seamless =
+		launch_is_seamless(kernel->info, variant, block[0], grid_x),
 	    .stack_size = launch_stack_size(kernel->info,
 		(uint32_t)device->context.limits[cudaLimitStackSize]),
 	    .flat_block = !warp &&
@@ -90,6 +91,10 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 	    .tight_memory =
 		device->host_shared && !LIST_EMPTY(&memory->registered),
 	};
+	if (warp)
+		plan->lanes = plan->seamless
+		    ? 32
+		    : launch_lanes(kernel->info, variant, block);
 	if (device->storage[RT_POOL_DEVICE] == RT_STORAGE_ARENA)
 		for (plan->arenas = 1; plan->arenas < memory->slab_count;)
 			plan->arenas *= 2;
@@ -126,7 +131,9 @@ obstacle(const struct rt_device *device, const struct rt_kernel *kernel,
 	    allocation_bound(device) > variant->allocation_limit)
 		return "an allocation is too large";
 	if (variant->form == IMAGE_FORM_WARP)
-		return launch_lanes(kernel->info, variant, block)
+		return launch_lanes(kernel->info, variant, block) ||
+			launch_is_seamless(kernel->info, variant, block[0],
+			    launch->grid.x)
 		    ? NULL
 		    : "its block has the wrong shape";
 	if ((size_t)block[0] * block[1] * block[2] > device->max_group ||
@@ -159,7 +166,7 @@ choose_in(enum image_form form, const struct rt_device *device,
 		reason = obstacle(device, kernel, variant, block, launch);
 		if (reason)
 			continue;
-		make_plan(device, kernel, variant, block, plan);
+		make_plan(device, kernel, variant, block, launch->grid.x, plan);
 
 		const struct rt_program *program =
 		    rt_program_find(kernel, device, plan);
@@ -250,6 +257,8 @@ rt_variant_options(const struct rt_device *device, const struct rt_plan *plan,
 		append(options, " -DHD_CONSTANT_ARGUMENT");
 	if (plan->lanes)
 		append(options, " -DHD_LANES=%u", plan->lanes);
+	if (plan->seamless)
+		append(options, " -DHD_SEAMLESS");
 	if (plan->arenas)
 		append(options, " -DHD_ARENAS=%u", plan->arenas);
 	if (plan->stack_size)
