@@ -71,6 +71,8 @@ typedef uint vbool;
 #define BITS(comparison) hv_bits(TO(vint, comparison))
 #define EXPAND(mask) ((SPLAT(vuint, mask) & SPLAT(vuint, 1) << HV_LANE) != 0)
 #define SELECT(S, comparison, a, b) (TO(S, comparison) ? (a) : (b))
+#define BLEND(S, mask, a, b) \
+	(HD_LIKELY(mask == HV_ALL) ? (a) : SELECT(S, EXPAND(mask), a, b))
 #define MERGE(mask, a, b) ((mask) & (a) | ~(mask) & (b))
 #define RAMP(V, start, stride) \
 	(SPLAT(V, start) + TO(V, HV_LANE) * TO(V, SPLAT(vlong, stride)))

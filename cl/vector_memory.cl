@@ -83,11 +83,28 @@ hv_steps_by(vint index, uint step, vbool mask)
 #define HV_FIELD_4_i8 HV_QUARTER
 #define HV_FIELD_4_i16 HV_QUARTER
 #define HV_FIELD_4_i64 HV_QUARTER
-#ifdef HV_HAS_X86
-#define HV_FIELD_4_i32(T, at, field) hv_x86_field(at, field)
-#else
-#define HV_FIELD_4_i32 HV_QUARTER
-#endif
+#define HV_FIELD_4_i32(T, at, field) ((vuint)(HV_PIECES(HV_COLUMN, at, field)))
+#define HV_COLUMN(i, at, field) hv_column(at + 128 * i, 16, field)
+
+typedef float4 __attribute__((may_alias, aligned(4))) hv_quad;
+
+#define HV_QUADS(at, bytes, i) \
+	(float8)(*(__global hv_quad *)(at + i * bytes), \
+	    *(__global hv_quad *)(at + (i + 4) * bytes))
+#define HV_MIX(a, b, high) \
+	(high ? __builtin_shufflevector(a, b, 2, 10, 3, 11, 6, 14, 7, 15) \
+	      : __builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13))
+
+/* Transposes eight rows of four words; their columns share the work. */
+HD_INLINE uint8
+hv_column(ulong at, long bytes, uint column)
+{
+	float8 a = HV_QUADS(at, bytes, 0), b = HV_QUADS(at, bytes, 1);
+	float8 c = HV_QUADS(at, bytes, 2), d = HV_QUADS(at, bytes, 3);
+	float8 even = HV_MIX(a, c, column & 2), odd = HV_MIX(b, d, column & 2);
+
+	return as_uint8(HV_MIX(even, odd, column & 1));
+}
 
 #define HV_STRIDED_LOAD(N, T, size, step) \
 	HV_SPAN(T, step, size) \
@@ -149,6 +166,12 @@ hv_is_straight(int start, int step)
 			return hv_gather_each_##N(base, HV_STEPS(start, step), \
 			    scale, mask); \
 		base += (long)(int)start * scale; \
+		return (v##T)(HV_PIECES(HV_PICK, T, size)); \
+	} \
+	HD_OUTLINE v##T hv_gather_##N##_spaced(ulong base, long bytes, vbool mask) \
+	{ \
+		if (mask != HV_ALL) \
+			return hv_load_each_##N(RAMP(vulong, base, bytes), mask); \
 		return (v##T)(HV_PIECES(HV_PICK, T, size)); \
 	} \
 	HV_STRIDED_LOAD(N, T, size, 1) \
@@ -226,6 +249,13 @@ hv_is_straight(int start, int step)
 		base += (long)(int)start * scale; \
 		_Pragma("unroll") for (uint lane = 0; lane < HD_LANES; lane++) \
 			HV_ELEMENT(T, size, base + lane * bytes) = value[lane]; \
+	} \
+	HD_OUTLINE void hv_scatter_##N##_spaced(ulong base, long bytes, \
+	    v##T value, vbool mask) \
+	{ \
+		LANES(T) x = {value}; \
+		EACH_LANE_FAST(lane, mask, \
+		    HV_ELEMENT(T, size, base + lane * bytes) = x.lanes[lane]) \
 	} \
 	HD_INLINE void hv_scatter_##N##_near(ulong base, vint index, int scale, \
 	    v##T value, vbool mask) \

@@ -33,28 +33,8 @@ hv_bits(vint x)
 #define HV_STORE_SOME_i32(at, x, mask) HV_PIECES(HV_X86_STORE, at, x, mask)
 #endif
 
-typedef float4 __attribute__((may_alias, aligned(4))) hv_x86_quad;
-
-/* Transposes eight structs of four words; their fields share the work. */
-#define HV_X86_PAIR(at, i) \
-	(float8)(((__global hv_x86_quad *)(at))[i], \
-	    ((__global hv_x86_quad *)(at))[i + 4])
-#define HV_X86_MIX(a, b, high) \
-	(high ? __builtin_shufflevector(a, b, 2, 10, 3, 11, 6, 14, 7, 15) \
-	      : __builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13))
-
-HD_INLINE uint8
-hv_x86_field_piece(ulong at, uint field)
-{
-	float8 a = HV_X86_PAIR(at, 0), b = HV_X86_PAIR(at, 1);
-	float8 c = HV_X86_PAIR(at, 2), d = HV_X86_PAIR(at, 3);
-	float8 even = HV_X86_MIX(a, c, field & 2), odd = HV_X86_MIX(b, d, field & 2);
-
-	return as_uint8(HV_X86_MIX(even, odd, field & 1));
-}
-
-#define HV_X86_FIELD(i, at, field) hv_x86_field_piece(at + 128 * i, field)
-#define hv_x86_field(at, field) ((vuint)(HV_PIECES(HV_X86_FIELD, at, field)))
+#define HV_SHUFFLE_PIECE(x, source) \
+	as_uint8(__builtin_ia32_permvarsi256(as_int8(x), as_int8(source)))
 
 #define HV_X86_GATHER(i, base, index, scale, on) \
 	as_uint8(__builtin_ia32_gatherd_d256((int8)0, (const int *)base, \
@@ -75,8 +55,7 @@ hv_x86_gather(ulong base, vint index, int scale, vbool mask)
 }
 
 #if HD_LANES == 32
-#define HV_X86_PICK(i, x, source) \
-	as_uint8(__builtin_ia32_permvarsi256(as_int8(HV_PIECE(i, x)), source))
+#define HV_X86_PICK(i, x, source) HV_SHUFFLE_PIECE(HV_PIECE(i, x), source)
 
 HD_INLINE uint8
 hv_x86_permute_piece(vuint x, int8 source)

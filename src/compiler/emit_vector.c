@@ -49,21 +49,38 @@ emit_by_lane(struct emitter *e, const struct ir_value *value)
 	emit_end(e, value);
 }
 
+/* Memory that this block alone can see. */
+static bool
+is_own(const struct ir_value *access)
+{
+	return access->space == IR_SHARED || access->space == IR_PRIVATE;
+}
+
 static const char *
 indexed_template(const struct ir_value *access)
 {
 	bool loads = access->op == IR_GATHER;
 
+	if (access->flags & IR_WALKS)
+		return access->flags & IR_SPACED
+		    ? "_spaced_walk($u0, $u1"
+		    : "_strided_walk($u0, $u1, $u2, $I";
 	if (access->flags & IR_STRIDED)
 		return loads ? "_strided($u0, $u1, $u2, $I"
 			     : "_strided($u0, $u2, $u3, $I";
+	if (access->flags & IR_SPACED)
+		return loads ? "_spaced($u0, $u1" : "_spaced($u0, $u2";
+	if (access->flags & IR_CROSSED && !loads && is_own(access))
+		return "_crossed_own($u0, $u2";
+	if (access->flags & IR_CROSSED)
+		return loads ? "_crossed($u0, $u1" : "_crossed($u0, $u2";
 	if (access->flags & IR_OFTEN_REGULAR)
 		return loads ? "_near($u0, AS(vint, $1), $I"
 			     : "_near($u0, AS(vint, $2), $I";
 	return loads ? "($u0, AS(vint, $1), $I" : "($u0, AS(vint, $2), $I";
 }
 
-/* The library moves integers; "own" memory is seen by this block alone. */
+/* The library moves integers. */
 static void
 emit_access(struct emitter *e, const struct ir_value *access)
 {
@@ -71,7 +88,6 @@ emit_access(struct emitter *e, const struct ir_value *access)
 	const char *name = ir_type_name(ir_integer_type(ir_size(type)));
 	const char *bits =
 	    emit_type_name(ir_integer_type(ir_size(type)), false, true);
-	bool own = access->space == IR_SHARED || access->space == IR_PRIVATE;
 	const char *rest = "($0";
 	unsigned stored = access->op == IR_STORE_RAMP ? access->count - 1
 						      : access->type == IR_VOID;
@@ -86,7 +102,7 @@ emit_access(struct emitter *e, const struct ir_value *access)
 		emit(e, "hv_store_%s", name);
 		if (access->count > 2)
 			emit(e, "_by_%u", access->count - 1);
-		else if (own)
+		else if (is_own(access))
 			emit(e, "_own");
 		rest = "($u0";
 	} else if (access->op == IR_GATHER || access->op == IR_SCATTER) {
@@ -101,6 +117,8 @@ emit_access(struct emitter *e, const struct ir_value *access)
 		rest = "($u0";
 	}
 	emit_template(e, access, rest, true);
+	if (access->flags & IR_WALKS)
+		emit(e, ", lines%u, &held%u", access->id, access->id);
 	for (unsigned i = 1; i <= stored; i++) {
 		emit(e, ", AS(%s, ", bits);
 		emit_widened(e, access->operands[i]);

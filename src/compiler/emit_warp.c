@@ -10,6 +10,7 @@
 #include "config.h"
 
 #include "compiler/emit.h"
+#include "compiler/indices.h"
 #include "compiler/passes.h"
 
 /* The state's resume and mask, and padding for the scalars. */
@@ -19,6 +20,16 @@ static const char *
 home_of(const struct ir_block *block)
 {
 	return block->suspended ? "s->" : "";
+}
+
+/* Whether lanes come to a block together but for those at an array's edge. */
+static bool
+follows_bounds(const struct ir_block *block)
+{
+	const struct ir_block *fork = block->dominator;
+
+	return schedule_diverges(fork) &&
+	    is_bounds_test(fork->last->operands[0], 0);
 }
 
 static void
@@ -36,7 +47,10 @@ emit_phi_copy(struct emitter *e, const struct ir_value *phi,
 		if (phi->type == IR_BOOL)
 			emit(e, "MERGE(%s, ", lanes);
 		else
-			emit(e, "SELECT(%s, EXPAND(%s), ",
+			emit(e,
+			    follows_bounds(phi->block)
+				? "BLEND(%s, %s, "
+				: "SELECT(%s, EXPAND(%s), ",
 			    emit_type_name(ir_integer_type(ir_size(phi->type)),
 				true, true),
 			    lanes);
@@ -236,6 +250,9 @@ emit_variables(struct emitter *e)
 		if (block->collects && !block->suspended &&
 		    emit_includes(e, block))
 			emit(e, "\tuint w%u = 0;\n", block->index);
+	IR_EACH_VALUE(value, e->function)
+		if (value->op == IR_FORGET && emit_includes(e, value->block))
+			emit(e, "\tHV_WALK(%u);\n", (unsigned)value->immediate);
 	emit_phi_variables(e, "\t");
 }
 

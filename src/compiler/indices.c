@@ -114,7 +114,7 @@ find_step(struct ir_builder *b, struct ir_value *index, unsigned depth,
 		bool ramp = index->op == IR_RAMP;
 
 		*start = ramp ? index->operands[0] : index;
-		*step = ir_constant(b, IR_I32,
+		*step = ir_constant(b, index->type,
 		    ramp ? index->immediate : (uint64_t)index->shape.stride);
 		return true;
 	}
@@ -136,6 +136,22 @@ find_step(struct ir_builder *b, struct ir_value *index, unsigned depth,
 		*step = ir_binary(b, IR_MUL, steps[1], starts[0]);
 	else
 		return false;
+	return true;
+}
+
+bool
+is_bounds_test(const struct ir_value *mask, unsigned depth)
+{
+	if (mask->shape.kind == IR_UNIFORM || mask->op == IR_RAMP_LT ||
+	    mask->op == IR_RAMP_EQ)
+		return true;
+	if (depth == MAX_DEPTH ||
+	    (mask->op != IR_AND && mask->op != IR_OR && mask->op != IR_XOR &&
+		mask->op != IR_SELECT))
+		return false;
+	for (unsigned i = 0; i < mask->count; i++)
+		if (!is_bounds_test(mask->operands[i], depth + 1))
+			return false;
 	return true;
 }
 

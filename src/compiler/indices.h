@@ -18,6 +18,8 @@ bool find_step(struct ir_builder *b, struct ir_value *index, unsigned depth,
 /* Move the uniform terms of a sum into *uniform, and return the rest. */
 struct ir_value *split_uniform(struct ir_builder *b, struct ir_value *index,
     unsigned depth, struct ir_value **uniform);
+/* Once ramps are lowered: a lane mask that is mostly full or empty. */
+bool is_bounds_test(const struct ir_value *mask, unsigned depth);
 /* The constant part of a sum, such as an address. */
 uint64_t constant_part(const struct ir_value *value, unsigned depth);
 

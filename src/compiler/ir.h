@@ -45,6 +45,10 @@ enum ir_flag {
 	IR_OFTEN_REGULAR = 1 << 6, /* a gather or scatter worth testing */
 	IR_STRIDED = 1 << 7,	   /* one whose index is a start and a step */
 	IR_NO_UNSIGNED_WRAP = 1 << 8,
+	/* For an index, these two have a uniform value. */
+	IR_SPACED = 1 << 9,   /* the bytes from one lane to the next */
+	IR_CROSSED = 1 << 10, /* what to xor with the lane's number */
+	IR_WALKS = 1 << 11,   /* see mark_row_walks.c */
 };
 
 struct ir_location {

@@ -111,6 +111,8 @@ enum ir_class {
 	/* A base, and last a signed 32-bit index that the immediate scales. */ \
 	X(GATHER,	READ,	NULL, NULL) \
 	X(SCATTER,	EFFECT,	NULL, NULL) \
+	/* Empties the lines of the walk whose id is the immediate. */ \
+	X(FORGET,	EFFECT,	"held$I = 0", NULL) \
 	\
 	X(JUMP,		END,	NULL, NULL) \
 	X(BRANCH,	END,	NULL, NULL) \

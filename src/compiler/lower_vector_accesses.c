@@ -191,11 +191,17 @@ rewrite(struct address *a, struct ir_value *access, enum ir_op op,
 	access->immediate = (uint64_t)step;
 }
 
+static enum ir_op
+indexed_op(const struct ir_value *access)
+{
+	return access->op == IR_LOAD ? IR_GATHER : IR_SCATTER;
+}
+
 static void
 rewrite_indexed(struct address *a, struct ir_value *access,
     struct ir_value *index, int64_t scale)
 {
-	enum ir_op op = access->op == IR_LOAD ? IR_GATHER : IR_SCATTER;
+	enum ir_op op = indexed_op(access);
 	struct ir_value *start, *step;
 
 	if (access->op == IR_ATOMIC) {
@@ -331,8 +337,64 @@ lower_regular(struct address *a, struct ir_value *access, int64_t scale)
 	if (is_far(access))
 		limit_allocations(b->function, (uint64_t)scale << 31);
 	access->flags |= IR_OFTEN_REGULAR;
-	rewrite(a, access, access->op == IR_LOAD ? IR_GATHER : IR_SCATTER,
+	rewrite(a, access, indexed_op(access),
 	    ir_with(b, IR_MUL, index, term->scale / scale), scale);
+}
+
+/* A lane's own index, xor a uniform value, permutes 32 neighbours. */
+static bool
+lower_crossed(struct address *a, struct ir_value *access)
+{
+	const struct term *term = &a->terms[0];
+	struct ir_builder *b = &a->b;
+
+	if (term->value->op != IR_XOR || term->value->type != IR_I32 ||
+	    term->scale != 4 || ir_size(ir_access_type(access)) != 4 ||
+	    access->op == IR_ATOMIC)
+		return false;
+
+	bool swapped = term->value->operands[0]->shape.kind == IR_UNIFORM;
+	struct ir_value *own = term->value->operands[swapped];
+	struct ir_value *flip = term->value->operands[!swapped];
+
+	if (own->shape.kind != IR_LINEAR || own->shape.stride != 1 ||
+	    own->shape.zeros < 5 || flip->shape.kind != IR_UNIFORM)
+		return false;
+
+	struct ir_value *first =
+	    ir_with(b, IR_AND, ir_binary(b, IR_XOR, own, flip), ~31u);
+
+	first = ir_resize(b, first, IR_I64, is_signed(term));
+	a->offset =
+	    ir_binary(b, IR_ADD, a->offset, ir_with(b, IR_MUL, first, 4));
+	access->flags |= IR_CROSSED;
+	rewrite(a, access, indexed_op(access), ir_with(b, IR_AND, flip, 31), 4);
+	return true;
+}
+
+/* In 64 bits, such as size_t row * width, even steps cannot wrap. */
+static bool
+lower_spaced(struct address *a, struct ir_value *access)
+{
+	struct ir_builder *b = &a->b;
+	struct ir_value *bytes = ir_constant(b, IR_I64, (uint64_t)a->stride);
+	struct ir_value *offset = a->offset, *start, *step;
+
+	for (unsigned i = 0; i < a->count; i++) {
+		const struct term *term = &a->terms[i];
+
+		if (access->op == IR_ATOMIC || term->conversion ||
+		    !find_step(b, term->value, 0, &start, &step))
+			return false;
+		offset = ir_binary(b, IR_ADD, offset,
+		    ir_with(b, IR_MUL, start, term->scale));
+		bytes = ir_binary(b, IR_ADD, bytes,
+		    ir_with(b, IR_MUL, step, term->scale));
+	}
+	a->offset = offset;
+	access->flags |= IR_SPACED;
+	rewrite(a, access, indexed_op(access), bytes, 1);
+	return true;
 }
 
 static bool
@@ -343,7 +405,9 @@ lower_indexed(struct address *a, struct ir_value *access)
 	struct ir_value *start, *step;
 
 	if (a->count != 1 || a->stride || !term->conversion)
-		return false;
+		return lower_spaced(a, access);
+	if (lower_crossed(a, access))
+		return true;
 	scale = scale > 8 ? 8 : scale;
 	if (term->value->type == IR_I32 && access->op != IR_ATOMIC &&
 	    is_often_regular(term->value, 0) &&

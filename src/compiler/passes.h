@@ -46,6 +46,7 @@ void analyze_shapes(struct unit *unit);
 void mark_common_values(struct unit *unit);
 void split_inductions(struct unit *unit);
 void lower_vector_accesses(struct unit *unit);
+void mark_row_walks(struct unit *unit);
 void lower_ramps(struct unit *unit);
 void find_phases(struct unit *unit);
 void save_across_barriers(struct unit *unit);

@@ -19,6 +19,7 @@ struct usage {
 	bool atomics;
 	bool calls;
 	bool heap;
+	bool patterns;
 	bool warp_operations;
 	bool barrier_counts;
 	bool parameters;
@@ -33,6 +34,7 @@ note_usage(struct usage *usage, const struct ir_value *value)
 	if (value->op == IR_LOAD || value->op == IR_STORE ||
 	    (value->op >= IR_LOAD_RAMP && value->op <= IR_SCATTER))
 		usage->access_sizes |= ir_size(ir_access_type(value));
+	usage->patterns |= (value->flags & (IR_CROSSED | IR_WALKS)) != 0;
 	usage->calls |= value->op == IR_CALL;
 	usage->heap |= value->op == IR_CALL &&
 	    (!strcmp(value->name, "malloc") || !strcmp(value->name, "free"));
@@ -99,6 +101,7 @@ add_library(struct image *image, struct image_variant *variant,
 	    {"vector_x86", e->vector},
 	    {"vector_math", e->vector},
 	    {"vector_memory", e->vector},
+	    {"vector_patterns", usage->patterns},
 	    {"vector_warps", e->vector},
 	    {"atomics", usage->atomics},
 	    {"log", usage->calls},

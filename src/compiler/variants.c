@@ -47,6 +47,7 @@ static const struct pass {
     PASS(split_inductions, VECTOR),
     PASS(analyze_shapes, VECTOR),
     PASS(lower_vector_accesses, VECTOR),
+    PASS(mark_row_walks, VECTOR),
     PASS(lower_ramps, VECTOR),
     PASS(find_phases, VECTOR),
     PASS(save_across_barriers, VECTOR),
@@ -63,6 +64,7 @@ struct translation {
 	struct unit unit;
 	enum style style;
 	struct hazards hazards; /* of the unit */
+	bool seamless;		/* the same */
 };
 
 static char *
@@ -175,10 +177,8 @@ lower(struct translation *t, enum style style, enum grouping grouping)
 		 */
 		if (passes[i].run == split_inductions) {
 			t->hazards = find_hazards(&t->unit);
-			if (grouping == GROUP_ROW &&
-			    prefers_wide_vectors(t->unit.function) &&
-			    !sees_block_width(t->unit.function))
-				t->out->flags |= IMAGE_KERNEL_SEAMLESS;
+			t->seamless = grouping == GROUP_ROW &&
+			    !sees_block_width(t->unit.function);
 		}
 		if (passes[i].styles & style && !run_pass(t, &passes[i]))
 			return false;
@@ -267,6 +267,8 @@ add_warp_variants(struct translation *t)
 		if (t->hazards.polling || t->hazards.rendezvous ||
 		    (!i && prefers_scalars(t->unit.function)))
 			break;
+		if (t->seamless && prefers_wide_vectors(t->unit.function))
+			t->out->flags |= IMAGE_KERNEL_SEAMLESS;
 		t->unit.function->by_rows = shapes[i].needs & IMAGE_NEED_ROWS &&
 		    prefers_rows(t->unit.function);
 		add_variant(t, shapes[i].name,

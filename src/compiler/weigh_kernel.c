@@ -1,7 +1,7 @@
 /*
  * Choose how a CPU runs a kernel whose threads are independent.
  *
- * Needs: shapes; and to prefer scalars or rows, accesses and ramps lowered.
+ * Needs: vector accesses and ramps lowered.
  */
 #include "config.h"
 
@@ -18,7 +18,8 @@ static bool
 goes_by_lane(const struct ir_value *value)
 {
 	if (value->op == IR_GATHER || value->op == IR_SCATTER)
-		return !(value->flags & (IR_OFTEN_REGULAR | IR_STRIDED));
+		return !(value->flags &
+		    (IR_OFTEN_REGULAR | IR_STRIDED | IR_SPACED | IR_CROSSED));
 	return ir_is_access(value) &&
 	    (value->operands[0]->shape.kind == IR_VARYING || value->immediate);
 }
