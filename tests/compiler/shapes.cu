@@ -73,6 +73,31 @@ columns(const int *in, int *out, int width)
 	out[threadIdx.x] = in[threadIdx.x * width];
 }
 
+// row_sums.warp has hv_gather_i32_spaced_walk
+// row_sums.warp has hv_gather_i32_strided_walk
+__global__ void
+row_sums(const int *in, int *out, int width, size_t pitch)
+{
+	int row = blockIdx.x * blockDim.x + threadIdx.x, sum = 0;
+
+	for (int i = 0; i < width; i++)
+		sum += in[row * width + i] * in[row * pitch + i];
+	out[row] = sum;
+}
+
+// butterfly.warp has hv_gather_i32_crossed
+// butterfly.warp has hv_scatter_i32_crossed_own
+// butterfly.warp has HV_END_PHASE
+__global__ void
+butterfly(int *words, int flip)
+{
+	__shared__ int tile[64];
+
+	tile[threadIdx.x ^ flip] = words[threadIdx.x ^ flip];
+	__syncthreads();
+	words[threadIdx.x] = tile[63 - threadIdx.x];
+}
+
 // chasing.warp is missing
 // chasing.warp-lanes has HD_EACH_THREAD
 __global__ void

@@ -127,6 +127,7 @@ const struct production indices[] = {
 	{4, BLOCK, 0, "{$l * args.count + $l|(u32)$l * u0 + 1|$l * args.narrow}"},
 	{2, BLOCK, NESTS, "{least|greatest}<int>($l, $l)"},
 	{3, BLOCK, 0, "$i"},
+	{3, THREAD, 0, "{threadIdx.x|(int)t|(int)g} ^ {args.few|(int)(u0 & 63)}"},
 	{4, BLOCK, 0, "({i8|u8})$i {|* 3|+ $l|+ (i64)$l}"},
 	{6, BLOCK, WRAPPING, "$w"},
 	{3, BLOCK, WRAPPING, "(i64)((u32)$l - {20u|u0}) - 0xffffff00ll"},

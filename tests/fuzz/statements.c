@@ -121,6 +121,9 @@ const struct production statements[] = {
 	    "for (const $Y *at = (const $Y *)in + {g|(i8)$i|$l % 64}, "
 	    "*end = at + {64|($i & 127)}; at < end; at += {31|blockDim.x + 9}) "
 	    "v3 += (u32)at[{0|0|1|t}];"},
+	{3, THREAD, 0,
+	    "for ({int|u32|size_t} k = {0|1}; k < args.count; k++) v3 = v3 * 3 + "
+	    "in[{(int)|(i64)|}{threadIdx.x|t} * {args.few|args.count|9} + k];"},
 	{4, THREAD, NESTS, "$S"},
 	{12, THREAD, NESTS | GOTOS, "$G"},
 	{14, THREAD, IN_LOOP, "$X"},
