@@ -19,6 +19,8 @@
 	__attribute__((device, annotate("heddle.managed"), \
 	    section("heddle.managed")))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __cluster_dims__(...) \
+	_Pragma("GCC error \"thread block clusters are not supported by Heddle\"")
 #else
 #define __host__
 #define __device__
@@ -27,6 +29,7 @@
 #define __constant__
 #define __managed__
 #define __launch_bounds__(...)
+#define __cluster_dims__(...)
 #endif
 
 #define __forceinline__ __inline__ __attribute__((always_inline))
@@ -37,6 +40,7 @@
 #define __grid_constant__
 #define __inline_hint__
 #define __maxnreg__(count)
+#define __nv_pure__
 
 #define CUDARTAPI
 #define CUDART_CB
