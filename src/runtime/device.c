@@ -112,7 +112,7 @@ rt_device_waited(struct rt_device *device, cl_int status)
 	if (status == CL_SUCCESS)
 		status = context->task_status;
 	if (status == CL_SUCCESS && context->log_unread)
-		status = rt_output_collect(device);
+		status = rt_output_collect(device, NULL);
 	if (status != CL_SUCCESS && !context->fault) {
 		/* Drivers do not say more, and it is what usually happened. */
 		context->fault = device->cpu ? cudaErrorLaunchFailure

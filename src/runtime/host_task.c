@@ -10,6 +10,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "runtime/module.h"
 #include "runtime/stream.h"
 
 struct entry {
@@ -161,26 +162,45 @@ rt_task_enqueue(struct rt_stream *stream, struct rt_task task)
 	return cudaSuccess;
 }
 
+struct queued_call {
+	struct rt_call call;
+	const struct rt_stream *stream;
+	bool after_output; /* kernels before it may have printed or failed */
+};
+
 static cl_int
 run_call(void *data)
 {
-	const struct rt_call *call = data;
+	const struct queued_call *queued = data;
+	const struct rt_call *call = &queued->call;
+	cudaError_t fault = cudaSuccess;
+	cl_int status = CL_SUCCESS;
 
+	/* Nobody waits for a gate while holding the lock. */
+	if (queued->after_output) {
+		struct rt_device *device = queued->stream->device;
+
+		rt_lock();
+		status = rt_output_collect(device, queued->stream);
+		fault = device->context.fault;
+		rt_unlock();
+	}
 	if (call->callback)
-		call->callback(call->stream, cudaSuccess, call->data);
+		call->callback(call->stream, fault, call->data);
 	else
 		call->function(call->data);
-	return CL_SUCCESS;
+	return status;
 }
 
 cudaError_t
 rt_call_enqueue(struct rt_stream *stream, const struct rt_call *call)
 {
-	struct rt_call *copy = malloc(sizeof *copy);
+	struct queued_call *queued = malloc(sizeof *queued);
 
-	if (!copy)
+	if (!queued)
 		return rt_no_memory();
-	*copy = *call;
+	*queued = (struct queued_call){*call, stream,
+	    stream->device->context.log_unread};
 	return rt_task_enqueue(stream,
-	    (struct rt_task){run_call, free, copy, true});
+	    (struct rt_task){run_call, free, queued, true});
 }

@@ -172,7 +172,11 @@ cudaError_t rt_plain_program(struct rt_module *module, struct rt_device *device,
 
 /* output.c */
 cudaError_t rt_output_open(struct rt_device *device);
-/* Prints what finished kernels have logged, and notes their fault. */
-cl_int rt_output_collect(struct rt_device *device);
+/*
+ * Prints what finished kernels have logged, and notes their fault.  A stream
+ * that is held, if any, stands at a host task and so runs no kernel.
+ */
+cl_int rt_output_collect(struct rt_device *device,
+    const struct rt_stream *held);
 
 #endif

@@ -1,7 +1,8 @@
 /*
  * The log that kernels print, assert and trap into.  There is one for each
  * device, so its records are in the order in which they happened.  It is
- * emptied at a wait, provided that no kernel that writes to it is in flight.
+ * emptied at a wait and before a host function, provided that no kernel that
+ * writes to it is in flight.
  */
 #include "config.h"
 
@@ -57,12 +58,12 @@ rt_output_open(struct rt_device *device)
 }
 
 static bool
-is_in_use(const struct rt_context *context)
+is_in_use(const struct rt_context *context, const struct rt_stream *held)
 {
 	const struct rt_stream *stream;
 
 	TAILQ_FOREACH(stream, &context->busy, busy_link)
-	if (stream->log_serial &&
+	if (stream != held && stream->log_serial &&
 	    (!stream->log_marker ||
 		rt_marker_state(stream->log_marker) > CL_COMPLETE))
 		return true;
@@ -94,10 +95,10 @@ print(struct rt_block *log, const struct launch_log *header)
 }
 
 cl_int
-rt_output_collect(struct rt_device *device)
+rt_output_collect(struct rt_device *device, const struct rt_stream *held)
 {
 	struct rt_context *context = &device->context;
-	bool in_use = is_in_use(context);
+	bool in_use = is_in_use(context, held);
 	struct launch_log header;
 	cl_int status = rt_block_read(context->log, 0, &header, sizeof header);
 
@@ -108,7 +109,7 @@ rt_output_collect(struct rt_device *device)
 	/* After a fault, there may be no later chance. */
 	if (in_use && !header.fault)
 		return CL_SUCCESS;
-	context->log_unread = in_use;
+	context->log_unread = in_use || held;
 	return header.used || header.lost ? print(context->log, &header)
 					  : CL_SUCCESS;
 }

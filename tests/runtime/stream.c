@@ -1,6 +1,7 @@
 /* Streams, events and host functions. */
 #include "config.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -176,6 +177,36 @@ START_TEST(output_comes_in_order_at_a_wait)
 }
 END_TEST
 
+static void
+announce(cudaStream_t stream, cudaError_t status, void *data)
+{
+	(void)stream, (void)data;
+	printf("%s\n", cudaGetErrorName(status));
+}
+
+START_TEST(a_callback_follows_earlier_output_and_faults)
+{
+	atomic_bool gate = false;
+
+	use_mode(_i);
+	start_listening(STDOUT_FILENO);
+	OK(cudaLaunchHostFunc(NULL, wait_at_gate, &gate));
+	for (int i = 1; i <= 2; i++) {
+		OK(report(i, NULL));
+		OK(cudaStreamAddCallback(NULL, announce, NULL, 0));
+	}
+	OK(report(-1, NULL));
+	OK(cudaStreamAddCallback(NULL, announce, NULL, 0));
+	gate = true;
+	FAILS(cudaDeviceSynchronize(), Assert);
+
+	const char *text = stop_listening();
+	ck_assert_ptr_eq(text,
+	    strstr(text, "value 1\ncudaSuccess\nvalue 2\ncudaSuccess\n"));
+	ck_assert_ptr_nonnull(strstr(text, "cudaErrorAssert\n"));
+}
+END_TEST
+
 START_TEST(a_fault_lasts_until_a_reset)
 {
 	void *pointer;
@@ -224,6 +255,7 @@ add_stream_tests(TCase *tests)
 	tcase_add_test(tests, launches_block_when_asked_to);
 	tcase_add_test(tests, thousands_of_launches_keep_their_order);
 	add_in_all_modes(tests, output_comes_in_order_at_a_wait);
+	add_in_all_modes(tests, a_callback_follows_earlier_output_and_faults);
 	add_in_all_modes(tests, a_fault_lasts_until_a_reset);
 	tcase_add_test(tests, streams_remember_their_settings);
 }
