@@ -181,7 +181,7 @@ get_variable(void **pointer, size_t *size, cudaLibrary_t library,
 	if (pointer)
 		error = rt_variable_address(module, variable, pointer);
 	if (!error && pointer)
-		rt_shadow_expose(*pointer);
+		rt_shadow_write_at(*pointer, NULL, 0);
 	if (!error && size)
 		*size = variable->size;
 	return error;

@@ -160,6 +160,7 @@ cl_int rt_mirrors_download(void *device);
 /* shadow.c: notes a write, of unknown bytes if they are null.  Takes null. */
 void rt_shadow_write(struct rt_block *block, size_t offset, const void *bytes,
     size_t size);
+void rt_shadow_write_at(const void *address, const void *bytes, size_t size);
 
 /* transfer.c: these block, outside any stream, and keep the lock. */
 cl_int rt_block_read(const struct rt_block *block, size_t offset, void *to,

@@ -94,8 +94,6 @@ void rt_names_forget(struct rt_module *module);
 
 /* shadow.c */
 void rt_shadow_create(const struct rt_module *module, struct rt_device *device);
-/* The user has this address, and kernels may write through it. */
-void rt_shadow_expose(const void *address);
 /* The bytes that the kernel would read if it were launched now, or null. */
 const void *rt_shadow_of(const struct rt_kernel *kernel,
     const struct rt_device *device);

@@ -50,13 +50,13 @@ rt_shadow_write(struct rt_block *block, size_t offset, const void *bytes,
 }
 
 void
-rt_shadow_expose(const void *address)
+rt_shadow_write_at(const void *address, const void *bytes, size_t size)
 {
 	struct rt_block *block = rt_block_find(address, 1);
 
 	if (block)
 		rt_shadow_write(block, (const char *)address - block->address,
-		    NULL, 0);
+		    bytes, size);
 }
 
 /* Behind a host function, a kernel may be meant to see a later copy. */

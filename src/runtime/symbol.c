@@ -14,7 +14,8 @@ cudaGetSymbolAddress(void **pointer, const void *symbol)
 
 	if (error)
 		return error;
-	rt_shadow_expose(address);
+	/* Kernels may write through it. */
+	rt_shadow_write_at(address, NULL, 0);
 	*pointer = address;
 	return cudaSuccess;
 }

@@ -23,8 +23,7 @@
 struct end {
 	char *host;		  /* null if the host cannot reach it */
 	struct rt_device *device; /* with the buffer; null in host memory */
-	struct rt_block *block;	  /* null in pageable memory */
-	size_t start;		  /* in the block */
+	const char *shadowed;	  /* the address, if its block has a shadow */
 	cl_mem buffer;
 	size_t offset;
 	size_t pitch;
@@ -91,7 +90,7 @@ resolve(struct cudaPitchedPtr pointer, struct cudaPos at,
 		    "null pointer, or a region that does not fit");
 
 	char *address = (char *)pointer.ptr + start;
-	struct rt_block *block = rt_block_find(address, 1);
+	const struct rt_block *block = rt_block_find(address, 1);
 	if (block) {
 		size_t offset = address - block->address;
 
@@ -100,8 +99,7 @@ resolve(struct cudaPitchedPtr pointer, struct cudaPos at,
 			    "%zu bytes at %p overrun an allocation of %zu",
 			    span, (void *)address, block->size);
 		*end = end_in(block, offset);
-		end->block = block;
-		end->start = offset;
+		end->shadowed = block->shadow ? address : NULL;
 	} else if (must_be_known || rt_slab_contains(address)) {
 		return rt_invalid("%p is in no allocation", (void *)address);
 	} else {
@@ -390,14 +388,16 @@ suits_queue(const struct transfer *transfer, const struct rt_device *device)
 		from->offset + from->span <= to->offset);
 }
 
+/* Settled: the source holds the bytes that the copy reads, or has read. */
 static void
-note_write(const struct transfer *transfer)
+note_write(const struct transfer *transfer, bool settled)
 {
-	bool known =
-	    transfer->staged && transfer->extent.width == volume(transfer);
+	bool known = settled && transfer->from.pageable &&
+	    transfer->extent.width == volume(transfer);
 
-	rt_shadow_write(transfer->to.block, transfer->to.start,
-	    known ? transfer->from.host : NULL, transfer->extent.width);
+	if (transfer->to.shadowed)
+		rt_shadow_write_at(transfer->to.shadowed,
+		    known ? transfer->from.host : NULL, transfer->extent.width);
 }
 
 static cudaError_t
@@ -405,7 +405,7 @@ enqueue(struct rt_stream *stream, const struct transfer *transfer)
 {
 	if (is_empty(transfer->extent))
 		return cudaSuccess;
-	note_write(transfer);
+	note_write(transfer, transfer->staged);
 	if (!stream->busy && is_all_host(transfer) && volume(transfer) <= SMALL)
 		return rt_check(run_on_host((void *)transfer), "copying");
 	if (suits_queue(transfer, stream->device)) {
@@ -451,7 +451,6 @@ run_and_wait(struct rt_stream *stream, struct transfer *transfer)
 	    : NULL;
 	cl_int status = CL_SUCCESS;
 
-	note_write(transfer);
 	stream->references++;
 
 	cudaError_t error =
@@ -470,6 +469,7 @@ run_and_wait(struct rt_stream *stream, struct transfer *transfer)
 		rt_stream_added(stream);
 		error = rt_stream_wait(stream);
 	}
+	note_write(transfer, !error && !status);
 	rt_block_release(pinned);
 	rt_stream_release(stream);
 	return error ? error : rt_check(status, "copying");
