@@ -100,6 +100,7 @@ template_of(const struct emitter *e, const struct ir_value *value)
 					  : value->operands[0]->space];
 	/* An array may start at 0, and a loop step below it before it ends. */
 	if (value->op == IR_LT && !e->flat &&
+	    value->operands[0]->type == IR_POINTER &&
 	    (value->operands[0]->space == IR_SHARED ||
 		value->operands[0]->space == IR_PRIVATE))
 		return "(int)($0 - $1) < 0";

@@ -61,6 +61,14 @@ TEST(walk_backwards)
 	return sum + trips;
 }
 
+// What is loaded from a private array is no pointer, and compares unsigned.
+TEST(compare_private_words)
+{
+	unsigned array[4] = {t, 2, 0x90000000u, in[t]};
+
+	return array[in[t] % 4] < in[t + 1] * 128;
+}
+
 // The index times the element's size does not fit 32 bits by itself.
 TEST(large_biased_index)
 {
