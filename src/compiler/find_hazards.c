@@ -198,6 +198,31 @@ has_sibling(struct ir_function *function, const struct ir_value *operation,
 	return false;
 }
 
+static bool
+dominates(const struct ir_block *block, const struct ir_block *other)
+{
+	while (other && other->index > block->index)
+		other = other->dominator;
+	return other == block;
+}
+
+/* Whether threads part after the block, and next meet on a path around it. */
+static bool
+part_before_join(const struct ir_function *function, const struct ir_block *own)
+{
+	IR_EACH_BLOCK(join, function) {
+		unsigned edges = 0;
+
+		if (!schedule_joins(join) || dominates(own, join))
+			continue;
+		for (unsigned i = 0; i < join->preds.count; i++)
+			edges += dominates(own, ir_pred(join, i));
+		if (edges > 1)
+			return true;
+	}
+	return false;
+}
+
 static void
 keep_first(const struct ir_value **slot, const struct ir_value *value)
 {
@@ -217,6 +242,8 @@ judge_sync(struct ir_function *function, const struct ir_value *value,
 		keep_first(barrier ? &found->partial_barrier
 				   : &found->partial_warp_operation,
 		    value);
+	if (!found->branched_sync && part_before_join(function, value->block))
+		found->branched_sync = value;
 	if (!found->rendezvous && schedule_next(function, value->block) &&
 	    (function->lanes_apart || has_sibling(function, value, reached)))
 		found->rendezvous = value;

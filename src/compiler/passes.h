@@ -30,6 +30,7 @@ struct hazards {
 	const struct ir_value *rendezvous;
 	const struct ir_value *partial_barrier;
 	const struct ir_value *partial_warp_operation;
+	const struct ir_value *branched_sync;
 };
 
 void normalize_flow(struct unit *unit);

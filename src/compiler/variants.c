@@ -237,6 +237,8 @@ add_thread_variants(struct translation *t)
 	    "volatile accesses may count on a warp's lock step");
 	needs |= need(t, block.partial_warp_operation, IMAGE_NEED_NATIVE_WARPS,
 	    "only part of the block may run this warp function");
+	/* Only a CPU lacks this, and there no reason is given. */
+	needs |= block.branched_sync ? IMAGE_NEED_BRANCHED_BARRIERS : 0;
 	add_variant(t, "thread",
 	    needs |
 		need(t, block.partial_barrier, IMAGE_NEED_LOOSE_BARRIERS,

@@ -73,6 +73,8 @@ enum image_need {
 	IMAGE_NEED_ROWS = 1 << 5,
 	/* block[0] is a multiple of 32, and times grid[0] at most 2^31. */
 	IMAGE_NEED_FULL_WARPS = 1 << 6,
+	/* After a barrier in a branch, work-items may part until its end. */
+	IMAGE_NEED_BRANCHED_BARRIERS = 1 << 7,
 };
 
 struct image_variant {

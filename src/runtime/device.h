@@ -32,8 +32,8 @@ enum rt_vendor {
 enum rt_quirk {
 	/* Calls itself every type of device, and behaves as a GPU. */
 	RT_QUIRK_SIMULATOR = 1 << 0,
-	/* Cannot compile a barrier inside a while/switch machine. */
-	RT_QUIRK_NO_BARRIER_MACHINE = 1 << 1,
+	/* Gets barriers wrong in a while/switch machine and some branches. */
+	RT_QUIRK_SIMPLE_BARRIERS = 1 << 1,
 	/* Generates a kernel's machine code when it is first about to run. */
 	RT_QUIRK_LATE_COMPILE = 1 << 2,
 	/* Must be given source every time. */

@@ -13,12 +13,14 @@ static const struct driver {
 	unsigned quirks;
 } drivers[] = {
     /*
-     * 3.1 aborts on a barrier inside a while/switch machine.  3.1 and 7.1
+     * 3.1 aborts on a barrier inside a while/switch machine.  After a barrier
+     * in a branch, 3.1 and 7.1 may send all work-items the first one's way
+     * (barrier_in_branch in tests/compiler/regressions.cu).  Both
      * finish a build on the worker thread that runs the first launch.  On 3.1
      * a binary adds a fifth to a cold build, and saves 30 ms on a warm one.
      */
     {"Portable Computing Language", RT_VENDOR_OTHER,
-	RT_QUIRK_NO_BARRIER_MACHINE | RT_QUIRK_LATE_COMPILE |
+	RT_QUIRK_SIMPLE_BARRIERS | RT_QUIRK_LATE_COMPILE |
 	    RT_QUIRK_COSTLY_BINARIES},
     /*
      * Measured on driver 580.  clFlush adds 1 us to a 4.4 us launch, and

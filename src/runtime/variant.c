@@ -32,8 +32,9 @@ rt_variant_assess(struct rt_device *device)
 		offers |= IMAGE_NEED_LANE_PROGRESS;
 	if (device->vendor == RT_VENDOR_INTEL && device->wide_subgroups)
 		offers |= IMAGE_NEED_NATIVE_WARPS;
-	if (!(device->quirks & RT_QUIRK_NO_BARRIER_MACHINE))
-		offers |= IMAGE_NEED_BARRIER_MACHINE;
+	if (!(device->quirks & RT_QUIRK_SIMPLE_BARRIERS))
+		offers |=
+		    IMAGE_NEED_BARRIER_MACHINE | IMAGE_NEED_BRANCHED_BARRIERS;
 	if (device->cpu)
 		offers |= IMAGE_NEED_CPU;
 	device->offers = offers;

@@ -69,6 +69,22 @@ TEST(compare_private_words)
 	return array[in[t] % 4] < in[t + 1] * 128;
 }
 
+// In the thread form, PoCL had every thread follow the first.
+TEST(barrier_in_branch)
+{
+	unsigned result = t;
+
+	if (in[1]) {
+#ifdef __CUDA_ARCH__
+		__syncthreads();
+#endif
+		if (in[t] & 1)
+			for (unsigned i = 0; i < in[2] % 8; i++)
+				result = result * 3 + in[t + i];
+	}
+	return result;
+}
+
 // The index times the element's size does not fit 32 bits by itself.
 TEST(large_biased_index)
 {
