@@ -236,6 +236,11 @@ toolchain_cuda(const struct settings *settings, enum pass pass)
 	    "-include", "cuda_runtime.h", "-idirafter",
 	    tool_format("%s/openmp", toolkit_directory()));
 	strlist_add_array(&command, leniency);
+	/*
+	 * With C++20's modules, which nvcc lacks, clang 19 takes the host's and
+	 * the device's overloads in a precompiled header for one function.
+	 */
+	STRLIST_ADD(&command, "-Xclang", "-fno-cxx-modules");
 	if (settings->relocatable)
 		STRLIST_ADD(&command, "-fgpu-rdc", "-D__CUDACC_RDC__");
 	if (settings->fast_math)
