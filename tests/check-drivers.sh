@@ -54,7 +54,11 @@ while read -r driver; do
 	mkdir "$vendors"
 	case $driver in
 	*.icd) cp "$driver" "$vendors" && variants="warp thread" ;;
-	*) echo "$driver" >"$vendors/oclgrind.icd" && variants=thread ;;
+	*)
+		echo "$driver" >"$vendors/oclgrind.icd" && variants=thread
+		# It is the last driver, and interprets every instruction.
+		export TEST_TIMEOUT="${TEST_TIMEOUT:-3600}"
+		;;
 	esac
 	export OCL_ICD_VENDORS="$vendors"
 	# A driver from conda needs the newer C++ library that came with it.
