@@ -56,6 +56,13 @@ emit_atomic(struct emitter *e, const struct ir_value *atomic)
 	    {"global", "global"}, {"shared", "plain"}, {"private", "plain"},
 	    {"generic", "global"}};
 
+	if (atomic->flags & IR_DEFERRED) {
+		emit_template(e, atomic,
+		    atomic->immediate ? "HD_DEFER($0 + (int)$3 * $Il, $1)"
+				      : "HD_DEFER($0, $1)",
+		    false);
+		return;
+	}
 	emit_template(e, atomic, "hd_atomic_$C_$N_", false);
 	emit(e, "%s(%s%s", spaces[atomic->space][e->flat],
 	    e->flat ? "(__global uchar *)" : "",

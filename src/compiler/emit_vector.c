@@ -221,6 +221,9 @@ emit_expression(struct emitter *e, const struct ir_value *value)
 		emit_template(e, value, template, true);
 	} else if (value->op == IR_PHI || !touches_vectors(e, value)) {
 		emit_scalar_expression(e, value);
+	} else if (is_combined(e, value) && value->flags & IR_DEFERRED) {
+		emit_template(e, value, "HD_DEFER($u0, hv_total($1, mask))",
+		    true);
 	} else if (is_combined(e, value)) {
 		emit_template(e, value, "hv_atomic_$C_$N($u0, $1, $2, mask, ",
 		    true);

@@ -328,9 +328,13 @@ emit_warp_kernel(struct emitter *e)
 	emit_state(e);
 	emit(e, "HD_KERNEL void\n%s(HD_KERNEL_PARAMETERS)\n{\n", e->entry);
 	emit(e, "\tHD_BEGIN_WORKER();\n");
+	if (e->function->deferred_size)
+		emit(e, "\tHD_BEGIN_DEFERRING();\n");
 	if (e->function->phases.count)
 		emit_phases(e);
 	else
 		emit_warps(e);
+	if (e->function->deferred_size)
+		emit(e, "\tHD_END_DEFERRING();\n");
 	emit(e, "}\n");
 }

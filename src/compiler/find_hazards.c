@@ -206,10 +206,15 @@ dominates(const struct ir_block *block, const struct ir_block *other)
 	return other == block;
 }
 
-/* Whether threads part after the block, and next meet on a path around it. */
+/*
+ * Whether some trips of its loop skip the block; or threads part after it, and
+ * next meet on a path around it.
+ */
 static bool
-part_before_join(const struct ir_function *function, const struct ir_block *own)
+is_branched(const struct ir_function *function, const struct ir_block *own)
 {
+	if (own->loop && !dominates(own, own->loop->latch))
+		return true;
 	IR_EACH_BLOCK(join, function) {
 		unsigned edges = 0;
 
@@ -242,7 +247,7 @@ judge_sync(struct ir_function *function, const struct ir_value *value,
 		keep_first(barrier ? &found->partial_barrier
 				   : &found->partial_warp_operation,
 		    value);
-	if (!found->branched_sync && part_before_join(function, value->block))
+	if (!found->branched_sync && is_branched(function, value->block))
 		found->branched_sync = value;
 	if (!found->rendezvous && schedule_next(function, value->block) &&
 	    (function->lanes_apart || has_sibling(function, value, reached)))

@@ -46,9 +46,10 @@ enum ir_flag {
 	IR_STRIDED = 1 << 7,	   /* one whose index is a start and a step */
 	IR_NO_UNSIGNED_WRAP = 1 << 8,
 	/* For an index, these two have a uniform value. */
-	IR_SPACED = 1 << 9,   /* the bytes from one lane to the next */
-	IR_CROSSED = 1 << 10, /* what to xor with the lane's number */
-	IR_WALKS = 1 << 11,   /* see mark_row_walks.c */
+	IR_SPACED = 1 << 9,    /* the bytes from one lane to the next */
+	IR_CROSSED = 1 << 10,  /* what to xor with the lane's number */
+	IR_WALKS = 1 << 11,    /* see mark_row_walks.c */
+	IR_DEFERRED = 1 << 12, /* see defer_atomics.c */
 };
 
 struct ir_location {
@@ -155,8 +156,10 @@ struct ir_function {
 	uint64_t frame_size;
 	uint64_t private_size;
 	uint64_t allocation_limit; /* as in struct image_variant */
-	uint32_t constant_start;   /* these two as in struct image_kernel */
+	uint32_t constant_start;   /* these three as in struct image_kernel */
 	uint32_t constant_size;
+	uint64_t apart_words;
+	unsigned deferred_size; /* of the counters, or 0 */
 	bool by_rows;	  /* neighbouring blocks may run together, row by row */
 	bool in_step;	  /* all threads meet the same barriers */
 	bool lanes_apart; /* see APART_NAME */

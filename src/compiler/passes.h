@@ -40,6 +40,7 @@ void simplify_indices(struct unit *unit);
 void infer_spaces(struct unit *unit);
 void lower_constant_loads(struct unit *unit);
 void lower_generic_pointers(struct unit *unit);
+void defer_atomics(struct unit *unit);
 void interleave_private(struct unit *unit);
 void place_probes(struct unit *unit);
 void place_objects(struct unit *unit);

@@ -38,6 +38,7 @@ static const struct pass {
     PASS(simplify_indices, VECTOR),
     PASS(infer_spaces, ALL),
     PASS(lower_generic_pointers, THREAD),
+    PASS(defer_atomics, VECTOR),
     PASS(interleave_private, VECTOR),
     PASS(place_probes, VECTOR | LANES),
     PASS(place_objects, ALL),
@@ -125,6 +126,9 @@ note_resources(struct translation *t)
 		    "the kernel needs %llu bytes of local memory for each thread; the limit is %d",
 		    (unsigned long long)function->private_size,
 		    MAX_PRIVATE_SIZE);
+	if (function->deferred_size)
+		out->flags |= IMAGE_KERNEL_APART;
+	out->apart_words |= function->apart_words;
 	if (function->shared_size > out->shared_size)
 		out->shared_size = (uint32_t)function->shared_size;
 	if (t->style == THREAD) {

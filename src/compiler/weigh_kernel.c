@@ -5,6 +5,7 @@
  */
 #include "config.h"
 
+#include "compiler/indices.h"
 #include "compiler/passes.h"
 
 /* How many operations on vectors a gather must serve to pay for itself. */
@@ -32,6 +33,22 @@ leaves_loop(const struct ir_block *block)
 		!ir_in_loop(block->succs[1], block->loop));
 }
 
+/* A stride through the grid ends at nearly the same time in all lanes. */
+static bool
+is_uneven(const struct ir_function *function, const struct ir_loop *loop)
+{
+	for (unsigned i = loop->header->index; i < loop->latch->index; i++) {
+		const struct ir_block *block = ir_block_at(function, i);
+
+		if (block->succ_count == 2 &&
+		    (!ir_in_loop(block->succs[0], loop) ||
+			!ir_in_loop(block->succs[1], loop)) &&
+		    !is_bounds_test(block->last->operands[0], 0))
+			return true;
+	}
+	return false;
+}
+
 /*
  * A loop that chases indices, for a different time in each lane, gains nothing
  * from vectors and pays for the lanes that are done.
@@ -48,8 +65,7 @@ prefers_scalars(const struct ir_function *function)
 		for (const struct ir_loop *loop = block->loop; loop;
 		    loop = loop->parent) {
 			weight *= TRIPS;
-			uneven |= schedule_next(function, loop->header) !=
-			    schedule_next(function, loop->header->dominator);
+			uneven |= is_uneven(function, loop);
 		}
 		IR_EACH_IN(value, block) {
 			if (ir_class_of(value) == IR_SYNC ||
@@ -94,13 +110,18 @@ shares_within_block(const struct ir_function *function)
 
 /*
  * A narrow block touches a short piece of many rows.  Unless long loops reuse
- * those, caches do better when each row runs across several blocks.
+ * those, or it also goes down columns, caches do better when each row runs
+ * across several blocks.
  */
 bool
 prefers_rows(const struct ir_function *function)
 {
 	if (shares_within_block(function))
 		return false;
+	IR_EACH_VALUE(value, function)
+		if (value->flags & (IR_STRIDED | IR_SPACED) &&
+		    value->operands[value->count - 1]->op != IR_CONSTANT)
+			return false;
 	IR_EACH_BLOCK(block, function) {
 		const struct ir_value *test =
 		    leaves_loop(block) ? block->last->operands[0] : NULL;

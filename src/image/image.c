@@ -303,6 +303,8 @@ code_kernel(struct codec *codec, struct image_kernel *kernel)
 		code_u32(codec, &kernel->constant_start);
 		code_u32(codec, &kernel->constant_size);
 	}
+	if (has_more(codec))
+		code_u64(codec, &kernel->apart_words);
 	end_record(codec, mark);
 }
 

@@ -73,7 +73,7 @@ enum image_need {
 	IMAGE_NEED_ROWS = 1 << 5,
 	/* block[0] is a multiple of 32, and times grid[0] at most 2^31. */
 	IMAGE_NEED_FULL_WARPS = 1 << 6,
-	/* After a barrier in a branch, work-items may part until its end. */
+	/* The driver compiles any barrier in a branch that all items take. */
 	IMAGE_NEED_BRANCHED_BARRIERS = 1 << 7,
 };
 
@@ -101,6 +101,7 @@ enum image_kernel_flag {
 	IMAGE_KERNEL_HEAP = 1 << 5,	   /* calls malloc or free */
 	IMAGE_KERNEL_STACK = 1 << 6,	   /* is recursive */
 	IMAGE_KERNEL_SEAMLESS = 1 << 7,	   /* see launch_is_seamless() */
+	IMAGE_KERNEL_APART = 1 << 8,	   /* gains from HD_APART */
 };
 
 struct image_kernel {
@@ -125,6 +126,7 @@ struct image_kernel {
 	/* The part of the device segment that HD_CONSTANT_ARGUMENT passes. */
 	uint32_t constant_start;
 	uint32_t constant_size;
+	uint64_t apart_words; /* for HD_APART; bit N is bytes 8N to 8N + 7 */
 };
 
 /* An input of the compiler, kept so that it can be instrumented later. */

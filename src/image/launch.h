@@ -29,11 +29,13 @@
  *   HD_HOST_MEMORY      on AMD: a kernel may reach memory of the host's
  *   HD_LANES            warp form: launch_lanes(), or 32 under HD_SEAMLESS
  *   HD_SEAMLESS         optional, where launch_is_seamless()
- *   HD_ARENAS=N         no SVM; N is 1, 2, 4, 8 or 16
- *   HD_ARGS_IN_MEMORY   argument 1 is larger than the device allows
- *   HD_STACK_SIZE       with IMAGE_KERNEL_STACK: launch_stack_size()
- *   HD_TIGHT_MEMORY     some memory that a kernel can reach lacks LAUNCH_SLACK
- *   HD_ROUGH_DIVISION   the device lacks -cl-fp32-correctly-rounded-divide-sqrt
+ *   HD_APART            optional: each of the parameters' apart_words is null
+ * or points into an allocation of its own, not a segment HD_ARENAS=N         no
+ * SVM; N is 1, 2, 4, 8 or 16 HD_ARGS_IN_MEMORY   argument 1 is larger than the
+ * device allows HD_STACK_SIZE       with IMAGE_KERNEL_STACK:
+ * launch_stack_size() HD_TIGHT_MEMORY     some memory that a kernel can reach
+ * lacks LAUNCH_SLACK HD_ROUGH_DIVISION   the device lacks
+ * -cl-fp32-correctly-rounded-divide-sqrt
  *
  * and that option where the device has it.
  */

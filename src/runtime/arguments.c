@@ -171,6 +171,34 @@ set_generated(struct rt_program *program, const struct rt_kernel *kernel,
 	return status;
 }
 
+bool
+rt_arguments_are_apart(const struct rt_kernel *kernel,
+    const struct rt_launch *launch, const struct rt_device *device)
+{
+	const struct image_kernel *info = kernel->info;
+	const struct rt_block *seen[2 + 64] = {
+	    kernel->module->data[device->ordinal], kernel->module->managed};
+	unsigned count = 2;
+
+	for (size_t i = 0; i < rt_min(info->parameter_size / 8, 64); i++) {
+		void *pointer;
+
+		memcpy((void *)&pointer,
+		    launch->arguments + sizeof(struct launch_header) + 8 * i,
+		    8);
+		if (!pointer || !(info->apart_words >> i & 1))
+			continue;
+
+		const struct rt_block *block = rt_block_find(pointer, 1);
+
+		for (unsigned j = 0; j < count; j++)
+			if (!block || block == seen[j])
+				return false;
+		seen[count++] = block;
+	}
+	return true;
+}
+
 /* A plain OpenCL kernel takes SVM or a buffer, where ours take an address. */
 static cudaError_t
 set_pointer(const struct rt_program *program, const struct rt_kernel *kernel,

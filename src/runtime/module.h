@@ -47,6 +47,7 @@ struct rt_plan {
 	bool tight_memory;
 	bool flat_block;
 	bool seamless;
+	bool apart;
 	bool host_memory;
 	bool constant_argument;
 };
@@ -156,6 +157,9 @@ struct rt_temporaries {
 	unsigned count;
 };
 
+/* Whether the launch may have HD_APART. */
+bool rt_arguments_are_apart(const struct rt_kernel *kernel,
+    const struct rt_launch *launch, const struct rt_device *device);
 cudaError_t rt_arguments_set(struct rt_program *program,
     const struct rt_kernel *kernel, const struct rt_launch *launch,
     struct rt_temporaries *temporaries);

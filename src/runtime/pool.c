@@ -240,7 +240,9 @@ rt_block_allocate(struct rt_device *device, enum rt_kind kind, size_t size,
 	enum rt_pool_id id =
 	    kind == RT_KIND_DEVICE ? RT_POOL_DEVICE : RT_POOL_HOST;
 	struct rt_pool *pool = &device->context.memory.pools[id];
-	size_t room = rt_round_up(rt_max(size, 1), RT_ALIGNMENT);
+	/* For HD_APART, a pointer to the end must not pass for the next
+	 * block's. */
+	size_t room = rt_round_up(rt_max(size + device->cpu, 1), RT_ALIGNMENT);
 	struct rt_block *block = NULL;
 
 	if (rt_tool)

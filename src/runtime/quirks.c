@@ -13,7 +13,8 @@ static const struct driver {
 	unsigned quirks;
 } drivers[] = {
     /*
-     * 3.1 aborts on a barrier inside a while/switch machine.  After a barrier
+     * 3.1 aborts on a barrier inside a while/switch machine, and on some that
+     * only some trips of a loop meet.  After a barrier
      * in a branch, 3.1 and 7.1 may send all work-items the first one's way
      * (barrier_in_branch in tests/compiler/regressions.cu).  Both
      * finish a build on the worker thread that runs the first launch.  On 3.1

@@ -71,7 +71,7 @@ count_builds(const struct rt_kernel *kernel, const struct rt_device *device,
 static void
 make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
     const struct image_variant *variant, const uint32_t block[3],
-    uint32_t grid_x, struct rt_plan *plan)
+    const struct rt_launch *launch, struct rt_plan *plan)
 {
 	const struct rt_memory *memory = &device->context.memory;
 	bool warp = variant->form == IMAGE_FORM_WARP;
@@ -79,8 +79,10 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 	*plan = (struct rt_plan){
 	    .variant = variant,
 	    .block = {block[0], block[1], block[2]},
-	    .seamless =
-		launch_is_seamless(kernel->info, variant, block[0], grid_x),
+	    .seamless = launch_is_seamless(kernel->info, variant, block[0],
+		launch->grid.x),
+	    .apart = warp && kernel->info->flags & IMAGE_KERNEL_APART &&
+		rt_arguments_are_apart(kernel, launch, device),
 	    .stack_size = launch_stack_size(kernel->info,
 		(uint32_t)device->context.limits[cudaLimitStackSize]),
 	    .flat_block = !warp &&
@@ -167,7 +169,7 @@ choose_in(enum image_form form, const struct rt_device *device,
 		reason = obstacle(device, kernel, variant, block, launch);
 		if (reason)
 			continue;
-		make_plan(device, kernel, variant, block, launch->grid.x, plan);
+		make_plan(device, kernel, variant, block, launch, plan);
 
 		const struct rt_program *program =
 		    rt_program_find(kernel, device, plan);
@@ -258,6 +260,8 @@ rt_variant_options(const struct rt_device *device, const struct rt_plan *plan,
 		append(options, " -DHD_CONSTANT_ARGUMENT");
 	if (plan->lanes)
 		append(options, " -DHD_LANES=%u", plan->lanes);
+	if (plan->apart)
+		append(options, " -DHD_APART");
 	if (plan->seamless)
 		append(options, " -DHD_SEAMLESS");
 	if (plan->arenas)

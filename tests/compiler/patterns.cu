@@ -1,3 +1,4 @@
+// flags: -Xcompiler -fno-strict-aliasing
 // variants: default thread warp+buffers
 // The patterns that the warp form has shortcuts for, and their near misses.
 #include <stdio.h>
@@ -176,6 +177,47 @@ test_phases(int rounds)
 	compare("phases", rounds);
 }
 
+// Counters that collide in the table, and that the kernel may also be reading.
+template <class T>
+__global__ void
+count(T *counters, T *total, const T *view, int *seen, int spread)
+{
+	int t = blockIdx.x * blockDim.x + threadIdx.x;
+
+	for (int i = 0; i < t % 5; i++) {
+		atomicAdd(&counters[t * spread + (i & 1) * 2048], i + 1);
+		atomicAdd(total, t);
+	}
+	seen[t] = view[t * spread];
+}
+
+template <class T>
+static void
+test_counters(int spread, bool aliased)
+{
+	T *counters = (T *)memory, *total, *zeros, sum = 0, got_sum;
+	int *seen, got[200], wrong = 0;
+
+	begin();
+	cudaMalloc(&seen, sizeof got);
+	cudaMalloc(&total, sizeof *total);
+	cudaMalloc(&zeros, 4 * WORDS);
+	cudaMemset(total, 0, sizeof *total);
+	cudaMemset(zeros, 0, 4 * WORDS);
+	count<<<5, 40>>>(counters, total, aliased ? counters : zeros, seen, spread);
+	cudaMemcpy(got, seen, sizeof got, cudaMemcpyDefault);
+	cudaMemcpy(&got_sum, total, sizeof sum, cudaMemcpyDefault);
+	for (int t = 0; t < 200; t++) {
+		T *own = (T *)wanted.data() + t * spread;
+
+		for (int i = 0; i < t % 5; i++, sum += t)
+			own[(i & 1) * 2048] += i + 1;
+		wrong += got[t] != (aliased ? (int)*own : 0);
+	}
+	wanted[0] += wrong || got_sum != sum;
+	compare("counters", spread);
+}
+
 int
 main()
 {
@@ -194,5 +236,9 @@ main()
 		test_butterflies(flip);
 	for (int rounds : {0, 1, 10})
 		test_phases(rounds);
+	test_counters<unsigned long long>(64, false);
+	test_counters<unsigned>(0, false);
+	test_counters<unsigned>(7, false);
+	test_counters<unsigned>(7, true);
 	return failures != 0;
 }

@@ -98,6 +98,23 @@ butterfly(int *words, int flip)
 	words[threadIdx.x] = tile[63 - threadIdx.x];
 }
 
+// counting.warp has HD_DEFER(
+__global__ void
+counting(const unsigned char *in, int *bins, int n)
+{
+	for (int i = threadIdx.x; i < n; i += blockDim.x)
+		atomicAdd(&bins[in[i]], 1);
+}
+
+// signalling.warp lacks HD_DEFER(
+__global__ void
+signalling(int *sum, int *done)
+{
+	atomicAdd(sum, 1);
+	__threadfence();
+	atomicAdd(done, 1);
+}
+
 // chasing.warp is missing
 // chasing.warp-lanes has HD_EACH_THREAD
 __global__ void
