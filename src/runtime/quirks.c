@@ -13,12 +13,11 @@ static const struct driver {
 	unsigned quirks;
 } drivers[] = {
     /*
-     * 3.1 aborts on a barrier inside a while/switch machine, and on some that
-     * only some trips of a loop meet.  After a barrier
-     * in a branch, 3.1 and 7.1 may send all work-items the first one's way
-     * (barrier_in_branch in tests/compiler/regressions.cu).  Both
-     * finish a build on the worker thread that runs the first launch.  On 3.1
-     * a binary adds a fifth to a cold build, and saves 30 ms on a warm one.
+     * 3.1 aborts on a barrier in a while/switch machine, or that some trips of
+     * a loop skip.  After a barrier in a branch, 3.1 and 7.1 may send all
+     * work-items the first one's way: see tests/compiler/regressions.cu.
+     * Both finish a build on the worker thread that runs the first launch.  On
+     * 3.1 a binary adds a fifth to a cold build, and saves 30 ms on a warm one.
      */
     {"Portable Computing Language", RT_VENDOR_OTHER,
 	RT_QUIRK_SIMPLE_BARRIERS | RT_QUIRK_LATE_COMPILE |

@@ -85,6 +85,25 @@ TEST(barrier_in_branch)
 	return result;
 }
 
+// In the thread form, PoCL 3.1 aborted on a kernel of this shape.
+TEST(barrier_in_some_trips)
+{
+	unsigned result = t;
+
+	for (unsigned j = in[1] % 4 + 1; j > 0; j--) {
+		for (unsigned i = 0; i < in[2] % 64; i++)
+			result = result * 3 + in[t + i];
+		if (in[3] > in[4] / 128) {
+#ifdef __CUDA_ARCH__
+			result ^= __syncthreads_count(t < 5);
+#else
+			result ^= 5;
+#endif
+		}
+	}
+	return result;
+}
+
 // The index times the element's size does not fit 32 bits by itself.
 TEST(large_biased_index)
 {
