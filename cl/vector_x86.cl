@@ -6,6 +6,9 @@
 #ifdef __AVX2__
 #define HV_HAS_X86
 
+/* Fetch a line to write it.  A CPU without the instruction ignores it. */
+#define HV_CLAIM(at) __asm__("prefetchw (%0)" : : "r"(at))
+
 #define HV_X86_BITS(i, x) \
 	bits |= (uint)__builtin_ia32_movmskps256(as_float8(HV_PIECE(i, x))) << 8 * i
 
@@ -74,6 +77,8 @@ hv_x86_permute_piece(vuint x, int8 source)
 #endif
 
 #else
+
+#define HV_CLAIM(at) prefetch((const __global uchar *)(at), 1)
 
 HD_INLINE vbool
 hv_bits(vint x)

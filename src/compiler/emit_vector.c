@@ -36,10 +36,17 @@ emit_by_lane(struct emitter *e, const struct ir_value *value)
 	}
 	if (has_result)
 		emit_template(e, value, "\t\tLANES($T) result = {0};\n", false);
+	e->by_lane = value;
+	/* A locked instruction waits out its cache miss before the next starts.
+	 */
+	if (value->op == IR_ATOMIC && value->space == IR_GLOBAL &&
+	    value->immediate && !(value->flags & IR_DEFERRED))
+		emit_template(e, value,
+		    "\t\tEACH_LANE_FAST(lane, mask, HV_CLAIM($0 + (int)$3 * $Il));\n",
+		    false);
 	emit(e, "\t\t%s(lane, mask,\n\t\t    %s",
 	    value->op == IR_ATOMIC ? "EACH_LANE_FAST" : "EACH_LANE",
 	    has_result ? "result.lanes[lane] = " : "");
-	e->by_lane = value;
 	emit_scalar_expression(e, value);
 	e->by_lane = NULL;
 	emit(e, ");\n");
