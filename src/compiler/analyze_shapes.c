@@ -63,6 +63,11 @@ leaf_shape(const struct unit *unit, const struct ir_value *value)
 			shape.zeros = WARP_BITS;
 		break;
 	case IR_OBJECT:
+		/* Each warp has its own frame. */
+		if (unit->flat && unit->grouping == GROUP_BLOCK &&
+		    (value->object->in_frame ||
+			value->object->kind == IR_OBJECT_STACK))
+			return varying;
 		if (value->object->kind != IR_OBJECT_PRIVATE ||
 		    value->object->interleaved)
 			break;

@@ -140,7 +140,8 @@ test_butterflies(int flip)
 __global__ void
 phases(int *words, int rounds)
 {
-	int a = 1, b = blockIdx.x, own = 0, of_warp = 0;
+	int a = 1, b = blockIdx.x, of_warp = 0, array[40] = {};
+	int &own = array[rounds + 3];
 
 	for (int round = 0; round < rounds + blockIdx.x; round++) {
 		int sum = a + b;
@@ -154,7 +155,7 @@ phases(int *words, int rounds)
 		a = b;
 		b = sum;
 	}
-	words[blockIdx.x * blockDim.x + threadIdx.x] = own + of_warp + b;
+	words[blockIdx.x * blockDim.x + threadIdx.x] = own + of_warp + b + array[rounds];
 }
 
 static void
