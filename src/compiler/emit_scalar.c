@@ -96,6 +96,8 @@ template_of(const struct emitter *e, const struct ir_value *value)
 {
 	static const char *const to_pointer[] = {NULL, "HD_GLOBAL($0)",
 	    "HD_SHARED($0)", "HD_PRIVATE($0)", "$0"};
+	static const char *const logical[] = {"$0 && $1", "$0 || $1",
+	    "$0 != $1"};
 	static const char *const to_address[] = {"$0", "HD_GLOBAL_ADDRESS($0)",
 	    "HD_SHARED_ADDRESS($0)", "HD_PRIVATE_ADDRESS($0)", "$0"};
 
@@ -111,6 +113,10 @@ template_of(const struct emitter *e, const struct ir_value *value)
 	    (value->operands[0]->space == IR_SHARED ||
 		value->operands[0]->space == IR_PRIVATE))
 		return "(int)($0 - $1) < 0";
+	/* NVIDIA's compiler keeps the int that & makes, not a predicate. */
+	if (value->type == IR_BOOL && !e->flat && value->op >= IR_AND &&
+	    value->op <= IR_XOR)
+		return logical[value->op - IR_AND];
 	/* Drivers reduce the strength of signed indices more readily. */
 	if (value->op == IR_CONVERT && value->flags & IR_NOT_NEGATIVE &&
 	    !e->vector)
