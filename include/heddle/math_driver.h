@@ -34,6 +34,8 @@ __HEDDLE_CL1(cos)
 __HEDDLE_CL1(tan)
 __HEDDLE_CL1(tanh)
 __HEDDLE_CL1(erf)
+__HEDDLE_CL1(erfc)
+__HEDDLE_CL1(cbrt)
 __HEDDLE_CL1(lgamma)
 __HEDDLE_CL2(pow)
 __HEDDLE_CL1(native_exp)
@@ -64,14 +66,28 @@ __HEDDLE_BY_FORM(__HEDDLE_CHOOSE)
 __HEDDLE_CHOOSE(erf)
 #undef __HEDDLE_CHOOSE
 
-/* Intel's CPU driver 2026 is out by 3 ulps in float, and 2 in double. */
-template <class T>
-__HEDDLE_DEVICE T
-tanh(T x)
+static __HEDDLE_DEVICE bool
+on_nvidia()
 {
-	return !__heddle_vectorized() && driver::has_cuda_math()
-	    ? driver::tanh(x)
-	    : __heddle::tanh(x);
+	return !__heddle_vectorized() && driver::has_cuda_math();
+}
+
+/* Intel's CPU driver 2026 has tanh out by 3 ulps in float, and 2 in double. */
+#define __HEDDLE_CHOOSE(name) \
+	template <class T> __HEDDLE_DEVICE T name(T x) \
+	{ \
+		return on_nvidia() ? driver::name(x) : __heddle::name(x); \
+	}
+__HEDDLE_CHOOSE(tanh)
+__HEDDLE_CHOOSE(erfc)
+__HEDDLE_CHOOSE(cbrt)
+#undef __HEDDLE_CHOOSE
+
+/* NVIDIA's driver 580 is out by 6 ulps. */
+__HEDDLE_YIELDING __HEDDLE_DEVICE float
+erfc(float x)
+{
+	return __heddle::erfc(x);
 }
 
 __HEDDLE_YIELDING __HEDDLE_DEVICE double
@@ -130,7 +146,7 @@ tan(float x)
 __HEDDLE_YIELDING __HEDDLE_DEVICE double
 tan(double x)
 {
-	return tangent(x);
+	return on_nvidia() ? driver::tan(x) : tangent(x);
 }
 
 template <class T>
