@@ -36,7 +36,8 @@ end_thread(void *data)
 		struct rt_stream *stream =
 		    rt_handle_object(RT_STREAM, thread->streams[i]);
 
-		if (stream)
+		/* Such a driver has lost this thread's variables by now. */
+		if (stream && !(stream->device->quirks & RT_QUIRK_GONE_AT_EXIT))
 			rt_stream_destroy(stream);
 	}
 }
