@@ -37,8 +37,7 @@ emit_by_lane(struct emitter *e, const struct ir_value *value)
 	if (has_result)
 		emit_template(e, value, "\t\tLANES($T) result = {0};\n", false);
 	e->by_lane = value;
-	/* A locked instruction waits out its cache miss before the next starts.
-	 */
+	/* Locked instructions would take their cache misses one by one. */
 	if (value->op == IR_ATOMIC && value->space == IR_GLOBAL &&
 	    value->immediate && !(value->flags & IR_DEFERRED))
 		emit_template(e, value,

@@ -240,8 +240,7 @@ rt_block_allocate(struct rt_device *device, enum rt_kind kind, size_t size,
 	enum rt_pool_id id =
 	    kind == RT_KIND_DEVICE ? RT_POOL_DEVICE : RT_POOL_HOST;
 	struct rt_pool *pool = &device->context.memory.pools[id];
-	/* For HD_APART, a pointer to the end must not pass for the next
-	 * block's. */
+	/* For HD_APART, an end pointer must not lie in the next block. */
 	size_t room = rt_round_up(rt_max(size + device->cpu, 1), RT_ALIGNMENT);
 	struct rt_block *block = NULL;
 
