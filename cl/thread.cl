@@ -115,6 +115,16 @@ typedef struct __attribute__((aligned(16))) {
 	else \
 		*(__global T *)HD_GLOBAL(address) = value
 
+/*
+ * PoCL 3.1 and 7.1 add a barrier to a loop whose test is uniform, even where
+ * only some work-items come to it.  This test does not look uniform.
+ */
+#ifdef HD_SIMPLE_BARRIERS
+#define HD_LOOP_TEST(test) (test != (get_local_id(0) == 1024))
+#else
+#define HD_LOOP_TEST(test) test
+#endif
+
 #define HD_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
 #if HD_MACHINE || (HD_BARRIER_COUNTS && !defined(HD_HAS_BARRIER_COUNT))

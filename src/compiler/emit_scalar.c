@@ -174,11 +174,33 @@ emit_edge(struct emitter *e, const struct ir_block *from,
 	emit(e, "%sgoto b%u;\n", indent, to->index);
 }
 
+/* A way out of a loop in which threads do not meet. */
+static bool
+ends_plain_loop(const struct ir_function *function,
+    const struct ir_block *block)
+{
+	const struct ir_loop *loop = block->loop;
+
+	if (!loop ||
+	    (ir_in_loop(block->succs[0], loop) &&
+		ir_in_loop(block->succs[1], loop)))
+		return false;
+	for (unsigned i = loop->header->index; i < loop->latch->index; i++)
+		IR_EACH_IN(value, ir_block_at(function, i))
+			if (ir_class_of(value) == IR_SYNC)
+				return false;
+	return true;
+}
+
 void
 emit_scalar_branch(struct emitter *e, const struct ir_block *block)
 {
 	if (block->succ_count == 2) {
-		emit_template(e, block->last, "\tif ($0) {\n", false);
+		emit_template(e, block->last,
+		    !e->flat && ends_plain_loop(e->function, block)
+			? "\tif (HD_LOOP_TEST($0)) {\n"
+			: "\tif ($0) {\n",
+		    false);
 		emit_edge(e, block, block->succs[0], "\t\t");
 		emit(e, "\t}\n");
 	}

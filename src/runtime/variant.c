@@ -248,6 +248,8 @@ rt_variant_options(const struct rt_device *device, const struct rt_plan *plan,
 		append(options,
 		    device->vendor == RT_VENDOR_AMD ? " -DHD_AMD"
 						    : " -DHD_INTEL");
+	if (device->quirks & RT_QUIRK_SIMPLE_BARRIERS && !plan->lanes)
+		append(options, " -DHD_SIMPLE_BARRIERS");
 	if (plan->block[0])
 		append(options,
 		    " -DHD_BLOCK_X=%u -DHD_BLOCK_Y=%u -DHD_BLOCK_Z=%u",

@@ -104,6 +104,26 @@ TEST(barrier_in_some_trips)
 	return result;
 }
 
+// A uniform loop in one that is not: see HD_LOOP_TEST in cl/thread.cl.
+TEST(uniform_inner_loop)
+{
+	unsigned result = t, count = in[1] % 64;
+	bool repeats = in[t] & 1;
+
+#ifdef __CUDA_ARCH__
+	__syncthreads();
+#endif
+	for (unsigned j = 0; j < count; j += 32) {
+		int fuel = 5 - ((t + j) % 4 != 0);
+
+		do
+			for (size_t i = 0; i < count; i++)
+				result = result * 3 + in[t * 9 + i];
+		while (repeats && fuel-- > 0);
+	}
+	return result;
+}
+
 // The index times the element's size does not fit 32 bits by itself.
 TEST(large_biased_index)
 {
