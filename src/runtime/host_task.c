@@ -187,7 +187,7 @@ run_call(void *data)
 	}
 	if (call->callback)
 		call->callback(call->stream, fault, call->data);
-	else
+	else if (!fault)
 		call->function(call->data);
 	return status;
 }

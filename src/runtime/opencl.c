@@ -4,6 +4,7 @@
 #include "runtime/opencl.h"
 
 #include <dlfcn.h>
+#include <link.h>
 
 #include "runtime/runtime.h"
 
@@ -27,9 +28,26 @@ open_loader(void)
 	return NULL;
 }
 
+/* The first object is the program.  Returns 1 if it is static, else 2. */
+static int
+find_interpreter(struct dl_phdr_info *object, size_t size, void *data)
+{
+	(void)size, (void)data;
+	for (int i = 0; i < object->dlpi_phnum; i++)
+		if (object->dlpi_phdr[i].p_type == PT_INTERP)
+			return 2;
+	return 1;
+}
+
 bool
 rt_opencl_load(void)
 {
+	if (dl_iterate_phdr(find_interpreter, NULL) == 1) {
+		rt_warn(
+		    "a program linked with -static cannot load an OpenCL driver");
+		return false;
+	}
+
 	void *library = open_loader();
 	int missing = 0;
 

@@ -279,11 +279,7 @@ start(void)
 cudaError_t
 rt_device_count(int *count)
 {
-	cudaError_t error = rt_process_check_fork();
-
 	*count = 0;
-	if (error)
-		return error;
 	if (!started) {
 		started = true;
 		start_error = start();

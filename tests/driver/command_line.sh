@@ -111,3 +111,9 @@ ln -s target.o link.o
 refuses 'error:' "$HEDDLECC" -c bad.cu -o link.o
 [ -L link.o ] || fail "the link was removed"
 "$HEDDLECC" -E arch.cu -o /dev/stdout | grep -q '^ARCH 800' || fail "no text"
+
+cat >static.cu <<'END'
+int main() { return cudaFree(0) == cudaErrorNoDevice ? 3 : 0; }
+END
+"$HEDDLECC" -Xcompiler -static static.cu -o static 2>warnings
+refuses 'linked with -static' ./static

@@ -188,7 +188,8 @@ START_TEST(the_child_of_a_fork_gets_errors)
 		for (size_t i = 0; i < COUNT(errors); i++)
 			if (errors[i] != cudaErrorInitializationError)
 				_exit(1 + (int)i);
-		_exit(0);
+		/* CUDA still counts its devices. */
+		_exit(cudaGetDeviceCount(&status) || status < 1 ? 99 : 0);
 	}
 	wait(&status);
 	ck_assert_ptr_nonnull(strstr(stop_listening(), "fork before"));

@@ -184,9 +184,16 @@ announce(cudaStream_t stream, cudaError_t status, void *data)
 	printf("%s\n", cudaGetErrorName(status));
 }
 
+static void
+note_running(void *ran)
+{
+	*(bool *)ran = true;
+}
+
 START_TEST(a_callback_follows_earlier_output_and_faults)
 {
 	atomic_bool gate = false;
+	bool ran = false;
 
 	use_mode(_i);
 	start_listening(STDOUT_FILENO);
@@ -197,8 +204,10 @@ START_TEST(a_callback_follows_earlier_output_and_faults)
 	}
 	OK(report(-1, NULL));
 	OK(cudaStreamAddCallback(NULL, announce, NULL, 0));
+	OK(cudaLaunchHostFunc(NULL, note_running, &ran));
 	gate = true;
 	FAILS(cudaDeviceSynchronize(), Assert);
+	ck_assert(!ran);
 
 	const char *text = stop_listening();
 	ck_assert_ptr_eq(text,
