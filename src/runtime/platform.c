@@ -294,8 +294,10 @@ cudaError_t
 rt_device_at(int ordinal, struct rt_device **device)
 {
 	int count;
-	cudaError_t error = rt_device_count(&count);
+	cudaError_t error = rt_process_check_fork();
 
+	if (!error)
+		error = rt_device_count(&count);
 	if (error)
 		return error;
 	if (ordinal < 0 || ordinal >= count)
