@@ -181,9 +181,7 @@ ends_plain_loop(const struct ir_function *function,
 {
 	const struct ir_loop *loop = block->loop;
 
-	if (!loop ||
-	    (ir_in_loop(block->succs[0], loop) &&
-		ir_in_loop(block->succs[1], loop)))
+	if (!ir_leaves(block, loop))
 		return false;
 	for (unsigned i = loop->header->index; i < loop->latch->index; i++)
 		IR_EACH_IN(value, ir_block_at(function, i))

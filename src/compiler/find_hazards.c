@@ -91,8 +91,7 @@ add_conditions(struct ir_function *function, const struct ir_loop *loop,
 		struct ir_block *block = ir_block_at(function, i);
 
 		if (block->succ_count == 2 && ir_in_loop(block, loop) &&
-		    (!only_exits || !ir_in_loop(block->succs[0], loop) ||
-			!ir_in_loop(block->succs[1], loop)))
+		    (!only_exits || ir_leaves(block, loop)))
 			list_add(function->arena, slice, block->last);
 	}
 }

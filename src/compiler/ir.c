@@ -141,6 +141,14 @@ ir_in_loop(const struct ir_block *block, const struct ir_loop *loop)
 }
 
 /* The value keeps its next, so that a walk can go on from it. */
+bool
+ir_leaves(const struct ir_block *block, const struct ir_loop *loop)
+{
+	return loop && block->succ_count == 2 &&
+	    (!ir_in_loop(block->succs[0], loop) ||
+		!ir_in_loop(block->succs[1], loop));
+}
+
 void
 ir_remove(struct ir_value *value)
 {

@@ -258,6 +258,8 @@ void ir_link(struct ir_function *function, struct ir_block *from,
 unsigned ir_pred_index(const struct ir_block *block,
     const struct ir_block *pred);
 bool ir_in_loop(const struct ir_block *block, const struct ir_loop *loop);
+/* Whether the block ends in a branch with a way out of the loop. */
+bool ir_leaves(const struct ir_block *block, const struct ir_loop *loop);
 void ir_remove(struct ir_value *value);
 /* Carry out replacements, drop what is unused and count uses. */
 void ir_clean(struct ir_function *function);

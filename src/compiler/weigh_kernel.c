@@ -25,14 +25,6 @@ goes_by_lane(const struct ir_value *value)
 	    (value->operands[0]->shape.kind == IR_VARYING || value->immediate);
 }
 
-static bool
-leaves_loop(const struct ir_block *block)
-{
-	return block->loop && block->succ_count == 2 &&
-	    (!ir_in_loop(block->succs[0], block->loop) ||
-		!ir_in_loop(block->succs[1], block->loop));
-}
-
 /* A stride through the grid ends at nearly the same time in all lanes. */
 static bool
 is_uneven(const struct ir_function *function, const struct ir_loop *loop)
@@ -40,9 +32,7 @@ is_uneven(const struct ir_function *function, const struct ir_loop *loop)
 	for (unsigned i = loop->header->index; i < loop->latch->index; i++) {
 		const struct ir_block *block = ir_block_at(function, i);
 
-		if (block->succ_count == 2 &&
-		    (!ir_in_loop(block->succs[0], loop) ||
-			!ir_in_loop(block->succs[1], loop)) &&
+		if (ir_leaves(block, loop) &&
 		    !is_bounds_test(block->last->operands[0], 0))
 			return true;
 	}
@@ -123,8 +113,9 @@ prefers_rows(const struct ir_function *function)
 		    value->operands[value->count - 1]->op != IR_CONSTANT)
 			return false;
 	IR_EACH_BLOCK(block, function) {
-		const struct ir_value *test =
-		    leaves_loop(block) ? block->last->operands[0] : NULL;
+		const struct ir_value *test = ir_leaves(block, block->loop)
+		    ? block->last->operands[0]
+		    : NULL;
 
 		if (test &&
 		    (!ir_is_comparison(test) ||
