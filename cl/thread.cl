@@ -125,7 +125,14 @@ typedef struct __attribute__((aligned(16))) {
 #define HD_LOOP_TEST(test) test
 #endif
 
-#define HD_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+/* PoCL 3.1 aborts on some branches that directly follow a barrier. */
+#define HD_BARRIER() \
+	(barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE), HD_AFTER_BARRIER())
+#if defined(HD_SIMPLE_BARRIERS) && defined(__x86_64__)
+#define HD_AFTER_BARRIER() ({ __asm__ volatile(""); })
+#else
+#define HD_AFTER_BARRIER() (void)0
+#endif
 
 #if HD_MACHINE || (HD_BARRIER_COUNTS && !defined(HD_HAS_BARRIER_COUNT))
 /*
