@@ -116,8 +116,8 @@ typedef struct __attribute__((aligned(16))) {
 		*(__global T *)HD_GLOBAL(address) = value
 
 /*
- * PoCL 3.1 and 7.1 add a barrier to a loop whose test is uniform, even where
- * only some work-items come to it.  This test does not look uniform.
+ * PoCL 3.1 and 7.1 add a barrier to an inner loop whose test is uniform, even
+ * if the outer loop's is not.  This test does not look uniform.
  */
 #ifdef HD_SIMPLE_BARRIERS
 #define HD_LOOP_TEST(test) (test != (get_local_id(0) == 1024))

@@ -174,14 +174,14 @@ emit_edge(struct emitter *e, const struct ir_block *from,
 	emit(e, "%sgoto b%u;\n", indent, to->index);
 }
 
-/* A way out of a loop in which threads do not meet. */
+/* A way out of an inner loop in which threads do not meet. */
 static bool
 ends_plain_loop(const struct ir_function *function,
     const struct ir_block *block)
 {
 	const struct ir_loop *loop = block->loop;
 
-	if (!ir_leaves(block, loop))
+	if (!ir_leaves(block, loop) || !loop->parent)
 		return false;
 	for (unsigned i = loop->header->index; i < loop->latch->index; i++)
 		IR_EACH_IN(value, ir_block_at(function, i))
