@@ -30,10 +30,14 @@
 #define MEMORY \
 	"function(sroa,gvn<no-pre;no-load-pre>,memcpyopt,dse,adce,simplifycfg," COMBINE \
 	")"
+/*
+ * LLVM 19's fix-irreducible loses the phis' values on a block that jumps to
+ * itself, if that is an entry of the cycle.  With a preheader it never is.
+ */
 #define CANONICAL \
 	"always-inline,function(lower-constant-intrinsics,sroa,scalarizer," \
-	"instsimplify,dce,simplifycfg,lower-switch,fix-irreducible," \
-	"loop-simplify,lcssa)"
+	"instsimplify,dce,simplifycfg,lower-switch,loop-simplify," \
+	"fix-irreducible,loop-simplify,lcssa)"
 
 bool
 run_passes(struct program *program, LLVMModuleRef module, const char *passes)

@@ -1,8 +1,9 @@
 // flags: -G
 // variants: default thread
-// In the thread form, PoCL 3.1 aborted on the branch that follows the barriers.
+// Kernels that once went wrong only under -G.
 #include <stdio.h>
 
+// In the thread form, PoCL 3.1 aborted on the branch that follows the barriers.
 __global__ void
 branch_after_barrier(unsigned *out, const float *in)
 {
@@ -22,6 +23,32 @@ done:
 	out[t] = tile[63 - t];
 }
 
+// A loop with two entries, of which one is a loop of a single block.
+__host__ __device__ unsigned
+two_entries(unsigned t)
+{
+	unsigned sum = t;
+	int fuel = 5;
+
+	if (t % 2)
+		goto second;
+first:
+	sum = sum * 3 + 1;
+	if (--fuel > 2)
+		goto first;
+second:
+	sum += 7;
+	if (--fuel > 0)
+		goto first;
+	return sum;
+}
+
+__global__ void
+enter_twice(unsigned *out)
+{
+	out[threadIdx.x] = two_entries(threadIdx.x);
+}
+
 int
 main()
 {
@@ -36,6 +63,11 @@ main()
 		return 1;
 	for (unsigned t = 0; t < 64; t++)
 		wrong += got[t] != 63 - t;
+	enter_twice<<<1, 64>>>(out);
+	if (cudaMemcpy(got, out, sizeof got, cudaMemcpyDefault))
+		return 1;
+	for (unsigned t = 0; t < 64; t++)
+		wrong += got[t] != two_entries(t);
 	printf("%u wrong\n", wrong);
 	return wrong != 0;
 }
