@@ -6,7 +6,6 @@
 
 #include "cache/cache.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdint.h>
@@ -18,13 +17,8 @@
 
 #include "cache/sha256.h"
 
-#define DEFAULT_MEGABYTES 512
-
-struct entry {
-	char *name;
-	uint64_t size;
-	struct timespec modified;
-};
+/* A cache never takes the last of a disk, which others need more. */
+#define ROOM_LEFT (4 << 20)
 
 static char *
 join(const char *first, const char *second, const char *third)
@@ -76,86 +70,6 @@ cache_directory(const char *kind)
 		return path;
 	free(path);
 	return NULL;
-}
-
-static uint64_t
-size_limit(void)
-{
-	const char *text = getenv("HEDDLE_CACHE_SIZE");
-	char *end = NULL;
-	uint64_t megabytes = text ? strtoull(text, &end, 10) : 0;
-
-	if (!text || end == text || *end || megabytes > UINT32_MAX)
-		megabytes = DEFAULT_MEGABYTES;
-	return megabytes << 20;
-}
-
-static int
-newest_first(const void *left, const void *right)
-{
-	const struct timespec *a = &((const struct entry *)left)->modified;
-	const struct timespec *b = &((const struct entry *)right)->modified;
-
-	if (a->tv_sec != b->tv_sec)
-		return a->tv_sec < b->tv_sec ? 1 : -1;
-	return (a->tv_nsec < b->tv_nsec) - (a->tv_nsec > b->tv_nsec);
-}
-
-/* As many of the directory's files as there is memory to list. */
-static struct entry *
-list_entries(DIR *directory, int descriptor, size_t *count)
-{
-	struct entry *entries = NULL;
-	size_t room = 0;
-
-	for (struct dirent *item; (item = readdir(directory));) {
-		struct stat status;
-
-		if (fstatat(descriptor, item->d_name, &status,
-			AT_SYMLINK_NOFOLLOW) != 0 ||
-		    !S_ISREG(status.st_mode))
-			continue;
-		if (*count == room) {
-			room = 2 * room + 64;
-			struct entry *more =
-			    realloc(entries, room * sizeof *more);
-			if (!more)
-				break;
-			entries = more;
-		}
-
-		char *name = strdup(item->d_name);
-		if (!name)
-			break;
-		entries[(*count)++] =
-		    (struct entry){name, status.st_size, status.st_mtim};
-	}
-	return entries;
-}
-
-void
-cache_trim(const char *directory)
-{
-	DIR *stream = opendir(directory);
-	uint64_t total = 0, limit = size_limit();
-	size_t count = 0;
-
-	if (!stream)
-		return;
-
-	int descriptor = dirfd(stream);
-	struct entry *entries =
-	    descriptor < 0 ? NULL : list_entries(stream, descriptor, &count);
-	if (entries)
-		qsort(entries, count, sizeof *entries, newest_first);
-	for (size_t i = 0; entries && i < count; i++) {
-		total += entries[i].size;
-		if (total > limit)
-			(void)unlinkat(descriptor, entries[i].name, 0);
-		free(entries[i].name);
-	}
-	free(entries);
-	closedir(stream);
 }
 
 char *
@@ -245,7 +159,10 @@ cache_store(const char *kind, const char *key, const void *bytes, size_t size)
 	char *directory = cache_directory(kind);
 	char *path = directory ? join(directory, "/", key) : NULL;
 	char *temporary = path ? join(path, ".", "XXXXXX") : NULL;
-	int descriptor = temporary ? mkostemp(temporary, O_CLOEXEC) : -1;
+	int descriptor =
+	    temporary && cache_has_room(directory, size + ROOM_LEFT)
+	    ? mkostemp(temporary, O_CLOEXEC)
+	    : -1;
 	bool stored = false;
 
 	if (descriptor >= 0) {
@@ -256,9 +173,10 @@ cache_store(const char *kind, const char *key, const void *bytes, size_t size)
 		    write_all(descriptor, digest, sizeof digest);
 		stored = close(descriptor) == 0 && stored &&
 		    rename(temporary, path) == 0;
-		if (!stored)
+		if (stored)
+			cache_count(directory, key);
+		else
 			(void)unlink(temporary);
-		cache_trim(directory);
 	}
 	free(temporary);
 	free(path);

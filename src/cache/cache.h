@@ -7,21 +7,23 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* These are linked into users' programs, which may have the short names. */
 #define cache_directory heddle_cache_directory
-#define cache_trim heddle_cache_trim
+#define cache_has_room heddle_cache_has_room
+#define cache_count heddle_cache_count
 #define cache_load heddle_cache_load
 #define cache_store heddle_cache_store
 #define cache_read_file heddle_cache_read_file
+
+/* cache.c */
 
 /*
  * Creates the directory and returns its path, which the caller frees.  Returns
  * null unless it belongs to this user and nobody else can write to it.
  */
 char *cache_directory(const char *kind);
-/* Removes the files modified longest ago, down to HEDDLE_CACHE_SIZE. */
-void cache_trim(const char *directory);
 
 /* The entry's bytes, which the caller frees, or null if absent or damaged. */
 void *cache_load(const char *kind, const char *key, size_t *size);
@@ -31,5 +33,15 @@ bool cache_store(const char *kind, const char *key, const void *bytes,
 
 /* A whole regular file and then a NUL; the caller frees it.  Sets errno. */
 char *cache_read_file(const char *path, size_t *size);
+
+/* space.c */
+
+/* Whether the directory's disk has this many bytes free, and some inodes. */
+bool cache_has_room(const char *directory, uint64_t bytes);
+/*
+ * Counts a new file of a cache's directory against HEDDLE_CACHE_SIZE.  Past
+ * that, the files modified longest ago are removed.
+ */
+void cache_count(const char *directory, const char *name);
 
 #endif

@@ -15,6 +15,9 @@
 #include "cache/sha256.h"
 #include "driver/driver.h"
 
+/* Each pass's header takes 6 MB, and the compile itself needs room too. */
+#define ROOM_NEEDED (32 << 20)
+
 struct header {
 	struct strlist command;
 	const char *path;
@@ -109,6 +112,10 @@ find_or_start(const struct settings *settings, enum pass pass,
 	header->path = directory ? tool_format("%s/%s", directory, name) : NULL;
 	if (!header->path || is_current(header->path))
 		return;
+	if (!cache_has_room(directory, ROOM_NEEDED)) {
+		header->path = NULL;
+		return;
+	}
 
 	/* clang moves its output into place when it is whole. */
 	header->rule = process_temporary("dependencies");
@@ -143,6 +150,14 @@ finish(const struct header *header, const struct timespec *start)
 	return fclose(list) == 0;
 }
 
+static void
+count_files(const char *path)
+{
+	cache_count(path_directory(path), path_base(path));
+	cache_count(path_directory(path),
+	    tool_format("%s.list", path_base(path)));
+}
+
 bool
 precompiled_find(const struct settings *settings, const char *paths[PASS_COUNT])
 {
@@ -158,7 +173,7 @@ precompiled_find(const struct settings *settings, const char *paths[PASS_COUNT])
 		if (headers[i].child && !finish(&headers[i], &start))
 			paths[i] = NULL;
 		if (headers[i].child && settings->goal != GOAL_PRECOMPILE)
-			cache_trim(path_directory(headers[i].path));
+			count_files(headers[i].path);
 		complete &= paths[i] != NULL;
 	}
 	return complete;

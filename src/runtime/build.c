@@ -8,6 +8,7 @@
 #include "cache/cache.h"
 #include "cache/sha256.h"
 #include "runtime/module.h"
+#include "runtime/pocl_cache.h"
 #include "runtime/tools/hooks.h"
 
 #define CACHE_KIND "kernels"
@@ -42,6 +43,10 @@ load(const struct rt_device *device, const char *key, const char *options,
 	size_t size = 0;
 	unsigned char *bytes = cache_load(CACHE_KIND, key, &size);
 	const unsigned char *binary = bytes;
+
+	if (bytes)
+		rt_pocl_cache_repair(device, bytes, size);
+
 	cl_program program = bytes && size > BUILDS_WITHOUT_BINARY
 	    ? rt_cl.CreateProgramWithBinary(device->context.id, 1, &device->id,
 		  &size, &binary, NULL, NULL)
@@ -114,6 +119,7 @@ compile(const struct rt_device *device, const struct rt_build *build,
 
 	if (error)
 		return error;
+	rt_pocl_cache_repair(device, NULL, 0);
 	status = rt_cl.BuildProgram(program, 1, &device->id, build->options,
 	    NULL, NULL);
 	error = status == CL_OUT_OF_HOST_MEMORY || status == CL_SUCCESS

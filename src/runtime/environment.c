@@ -14,6 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "runtime/pocl_cache.h"
 #include "runtime/runtime.h"
 
 /* Only a write tells of a quota. */
@@ -31,25 +32,16 @@ takes_a_file(const char *directory)
 
 	static const char block[4096];
 	bool written = write(file, block, sizeof block) == sizeof block;
-	return close(file) == 0 && written;
+	return close(file) == 0 && written && rt_pocl_cache_fits(directory);
 }
 
 /* With no home, PoCL would share a directory with every other user. */
 static bool
 cache_is_usable(void)
 {
-	const char *named = rt_setting("POCL_CACHE_DIR");
-	const char *caches = rt_setting("XDG_CACHE_HOME");
-	const char *home = rt_setting("HOME");
 	char path[PATH_MAX];
 
-	if (named)
-		snprintf(path, sizeof path, "%s", named);
-	else if (caches)
-		snprintf(path, sizeof path, "%s/pocl/kcache", caches);
-	else if (home)
-		snprintf(path, sizeof path, "%s/.cache/pocl/kcache", home);
-	else
+	if (!rt_pocl_cache_path(path))
 		return false;
 
 	/* PoCL makes the directories that are missing. */
@@ -92,5 +84,5 @@ rt_environment_prepare(void)
 	if (!getenv("PATH") && confstr(_CS_PATH, path, sizeof path) > 0)
 		(void)setenv("PATH", path, 0);
 	return cache_is_usable() || move_cache(rt_setting("TMPDIR")) ||
-	    move_cache("/tmp");
+	    move_cache("/tmp") || move_cache("/dev/shm");
 }

@@ -37,11 +37,37 @@ run
 find cache -type f -exec truncate -s 50 {} +
 run
 
+# PoCL's own files cut short, before and after Heddle has kept a binary.
+"$HEDDLECC" a.cu -o program
+cut_short() {
+	find pocl -name "$1" -exec truncate -s "$2" {} +
+	prints 7 ./program
+}
+rm -r cache/kernels
+cut_short '*.so' 0
+cut_short '*.bc' 5000
+cut_short '*.so' 5000
+cut_short '*.so' -1
+cut_short '*.bc' 0
+
 # No room at all.
 export HEDDLE_CACHE_SIZE=0
 rm -r cache
 run
 prints '' find cache -type f
+
+# A disk that is nearly full, where the system lets a user mount one.
+unset HEDDLE_CACHE_SIZE
+mkdir small roomy
+# shellcheck disable=SC2016 # the inner shell expands them
+if unshare -rm mount -t tmpfs none small 2>/dev/null; then
+	for size in 16k 400k; do
+		prints 7 unshare -rm sh -c \
+			'mount -t tmpfs -o "size=$0" none small && exec "$@"' $size \
+			env HEDDLE_CACHE_DIR=small/heddle POCL_CACHE_DIR=small/pocl \
+			TMPDIR="$scratch/roomy" "$HEDDLE" run -arch=sm_61 a.cu
+	done
+fi
 
 # As graders run things: no environment, no home to write to, or SIGCHLD ignored.
 mkdir temporary

@@ -137,6 +137,59 @@ START_TEST(the_cache_is_private_and_bounded)
 }
 END_TEST
 
+static uint64_t space_used;
+
+static int
+add_space(const char *path, const struct stat *status, int type,
+    struct FTW *place)
+{
+	(void)path, (void)type, (void)place;
+	space_used += (uint64_t)status->st_blocks * 512;
+	return 0;
+}
+
+START_TEST(the_limit_counts_blocks)
+{
+	char *directory = cache_directory("test");
+	char key[SHA256_TEXT_SIZE];
+	size_t size;
+
+	setenv("HEDDLE_CACHE_SIZE", "1", 1);
+	for (int i = 0; i < 1000; i++) {
+		snprintf(key, sizeof key, "%064d", i);
+		ck_assert(cache_store("test", key, "", 1));
+		if (i % 20 != 0)
+			continue;
+		space_used = 0;
+		ck_assert_int_eq(nftw(directory, add_space, 8, FTW_PHYS), 0);
+		ck_assert_uint_le(space_used, 1 << 20);
+	}
+
+	void *newest = cache_load("test", key, &size);
+	ck_assert_ptr_nonnull(newest);
+	free(newest);
+	free(directory);
+}
+END_TEST
+
+/* Only a listing of the directory would find the file that is too large. */
+START_TEST(a_store_lists_nothing_until_the_tally_is_lost)
+{
+	char stray[64], tally[64];
+
+	snprintf(stray, sizeof stray, "%s/test/stray", root);
+	snprintf(tally, sizeof tally, "%s/test/.tally", root);
+	setenv("HEDDLE_CACHE_SIZE", "1", 1);
+	ck_assert(cache_store("test", "stray", "", 1));
+	ck_assert_int_eq(truncate(stray, 2 << 20), 0);
+	ck_assert(store("a", 1));
+	ck_assert_int_eq(access(stray, F_OK), 0);
+	ck_assert_int_eq(truncate(tally, 3), 0);
+	ck_assert(store("b", 1));
+	ck_assert_int_ne(access(stray, F_OK), 0);
+}
+END_TEST
+
 START_TEST(a_read_only_cache_is_still_read)
 {
 	char *directory = cache_directory("test");
@@ -255,6 +308,8 @@ add_cache_tests(TCase *tests)
 	tcase_add_test(tests, sixteen_writers_never_mix);
 	tcase_add_test(tests, an_unfinished_write_leaves_the_old_entry);
 	tcase_add_test(tests, the_cache_is_private_and_bounded);
+	tcase_add_test(tests, the_limit_counts_blocks);
+	tcase_add_test(tests, a_store_lists_nothing_until_the_tally_is_lost);
 	tcase_add_test(tests, a_read_only_cache_is_still_read);
 	tcase_add_test(tests, a_damaged_kernel_is_rebuilt);
 	tcase_add_test(tests, the_key_covers_all_that_a_binary_depends_on);
