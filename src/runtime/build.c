@@ -71,7 +71,7 @@ store(const struct rt_device *device, cl_program program, const char *key,
 	size_t size = 0;
 
 	if (device->quirks & RT_QUIRK_COSTLY_BINARIES &&
-	    builds < sizeof tally) {
+	    builds < sizeof tally && !rt_pocl_cache_is_large()) {
 		cache_store(CACHE_KIND, key, tally, builds + 1);
 		return;
 	}

@@ -29,6 +29,9 @@
 /* A build takes about 1 MB while it runs, and leaves 100 KB. */
 #define ROOM_NEEDED (16 << 20)
 
+/* To check this many takes about as long as to make one binary. */
+#define MAX_PROGRAMS_CHECKED 4000
+
 /* A binary starts with this, and has its directory's name at the offset. */
 #define BINARY_MAGIC "poclbin"
 #define BINARY_NAME_OFFSET 36
@@ -153,12 +156,34 @@ repair_directory(int parent, const char *path, enum depth depth)
 	closedir(stream);
 }
 
+/* Hashes spread evenly, so the groups AA to AP hold a sixteenth. */
+bool
+rt_pocl_cache_is_large(void)
+{
+	char top[PATH_MAX], path[PATH_MAX + 3];
+	size_t programs = 0;
+
+	if (!rt_pocl_cache_path(top))
+		return false;
+	for (const char *letter = HASH_LETTERS; *letter; letter++) {
+		snprintf(path, sizeof path, "%s/A%c", top, *letter);
+
+		DIR *group = opendir(path);
+		if (!group)
+			continue;
+		for (struct dirent *item; (item = readdir(group));)
+			programs += *item->d_name != '.';
+		closedir(group);
+	}
+	return 16 * programs > MAX_PROGRAMS_CHECKED;
+}
+
 static void
 repair_all(void)
 {
 	char path[PATH_MAX];
 
-	if (rt_pocl_cache_path(path))
+	if (rt_pocl_cache_path(path) && !rt_pocl_cache_is_large())
 		repair_directory(AT_FDCWD, path, DEPTH_TOP);
 }
 
