@@ -136,7 +136,7 @@ HD_OVERLOAD double hd_sqrt(double x) { return sqrt(x); }
 #endif
 
 #if HD_VECTOR
-#define hv_divide_f32(a, b) HV_MAP2(vfloat, hd_divide_8, a, b)
+#define hv_divide_f32(a, b) HV_ON_PIECES(2, vfloat, hd_divide_8, a, b)
 #ifdef cl_khr_fp64
 /* Doubles are always correctly rounded, and wide enough to round again. */
 #define hd_divide_8(a, b) convert_float8(convert_double8(a) / convert_double8(b))

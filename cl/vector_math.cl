@@ -3,12 +3,125 @@
  * Arithmetic on vectors that is more than an operator.  Lanes that are not
  * active hold anything, so nothing here may trap.
  */
+
+/* Call f on pieces of 8 lanes.  V is the type of the result. */
 #define HV_CALL1(i, f, a) f(HV_PIECE(i, a))
 #define HV_CALL2(i, f, a, b) f(HV_PIECE(i, a), HV_PIECE(i, b))
 #define HV_CALL3(i, f, a, b, c) f(HV_PIECE(i, a), HV_PIECE(i, b), HV_PIECE(i, c))
-#define HV_MAP1(V, f, a) ((V)(HV_PIECES(HV_CALL1, f, a)))
-#define HV_MAP2(V, f, a, b) ((V)(HV_PIECES(HV_CALL2, f, a, b)))
-#define HV_MAP3(V, f, a, b, c) ((V)(HV_PIECES(HV_CALL3, f, a, b, c)))
+#define HV_ON_PIECES(count, V, f, ...) \
+	((V)(HV_PIECES(HV_CALL##count, f, __VA_ARGS__)))
+
+/* The same, with one call for each lane. */
+#define HV_LANE_OF1(a) (a)[lane]
+#define HV_LANE_OF2(a, b) (a)[lane], (b)[lane]
+#define HV_LANE_OF3(a, b, c) (a)[lane], (b)[lane], (c)[lane]
+#define HV_ON_LANES(count, V, f, ...) \
+	({ \
+		V results = 0; \
+		_Pragma("nounroll") for (uint lane = 0; lane < HD_LANES; lane++) \
+			results[lane] = HV_APPLY(f, HV_LANE_OF##count(__VA_ARGS__)); \
+		results; \
+	})
+#define HV_APPLY(f, ...) f(__VA_ARGS__)
+
+/*
+ * HV_MAPn(V, f, ...) is how a kernel calls the driver's function f on n vectors.
+ *
+ * No lane's result may depend on another lane's operands, and a driver's vector
+ * functions do not all keep to that.  With AVX-512, PoCL 3.1's fmod and
+ * remainder of double8 let a zero or a subnormal in lane k change the exponent
+ * of lane k / 2.  So f goes lane by lane unless it is listed below.  List one
+ * only if it passes tests/headers/math_neighbours.cu with AVX2 and AVX-512.
+ *
+ * A listed HV_WAY_f expands to two arguments, which moves HV_ON_PIECES into
+ * second place; any other stays one word, and leaves HV_ON_LANES there.
+ */
+#define HV_MAP1(V, f, a) HV_CHOOSE(HV_WAY_##f)(1, V, f, a)
+#define HV_MAP2(V, f, a, b) HV_CHOOSE(HV_WAY_##f)(2, V, f, a, b)
+#define HV_MAP3(V, f, a, b, c) HV_CHOOSE(HV_WAY_##f)(3, V, f, a, b, c)
+#define HV_CHOOSE(way) HV_SECOND(way, HV_ON_LANES, unused)
+#define HV_SECOND(first, second, ...) second
+#define HV_LISTED unused, HV_ON_PIECES
+
+/* An instruction or a few. */
+#define HV_WAY_ceil HV_LISTED
+#define HV_WAY_clz HV_LISTED
+#define HV_WAY_copysign HV_LISTED
+#define HV_WAY_fabs HV_LISTED
+#define HV_WAY_floor HV_LISTED
+#define HV_WAY_fmax HV_LISTED
+#define HV_WAY_fmin HV_LISTED
+#define HV_WAY_hd_unsigned_mul_hi HV_LISTED
+#define HV_WAY_mul_hi HV_LISTED
+#define HV_WAY_native_divide HV_LISTED
+#define HV_WAY_popcount HV_LISTED
+#define HV_WAY_rint HV_LISTED
+#define HV_WAY_rsqrt HV_LISTED
+#define HV_WAY_sqrt HV_LISTED
+#define HV_WAY_trunc HV_LISTED
+
+/* Functions that are several times as fast on vectors. */
+#define HV_WAY_acos HV_LISTED
+#define HV_WAY_acosh HV_LISTED
+#define HV_WAY_asin HV_LISTED
+#define HV_WAY_asinh HV_LISTED
+#define HV_WAY_atan HV_LISTED
+#define HV_WAY_atan2 HV_LISTED
+#define HV_WAY_atanh HV_LISTED
+#define HV_WAY_cosh HV_LISTED
+#define HV_WAY_erf HV_LISTED
+#define HV_WAY_exp HV_LISTED
+#define HV_WAY_expm1 HV_LISTED
+#define HV_WAY_hypot HV_LISTED
+#define HV_WAY_lgamma HV_LISTED
+#define HV_WAY_log HV_LISTED
+#define HV_WAY_log1p HV_LISTED
+#define HV_WAY_native_exp2 HV_LISTED
+#define HV_WAY_native_log2 HV_LISTED
+#define HV_WAY_pow HV_LISTED
+#define HV_WAY_sinh HV_LISTED
+#define HV_WAY_tanh HV_LISTED
+
+/*
+ * PoCL 3.1's sin, cos and tan of float8 treat every angle as huge if one is, and
+ * the sine of -1e-38 becomes -0.008.  So the huge angles get a call of their own.
+ */
+#define HV_HUGE_ANGLE 0x1p23f
+#define HV_OVERLOAD __attribute__((overloadable))
+#define HV_UNCHANGED(name, f, T) \
+	HD_INLINE HV_OVERLOAD T name(T x) \
+	{ \
+		return f(x); \
+	}
+#if HD_FP64
+#define HV_DOUBLES_UNCHANGED(name, f) \
+	HV_UNCHANGED(name, f, double) HV_UNCHANGED(name, f, double8)
+#else
+#define HV_DOUBLES_UNCHANGED(name, f)
+#endif
+#define HV_OF_ANGLE(name, f) \
+	HV_UNCHANGED(name, f, float) \
+	HV_DOUBLES_UNCHANGED(name, f) \
+	HD_OUTLINE HV_OVERLOAD float8 name(float8 x) \
+	{ \
+		int8 huge = fabs(x) >= HV_HUGE_ANGLE; \
+		float8 of_huge = any(huge) ? f(x) : x; \
+		return all(huge) ? of_huge : huge ? of_huge : f(huge ? 0.0f : x); \
+	}
+HV_OF_ANGLE(hv_sin, sin)
+HV_OF_ANGLE(hv_cos, cos)
+HV_OF_ANGLE(hv_tan, tan)
+#undef sin
+#undef cos
+#undef tan
+#define sin hv_sin
+#define cos hv_cos
+#define tan hv_tan
+#define HV_WAY_sin HV_LISTED
+#define HV_WAY_cos HV_LISTED
+#define HV_WAY_tan HV_LISTED
+#define HV_WAY_native_sin HV_LISTED
+#define HV_WAY_native_cos HV_LISTED
 
 #if defined(__FMA__) || defined(__aarch64__)
 /* With the instruction, contraction is certain. */
@@ -21,7 +134,7 @@
 #define HV_FMA(N, V) \
 	HD_INLINE V hv_fma_##N(V a, V b, V c) \
 	{ \
-		return HV_MAP3(V, fma, a, b, c); \
+		return HV_ON_PIECES(3, V, fma, a, b, c); \
 	}
 #endif
 HV_FMA(f32, vfloat)

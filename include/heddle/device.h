@@ -24,6 +24,7 @@
 #include "math_roots.h"
 #include "math_erf.h"
 #include "math_gamma.h"
+#include "math_remainder.h"
 #include "math_driver.h"
 #include "math_bessel.h"
 #include "math_fast.h"

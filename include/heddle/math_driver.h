@@ -19,8 +19,7 @@
 
 #define __HEDDLE_DRIVER_ONLY(X1, X2) \
 	X1(acos) X1(acosh) X1(asin) X1(asinh) X1(atan) X1(atanh) X1(cosh) \
-	X1(expm1) X1(log1p) X1(sinh) X2(atan2) X2(fmod) \
-	X2(hypot) X2(remainder)
+	X1(expm1) X1(log1p) X1(sinh) X2(atan2) X2(hypot)
 #define __HEDDLE_BY_FORM(X) \
 	X(exp) X(exp2) X(exp10) X(log) X(log2) X(log10) X(rsqrt)
 
@@ -38,6 +37,8 @@ __HEDDLE_CL1(erfc)
 __HEDDLE_CL1(cbrt)
 __HEDDLE_CL1(lgamma)
 __HEDDLE_CL2(pow)
+__HEDDLE_CL2(fmod)
+__HEDDLE_CL2(remainder)
 __HEDDLE_CL1(native_exp)
 __HEDDLE_CL1(native_exp2)
 __HEDDLE_CL1(native_exp10)
@@ -167,13 +168,37 @@ lgamma(T x)
 	return x > (T)1e30f ? x * (driver::log(x) - 1) : driver::lgamma(x);
 }
 
+/* The warp form calls the driver's lane by lane, so it is the last resort. */
+template <class T>
+__HEDDLE_DEVICE bool
+driver_divides(T x, T y)
+{
+	return !__heddle_vectorized() ||
+	    __builtin_expect(!has_short_quotient(x, y), 0);
+}
+
+template <class T>
+__HEDDLE_DEVICE T
+fmod(T x, T y)
+{
+	return driver_divides(x, y) ? driver::fmod(x, y) : short_fmod(x, y);
+}
+
+template <class T>
+__HEDDLE_DEVICE T
+remainder(T x, T y)
+{
+	return driver_divides(x, y) ? driver::remainder(x, y)
+				    : short_remainder(x, y);
+}
+
 /* OpenCL's remquo takes a pointer.  CUDA gives three bits of the quotient. */
 template <class T>
 __HEDDLE_DEVICE T
 remquo(T x, T y, int *quotient)
 {
-	T a = fabs(x), b = fabs(y), rest = driver::remainder(a, b);
-	T count = rint(driver::fmod(a, 8 * b) / b - rest / b);
+	T a = fabs(x), b = fabs(y), rest = chosen::remainder(a, b);
+	T count = rint(chosen::fmod(a, 8 * b) / b - rest / b);
 	int low = isnan(count) ? 0 : (int)count & 7;
 
 	*quotient = signbit(x) != signbit(y) ? -low : low;

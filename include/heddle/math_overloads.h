@@ -110,6 +110,8 @@ __HEDDLE_BINARY_AS(pow,
 #else
 __HEDDLE_BINARY(pow, __heddle::chosen)
 #endif
+__HEDDLE_BINARY(fmod, __heddle::chosen)
+__HEDDLE_BINARY(remainder, __heddle::chosen)
 __HEDDLE_UNARY(exp2, __heddle::chosen)
 __HEDDLE_UNARY(tanh, __heddle::chosen)
 __HEDDLE_UNARY(erf, __heddle::chosen)
