@@ -2,8 +2,8 @@
  * The cache of programs.
  *
  * The key covers the command line, the environment that compilers read, and
- * the tools.  An entry is a manifest of the files that went into the program,
- * and then its bytes.
+ * the tools.  An entry is a manifest of the files that went into the program
+ * and of those that would if they existed, and then its bytes.
  */
 #include "config.h"
 
@@ -62,11 +62,13 @@ load(const char *key, struct strbuf *program)
 }
 
 static void
-store(const char *key, const struct strlist *files, struct timespec start,
-    const struct strbuf *program)
+store(const char *key, const char *manifest, const struct strlist *files,
+    struct timespec start, const struct strbuf *program)
 {
-	struct strbuf entry = {0};
+	struct strbuf entry;
 
+	if (!file_read(manifest, &entry) || !entry.size)
+		return;
 	for (size_t i = 0; i < files->count; i++)
 		if (!manifest_add(&entry, files->items[i], true, &start))
 			return;
@@ -105,7 +107,6 @@ program_build(const struct strlist *arguments, struct strbuf *program)
 	bool cacheable = list_named_files(arguments, &files);
 	char key[SHA256_TEXT_SIZE];
 	struct timespec start;
-	struct strbuf rule;
 
 	strlist_add(&command, tool_format("%s/bin/nvcc", toolkit_directory()));
 	strlist_extend(&command, arguments);
@@ -115,16 +116,14 @@ program_build(const struct strlist *arguments, struct strbuf *program)
 		return true;
 
 	const char *output = process_temporary("program");
-	const char *rule_path = process_temporary("dependencies");
-	STRLIST_ADD(&command, "-o", output, "-MD", "-MF", rule_path);
+	const char *manifest = process_temporary("manifest");
+	STRLIST_ADD(&command, "-o", output, "--manifest", manifest);
 	clock_gettime(CLOCK_REALTIME, &start);
 	if (process_wait(process_start(&command, NULL, NULL)) != 0)
 		return false;
 	if (!file_read(output, program))
 		return tool_error("these options make no program");
-	if (cacheable && file_read(rule_path, &rule)) {
-		depfile_parse(rule.data, &files);
-		store(key, &files, start, program);
-	}
+	if (cacheable)
+		store(key, manifest, &files, start, program);
 	return true;
 }

@@ -292,11 +292,25 @@ compile_file(const struct settings *settings, const struct input *input,
 {
 	struct settings own = *settings;
 	struct job job = {.settings = &own, .source = input->name};
+	bool cuda = input->kind == INPUT_CUDA;
+	bool watched = settings->dependencies.manifest && !settings->dry_run;
+	struct search search = {0};
+	struct timespec start;
 
+	clock_gettime(CLOCK_REALTIME, &start);
+	if (watched) {
+		struct strlist command = cuda
+		    ? toolchain_cuda(settings, PASS_HOST)
+		    : toolchain_plain(settings, input->kind, false);
+
+		search = includes_start_search(&command);
+	}
 	sources_load(&job.sources, settings, input);
-	return (input->kind == INPUT_CUDA
-		       ? compile_cuda(&job, output)
-		       : compile_plain(&job, input->kind, output)) &&
+	return (cuda ? compile_cuda(&job, output)
+		     : compile_plain(&job, input->kind, output)) &&
 	    dependencies_write(settings, input->name, output,
-		&job.dependency_lists);
+		&job.dependency_lists) &&
+	    (!watched ||
+		dependencies_write_manifest(settings, &search,
+		    &job.dependency_lists, &start));
 }

@@ -1,8 +1,10 @@
 /*
  * Rules for make.  Each pass may include headers that the other does not, so
- * the rule joins their lists.
+ * the rule joins their lists.  So does the manifest that `heddle run` asks for.
  */
 #include "config.h"
+
+#include <string.h>
 
 #include "driver/driver.h"
 
@@ -12,7 +14,7 @@ dependencies_request(const struct settings *settings, struct strlist *command,
 {
 	static const char *const flags[2][2] = {{"-MD", "-MMD"}, {"-M", "-MM"}};
 
-	if (!settings->dependencies.wanted)
+	if (!settings->dependencies.wanted && !settings->dependencies.manifest)
 		return;
 
 	const char *list = process_temporary("dependencies");
@@ -41,6 +43,20 @@ make_rule(const char *target, const struct strlist *files, bool phony)
 	return rule;
 }
 
+static struct strlist
+read_lists(const struct strlist *lists)
+{
+	struct strlist files = {0};
+
+	for (size_t i = 0; i < lists->count; i++) {
+		struct strbuf text;
+
+		file_read(lists->items[i], &text);
+		depfile_parse(text.data, &files);
+	}
+	return files;
+}
+
 bool
 dependencies_write(const struct settings *settings, const char *source,
     const char *output, const struct strlist *lists)
@@ -50,16 +66,11 @@ dependencies_write(const struct settings *settings, const char *source,
 	const char *stem = path_without_suffix(path_base(source));
 	const char *target = tool_format("%s.o", stem);
 	const char *path = wish->output;
-	struct strlist files = {0};
 
 	if (!wish->wanted || settings->dry_run)
 		return true;
-	for (size_t i = 0; i < lists->count; i++) {
-		struct strbuf text;
 
-		file_read(lists->items[i], &text);
-		depfile_parse(text.data, &files);
-	}
+	struct strlist files = read_lists(lists);
 
 	if (settings->output_directory)
 		target =
@@ -80,4 +91,28 @@ dependencies_write(const struct settings *settings, const char *source,
 		rules.size = 0;
 	strbuf_add_text(&rules, rule.data);
 	return file_write(path, rules.data, rules.size);
+}
+
+bool
+dependencies_write_manifest(const struct settings *settings,
+    const struct search *search, const struct strlist *lists,
+    const struct timespec *read_at)
+{
+	/* Both are for all the sources so far. */
+	static struct strbuf manifest;
+	static bool sound = true;
+	struct strlist files = read_lists(lists);
+	struct includes includes = {0};
+
+	sound &= includes_add_search(&includes, search) &&
+	    includes_watch(&includes, &files, read_at, &manifest) &&
+	    manifest_add_names(&manifest, ".", &includes.first_headers,
+		read_at);
+	for (size_t i = 0; i < files.count; i++)
+		sound &= manifest_add(&manifest, files.items[i], true, read_at);
+	for (size_t i = 0; i < settings->preprocessor.count; i++)
+		sound &=
+		    !strstr(settings->preprocessor.items[i], "__has_include");
+	return file_write(settings->dependencies.manifest, manifest.data,
+	    sound ? manifest.size : 0);
 }

@@ -48,6 +48,33 @@ void toolchain_host_options(const struct settings *settings,
 bool toolchain_is_foreign(const char *directory);
 void toolchain_clean_environment(void);
 
+/* includes.c */
+
+/* A compiler that is being asked where it looks for headers. */
+struct search {
+	pid_t child;
+	const char *log;
+	struct strlist first_headers;
+};
+
+struct includes {
+	struct strlist directories;   /* of the search for headers */
+	struct strlist first_headers; /* named by -include */
+	struct strlist anywhere;      /* named by __has_include */
+	struct strlist names;	      /* all that were asked for */
+};
+
+/* The command is a compile's, less its files and its goal. */
+struct search includes_start_search(const struct strlist *compile);
+bool includes_add_search(struct includes *includes,
+    const struct search *search);
+/*
+ * Add to the manifest the places where a new header would change what these
+ * files include.  False if they cannot all be known, or have just changed.
+ */
+bool includes_watch(struct includes *includes, const struct strlist *files,
+    const struct timespec *read_at, struct strbuf *manifest);
+
 /* precompiled.c */
 
 /* Find or make each pass's precompiled header.  False if one is left null. */
@@ -67,6 +94,10 @@ void dependencies_request(const struct settings *settings,
     struct strlist *command, struct strlist *lists);
 bool dependencies_write(const struct settings *settings, const char *source,
     const char *output, const struct strlist *lists);
+/* For --manifest, which is left empty if no manifest can be sure. */
+bool dependencies_write_manifest(const struct settings *settings,
+    const struct search *search, const struct strlist *lists,
+    const struct timespec *read_at);
 
 /* device.c */
 

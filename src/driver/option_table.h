@@ -118,6 +118,8 @@
 	    "read options from these files") \
 	X(PRECOMPILE, "precompile-headers", "precompile-headers", NONE, "", \
 	    "speed up these options for every user (Heddle's own)") \
+	X(MANIFEST, "manifest", "manifest", ONE, "FILE", \
+	    "list what heddle run's cache must watch (Heddle's own)") \
 	X(VERBOSE, "verbose", "v", NONE, "", "print each command") \
 	X(DRY_RUN, "dryrun", "dryrun", NONE, "", "print them and run none") \
 	X(LIST_CODE, "list-gpu-code", "code-ls", NONE, "", \

@@ -77,6 +77,7 @@ struct dependency_settings {
 	bool phony;
 	const char *output;
 	const char *target;
+	const char *manifest;
 };
 
 struct settings {

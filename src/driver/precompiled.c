@@ -5,6 +5,10 @@
  * Each is made with only the options that the header can see, and named after
  * them.  The toolkit holds those for the usual options, and the user's cache
  * gets the rest.  Without one, a compile is slower and otherwise the same.
+ *
+ * Beside each is a list: a manifest, the directories that were searched, an
+ * empty string, and the names that were looked for.  If one of the user's own
+ * directories has such a name, the precompiled header will not do.
  */
 #include "config.h"
 
@@ -18,11 +22,15 @@
 /* Each pass's header takes 6 MB, and the compile itself needs room too. */
 #define ROOM_NEEDED (32 << 20)
 
+#define LIST_FORMAT "2"
+
 struct header {
 	struct strlist command;
 	const char *path;
 	const char *rule;
 	pid_t child;
+	struct search search;
+	struct includes includes;
 };
 
 static bool
@@ -30,6 +38,12 @@ is_visible_macro(const char *name)
 {
 	return *name == '_' || tool_starts_with(name, "NDEBUG") ||
 	    tool_starts_with(name, "CUDA") || tool_starts_with(name, "HEDDLE");
+}
+
+static bool
+names_directory(const char *option)
+{
+	return !strcmp(option, "-I") || !strcmp(option, "-isystem");
 }
 
 static struct strlist
@@ -40,7 +54,7 @@ visible_options(const struct strlist *options)
 	for (size_t i = 0; i < options->count; i++) {
 		const char *option = options->items[i];
 
-		if (!strcmp(option, "-I") || !strcmp(option, "-isystem"))
+		if (names_directory(option))
 			i++;
 		else if (!strcmp(option, "-O1") || !strcmp(option, "-O3"))
 			strlist_add(&visible, "-O2");
@@ -57,25 +71,81 @@ visible_options(const struct strlist *options)
 static const char *
 name_of(const struct strlist *command)
 {
+	static const char *const variables[] = {"CPATH", "CPLUS_INCLUDE_PATH"};
 	char digest[SHA256_TEXT_SIZE];
 	struct sha256 hash;
 
 	sha256_start(&hash);
 	sha256_add_text(&hash, file_version(HEDDLE_CLANG));
+	sha256_add_text(&hash, LIST_FORMAT);
+	for (size_t i = 0; i < TOOL_COUNT(variables); i++) {
+		const char *value = getenv(variables[i]);
+
+		sha256_add_text(&hash, value ? value : "");
+	}
 	for (size_t i = 0; i < command->count; i++)
 		sha256_add_text(&hash, command->items[i]);
 	sha256_finish(&hash, digest);
 	return tool_format("%s.pch", digest);
 }
 
+static void
+write_strings(struct strbuf *list, const struct strlist *strings)
+{
+	for (size_t i = 0; i < strings->count; i++)
+		if (*strings->items[i])
+			strbuf_add(list, strings->items[i],
+			    strlen(strings->items[i]) + 1);
+	strbuf_add(list, "", 1);
+}
+
+/* False if the list is cut short. */
+static bool
+read_strings(const struct strbuf *list, size_t *at, struct strlist *strings)
+{
+	*strings = (struct strlist){0};
+	for (; *at < list->size && list->data[*at];
+	    *at += strlen(list->data + *at) + 1)
+		strlist_add(strings, list->data + *at);
+	return (*at)++ < list->size;
+}
+
 /* clang takes system headers on trust, so we keep a manifest beside it. */
 static bool
-is_current(const char *path)
+is_current(struct header *header)
 {
-	struct strbuf manifest;
+	struct strbuf list;
+	size_t at = file_read(tool_format("%s.list", header->path), &list)
+	    ? manifest_check(&list)
+	    : 0;
 
-	return file_read(tool_format("%s.list", path), &manifest) &&
-	    manifest_check(&manifest);
+	return at && read_strings(&list, &at, &header->includes.directories) &&
+	    read_strings(&list, &at, &header->includes.names);
+}
+
+static bool
+shadows(const char *directory, const struct includes *includes)
+{
+	/* Compilers leave a system directory in its place in the order. */
+	for (size_t i = 0; i < includes->directories.count; i++)
+		if (file_is_same(directory, includes->directories.items[i]))
+			return false;
+	for (size_t i = 0; i < includes->names.count; i++)
+		if (file_is_regular(tool_format("%s/%s", directory,
+			includes->names.items[i])))
+			return true;
+	return false;
+}
+
+/* These are the directories that visible_options() leaves out. */
+static bool
+is_shadowed(const struct header *header, const struct strlist *options)
+{
+	for (size_t i = 0; i + 1 < options->count; i++)
+		if (names_directory(options->items[i]) &&
+		    shadows(options->items[i + 1], &header->includes))
+			return true;
+	return false;
 }
 
 static const char *
@@ -105,17 +175,20 @@ find_or_start(const struct settings *settings, enum pass pass,
 	const char *name = name_of(&header->command);
 	header->path =
 	    tool_format("%s/precompiled/%s", toolkit_directory(), name);
-	if (is_current(header->path))
+	if (is_current(header))
 		return;
 
 	const char *directory = writable_directory(settings);
 	header->path = directory ? tool_format("%s/%s", directory, name) : NULL;
-	if (!header->path || is_current(header->path))
+	if (!header->path || is_current(header))
 		return;
 	if (!cache_has_room(directory, ROOM_NEEDED)) {
 		header->path = NULL;
 		return;
 	}
+
+	header->includes = (struct includes){0};
+	header->search = includes_start_search(&header->command);
 
 	/* clang moves its output into place when it is whole. */
 	header->rule = process_temporary("dependencies");
@@ -127,22 +200,28 @@ find_or_start(const struct settings *settings, enum pass pass,
 }
 
 static bool
-finish(const struct header *header, const struct timespec *start)
+finish(struct header *header, const struct timespec *start)
 {
 	struct strbuf rule, manifest = {0};
 	struct strlist files = {0};
+	bool searched = includes_add_search(&header->includes, &header->search);
 
-	if (process_wait(header->child) != 0 || !file_read(header->rule, &rule))
+	if (process_wait(header->child) != 0 || !searched ||
+	    !file_read(header->rule, &rule))
 		return false;
 	depfile_parse(rule.data, &files);
+	if (!includes_watch(&header->includes, &files, start, &manifest))
+		return false;
 	for (size_t i = 0; i < files.count; i++)
 		if (!manifest_add(&manifest, files.items[i], false, start))
 			return false;
 	if (!manifest_add(&manifest, header->path, false, NULL))
 		return false;
 	manifest_end(&manifest);
+	write_strings(&manifest, &header->includes.directories);
+	write_strings(&manifest, &header->includes.names);
 
-	/* A manifest that is cut short matches nothing. */
+	/* A list that is cut short matches nothing. */
 	FILE *list = fopen(tool_format("%s.list", header->path), "wb");
 	if (!list)
 		return false;
@@ -174,6 +253,9 @@ precompiled_find(const struct settings *settings, const char *paths[PASS_COUNT])
 			paths[i] = NULL;
 		if (headers[i].child && settings->goal != GOAL_PRECOMPILE)
 			count_files(headers[i].path);
+		if (is_shadowed(&headers[i], &settings->preprocessor) ||
+		    is_shadowed(&headers[i], &settings->host_options))
+			paths[i] = NULL;
 		complete &= paths[i] != NULL;
 	}
 	return complete;

@@ -233,6 +233,7 @@ apply_value(struct settings *s, enum option_id id, const char *value)
 	    [OPTION_ARCHIVER] = &s->archiver,
 	    [OPTION_DEPEND_OUTPUT] = &s->dependencies.output,
 	    [OPTION_DEPEND_TARGET] = &s->dependencies.target,
+	    [OPTION_MANIFEST] = &s->dependencies.manifest,
 	    [OPTION_KEEP_DIRECTORY] = &s->keep_directory,
 	};
 	struct strlist *const lists[OPTION_INPUT] = {

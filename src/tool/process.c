@@ -23,7 +23,7 @@ struct temporary {
 /* The signal handler reads these; each changes in one store. */
 static const char *volatile directory, *volatile unfinished;
 static struct temporary *volatile temporaries;
-static volatile pid_t children[4];
+static volatile pid_t children[8];
 
 bool
 process_end_output(bool complete)

@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "tool/tool.h"
@@ -109,6 +110,27 @@ strlist_has(const struct strlist *list, const char *item)
 		if (strcmp(list->items[i], item) == 0)
 			return true;
 	return false;
+}
+
+static int
+compare_items(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void
+strlist_sort(struct strlist *list)
+{
+	struct strlist sorted = {0};
+
+	if (!list->count)
+		return;
+	qsort((void *)list->items, list->count, sizeof *list->items,
+	    compare_items);
+	for (size_t i = 0; i < list->count; i++)
+		if (i == 0 || strcmp(list->items[i], list->items[i - 1]) != 0)
+			strlist_add(&sorted, list->items[i]);
+	*list = sorted;
 }
 
 static const char *

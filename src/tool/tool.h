@@ -55,6 +55,8 @@ void strlist_add(struct strlist *list, const char *item);
 void strlist_add_array(struct strlist *list, const char *const *items);
 void strlist_extend(struct strlist *list, const struct strlist *more);
 bool strlist_has(const struct strlist *list, const char *item);
+/* Also drops repeated items. */
+void strlist_sort(struct strlist *list);
 /* Add the words of text, as a shell splits them; nothing is expanded. */
 void strlist_add_words(struct strlist *list, const char *text);
 #define STRLIST_ADD(list, ...) \
@@ -100,6 +102,12 @@ const char *depfile_escape(const char *path);
 /* False if the file is gone, or has changed since it was read. */
 bool manifest_add(struct strbuf *manifest, const char *path, bool with_hash,
     const struct timespec *read_at);
+/*
+ * Record which of the names, such as "sys/types.h", are files in the directory.
+ * False if one has appeared since it was looked for.  Sorts the names.
+ */
+bool manifest_add_names(struct strbuf *manifest, const char *directory,
+    struct strlist *names, const struct timespec *read_at);
 void manifest_end(struct strbuf *manifest);
 /* The size of the manifest at the start of the bytes if it holds, or 0. */
 size_t manifest_check(const struct strbuf *bytes);
