@@ -66,6 +66,39 @@ make_id(const struct settings *settings, const char *source)
 	return digest;
 }
 
+static struct strlist
+pass_command(const struct job *job, enum pass pass,
+    const struct strlist *overlay)
+{
+	struct strlist command = toolchain_cuda(job->settings, pass);
+
+	strlist_extend(&command, overlay);
+	if (job->use_precompiled && job->precompiled[pass])
+		STRLIST_ADD(&command, "-Xclang", "-include-pch", "-Xclang",
+		    job->precompiled[pass]);
+	return command;
+}
+
+/* Errors are left for the device pass to report. */
+static bool
+repair_hidden_qualifiers(struct job *job, const struct strlist *overlay)
+{
+	if (job->settings->goal == GOAL_PREPROCESS || job->settings->dry_run ||
+	    !placement_may_be_hidden(&job->sources, job->settings))
+		return false;
+
+	struct strlist command = pass_command(job, PASS_DEVICE, overlay);
+	const char *log = process_temporary("log");
+
+	if (!placement_reveal(&command))
+		return false;
+	strlist_add(&command, job->source);
+	process_wait(command_start(job->settings, &command, log));
+
+	struct diagnostics diagnostics = diagnostics_read(log);
+	return placement_repair(&diagnostics, &job->sources, job->settings);
+}
+
 static bool
 start_pass(struct job *job, enum pass pass, const struct strlist *overlay)
 {
@@ -74,13 +107,9 @@ start_pass(struct job *job, enum pass pass, const struct strlist *overlay)
 	struct strlist *command = &run->command;
 	const char *cuid = tool_format("-cuid=%s", job->id);
 
-	*command = toolchain_cuda(settings, pass);
+	*command = pass_command(job, pass, overlay);
 	run->output = process_temporary(pass == PASS_HOST ? "host" : "device");
 	run->log = process_temporary("log");
-	strlist_extend(command, overlay);
-	if (job->use_precompiled && job->precompiled[pass])
-		STRLIST_ADD(command, "-Xclang", "-include-pch", "-Xclang",
-		    job->precompiled[pass]);
 	if (isatty(STDERR_FILENO) && !getenv("NO_COLOR"))
 		strlist_add(command, "-fcolor-diagnostics");
 	dependencies_request(settings, command, &job->dependency_lists);
@@ -189,8 +218,13 @@ attempt(struct job *job, bool may_repair)
 	    (with_host && !start_pass(job, PASS_HOST, &overlay)))
 		return OUTCOME_FAILED;
 
+	bool misplaced = may_repair && repair_hidden_qualifiers(job, &overlay);
 	bool succeeded = finish_pass(job, PASS_DEVICE);
-	if (succeeded) {
+
+	misplaced |= may_repair &&
+	    placement_repair(&job->passes[PASS_DEVICE].diagnostics,
+		&job->sources, job->settings);
+	if (succeeded && !misplaced) {
 		diagnostics_print(&job->passes[PASS_DEVICE].diagnostics,
 		    &job->printed);
 		succeeded = make_device_code(job);
@@ -198,6 +232,12 @@ attempt(struct job *job, bool may_repair)
 	}
 	if (with_host)
 		succeeded &= finish_pass(job, PASS_HOST);
+	/* The other errors may only follow from that. */
+	if (misplaced ||
+	    (may_repair &&
+		placement_repair(&job->passes[PASS_HOST].diagnostics,
+		    &job->sources, job->settings)))
+		return OUTCOME_REPAIRED;
 
 	for (int i = 0; i < PASS_COUNT && may_repair; i++)
 		repaired |= drop_precompiled(job, i) ||
@@ -253,6 +293,7 @@ compile_cuda(struct job *job, const char *output)
 {
 	enum outcome outcome = OUTCOME_REPAIRED;
 
+	placement_align_aliases(&job->sources);
 	job->id = make_id(job->settings, job->source);
 	job->use_precompiled =
 	    job->settings->goal != GOAL_PREPROCESS && !job->settings->dry_run;

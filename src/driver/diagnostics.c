@@ -88,6 +88,13 @@ add_diagnostic(struct diagnostics *all, const char *heading)
 	return &all->items[all->count++];
 }
 
+static void
+add_macro(struct diagnostic *d, struct location definition)
+{
+	d->macros = tool_grow(d->macros, d->macro_count, sizeof *d->macros);
+	d->macros[d->macro_count++] = definition;
+}
+
 struct diagnostics
 diagnostics_read(const char *path)
 {
@@ -119,6 +126,8 @@ diagnostics_read(const char *path)
 		}
 		if (note && tool_starts_with(label, ": note: called by "))
 			current->last_call = read_location(plain, label);
+		if (note && tool_starts_with(label, ": note: expanded from "))
+			add_macro(current, read_location(plain, label));
 		strbuf_add_text(&current->text, pending.data);
 		pending = (struct strbuf){0};
 	}

@@ -21,6 +21,9 @@ struct diagnostic {
 	struct location location;
 	struct location first_note;
 	struct location last_call; /* the outermost of "called by" notes */
+	/* Where the macros at the location are defined, outermost first. */
+	struct location *macros;
+	size_t macro_count;
 };
 
 struct diagnostics {
@@ -34,6 +37,19 @@ struct diagnostics diagnostics_read(const char *path);
 /* Print those whose headings are not in printed, and add them to it. */
 void diagnostics_print(const struct diagnostics *diagnostics,
     struct strlist *printed);
+
+/* placement.c */
+
+/* Queue edits for the qualifiers that clang dropped.  True if there are any. */
+bool placement_repair(const struct diagnostics *diagnostics,
+    struct sources *sources, const struct settings *settings);
+/* Whether clang might drop a qualifier here without a warning. */
+bool placement_may_be_hidden(const struct sources *sources,
+    const struct settings *settings);
+/* Turn the command of a pass into one that gives only those warnings. */
+bool placement_reveal(struct strlist *command);
+/* Queue edits for the alignments in alias declarations. */
+void placement_align_aliases(struct sources *sources);
 
 /* repair.c */
 

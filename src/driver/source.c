@@ -190,6 +190,18 @@ sources_load(struct sources *sources, const struct settings *settings,
 	load(&loader, input->name);
 }
 
+struct source *
+sources_add(struct sources *sources, const struct settings *settings,
+    const char *path)
+{
+	struct loader loader = {sources, settings, true};
+
+	if (!tool_starts_with(path,
+		tool_format("%s/include/", toolkit_directory())))
+		load(&loader, path);
+	return sources_find(sources, path);
+}
+
 static void
 add_json_string(struct strbuf *json, const char *text)
 {

@@ -71,6 +71,9 @@ void dialect_rewrite(struct source *source, bool relocatable);
 /* Read a file and the user's headers that it includes, and rewrite them. */
 void sources_load(struct sources *sources, const struct settings *settings,
     const struct input *input);
+/* The same for a CUDA header that clang has found; null if it is unreadable. */
+struct source *sources_add(struct sources *sources,
+    const struct settings *settings, const char *path);
 struct source *sources_find(const struct sources *sources, const char *path);
 void source_edit(struct source *source, size_t offset, size_t removed,
     const char *inserted);

@@ -231,7 +231,7 @@ toolchain_cuda(const struct settings *settings, enum pass pass)
 	    "--rocm-path=/nonexistent", "--cuda-gpu-arch=sm_80", "-Xclang",
 	    "-target-sdk-version=12.0", "-Xclang",
 	    "-fcuda-allow-variadic-functions", "-ferror-limit=100",
-	    cuda_standard(settings), "-D__CUDACC__",
+	    cuda_standard(settings), "-D__CUDACC__", "-D__HEDDLE_NOTHING=",
 	    tool_format("-D__CUDA_ARCH_LIST__=%u0", settings->architecture),
 	    "-include", "cuda_runtime.h", "-idirafter",
 	    tool_format("%s/openmp", toolkit_directory()));
