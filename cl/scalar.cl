@@ -71,7 +71,8 @@ HD_UNSIGNED_MUL_HI(long8)
 
 #ifndef HD_HAS_FENCES
 #define hd_fence_block() mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-#if defined(__x86_64__) || defined(__aarch64__)
+#if defined(__x86_64__) || defined(__aarch64__) || defined(__powerpc64__) || \
+    defined(__riscv)
 #define hd_fence_device() __atomic_thread_fence(__ATOMIC_SEQ_CST)
 #else
 #define hd_fence_device() hd_fence_block()

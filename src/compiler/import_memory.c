@@ -38,7 +38,9 @@ describe(struct importer *im, LLVMValueRef instruction, struct ir_value *base,
 {
 	uint64_t bits = LLVMGetAlignment(instruction) | member->offset;
 	unsigned alignment = (unsigned)(bits & -bits);
+	/* The driver would take an access through null for unreachable code. */
 	bool is_volatile = LLVMGetVolatile(instruction) ||
+	    base->op == IR_CONSTANT ||
 	    LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic;
 
 	return (
@@ -111,6 +113,19 @@ atomic_name(LLVMAtomicRMWBinOp operation)
 							: NULL;
 }
 
+/* A comparison that fails may ask for more than one that succeeds. */
+static LLVMAtomicOrdering
+ordering_of(LLVMValueRef atomic)
+{
+	if (!LLVMIsAAtomicCmpXchgInst(atomic))
+		return LLVMGetOrdering(atomic);
+
+	LLVMAtomicOrdering success = LLVMGetCmpXchgSuccessOrdering(atomic);
+	LLVMAtomicOrdering failure = LLVMGetCmpXchgFailureOrdering(atomic);
+
+	return success > failure ? success : failure;
+}
+
 static void
 import_atomic(struct importer *im, LLVMValueRef instruction, struct list *out)
 {
@@ -118,9 +133,7 @@ import_atomic(struct importer *im, LLVMValueRef instruction, struct list *out)
 	bool compares = LLVMIsAAtomicCmpXchgInst(instruction) != NULL;
 	const char *name =
 	    compares ? "cas" : atomic_name(LLVMGetAtomicRMWBinOp(instruction));
-	LLVMAtomicOrdering ordering = compares
-	    ? LLVMGetCmpXchgSuccessOrdering(instruction)
-	    : LLVMGetOrdering(instruction);
+	LLVMAtomicOrdering ordering = ordering_of(instruction);
 	struct ir_value *pointer = import_operand(im, instruction, 0);
 	struct ir_value *expected = import_operand(im, instruction, 1);
 	struct ir_value *value = import_operand(im, instruction, 1 + compares);
@@ -183,6 +196,10 @@ import_access(struct importer *im, LLVMValueRef instruction, struct list *out)
 	case LLVMStore:
 		import_fence(im, LLVMGetOrdering(instruction));
 		import_store(im, instruction);
+		/* No later load may pass it. */
+		if (LLVMGetOrdering(instruction) ==
+		    LLVMAtomicOrderingSequentiallyConsistent)
+			import_fence(im, LLVMGetOrdering(instruction));
 		return true;
 	case LLVMAtomicRMW:
 	case LLVMAtomicCmpXchg:
