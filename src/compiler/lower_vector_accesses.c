@@ -316,16 +316,19 @@ index_of(struct address *a, const struct term *term, int64_t factor)
 }
 
 /*
- * Count the indices from the first active lane's, so that the device library
- * can test them for a pattern.  In a loop, that test is then usually invariant.
+ * The one term as an index of this scale, counted from the first active lane's.
+ * That fits 32 bits wherever the base points, since a valid access stays in one
+ * allocation.
  */
-static void
-lower_regular(struct address *a, struct ir_value *access, int64_t scale)
+static struct ir_value *
+index_from_first(struct address *a, const struct ir_value *access,
+    int64_t scale)
 {
 	struct ir_builder *b = &a->b;
 	const struct term *term = &a->terms[0];
 	struct ir_value *uniform = ir_constant(b, IR_I32, 0);
-	struct ir_value *index = split_uniform(b, term->value, 0, &uniform);
+	struct ir_value *index =
+	    split_uniform(b, index_of(a, term, 1), 0, &uniform);
 	struct ir_value *first = ir_unary(b, IR_FIRST_VALUE, IR_I32, index);
 
 	first->shape.kind = IR_UNIFORM;
@@ -336,9 +339,7 @@ lower_regular(struct address *a, struct ir_value *access, int64_t scale)
 	    ir_with(b, IR_MUL, first, term->scale));
 	if (is_far(access))
 		limit_allocations(b->function, (uint64_t)scale << 31);
-	access->flags |= IR_OFTEN_REGULAR;
-	rewrite(a, access, indexed_op(access),
-	    ir_with(b, IR_MUL, index, term->scale / scale), scale);
+	return ir_with(b, IR_MUL, index, term->scale / scale);
 }
 
 /* A lane's own index, xor a uniform value, permutes 32 neighbours. */
@@ -412,23 +413,22 @@ lower_indexed(struct address *a, struct ir_value *access)
 	if (term->value->type == IR_I32 && access->op != IR_ATOMIC &&
 	    is_often_regular(term->value, 0) &&
 	    !find_step(&a->b, term->value, 0, &start, &step)) {
-		lower_regular(a, access, scale);
+		/* In a loop, the test for a pattern is usually invariant. */
+		access->flags |= IR_OFTEN_REGULAR;
+		rewrite(a, access, indexed_op(access),
+		    index_from_first(a, access, scale), scale);
 		return true;
 	}
 	if (scale != term->scale) {
-		/* The product fits if the base is in the same allocation. */
-		if (a->offset->op != IR_CONSTANT ||
-		    a->pointer->op == IR_OFFSET ||
-		    a->offset->immediate + MAX_STRIDE >
-			2 * (uint64_t)MAX_STRIDE)
-			return false;
-		limit_allocations(a->b.function, (uint64_t)scale << 30);
+		rewrite_indexed(a, access, index_from_first(a, access, scale),
+		    scale);
+		return true;
 	}
 
-	struct ir_value *index = index_of(a, term, term->scale / scale);
+	struct ir_value *index = index_of(a, term, 1);
 
-	if (scale == term->scale && term->value->type == IR_I32 &&
-	    !is_signed(term) && !(term->conversion->flags & IR_NOT_NEGATIVE)) {
+	if (term->value->type == IR_I32 && !is_signed(term) &&
+	    !(term->conversion->flags & IR_NOT_NEGATIVE)) {
 		index = widen(ir_with(&a->b, IR_ADD, index, 0x80000000));
 		a->offset =
 		    ir_with(&a->b, IR_ADD, a->offset, (uint64_t)scale << 31);
@@ -437,10 +437,18 @@ lower_indexed(struct address *a, struct ir_value *access)
 	return true;
 }
 
-/* Shared and private memory are small enough for 32-bit sums. */
+/*
+ * Shared and private memory are small enough for 32-bit sums, if they start
+ * from the object and not from a pointer that was moved far outside it.
+ */
 static void
 lower_nearby(struct address *a, struct ir_value *access)
 {
+	for (; a->pointer->op == IR_OFFSET;
+	    a->pointer = a->pointer->operands[0])
+		a->offset = ir_binary(&a->b, IR_ADD, a->offset,
+		    a->pointer->operands[1]);
+
 	struct ir_value *index =
 	    ramp(a, ir_resize(&a->b, a->offset, IR_I32, false), a->stride);
 
