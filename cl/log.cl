@@ -153,6 +153,20 @@ hd_put_arguments(hd_context cx, hd_record *record, ulong format, ulong next)
 	return count;
 }
 
+/*
+ * A warp's lines come out in program order if its lanes make each call
+ * together.  So they meet before they take room and before they leave.  That
+ * also makes the function convergent, so that the driver may not copy a call of
+ * it onto each side of a branch.
+ */
+#ifdef HD_HAS_WARPS
+#define HD_PRINTING_LANES() HD_ACTIVE_MASK()
+#define HD_PRINTERS_MEET(lanes) HD_SYNC_WARP(lanes)
+#else
+#define HD_PRINTING_LANES() 0
+#define HD_PRINTERS_MEET(lanes) (void)(lanes)
+#endif
+
 HD_OUTLINE uint
 hd_printf(hd_context cx, ulong format, ulong arguments)
 {
@@ -161,10 +175,16 @@ hd_printf(hd_context cx, ulong format, ulong arguments)
 
 	if (!format)
 		return -1;
+
+	uint lanes = HD_PRINTING_LANES();
+
 	do {
 		hd_put_text(cx, &record, format, ~0u);
 		count = hd_put_arguments(cx, &record, format, arguments);
+		if (!record.bytes)
+			HD_PRINTERS_MEET(lanes);
 	} while (hd_open_record(cx, &record, 1));
+	HD_PRINTERS_MEET(lanes);
 	return count;
 }
 

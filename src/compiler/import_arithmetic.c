@@ -57,12 +57,8 @@ import_plain(struct importer *im, LLVMValueRef value, enum ir_op op)
 {
 	struct ir_value *a = import_operand(im, value, 0);
 	struct ir_value *b = import_operand(im, value, 1);
-	struct ir_value *result = ir_binary(&im->b, op, a, b);
 
-	if (ir_is_float(a->type) && im->program->options->fuse &&
-	    LLVMGetFastMathFlags(value) & LLVMFastMathAllowContract)
-		result->flags |= IR_CONTRACT;
-	return result;
+	return ir_binary(&im->b, op, a, b);
 }
 
 static struct ir_value *

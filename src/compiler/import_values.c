@@ -144,6 +144,12 @@ index_variable(LLVMValueRef variable)
 	return IR_UNDEFINED;
 }
 
+bool
+is_index_variable(LLVMValueRef value)
+{
+	return index_variable(value) != IR_UNDEFINED;
+}
+
 static struct ir_value *
 import_parameter(struct importer *im, uint64_t offset,
     const struct member *member)

@@ -38,7 +38,6 @@ enum ir_space {
 enum ir_flag {
 	IR_NO_SIGNED_WRAP = 1 << 0,
 	IR_NOT_NEGATIVE = 1 << 1, /* a conversion's operand */
-	IR_CONTRACT = 1 << 2,
 	IR_VOLATILE = 1 << 3,
 	IR_COMMON = 1 << 4,	   /* the same in all the block's warps */
 	IR_SAVED = 1 << 5,	   /* lives in the warp's or thread's state */

@@ -27,9 +27,6 @@
 /* Arrays must reach registers.  Vector code is slow to build, so less of it. */
 #define UNROLL(limit) \
 	"function(loop-unroll<O2;no-partial;no-runtime;no-peeling" limit ">)"
-#define MEMORY \
-	"function(sroa,gvn<no-pre;no-load-pre>,memcpyopt,dse,adce,simplifycfg," COMBINE \
-	")"
 /*
  * LLVM 19's fix-irreducible loses the phis' values on a block that jumps to
  * itself, if that is an entry of the cycle.  With a preheader it never is.
@@ -55,23 +52,123 @@ run_passes(struct program *program, LLVMModuleRef module, const char *passes)
 	return !program->errors;
 }
 
+static bool
+run_and_settle(struct program *program, LLVMModuleRef module,
+    const char *passes)
+{
+	if (!run_passes(program, module, passes))
+		return false;
+	settle_locals(program, module);
+	return true;
+}
+
 bool
 run_inliner(struct program *program)
 {
-	return run_passes(program, program->module,
-	    program->options->optimize ? INLINE : INLINE_ONLY);
+	if (!run_and_settle(program, program->module,
+		program->options->optimize ? INLINE : INLINE_ONLY))
+		return false;
+	align_locals(program);
+	return true;
+}
+
+/* Keep in registers what can be, as arrays can after unrolling. */
+static bool
+promote_memory(struct program *program, LLVMModuleRef module)
+{
+	return run_and_settle(program, module, "function(sroa)") &&
+	    run_and_settle(program, module,
+		"function(gvn<no-pre;no-load-pre>)") &&
+	    run_passes(program, module,
+		"function(memcpyopt,dse,adce,simplifycfg," COMBINE ")");
+}
+
+/*
+ * Have passes skip the functions that are not wanted, by making them optnone.
+ * With no test, all are wanted.
+ */
+static void
+keep_to(struct program *program, LLVMModuleRef module,
+    bool (*wanted)(struct program *, LLVMValueRef))
+{
+	EACH_FUNCTION(function, module) {
+		if (LLVMIsDeclaration(function))
+			continue;
+		if (wanted && !wanted(program, function))
+			llvm_mark(function, "optnone");
+		else
+			LLVMRemoveEnumAttributeAtIndex(function,
+			    LLVMAttributeFunctionIndex,
+			    llvm_attribute("optnone"));
+	}
+}
+
+static unsigned
+metadata_kind(const struct program *program, const char *name)
+{
+	return LLVMGetMDKindIDInContext(program->context, name, strlen(name));
+}
+
+/* Put the hints of #pragma unroll where LLVM does not look, or back. */
+static void
+toggle_hints(struct program *program)
+{
+	unsigned shown = metadata_kind(program, "llvm.loop");
+	unsigned hidden = metadata_kind(program, "heddle.loop");
+
+	EACH_FUNCTION(function, program->module)
+		for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function);
+		    block; block = LLVMGetNextBasicBlock(block)) {
+			LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+			LLVMValueRef hints = LLVMGetMetadata(end, shown);
+
+			LLVMSetMetadata(end, shown,
+			    LLVMGetMetadata(end, hidden));
+			LLVMSetMetadata(end, hidden, hints);
+		}
+}
+
+/* nvcc fuses after it has unrolled.  Where that shows, all forms unroll. */
+static bool
+unroll_for_fusion(struct program *program)
+{
+	LLVMModuleRef module = program->module;
+
+	if (!program->options->optimize)
+		return true;
+	keep_to(program, module, fuses_once_unrolled);
+
+	bool done = run_passes(program, module, LOOPS);
+
+	toggle_hints(program);
+	done =
+	    done && run_passes(program, module, UNROLL(";full-unroll-max=16"));
+	toggle_hints(program);
+	done = done && promote_memory(program, module);
+	keep_to(program, module, NULL);
+	return done;
 }
 
 bool
 inline_program(struct program *program)
 {
+	LLVMModuleRef module = program->module;
+
 	lower_assembly(program);
+	drop_assumptions(program);
 	if (program->options->probes)
 		prepare_probes(program);
 	prepare_functions(program);
-	return run_passes(program, program->module,
-		   "globaldce,function(lower-expect,sroa,simplifycfg)") &&
-	    inline_calls(program);
+	if (!run_and_settle(program, module,
+		"globaldce,function(lower-expect,sroa)"))
+		return false;
+	clear_small_locals(program);
+	prepare_fusion(program);
+	if (!run_passes(program, module, "function(simplifycfg)") ||
+	    !inline_calls(program) || !unroll_for_fusion(program))
+		return false;
+	fuse_multiplies(program);
+	return true;
 }
 
 /* The range of an index is worth much to the optimiser. */
@@ -98,9 +195,7 @@ bound_index(struct program *program, LLVMValueRef load)
 	    LLVMValueAsMetadata(LLVMConstInt(type, high, false)),
 	};
 
-	LLVMSetMetadata(load,
-	    LLVMGetMDKindIDInContext(program->context, "range",
-		strlen("range")),
+	LLVMSetMetadata(load, metadata_kind(program, "range"),
 	    LLVMMetadataAsValue(program->context,
 		LLVMMDNodeInContext2(program->context, range, 2)));
 }
@@ -108,8 +203,7 @@ bound_index(struct program *program, LLVMValueRef load)
 static void
 state_facts(struct program *program, LLVMModuleRef module, enum image_form form)
 {
-	unsigned loop_hints = LLVMGetMDKindIDInContext(program->context,
-	    "llvm.loop", strlen("llvm.loop"));
+	unsigned loop_hints = metadata_kind(program, "llvm.loop");
 
 	EACH_FUNCTION(function, module) {
 		struct list all = llvm_instructions(program, function);
@@ -132,26 +226,12 @@ state_facts(struct program *program, LLVMModuleRef module, enum image_form form)
 	}
 }
 
-/* Passes skip a function while it is optnone. */
-static void
-set_aside_functions_without_arrays(LLVMModuleRef module, bool aside)
+static bool
+has_arrays(struct program *program, LLVMValueRef function)
 {
-	unsigned kind = llvm_attribute("optnone");
-
-	EACH_FUNCTION(function, module) {
-		if (LLVMIsDeclaration(function))
-			continue;
-		if (!aside)
-			LLVMRemoveEnumAttributeAtIndex(function,
-			    LLVMAttributeFunctionIndex, kind);
-		else if (!LLVMIsAAllocaInst(LLVMGetFirstInstruction(
-			     LLVMGetEntryBasicBlock(function))))
-			LLVMAddAttributeAtIndex(function,
-			    LLVMAttributeFunctionIndex,
-			    LLVMCreateEnumAttribute(LLVMGetModuleContext(
-							module),
-				kind, 0));
-	}
+	(void)program;
+	return LLVMIsAAllocaInst(LLVMGetFirstInstruction(
+		   LLVMGetEntryBasicBlock(function))) != NULL;
 }
 
 static bool
@@ -161,17 +241,19 @@ optimize(struct program *program, LLVMModuleRef module, enum image_form form)
 		return run_passes(program, module,
 		    "function(sccp,simplifycfg)");
 	if (form == IMAGE_FORM_THREAD)
-		return run_passes(program, module,
-		    LOOPS "," UNROLL("") "," MEMORY);
+		return run_passes(program, module, LOOPS "," UNROLL("")) &&
+		    promote_memory(program, module);
 	if (!run_passes(program, module,
-		LOOPS "," UNROLL(";full-unroll-max=5") "," MEMORY))
+		LOOPS "," UNROLL(";full-unroll-max=5")) ||
+	    !promote_memory(program, module))
 		return false;
-	set_aside_functions_without_arrays(module, true);
+	keep_to(program, module, has_arrays);
 
-	bool done = run_passes(program, module,
-	    UNROLL(";full-unroll-max=16") "," MEMORY);
+	bool done =
+	    run_passes(program, module, UNROLL(";full-unroll-max=16")) &&
+	    promote_memory(program, module);
 
-	set_aside_functions_without_arrays(module, false);
+	keep_to(program, module, NULL);
 	return done;
 }
 

@@ -4,8 +4,8 @@
  * Guarantees: only kernels and the variables that the host can name are
  *             external; all other functions are always inlined; a struct
  *             parameter is a copy from PARAMETERS_NAME; __restrict__ does
- *             not let accesses move across a barrier; and casts from
- *             floating point saturate.
+ *             not let accesses move across a barrier; and no pass gives the
+ *             lanes of a warp different copies of one printf.
  */
 #include "config.h"
 
@@ -159,45 +159,6 @@ remove_everywhere(LLVMValueRef function, const char *attribute)
 			    LLVMAttributeFunctionIndex, kind);
 }
 
-/* LLVM would fold a cast that is out of range to poison. */
-static void
-saturate_cast(struct program *program, LLVMBuilderRef builder,
-    LLVMValueRef cast)
-{
-	const char *name =
-	    LLVMIsAFPToSIInst(cast) ? "llvm.fptosi.sat" : "llvm.fptoui.sat";
-	unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
-	LLVMValueRef number = LLVMGetOperand(cast, 0);
-	LLVMTypeRef types[] = {LLVMTypeOf(cast), LLVMTypeOf(number)};
-
-	if (LLVMGetTypeKind(types[0]) != LLVMIntegerTypeKind)
-		return;
-	/* A GPU converts to 32 bits, and drops what a narrower type lacks. */
-	if (LLVMGetIntTypeWidth(types[0]) < 32)
-		types[0] = LLVMInt32TypeInContext(program->context);
-	llvm_position(builder, cast);
-	number = LLVMBuildCall2(builder,
-	    LLVMIntrinsicGetType(program->context, id, types, 2),
-	    LLVMGetIntrinsicDeclaration(program->module, id, types, 2), &number,
-	    1, "");
-	LLVMReplaceAllUsesWith(cast,
-	    LLVMBuildTruncOrBitCast(builder, number, LLVMTypeOf(cast), ""));
-	LLVMInstructionEraseFromParent(cast);
-}
-
-static void
-saturate_casts(struct program *program, LLVMValueRef function)
-{
-	LLVMBuilderRef builder = LLVMCreateBuilderInContext(program->context);
-	struct list all = llvm_instructions(program, function);
-
-	for (unsigned i = 0; i < all.count; i++)
-		if (LLVMIsAFPToSIInst(all.items[i]) ||
-		    LLVMIsAFPToUIInst(all.items[i]))
-			saturate_cast(program, builder, all.items[i]);
-	LLVMDisposeBuilder(builder);
-}
-
 void
 prepare_functions(struct program *program)
 {
@@ -208,7 +169,6 @@ prepare_functions(struct program *program)
 	EACH_FUNCTION(function, program->module) {
 		const char *name = llvm_name(function);
 
-		saturate_casts(program, function);
 		remove_everywhere(function, "optnone");
 		remove_everywhere(function, "noinline");
 		if (is_sync_builtin(name))
@@ -216,6 +176,8 @@ prepare_functions(struct program *program)
 		else if (LLVMIsDeclaration(function) &&
 		    has_prefix(name, "__heddle_"))
 			remove_everywhere(function, "convergent");
+		if (!strcmp(name, "vprintf"))
+			llvm_mark(function, "convergent");
 		if (!LLVMIsDeclaration(function) && !find_kernel(program, name))
 			llvm_always_inline(function);
 	}

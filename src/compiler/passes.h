@@ -35,7 +35,6 @@ struct hazards {
 
 void normalize_flow(struct unit *unit);
 void order_blocks(struct unit *unit);
-void fuse_multiplies(struct unit *unit);
 void simplify_indices(struct unit *unit);
 void infer_spaces(struct unit *unit);
 void lower_constant_loads(struct unit *unit);

@@ -167,6 +167,7 @@ bool inline_program(struct program *program);
 LLVMModuleRef specialize_program(struct program *program, enum image_form form);
 
 /* One lowering per file, llvm_*.c. */
+void drop_assumptions(struct program *program);
 void lower_assembly(struct program *program);
 /* False after reporting the statements that failed and are still there. */
 bool check_assembly(struct program *program, LLVMModuleRef module);
@@ -178,6 +179,19 @@ bool inline_calls(struct program *program);
 void expand_wide_integers(struct program *program, LLVMModuleRef module);
 void expand_copies(struct program *program, LLVMModuleRef module);
 
+/* llvm_locals.c */
+/* To follow each pass that may find a variable to be unset. */
+void settle_locals(struct program *program, LLVMModuleRef module);
+/* For the inliner, which has no pause in which to settle them. */
+void clear_small_locals(struct program *program);
+void align_locals(struct program *program);
+
+/* llvm_fuse.c: before inlining, and after. */
+void prepare_fusion(struct program *program);
+/* Whether a product may reach a sum through a loop or a local array. */
+bool fuses_once_unrolled(struct program *program, LLVMValueRef function);
+void fuse_multiplies(struct program *program);
+
 /* llvm_probes.c */
 void prepare_probes(struct program *program);
 void keep_units(const struct compiler_input *inputs, size_t count,
@@ -187,6 +201,9 @@ void keep_units(const struct compiler_input *inputs, size_t count,
 bool layout_data(struct program *program, struct image *image);
 const struct symbol *find_symbol(const struct program *program,
     const char *name);
+
+/* import_values.c: threadIdx, blockIdx, blockDim or gridDim. */
+bool is_index_variable(LLVMValueRef value);
 
 /* import.c: null on failure. */
 struct ir_function *import_kernel(struct program *program, struct arena *arena,

@@ -95,6 +95,7 @@ finish(struct ptx *p, LLVMValueRef result, bool flushes)
 PTX_TRANSLATOR(arithmetic)
 {
 	LLVMValueRef x[2] = {NULL, NULL}, result;
+	bool rounded = ptx_take(p, "rn");
 	bool flushes = read_arguments(p, x, variant < 0 ? 1 : 2);
 
 	if (variant == NEGATE)
@@ -104,6 +105,9 @@ PTX_TRANSLATOR(arithmetic)
 	else
 		result =
 		    LLVMBuildBinOp(p->b, (LLVMOpcode)variant, x[0], x[1], "");
+	/* With no rounding named, mul may be fused with add or sub. */
+	if (!rounded && LLVMIsAInstruction(result))
+		LLVMSetFastMathFlags(result, LLVMFastMathAllowContract);
 	finish(p, result, flushes);
 }
 

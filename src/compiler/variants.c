@@ -34,7 +34,6 @@ static const struct pass {
 	unsigned styles;
 } passes[] = {
     PASS(order_blocks, ALL),
-    PASS(fuse_multiplies, ALL),
     PASS(simplify_indices, VECTOR),
     PASS(infer_spaces, ALL),
     PASS(lower_generic_pointers, THREAD),

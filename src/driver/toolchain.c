@@ -190,8 +190,10 @@ add_device_options(const struct settings *settings, struct strlist *command)
 	    "-D__HEDDLE_IF_USED=inline", "-O2", "-Xclang",
 	    "-disable-llvm-passes", "-gline-tables-only",
 	    "-fdebug-compilation-dir=.", "-fno-discard-value-names",
-	    "-fno-strict-aliasing", "-emit-llvm");
-	if (!settings->fuse)
+	    "-fno-strict-aliasing", "-fno-strict-float-cast-overflow",
+	    "-emit-llvm");
+	/* Under -G, nvcc fuses nothing. */
+	if (!settings->fuse || !settings->device_optimize)
 		strlist_add(command, "-ffp-contract=off");
 
 	toolchain_host_options(settings, &host);
