@@ -4,7 +4,7 @@
  * CUDA's.
  */
 
-/* NVIDIA's OpenCL has CUDA's own functions: see heddle/math_driver.h. */
+/* NVIDIA's OpenCL has CUDA's own functions: see heddle/math/driver.h. */
 #ifdef HD_NVIDIA
 #define hd_has_cuda_math(unused) 1
 #else

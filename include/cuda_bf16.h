@@ -40,8 +40,8 @@ typedef struct __align__(4) {
 extern "C++" {
 #include "heddle/names_hide.h"
 
-#include "heddle/short_float.h"
-#include "heddle/short_float_types.h"
+#include "heddle/half/formats.h"
+#include "heddle/half/types.h"
 
 #include "heddle/names_restore.h"
 

@@ -11,8 +11,8 @@
 #include "heddle/names_hide.h"
 
 #include "cuda_runtime_api.h"
-#include "heddle/runtime_cxx.h"
-#include "heddle/texture_cxx.h"
+#include "heddle/api/runtime_cxx.h"
+#include "heddle/api/texture_cxx.h"
 #include "vector_functions.h"
 
 #ifdef __CUDA__

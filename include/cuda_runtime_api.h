@@ -309,13 +309,13 @@ void *__heddleManagedAddress(void *shadow);
 
 __HEDDLE_END_C
 
-#include "heddle/graph_api.h"
-#include "heddle/texture_api.h"
+#include "heddle/api/graph_api.h"
+#include "heddle/api/texture_api.h"
 
 #undef __HEDDLE_STREAM
 
 #if !defined(__cplusplus) && !defined(HEDDLE_NO_OVERLOADS)
-#include "heddle/runtime_c.h"
+#include "heddle/api/runtime_c.h"
 #endif
 
 #endif

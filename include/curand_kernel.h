@@ -4,7 +4,7 @@
 
 #include "curand.h"
 #include "heddle/base.h"
-#include "heddle/random_core.h"
+#include "heddle/random/core.h"
 
 /*
  * The states have NVIDIA's sizes, which programs sometimes assume.  A spare is
@@ -196,7 +196,7 @@ curand_uniform4_double(curandStatePhilox4_32_10_t *state)
 	return make_double4(a.x, a.y, b.x, b.y);
 }
 
-#include "heddle/random_normal.h"
+#include "heddle/random/normal.h"
 
 #endif
 #endif

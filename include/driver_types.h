@@ -11,8 +11,8 @@
 #include <limits.h>
 #include <stddef.h>
 
-#include "heddle/device_attributes.h"
-#include "heddle/errors.h"
+#include "heddle/api/device_attributes.h"
+#include "heddle/api/errors.h"
 #include "vector_types.h"
 
 #define __HEDDLE_ENUMERATOR(name, value, other) name = value,
@@ -395,6 +395,6 @@ enum cudaLibraryOption {
 
 #undef __HEDDLE_ENUMERATOR
 
-#include "heddle/graph_types.h"
+#include "heddle/api/graph_types.h"
 
 #endif

@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "../heddle/annotate.h"
+#include "../heddle/api/annotate.h"
 
 #define NVTX_VERSION 3
 #define NVTX_SUCCESS 0

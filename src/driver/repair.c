@@ -226,7 +226,7 @@ repair_texture_name(const struct diagnostic *d, struct strlist *preprocessor)
 	static const char hide[] = "-DHEDDLE_NO_TEXTURE_REFERENCES";
 	struct strlist extended = {0};
 
-	if (!strstr(d->text.data, "/heddle/texture_") ||
+	if (!strstr(d->text.data, "/heddle/api/texture_") ||
 	    (!strstr(d->error, "'texture'") &&
 		!strstr(d->error, "'surface'")) ||
 	    (!strstr(d->error, "redefinition") &&

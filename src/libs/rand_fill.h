@@ -10,7 +10,7 @@
 #ifndef HEDDLE_LIBS_RAND_FILL_H
 #define HEDDLE_LIBS_RAND_FILL_H
 
-#include <heddle/random_core.h>
+#include <heddle/random/core.h>
 
 #define RAND_XORWOW_STREAMS 4096
 #define RAND_PHILOX_STREAMS 65536

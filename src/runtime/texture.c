@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "heddle/texture_layout.h"
+#include "heddle/device/texture_layout.h"
 #include "runtime/texture.h"
 
 static struct rt_textures objects;

@@ -5,7 +5,7 @@
 
 #include "runtime/device.h"
 
-#include "heddle/texture_api.h"
+#include "heddle/api/texture_api.h"
 
 /* Texels lie row after row and plane after plane, with no gaps. */
 struct rt_array {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "heddle/texture_layout.h"
+#include "heddle/device/texture_layout.h"
 #include "runtime/texture.h"
 
 #define MAX_LINEAR_TEXELS (1 << 28)

@@ -6,4 +6,4 @@ program=$(mktemp)
 trap 'rm -f "$program"' EXIT
 cd "${top_srcdir:?}"
 ${CC:-cc} -O2 -Iinclude tests/libs/make_jumps.c -lm -o "$program"
-"$program" | cmp - include/heddle/random_jumps.h
+"$program" | cmp - include/heddle/random/jumps.h

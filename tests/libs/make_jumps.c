@@ -1,5 +1,5 @@
 /*
- * Print include/heddle/random_jumps.h.
+ * Print include/heddle/random/jumps.h.
  *
  * The xorshift part of XORWOW is a linear map T on 160 bits, so T^n is the
  * polynomial x^n modulo T's characteristic polynomial, evaluated at T
@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <heddle/random_core.h>
+#include <heddle/random/core.h>
 
 #define DEGREE 160
 

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "heddle/annotate.h"
+#include "heddle/api/annotate.h"
 #include "runtime/tools/tools.h"
 
 /* NVTX_NO_PUSH_POP_TRACKING */

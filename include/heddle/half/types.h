@@ -140,7 +140,7 @@ __HEDDLE_IS(float, __high2float, (__HEDDLE_TWO a), __HEDDLE_WIDE(a.y))
 __HEDDLE_IS(__HEDDLE_TWO, __lowhigh2highlow, (__HEDDLE_TWO a),
     __HEDDLE_TWO(a.y, a.x))
 
-#include "short_float_math.h"
+#include "arithmetic.h"
 
 #undef __HEDDLE_SHORT
 #undef __HEDDLE_ROUND

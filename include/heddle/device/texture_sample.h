@@ -5,7 +5,7 @@
 #ifndef HEDDLE_TEXTURE_SAMPLE_H
 #define HEDDLE_TEXTURE_SAMPLE_H
 
-#include "short_float.h"
+#include "../half/formats.h"
 #include "texture_layout.h"
 
 namespace __heddle {

@@ -6,7 +6,7 @@
 #ifndef HEDDLE_RUNTIME_CXX_H
 #define HEDDLE_RUNTIME_CXX_H
 
-#include "../cuda_runtime_api.h"
+#include "../../cuda_runtime_api.h"
 
 #ifdef __cplusplus
 extern "C++" {

@@ -2,7 +2,7 @@
 #ifndef HEDDLE_GRAPH_TYPES_H
 #define HEDDLE_GRAPH_TYPES_H
 
-#include "../driver_types.h"
+#include "../../driver_types.h"
 
 enum cudaStreamCaptureMode {
 	cudaStreamCaptureModeGlobal = 0,

@@ -22,7 +22,7 @@
 #define __HEDDLE_RANDOM_TABLE static const
 #endif
 
-#include "random_jumps.h"
+#include "jumps.h"
 
 struct __heddle_xorwow {
 	unsigned d;    /* the Weyl sequence */

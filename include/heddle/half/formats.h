@@ -6,7 +6,7 @@
 #ifndef HEDDLE_SHORT_FLOAT_H
 #define HEDDLE_SHORT_FLOAT_H
 
-#include "base.h"
+#include "../base.h"
 
 namespace __heddle {
 

@@ -2,8 +2,8 @@
 #ifndef HEDDLE_TEXTURE_API_H
 #define HEDDLE_TEXTURE_API_H
 
-#include "../cuda_runtime_api.h"
-#include "../texture_types.h"
+#include "../../cuda_runtime_api.h"
+#include "../../texture_types.h"
 
 __HEDDLE_BEGIN_C
 
