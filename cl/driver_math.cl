@@ -45,31 +45,53 @@
 #define hv_divide_f32(a, b) ((a) / (b))
 #else
 
-/* A finite x that is not zero is the result, of 24 bits, times 2^(e - 150). */
+/* The fields of a float. */
+#define HD_SIGN 0x80000000
+#define HD_EXPONENT 0x7f800000
+#define HD_FRACTION 0x7fffff
+#define HD_FRACTION_BITS 23
+#define HD_BIAS 127
+
+/* Between these, the steps below neither overflow nor lose bits to underflow. */
+#define HD_TINY 0x1p-60f
+#define HD_HUGE 0x1p60f
+
+/*
+ * The 24 significant bits of a finite x that is not zero, and in *e its biased
+ * exponent.  A subnormal is shifted up to 24 bits, and gets an exponent below
+ * 1.
+ */
 HD_INLINE uint
 hd_significand(float x, int *e)
 {
-	uint bits = as_uint(x) & 0x7fffffff;
-	int shift = bits >> 23 ? 0 : (int)clz(bits) - 8;
+	uint bits = as_uint(x) & ~HD_SIGN;
+	int field = bits >> HD_FRACTION_BITS;
+	int shift = field ? 0 : (int)clz(bits) - (31 - HD_FRACTION_BITS);
 
-	*e = bits >> 23 ? (int)(bits >> 23) : 1 - shift;
-	return (bits << shift & 0x7fffff) | 0x800000;
+	*e = field ? field : 1 - shift;
+	return (bits << shift & HD_FRACTION) | 1 << HD_FRACTION_BITS;
 }
 
-/* In integers, which cannot overflow or round twice. */
+/*
+ * a / b by long division, for operands of any size.  q has the result's 24 bits
+ * and two more, the last of which is set if the division left anything over.
+ * Those two are dropped, or more for a subnormal result, with ties going to
+ * even.
+ */
 HD_OUTLINE float
 hd_long_quotient(float a, float b)
 {
 	int ea, eb;
 	uint top = hd_significand(a, &ea), bottom = hd_significand(b, &eb);
-	int less = top < bottom, e = ea - eb - less + 127;
+	int less = top < bottom, e = ea - eb - less + HD_BIAS;
 	ulong scaled = (ulong)top << (25 + less);
 	uint q = (uint)(scaled / bottom) | (scaled % bottom != 0);
 	int drop = e > 0 ? 2 : e > -25 ? 3 - e : 28;
 
 	q = (q + (1u << (drop - 1)) - 1 + (q >> drop & 1)) >> drop;
-	q = e > 254 ? 0x7f800000 : e > 0 ? q + ((uint)(e - 1) << 23) : q;
-	return as_float(q | ((as_uint(a) ^ as_uint(b)) & 0x80000000));
+	q = e > 2 * HD_BIAS ? HD_EXPONENT
+	    : e > 0 ? q + ((uint)(e - 1) << HD_FRACTION_BITS) : q;
+	return as_float(q | ((as_uint(a) ^ as_uint(b)) & HD_SIGN));
 }
 
 /*
@@ -95,14 +117,17 @@ hd_divide_f32(float a, float b)
 {
 	float x = fabs(a), y = fabs(b);
 
-	if (HD_LIKELY(x > 0x1p-60f && x < 0x1p60f && y > 0x1p-60f && y < 0x1p60f))
+	if (HD_LIKELY(x > HD_TINY && x < HD_HUGE && y > HD_TINY && y < HD_HUGE))
 		return hd_round_quotient(a, b, 1 / b);
 	if (x > 0 && x < INFINITY && y > 0 && y < INFINITY)
 		return hd_long_quotient(a, b);
 	return a / b;
 }
 
-/* A Newton step, then Tuckerman's test against each neighbour. */
+/*
+ * One Newton step brings a root within an ulp.  Tuckerman's test then picks the
+ * float: a root is the nearest if root * below < x <= root * above.
+ */
 HD_INLINE float
 hd_round_root(float x, float root)
 {
@@ -119,7 +144,7 @@ hd_round_root(float x, float root)
 HD_INLINE float
 hd_root_f32(float x)
 {
-	bool tiny = x < 0x1p-60f;
+	bool tiny = x < HD_TINY;
 	float scaled = tiny ? x * 0x1p100f : x, root = sqrt(scaled);
 
 	if (!(x > 0 && x < INFINITY))

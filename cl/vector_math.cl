@@ -25,7 +25,8 @@
 #define HV_APPLY(f, ...) f(__VA_ARGS__)
 
 /*
- * HV_MAPn(V, f, ...) is how a kernel calls the driver's function f on n vectors.
+ * HV_MAPn(V, f, ...) is how a kernel calls the driver's function f on n
+ * vectors.
  *
  * No lane's result may depend on another lane's operands, and a driver's vector
  * functions do not all keep to that.  With AVX-512, PoCL 3.1's fmod and
@@ -83,8 +84,9 @@
 #define HV_WAY_tanh HV_LISTED
 
 /*
- * PoCL 3.1's sin, cos and tan of float8 treat every angle as huge if one is, and
- * the sine of -1e-38 becomes -0.008.  So the huge angles get a call of their own.
+ * PoCL 3.1's sin, cos and tan of float8 treat every angle as huge if one is,
+ * and the sine of -1e-38 becomes -0.008.  So the huge angles get a call of
+ * their own.
  */
 #define HV_HUGE_ANGLE 0x1p23f
 #define HV_OVERLOAD __attribute__((overloadable))
@@ -124,7 +126,7 @@ HV_OF_ANGLE(hv_tan, tan)
 #define HV_WAY_native_cos HV_LISTED
 
 #if defined(__FMA__) || defined(__aarch64__)
-/* With the instruction, contraction is certain. */
+/* Where the CPU has an fma instruction, clang always uses it for this. */
 #define HV_FMA(N, V) \
 	HD_INLINE V hv_fma_##N(V a, V b, V c) \
 	{ \
@@ -142,6 +144,7 @@ HV_FMA(f32, vfloat)
 HV_FMA(f64, vdouble)
 #endif
 
+/* hv_NAME from scalar.cl's hd_NAME.  The shortcut may return before the loop. */
 #define HV_BY_LANE2(name, T, shortcut) \
 	HD_OUTLINE v##T hv_##name(v##T a, v##T b) \
 	{ \
@@ -153,7 +156,12 @@ HV_FMA(f64, vdouble)
 	}
 
 #ifdef cl_khr_fp64
-/* A double holds the quotient of 32-bit numbers well enough to truncate. */
+/*
+ * CPUs cannot divide vectors of integers, but the quotient of 32-bit numbers in
+ * double is accurate enough to truncate.  The divisors whose quotient may not
+ * fit an int (0, and 1 or -1) are handled apart; dividing by zero gives all
+ * ones.
+ */
 HD_INLINE vuint
 hv_udiv_i32(vuint a, vuint b)
 {
@@ -177,9 +185,15 @@ hv_sdiv_i32(vuint a, vuint b)
 #define hv_urem_i32(a, b) ((a) - hv_udiv_i32(a, b) * (b) | AS(vuint, (b) == 0))
 #define hv_srem_i32(a, b) ((a) - hv_sdiv_i32(a, b) * (b) | AS(vuint, (b) == 0))
 
-/* The reciprocal errs upwards, by too little to reach the next integer. */
+/*
+ * a / b, for a scalar b.  A rounded 1 / b could make an exact quotient fall
+ * just short of its whole number.  So the reciprocal is made slightly too
+ * large: by more than any rounding error, and by too little to reach the next
+ * whole number.
+ */
+#define HV_SLIGHTLY_OVER_ONE (1 + 0x1p-40)
 #define HV_TIMES_RECIPROCAL(W, a, b) \
-	AS(vuint, TO(vint, TO(vdouble, AS(W, a)) * ((1 + 0x1p-40) / (b))))
+	AS(vuint, TO(vint, TO(vdouble, AS(W, a)) * (HV_SLIGHTLY_OVER_ONE / (b))))
 #else
 HV_BY_LANE2(udiv_i32, uint, )
 HV_BY_LANE2(urem_i32, uint, )
@@ -187,7 +201,7 @@ HV_BY_LANE2(sdiv_i32, uint, )
 HV_BY_LANE2(srem_i32, uint, )
 #endif
 
-/* Most 64-bit numbers are small. */
+/* Divide in 32 bits if every lane fits 31.  b - 1 also rules out zero. */
 #define HV_IF_NARROW(f) \
 	if (!BITS((a | b - 1) >> 31 != 0)) \
 		return TO(vulong, f(TO(vuint, a), TO(vuint, b)));
@@ -196,7 +210,11 @@ HV_BY_LANE2(urem_i64, ulong, HV_IF_NARROW(hv_urem_i32))
 HV_BY_LANE2(sdiv_i64, ulong, HV_IF_NARROW(hv_udiv_i32))
 HV_BY_LANE2(srem_i64, ulong, HV_IF_NARROW(hv_urem_i32))
 
-/* A uniform divisor may turn out constant once the block's shape is known. */
+/*
+ * hv_udiv_i32_by(a, b) and the like, for a divisor that all lanes share.  It
+ * may be a constant by the time the driver builds the kernel, as blockDim.x is,
+ * and then the plain operator becomes a multiplication.
+ */
 #define HV_BY(name, T, W, op, shortcut) \
 	HD_INLINE v##T hv_##name##_by(v##T a, T b) \
 	{ \
@@ -240,7 +258,11 @@ HV_DIVISIONS_BY(i64, ulong, long, HV_NO_SHORTCUT, HV_NO_SHORTCUT)
 		return y.vector; \
 	}
 
-/* As in scalar.cl.  An unsigned result of 2^31 or more converts less 2^32. */
+/*
+ * Conversions to integers, which saturate as in scalar.cl.  AVX2 converts only
+ * to signed integers, so an unsigned result has 2^31 taken off first, if it is
+ * that large, and its top bit set afterwards.
+ */
 #define HV_CONVERSIONS(N, F, nan) \
 	HD_INLINE vuint hv_signed_i32_##N(v##F x) \
 	{ \

@@ -7,10 +7,7 @@
 
 /* clang-format off */
 #include "heddle/names_hide.h"
-#include "heddle/groups/block.h"
-#include "heddle/groups/warp.h"
-#include "heddle/groups/tile.h"
-#include "heddle/groups/collectives.h"
+#include "heddle/groups/groups.h"
 #include "heddle/names_restore.h"
 /* clang-format on */
 #endif

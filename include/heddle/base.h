@@ -2,7 +2,7 @@
 #ifndef HEDDLE_BASE_H
 #define HEDDLE_BASE_H
 
-/* Without debug locations of their own, wrappers take their caller's line. */
+/* With nodebug, a message about such a function names the line that calls it. */
 #if defined(__CUDA__) && defined(__clang__)
 #define __HEDDLE_DEVICE inline __attribute__((device, always_inline, nodebug))
 #define __HEDDLE_BOTH \
@@ -13,7 +13,8 @@
 
 /*
  * Programs written for older GPUs define what those lacked, such as atomicAdd
- * on double.  A template yields to their function instead of clashing with it.
+ * on double.  C++ prefers a function to a template, so as a template ours gives
+ * way to theirs instead of clashing with it.
  */
 #define __HEDDLE_YIELDING template <int = 0>
 

@@ -2,8 +2,8 @@
  * How NVTX calls reach heddle profile.  The reference is weak, since a program
  * may use NVTX and not the runtime.
  */
-#ifndef HEDDLE_ANNOTATE_H
-#define HEDDLE_ANNOTATE_H
+#ifndef HEDDLE_API_ANNOTATE_H
+#define HEDDLE_API_ANNOTATE_H
 
 enum __heddleAnnotation {
 	__HEDDLE_MARK,

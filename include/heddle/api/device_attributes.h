@@ -1,6 +1,6 @@
 /* Every cudaDeviceAttr: its name, its value and its field of cudaDeviceProp. */
-#ifndef HEDDLE_DEVICE_ATTRIBUTES_H
-#define HEDDLE_DEVICE_ATTRIBUTES_H
+#ifndef HEDDLE_API_DEVICE_ATTRIBUTES_H
+#define HEDDLE_API_DEVICE_ATTRIBUTES_H
 
 #define __HEDDLE_DEVICE_ATTRIBUTES(X) \
 	X(cudaDevAttrMaxThreadsPerBlock, 1, maxThreadsPerBlock) \

@@ -1,6 +1,6 @@
 /* Every cudaError_t: its name, its value and its text. */
-#ifndef HEDDLE_ERRORS_H
-#define HEDDLE_ERRORS_H
+#ifndef HEDDLE_API_ERRORS_H
+#define HEDDLE_API_ERRORS_H
 
 #define __HEDDLE_ERRORS(X) \
 	X(cudaSuccess, 0, "no error") \

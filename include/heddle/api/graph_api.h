@@ -1,6 +1,6 @@
 /* Graphs and stream capture.  Part of cuda_runtime_api.h. */
-#ifndef HEDDLE_GRAPH_API_H
-#define HEDDLE_GRAPH_API_H
+#ifndef HEDDLE_API_GRAPH_API_H
+#define HEDDLE_API_GRAPH_API_H
 
 /* How every call that adds a node begins. */
 #define __HEDDLE_NEW_NODE \

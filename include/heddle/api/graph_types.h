@@ -1,6 +1,6 @@
 /* The types of graphs and stream capture.  Part of driver_types.h. */
-#ifndef HEDDLE_GRAPH_TYPES_H
-#define HEDDLE_GRAPH_TYPES_H
+#ifndef HEDDLE_API_GRAPH_TYPES_H
+#define HEDDLE_API_GRAPH_TYPES_H
 
 #include "../../driver_types.h"
 

@@ -2,8 +2,8 @@
  * For C: both the old and the new form of the calls whose arguments CUDA
  * changed, told apart by how many there are.  Part of cuda_runtime_api.h.
  */
-#ifndef HEDDLE_RUNTIME_C_H
-#define HEDDLE_RUNTIME_C_H
+#ifndef HEDDLE_API_RUNTIME_C_H
+#define HEDDLE_API_RUNTIME_C_H
 
 #define __HEDDLE_EIGHTH(a, b, c, d, e, f, g, h, ...) h
 

@@ -1,10 +1,20 @@
 /*
- * The C++ face of the runtime API: typed pointers, symbols by reference,
- * kernels by name, and both forms of the calls whose arguments CUDA changed.
- * Everything is static, since stream 0 may differ from one file to the next.
+ * api/ holds the parts of the runtime API that would make CUDA's own headers
+ * too long.  Host compilers read them too, so they may use only the headers at
+ * the top of include/.  No one header includes them all:
+ *
+ *   driver_types.h      includes errors.h, device_attributes.h, graph_types.h
+ *   cuda_runtime_api.h  includes graph_api.h, texture_api.h, runtime_c.h
+ *   cuda_runtime.h      includes runtime_cxx.h, texture_cxx.h
+ *   nvtx3/nvToolsExt.h  includes annotate.h
+ *
+ * This file is the runtime API's overloads for C++: typed pointers, symbols by
+ * reference, kernels by name, and both forms of the calls whose arguments CUDA
+ * changed.  Everything is static, since stream 0 may differ from one source
+ * file to the next.
  */
-#ifndef HEDDLE_RUNTIME_CXX_H
-#define HEDDLE_RUNTIME_CXX_H
+#ifndef HEDDLE_API_RUNTIME_CXX_H
+#define HEDDLE_API_RUNTIME_CXX_H
 
 #include "../../cuda_runtime_api.h"
 

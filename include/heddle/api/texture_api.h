@@ -1,6 +1,6 @@
 /* The runtime calls for CUDA arrays, textures and surfaces. */
-#ifndef HEDDLE_TEXTURE_API_H
-#define HEDDLE_TEXTURE_API_H
+#ifndef HEDDLE_API_TEXTURE_API_H
+#define HEDDLE_API_TEXTURE_API_H
 
 #include "../../cuda_runtime_api.h"
 #include "../../texture_types.h"

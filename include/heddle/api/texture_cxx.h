@@ -1,6 +1,6 @@
 /* Channel formats by type, and the texture and surface reference templates. */
-#ifndef HEDDLE_TEXTURE_CXX_H
-#define HEDDLE_TEXTURE_CXX_H
+#ifndef HEDDLE_API_TEXTURE_CXX_H
+#define HEDDLE_API_TEXTURE_CXX_H
 
 #include "texture_api.h"
 
@@ -69,7 +69,10 @@ __HEDDLE_HALVES(2, 16, 0)
 __HEDDLE_HALVES(4, 16, 16)
 #undef __HEDDLE_HALVES
 
-/* On the device, clang makes each such variable 8 bytes: there, an object. */
+/*
+ * With this attribute, clang gives a reference 8 bytes on the device, where it
+ * holds a texture or surface object.
+ */
 #ifdef __CUDA__
 #define __HEDDLE_REFERENCE(what) __attribute__((device_builtin_##what##_type))
 #else

@@ -1,6 +1,6 @@
 /* Atomic functions.  All are relaxed, and every scope is the whole device. */
-#ifndef HEDDLE_ATOMICS_H
-#define HEDDLE_ATOMICS_H
+#ifndef HEDDLE_DEVICE_ATOMICS_H
+#define HEDDLE_DEVICE_ATOMICS_H
 
 namespace __heddle {
 

@@ -1,6 +1,6 @@
 /* The functions that clang calls to multiply and divide complex numbers. */
-#ifndef HEDDLE_COMPLEX_SUPPORT_H
-#define HEDDLE_COMPLEX_SUPPORT_H
+#ifndef HEDDLE_DEVICE_COMPLEX_SUPPORT_H
+#define HEDDLE_DEVICE_COMPLEX_SUPPORT_H
 
 namespace __heddle {
 

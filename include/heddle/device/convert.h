@@ -1,6 +1,6 @@
 /* Conversions in a named rounding mode, and reinterpretation of bits. */
-#ifndef HEDDLE_CONVERT_H
-#define HEDDLE_CONVERT_H
+#ifndef HEDDLE_DEVICE_CONVERT_H
+#define HEDDLE_DEVICE_CONVERT_H
 
 namespace __heddle {
 

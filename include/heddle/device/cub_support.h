@@ -1,6 +1,6 @@
 /* What CUB and Thrust expect to find before they are included. */
-#ifndef HEDDLE_CUB_SUPPORT_H
-#define HEDDLE_CUB_SUPPORT_H
+#ifndef HEDDLE_DEVICE_CUB_SUPPORT_H
+#define HEDDLE_DEVICE_CUB_SUPPORT_H
 
 /* Under -dc CUB would otherwise compile launches from device code. */
 #if defined(__CUDA_ARCH__) && defined(__CUDACC_RDC__)

@@ -1,6 +1,6 @@
 /* The part of the C library, other than math, that device code may call. */
-#ifndef HEDDLE_LIBC_H
-#define HEDDLE_LIBC_H
+#ifndef HEDDLE_DEVICE_LIBC_H
+#define HEDDLE_DEVICE_LIBC_H
 
 extern "C" {
 __device__ int printf(const char *, ...);

@@ -1,6 +1,6 @@
 /* Fences, cache hints, address spaces, and new for over-aligned types. */
-#ifndef HEDDLE_MEMORY_H
-#define HEDDLE_MEMORY_H
+#ifndef HEDDLE_DEVICE_MEMORY_H
+#define HEDDLE_DEVICE_MEMORY_H
 
 static __HEDDLE_DEVICE void
 __threadfence_block()

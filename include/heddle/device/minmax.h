@@ -1,6 +1,6 @@
 /* min and max, which CUDA gives host code too.  Mixed signs are unsigned. */
-#ifndef HEDDLE_MINMAX_H
-#define HEDDLE_MINMAX_H
+#ifndef HEDDLE_DEVICE_MINMAX_H
+#define HEDDLE_DEVICE_MINMAX_H
 
 #define __HEDDLE_PAIR(prefix, T, A, B, least, greatest) \
 	__HEDDLE_YIELDING static __HEDDLE_BOTH T prefix##min(A a, B b) \

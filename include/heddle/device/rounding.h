@@ -5,12 +5,15 @@
  * the true value lies on, and step to the neighbour if the mode asks for it.
  * Operands are scaled to near 1 first, so that the residue cannot underflow.
  */
-#ifndef HEDDLE_ROUNDING_H
-#define HEDDLE_ROUNDING_H
+#ifndef HEDDLE_DEVICE_ROUNDING_H
+#define HEDDLE_DEVICE_ROUNDING_H
 
 namespace __heddle {
 
-/* Only the sign of excess, the true value less the rounded one, matters. */
+/*
+ * Turn a result that was rounded to nearest into that of another mode.  excess
+ * is the true value less the rounded one; only its sign matters.
+ */
 template <class T, class Excess>
 __HEDDLE_BOTH T
 redirect(T rounded, Excess excess, rounding mode)
@@ -158,7 +161,11 @@ __HEDDLE_MODES(__fma, fma, double, (double a, double b, double c), a, b, c)
 #undef __HEDDLE_MODES
 #undef __HEDDLE_ROUNDED
 
-/* Start below the estimate, and step up past each midpoint that is too low. */
+/*
+ * The correctly rounded 1 / sqrt(x).  Start two ulps below an estimate R, and
+ * step up while R + 1/2 is still less than the true root.  In integers that
+ * test is (2 R + 1)^2 M < 2^73, or that the upper 64 bits are below 2^9.
+ */
 __HEDDLE_YIELDING static __HEDDLE_DEVICE float
 __frsqrt_rn(float x)
 {

@@ -1,6 +1,6 @@
 /* Intrinsics that treat a word as two 16-bit or four 8-bit integers. */
-#ifndef HEDDLE_SIMD_H
-#define HEDDLE_SIMD_H
+#ifndef HEDDLE_DEVICE_SIMD_H
+#define HEDDLE_DEVICE_SIMD_H
 
 namespace __heddle {
 

@@ -1,6 +1,6 @@
 /* The device functions that read textures, and read and write surfaces. */
-#ifndef HEDDLE_TEXTURE_FUNCTIONS_H
-#define HEDDLE_TEXTURE_FUNCTIONS_H
+#ifndef HEDDLE_DEVICE_TEXTURE_FUNCTIONS_H
+#define HEDDLE_DEVICE_TEXTURE_FUNCTIONS_H
 
 namespace __heddle {
 

@@ -3,8 +3,8 @@
  * runtime writes and kernels read.  Compiled programs depend on the layout:
  * only the reserved words may gain a meaning, and zero must keep today's.
  */
-#ifndef HEDDLE_TEXTURE_LAYOUT_H
-#define HEDDLE_TEXTURE_LAYOUT_H
+#ifndef HEDDLE_DEVICE_TEXTURE_LAYOUT_H
+#define HEDDLE_DEVICE_TEXTURE_LAYOUT_H
 
 struct __heddle_texture {
 	char *data;

@@ -2,8 +2,8 @@
  * Texture sampling in software.  The format and the modes are read at run time,
  * but are the same for every thread, so the branches on them are uniform.
  */
-#ifndef HEDDLE_TEXTURE_SAMPLE_H
-#define HEDDLE_TEXTURE_SAMPLE_H
+#ifndef HEDDLE_DEVICE_TEXTURE_SAMPLE_H
+#define HEDDLE_DEVICE_TEXTURE_SAMPLE_H
 
 #include "../half/formats.h"
 #include "texture_layout.h"
@@ -75,7 +75,7 @@ repeats(sampler t, int axis)
 	    t.address[axis] == cudaAddressModeMirror;
 }
 
-/* A coordinate in texels, brought to within twice the size of zero. */
+/* A coordinate in texels, no further from zero than twice the texture's size. */
 static __HEDDLE_DEVICE float
 texel_coordinate(sampler t, int axis, float x)
 {
@@ -109,7 +109,7 @@ apply_address_mode(sampler t, int axis, int i)
 						       : 2 * size - 1 - i;
 }
 
-/* The two texels that a sample lies between; the weight has 8 bits. */
+/* The two texels that a sample lies between, and the share of the second. */
 struct span {
 	int first, second;
 	float weight;
@@ -120,10 +120,16 @@ span_of(sampler t, int axis, float x, bool filtered)
 {
 	x = texel_coordinate(t, axis, x);
 
-	int fixed = (int)floor(fma(x, 256.0f, filtered ? -127.5f : 0));
-	return {apply_address_mode(t, axis, fixed >> 8),
-	    apply_address_mode(t, axis, (fixed >> 8) + 1),
-	    (float)(fixed & 255) / 256};
+	/* As on a GPU, the weight is rounded to a multiple of 1 / 256. */
+	const int weight_bits = 8, weight_steps = 1 << weight_bits;
+	/* Texel centres are at halves.  The 0.5 makes floor round to nearest. */
+	const float from_centre = -weight_steps / 2 + 0.5f;
+	int fixed =
+	    (int)floor(fma(x, (float)weight_steps, filtered ? from_centre : 0));
+
+	return {apply_address_mode(t, axis, fixed >> weight_bits),
+	    apply_address_mode(t, axis, (fixed >> weight_bits) + 1),
+	    (float)(fixed & (weight_steps - 1)) / weight_steps};
 }
 
 /* Beyond the texture's own axes, y is 0 and z is the layer. */

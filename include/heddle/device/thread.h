@@ -1,6 +1,6 @@
 /* A thread's place in the grid, and the barriers of its block. */
-#ifndef HEDDLE_THREAD_H
-#define HEDDLE_THREAD_H
+#ifndef HEDDLE_DEVICE_THREAD_H
+#define HEDDLE_DEVICE_THREAD_H
 
 /* The compiler knows these by their symbols. */
 extern const __device__ uint3 threadIdx;
@@ -16,7 +16,7 @@ __syncthreads_count(int predicate)
 	return (int)__heddle_barrier_count(predicate != 0);
 }
 
-/* Threads that have exited have no vote, so count the dissenters. */
+/* Count the threads that pass false, since those that exited must not count. */
 static __HEDDLE_DEVICE int
 __syncthreads_and(int predicate)
 {
@@ -29,7 +29,7 @@ __syncthreads_or(int predicate)
 	return __heddle_barrier_count(predicate != 0) != 0;
 }
 
-/* CUDA promises a pause between zero and twice the request. */
+/* CUDA promises a pause between zero and twice the request, so zero will do. */
 static __HEDDLE_DEVICE void
 __nanosleep(unsigned)
 {

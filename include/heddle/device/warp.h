@@ -1,6 +1,6 @@
 /* Warp functions: shuffles, votes, match and reduce. */
-#ifndef HEDDLE_WARP_H
-#define HEDDLE_WARP_H
+#ifndef HEDDLE_DEVICE_WARP_H
+#define HEDDLE_DEVICE_WARP_H
 
 namespace __heddle {
 
@@ -26,7 +26,11 @@ shuffle(unsigned mask, T value, unsigned where, unsigned width = 32)
 	return value;
 }
 
-/* A vote on each bit: unlike a search, it takes as long in every warp. */
+/*
+ * The lanes that hold the same value as this one: those that vote as it does on
+ * every bit.  A search through the values would take more trips in some warps
+ * than in others, and this does not.
+ */
 template <class T>
 __HEDDLE_DEVICE unsigned
 match_any(unsigned mask, T value)

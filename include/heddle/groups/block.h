@@ -1,6 +1,6 @@
 /* Cooperative groups: the generic group, the block and the grid. */
-#ifndef HEDDLE_GROUPS_H
-#define HEDDLE_GROUPS_H
+#ifndef HEDDLE_GROUPS_BLOCK_H
+#define HEDDLE_GROUPS_BLOCK_H
 
 #define __HEDDLE_NO_GRID_SYNC \
 	__attribute__((unavailable( \

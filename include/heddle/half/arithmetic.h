@@ -1,7 +1,7 @@
 /*
- * Arithmetic on a 16-bit floating type and its pair; a part of
- * short_float_types.h.  A float has over twice their precision, so one
- * operation in float, rounded again, is correctly rounded.
+ * Arithmetic on a 16-bit floating type and its pair; a part of types.h.
+ * A float has over twice their precision, so one operation in float, rounded
+ * again, is correctly rounded.
  *
  * __HEDDLE_OPERATORS and __HEDDLE_OPERATORS2 say whether each gets operators.
  */

@@ -3,39 +3,50 @@
  * compiler.  A wider value is first rounded to odd: the float's last bit then
  * says whether anything was lost, so that rounding again does no harm.
  */
-#ifndef HEDDLE_SHORT_FLOAT_H
-#define HEDDLE_SHORT_FLOAT_H
+#ifndef HEDDLE_HALF_FORMATS_H
+#define HEDDLE_HALF_FORMATS_H
 
 #include "../base.h"
 
 namespace __heddle {
 
+/* A sign, 5 bits of exponent and 10 of fraction; float has 8 and 23. */
 struct binary16 {
+	static const unsigned least_normal = 0x400, infinity_bits = 0x7c00;
+	static const int extra_fraction = 23 - 10, extra_bias = 127 - 15;
+
+	/* A subnormal counts steps of 2^-24.  Infinity and NaN keep all ones. */
 	static __HEDDLE_BOTH float
 	widen(unsigned bits)
 	{
 		unsigned rest = bits & 0x7fff;
 		unsigned tiny = bit_cast<unsigned>((float)(int)rest / 16777216);
-		unsigned moved = (rest << 13) + ((rest < 0x7c00 ? 112 : 224) << 23);
+		unsigned moved = (rest << extra_fraction) +
+		    ((rest < infinity_bits ? extra_bias : 2 * extra_bias) << 23);
 
 		return bit_cast<float>(
-		    (bits & 0x8000) << 16 | (rest < 0x400 ? tiny : moved));
+		    (bits & 0x8000) << 16 | (rest < least_normal ? tiny : moved));
 	}
 
-	/* Of a magnitude.  Adding a half lines a subnormal up with bit 0. */
+	/*
+	 * Round the bits of a positive float, with ties to even.  The last bit of
+	 * 0.5f is worth 2^-24, so adding it rounds a subnormal result.
+	 */
 	static __HEDDLE_BOTH unsigned
 	nearest(unsigned bits)
 	{
 		unsigned tiny =
 		    bit_cast<unsigned>(bit_cast<float>(bits) + 0.5f) & 0x7ff;
-		unsigned normal =
-		    (bits - (112 << 23) + 0xfff + (bits >> 13 & 1)) >> 13;
+		const unsigned below_tie = (1 << (extra_fraction - 1)) - 1;
+		unsigned normal = (bits - (extra_bias << 23) + below_tie +
+		    (bits >> extra_fraction & 1)) >> extra_fraction;
 
-		normal = normal < 0x7c00 ? normal : 0x7c00;
-		return bits < 113 << 23 ? tiny : normal;
+		normal = normal < infinity_bits ? normal : infinity_bits;
+		return bits < (extra_bias + 1) << 23 ? tiny : normal;
 	}
 };
 
+/* bfloat16, which is the upper half of a float. */
 struct brain16 {
 	static __HEDDLE_BOTH float
 	widen(unsigned bits)
@@ -70,7 +81,7 @@ shorten(float x, rounding mode)
 							: sign << 15 | bits);
 }
 
-/* From the nearest float, and whether the true value is above or below it. */
+/* Round to odd, given the nearest float and the side that the value is on. */
 static __HEDDLE_BOTH float
 to_odd(float x, bool above, bool below)
 {
@@ -105,7 +116,7 @@ odd_float(Integer n)
 	return negative ? -x : x;
 }
 
-/* The product of two 16-bit values is exact, unless it is out of range. */
+/* a * b + c rounded to odd.  A float holds the product of 16-bit values. */
 static __HEDDLE_BOTH float
 odd_fma(float a, float b, float c)
 {
@@ -140,7 +151,7 @@ short_to_integer(float x, rounding mode)
 					   : (Integer)x;
 }
 
-/* NaN loses, and -0 is less than +0. */
+/* The least or the greatest.  A NaN is passed over, and -0 is less than +0. */
 static __HEDDLE_BOTH float
 extreme(float a, float b, bool greatest)
 {

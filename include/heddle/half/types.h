@@ -1,11 +1,16 @@
 /*
- * A 16-bit floating type, its pair, and their conversions.  cuda_fp16.h and
- * cuda_bf16.h each include this once, having defined:
+ * half/ holds the 16-bit floating types, __half and __nv_bfloat16.  Host
+ * compilers read it too, so it may use only ../base.h and CUDA's vector types,
+ * except in functions that are for the device alone.  formats.h converts to and
+ * from float, and arithmetic.h computes.
+ *
+ * This file is one such type, its pair, and their conversions.
+ * cuda_fp16.h and cuda_bf16.h each include it once, having defined:
  *
  *   __HEDDLE_ONE, __HEDDLE_TWO    the two types
  *   __HEDDLE_NAME(before, after)  a name with the format's word in the middle
  *   __HEDDLE_RAW, __HEDDLE_RAW2   the types' plain twins
- *   __HEDDLE_FORMAT               the format in short_float.h
+ *   __HEDDLE_FORMAT               the format in formats.h
  *   __HEDDLE_CONVERTS             whether conversions are implicit
  */
 

@@ -1,15 +1,16 @@
 /*
  * The math functions whose results are exact or correctly rounded, for float
- * and double alike.  Like the other math_*.h they live in namespace __heddle;
- * math_overloads.h gives them their public names.
+ * and double alike, and the helpers that the other files of math/ share.
  */
 #ifndef HEDDLE_MATH_BASIC_H
 #define HEDDLE_MATH_BASIC_H
 
+/* Starts a function on T, float or double, for the host and the device. */
 #define __HEDDLE_REAL template <class T> __HEDDLE_BOTH
 
 namespace __heddle {
 
+/* The integer of the same size, the bits of the fraction, the exponent's bias. */
 template <class T> struct format;
 template <> struct format<float> {
 	typedef unsigned word;
@@ -52,7 +53,7 @@ __HEDDLE_IS(T fmax(T x, T y), __builtin_elementwise_max(x, y))
 __HEDDLE_IS(T copysign(T x, T y), __builtin_elementwise_copysign(x, y))
 __HEDDLE_IS(T fma(T x, T y, T z), __builtin_elementwise_fma(x, y, z))
 __HEDDLE_IS(T fdim(T x, T y), x <= y ? 0 : x - y)
-/* Adding the value just below a half never carries a smaller fraction over. */
+/* Adding exactly 0.5 would round 0.49999997f up to 1, so add an ulp less. */
 __HEDDLE_IS(T round(T x),
     trunc(x + copysign(from_bits<T>(bits_of((T)0.5f) - 1), x)))
 
@@ -91,7 +92,10 @@ frexp(T x, int *exponent)
 	return ordinary ? from_bits<T>((bits & ~field) | bits_of((T)0.5f)) : x;
 }
 
-/* Only the last product can round. */
+/* Scaling by more than this overflows, or gives zero, whatever the number. */
+constexpr int widest_scaling = 4096;
+
+/* The power of two comes in two halves, so that only the last product rounds. */
 __HEDDLE_REAL T
 ldexp(T x, int n)
 {
@@ -100,7 +104,8 @@ ldexp(T x, int n)
 	int e;
 	T m = frexp(x, &e);
 
-	e += n < -4096 ? -4096 : n > 4096 ? 4096 : n;
+	e += n < -widest_scaling ? -widest_scaling
+	    : n > widest_scaling ? widest_scaling : n;
 	e = e < -limit ? -limit : e > limit ? limit : e;
 	return m * power_of_two<T>(e >> 1) * power_of_two<T>(e - (e >> 1));
 }
@@ -108,7 +113,8 @@ ldexp(T x, int n)
 __HEDDLE_REAL T
 scalbln(T x, long n)
 {
-	return ldexp(x, (int)(n < -4096 ? -4096 : n > 4096 ? 4096 : n));
+	return ldexp(x, (int)(n < -widest_scaling ? -widest_scaling
+	    : n > widest_scaling ? widest_scaling : n));
 }
 
 __HEDDLE_REAL int

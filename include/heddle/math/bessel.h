@@ -8,6 +8,9 @@
 
 namespace __heddle {
 
+/* The argument from which Hankel's expansion replaces the power series. */
+constexpr int hankel_start = 25;
+
 template <class T> struct bessel_series {
 	wide<T> sum;	  /* J or I */
 	wide<T> weighted; /* each term times its two harmonic numbers */
@@ -18,6 +21,7 @@ __HEDDLE_REAL bessel_series<T>
 bessel_sum(int n, T x, T sign)
 {
 	const wide<T> one = {1, 0}, step = exact_product(x / 2, sign * x / 2);
+	const T negligible = (T)1e-34; /* beside 1, in a pair of doubles */
 	wide<T> term = one, harmonic = {0, 0};
 
 	for (int k = 0; k < n && term.high != 0; k++) {
@@ -25,7 +29,7 @@ bessel_sum(int n, T x, T sign)
 		harmonic = harmonic + one / widen((T)k + 1);
 	}
 	bessel_series<T> s = {term, term * harmonic};
-	for (T k = 1; fabs(term.high) > fabs(s.sum.high) * (T)1e-34; k++) {
+	for (T k = 1; fabs(term.high) > fabs(s.sum.high) * negligible; k++) {
 		term = term * (step / widen(k * (k + n)));
 		harmonic = harmonic + widen(2 * k + n) / widen(k * (k + n));
 		s.sum = s.sum + term;
@@ -50,7 +54,7 @@ log_of_half(T x)
 	return sum;
 }
 
-/* J or Y of order 0 or 1, for x >= 25. */
+/* J or Y of order 0 or 1, for x >= hankel_start. */
 template <class T>
 __HEDDLE_DEVICE T
 hankel(int n, T x, bool second_kind)
@@ -106,7 +110,7 @@ jn(int n, T x)
 
 	if (n < 0 || isnan(x))
 		return not_a_number<T>();
-	if (a < 25) {
+	if (a < hankel_start) {
 		result = value_of(bessel_sum(n, a, (T)-1).sum);
 	} else {
 		T j0 = hankel(0, a, false), j1 = hankel(1, a, false);
@@ -122,7 +126,7 @@ template <class T>
 __HEDDLE_DEVICE T
 bessel_y(int n, T x)
 {
-	if (x >= 25)
+	if (x >= hankel_start)
 		return hankel(n, x, true);
 	if (n == 1 && x < (T)1e-30)
 		return -two_over_pi<T>().high / x;
@@ -150,7 +154,9 @@ yn(int n, T x)
 __HEDDLE_REAL T
 bessel_i(int n, T x)
 {
-	T a = fabs(x), sum = value_of(bessel_sum(n, fmin(a, (T)715), (T)1).sum);
+	const T overflowed = 715; /* from here on the result is infinite */
+	T a = fmin(fabs(x), overflowed);
+	T sum = value_of(bessel_sum(n, a, (T)1).sum);
 
 	sum = isnan(x) ? x : isfinite(sum) ? sum : infinity<T>();
 	return n ? copysign(sum, x) : sum;

@@ -1,9 +1,10 @@
 /*
  * The OpenCL driver's math functions, and the choice between them and ours.
  *
- * On a GPU the driver's are built on the hardware's own approximations.  In the
- * warp form they are calls, and ours are inlined and vectorised.  Where some
- * driver misses CUDA's bound, only NVIDIA's is used.
+ * On a GPU the driver's are faster, being built on the hardware's own
+ * approximations.  In the warp form ours are, since they are inlined and
+ * vectorised.  Where some driver misses CUDA's error bound, we use ours on
+ * every device but NVIDIA's.
  */
 #ifndef HEDDLE_MATH_DRIVER_H
 #define HEDDLE_MATH_DRIVER_H
@@ -17,9 +18,11 @@
 	__HEDDLE_PURE double name(double, double) __asm__( \
 	    "__heddle_cl_" #name "_f64");
 
+/* Functions of one and of two arguments that we have no code for. */
 #define __HEDDLE_DRIVER_ONLY(X1, X2) \
 	X1(acos) X1(acosh) X1(asin) X1(asinh) X1(atan) X1(atanh) X1(cosh) \
 	X1(expm1) X1(log1p) X1(sinh) X2(atan2) X2(hypot)
+/* Functions that are ours in the warp form, and otherwise the driver's. */
 #define __HEDDLE_BY_FORM(X) \
 	X(exp) X(exp2) X(exp10) X(log) X(log2) X(log10) X(rsqrt)
 
@@ -49,7 +52,7 @@ __HEDDLE_CL1(native_sin)
 __HEDDLE_CL1(native_cos)
 __HEDDLE_CL2(native_divide)
 
-/* A constant once the driver builds the kernel. */
+/* Whether this is NVIDIA's driver: a constant, from cl/driver_math.cl. */
 __HEDDLE_PURE int has_cuda_math(float = 0) __asm__(
     "__heddle_cl_hd_has_cuda_math_f32");
 
@@ -57,15 +60,15 @@ __HEDDLE_PURE int has_cuda_math(float = 0) __asm__(
 
 namespace chosen {
 
-#define __HEDDLE_CHOOSE(name) \
+#define __HEDDLE_OURS_IN_VECTORS(name) \
 	template <class T> __HEDDLE_DEVICE T name(T x) \
 	{ \
 		return __heddle_vectorized() ? __heddle::name(x) \
 					     : driver::name(x); \
 	}
-__HEDDLE_BY_FORM(__HEDDLE_CHOOSE)
-__HEDDLE_CHOOSE(erf)
-#undef __HEDDLE_CHOOSE
+__HEDDLE_BY_FORM(__HEDDLE_OURS_IN_VECTORS)
+__HEDDLE_OURS_IN_VECTORS(erf)
+#undef __HEDDLE_OURS_IN_VECTORS
 
 static __HEDDLE_DEVICE bool
 on_nvidia()
@@ -74,29 +77,31 @@ on_nvidia()
 }
 
 /* Intel's CPU driver 2026 has tanh out by 3 ulps in float, and 2 in double. */
-#define __HEDDLE_CHOOSE(name) \
+#define __HEDDLE_OURS_UNLESS_NVIDIA(name) \
 	template <class T> __HEDDLE_DEVICE T name(T x) \
 	{ \
 		return on_nvidia() ? driver::name(x) : __heddle::name(x); \
 	}
-__HEDDLE_CHOOSE(tanh)
-__HEDDLE_CHOOSE(erfc)
-__HEDDLE_CHOOSE(cbrt)
-#undef __HEDDLE_CHOOSE
+__HEDDLE_OURS_UNLESS_NVIDIA(tanh)
+__HEDDLE_OURS_UNLESS_NVIDIA(erfc)
+__HEDDLE_OURS_UNLESS_NVIDIA(cbrt)
+#undef __HEDDLE_OURS_UNLESS_NVIDIA
 
-/* NVIDIA's driver 580 is out by 6 ulps. */
+/* In float even NVIDIA's driver 580 is out, by 6 ulps. */
 __HEDDLE_YIELDING __HEDDLE_DEVICE float
 erfc(float x)
 {
 	return __heddle::erfc(x);
 }
 
+/* We have erf only for float. */
 __HEDDLE_YIELDING __HEDDLE_DEVICE double
 erf(double x)
 {
 	return driver::erf(x);
 }
 
+/* Whether to leave an angle to the driver.  The warp form keeps all but huge. */
 template <class T>
 __HEDDLE_DEVICE bool
 driver_reduces(T x)
@@ -113,10 +118,11 @@ sincos(T x)
 	return {driver::sin(x), driver::cos(x)};
 }
 
+/* Intel's CPU driver 2026 is out by 3 ulps. */
 __HEDDLE_YIELDING __HEDDLE_DEVICE angle<double>
 sincos(double x)
 {
-	if (!__heddle_vectorized() && !driver::has_cuda_math())
+	if (!__heddle_vectorized() && !on_nvidia())
 		return any_sincos(x);
 	return sincos<double>(x);
 }
@@ -160,15 +166,20 @@ pow(T x, T y)
 	return __heddle_vectorized() ? __heddle::pow(x, y) : driver::pow(x, y);
 }
 
-/* PoCL 3.1 overflows too soon.  So far out, one term of Stirling's is all. */
+/*
+ * PoCL 3.1's lgamma overflows too soon.  For such large x, the first term of
+ * Stirling's series is accurate to the last bit.
+ */
 template <class T>
 __HEDDLE_DEVICE T
 lgamma(T x)
 {
-	return x > (T)1e30f ? x * (driver::log(x) - 1) : driver::lgamma(x);
+	const T large = (T)1e30f;
+
+	return x > large ? x * (driver::log(x) - 1) : driver::lgamma(x);
 }
 
-/* The warp form calls the driver's lane by lane, so it is the last resort. */
+/* Whether to leave a remainder to the driver, which goes lane by lane. */
 template <class T>
 __HEDDLE_DEVICE bool
 driver_divides(T x, T y)
@@ -192,7 +203,10 @@ remainder(T x, T y)
 				    : short_remainder(x, y);
 }
 
-/* OpenCL's remquo takes a pointer.  CUDA gives three bits of the quotient. */
+/*
+ * OpenCL's remquo takes a pointer, which builtins.h has no way to pass.  CUDA
+ * gives only the low three bits of the quotient, and a modulo 8 b has the same.
+ */
 template <class T>
 __HEDDLE_DEVICE T
 remquo(T x, T y, int *quotient)

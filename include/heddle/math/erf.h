@@ -14,7 +14,10 @@ small_erf(T x)
 	return {line.high, fma(x * z, fit_erf(z), line.low)};
 }
 
-/* For x >= 0.  The fit is of (1 + 2 x) erfcx(x), which stays near 1. */
+/*
+ * For x >= 0.  The fit is of (1 + 2 x) erfcx(x), which stays near 1, in terms
+ * of q = (x - 3) / (x + 3), which stays between -1 and 1.
+ */
 __HEDDLE_REAL wide<T>
 positive_erfcx(T x)
 {
@@ -39,7 +42,8 @@ exp_times(wide<T> power, wide<T> factor)
 __HEDDLE_YIELDING __HEDDLE_BOTH float
 erf(float x)
 {
-	float a = clamp_magnitude(fabs(x), 4.0f), z = a * a;
+	const float saturated = 4; /* from here on the result rounds to 1 */
+	float a = clamp_magnitude(fabs(x), saturated), z = a * a;
 	wide<float> c = two_over_root_pi<float>();
 	float small = fma(a, c.high, a * fma(z, fit_erf(z), c.low));
 
@@ -49,7 +53,8 @@ erf(float x)
 __HEDDLE_REAL T
 erfc(T x)
 {
-	T a = clamp_magnitude(fabs(x), (T)30);
+	const T vanished = 30; /* from here on the tail rounds to 0 */
+	T a = clamp_magnitude(fabs(x), vanished);
 	T tail = exp_times(exact_product(a, -a), positive_erfcx(a));
 
 	return x < 0 ? 2 - tail : tail;
@@ -67,14 +72,18 @@ erfcx(T x)
 __HEDDLE_REAL T
 normcdf(T x)
 {
-	T a = clamp_magnitude(fabs(x), (T)40);
+	const T vanished = 40; /* from here on the tail rounds to 0 */
+	T a = clamp_magnitude(fabs(x), vanished);
 	T tail = exp_times(exact_product(a, a * (T)-0.5f),
 	    positive_erfcx(value_of(root_2<T>() * (a * (T)0.5f))) * (T)0.5f);
 
 	return x > 0 ? 1 - tail : tail;
 }
 
-/* Newton's method from the series, for |x| <= 0.8. */
+/* Up to this, the inverses use central_erfinv, and beyond it tail_erfcinv. */
+constexpr float central_erf = 0.8f;
+
+/* Newton's method, from the first terms of the series. */
 __HEDDLE_REAL T
 central_erfinv(wide<T> x)
 {
@@ -97,8 +106,10 @@ __HEDDLE_REAL T
 tail_erfcinv(T c)
 {
 	wide<T> goal = log_wide(c);
-	T l = log(c * (2 - c)), b = (T)4.3307f + l / 2;
-	T y = sqrt(sqrt(b * b - l * (T)6.8027f) - b);
+	/* His constant a is 0.147. */
+	const T two_over_pi_a = (T)4.3307f, one_over_a = (T)6.8027f;
+	T l = log(c * (2 - c)), b = two_over_pi_a + l / 2;
+	T y = sqrt(sqrt(b * b - l * one_over_a) - b);
 
 #pragma nounroll
 	for (int i = 0; i < (sizeof(T) == 4 ? 2 : 4); i++) {
@@ -114,7 +125,7 @@ tail_erfcinv(T c)
 __HEDDLE_REAL T
 erfinv(T x)
 {
-	if (fabs(x) <= (T)0.8f)
+	if (fabs(x) <= (T)central_erf)
 		return central_erfinv(widen(x));
 	return copysign(tail_erfcinv(1 - fabs(x)), x);
 }
@@ -124,7 +135,7 @@ erfcinv(T c)
 {
 	wide<T> x = exact_sum((T)1, -c);
 
-	if (fabs(x.high) <= (T)0.8f)
+	if (fabs(x.high) <= (T)central_erf)
 		return central_erfinv(x);
 	return copysign(tail_erfcinv(c > 1 ? 2 - c : c), x.high);
 }

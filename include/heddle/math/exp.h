@@ -4,7 +4,7 @@
 
 namespace __heddle {
 
-/* NaN passes through. */
+/* Bring x to between -limit and limit.  NaN stays NaN. */
 __HEDDLE_REAL T
 clamp_magnitude(T x, T limit)
 {
@@ -12,7 +12,11 @@ clamp_magnitude(T x, T limit)
 	return x < -limit ? -limit : x;
 }
 
-/* The integer nearest to a small x y, read from the low bits of a sum. */
+/*
+ * The integer nearest to a small x * y, both as a T and in *n.  The shifter is
+ * so large that its last bit is worth 1.  Adding it rounds the product to a
+ * whole number, and leaves that number in the low bits of the sum.
+ */
 __HEDDLE_REAL T
 nearest_integer(T x, T y, int *n)
 {
@@ -62,6 +66,7 @@ exp_wide(wide<T> x)
 	return scale(fraction, n);
 }
 
+/* exp(r) 2^n, for r within half of ln 2 of zero. */
 __HEDDLE_REAL T
 exp_reduced(T r, int n)
 {
@@ -95,14 +100,17 @@ exp10(T x)
 	return exp_wide(ln_10<T>() * x);
 }
 
-/* m - 1, where a positive x is m 2^e and m is within a factor sqrt(2) of 1. */
+/*
+ * Write a positive x as m 2^e, with m between sqrt(1/2) and sqrt(2), and return
+ * m - 1.  So 10 is 1.25 * 2^3, and gives 0.25.
+ */
 __HEDDLE_REAL T
 log_reduce(T x, T *e)
 {
 	__HEDDLE_EXACT
 	typedef format<T> F;
 	typedef typename F::word word;
-	const word least = bits_of((T)0.70710678f);
+	const word least = bits_of((T)0.70710678f); /* sqrt(1/2) */
 	bool tiny = x < power_of_two<T>(1 - F::bias);
 	word bits = bits_of(tiny ? x * power_of_two<T>(F::fraction) : x) +
 	    (bits_of((T)1) - least);
@@ -128,6 +136,7 @@ log_tail(double f)
 	return fma(s, fma(z, fma(z, fit_atanh(z), 2.0 / 3), h), -h);
 }
 
+/* Replace the ordinary logarithm where x is zero, negative, infinite or NaN. */
 __HEDDLE_REAL T
 log_edges(T x, T ordinary)
 {
@@ -167,7 +176,7 @@ log10(T x)
 	return log_edges(x, fma(e, d.high, fma(f, c.high, low)));
 }
 
-/* About twelve bits more than T holds, for a positive and finite x. */
+/* log(x) to about twelve bits more than T holds, for a positive, finite x. */
 __HEDDLE_REAL wide<T>
 log_wide(T x)
 {
@@ -201,6 +210,7 @@ pow(T x, T y)
 	return pick(y == 0, (T)1, result);
 }
 
+/* 1 - 2 / (exp(2 x) + 1), or below 0.6, where that would cancel, a fit. */
 __HEDDLE_YIELDING __HEDDLE_BOTH float
 tanh(float x)
 {
@@ -213,7 +223,8 @@ tanh(float x)
 __HEDDLE_YIELDING __HEDDLE_BOTH double
 tanh(double x)
 {
-	double a = clamp_magnitude(fabs(x), 20.0), z = a * a;
+	const double saturated = 20; /* from here on the result rounds to 1 */
+	double a = clamp_magnitude(fabs(x), saturated), z = a * a;
 	double small = fma(a * z, fit_tanh(z), a);
 	int n;
 	wide<double> sum = exp_fraction(widen(2 * a), &n);

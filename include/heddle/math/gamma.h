@@ -35,7 +35,10 @@ log_wide(wide<T> x)
 	return log_wide(x.high) + widen(x.low / x.high);
 }
 
-/* log(x!), for a moderate x >= 0.  A small x first steps up to the series. */
+/*
+ * log(x!), for a moderate x >= 0.  The series needs a large argument, so a
+ * small x is first raised: 3! is 5! / (4 * 5).
+ */
 __HEDDLE_REAL wide<T>
 log_factorial(T x)
 {
@@ -54,8 +57,9 @@ log_factorial(T x)
 __HEDDLE_REAL T
 tgamma(T x)
 {
-	T divisor = x < 0 ? sinpi(x) : fmin(x, (T)300);
-	wide<T> power = log_factorial(fmin(fabs(x), (T)300));
+	const T out_of_range = 300; /* the result is infinite or zero by here */
+	T divisor = x < 0 ? sinpi(x) : fmin(x, out_of_range);
+	wide<T> power = log_factorial(fmin(fabs(x), out_of_range));
 
 	if (x < 0)
 		power = log_pi<T>() - power;

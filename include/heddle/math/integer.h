@@ -1,6 +1,6 @@
 /* Integer intrinsics.  Signed results wrap, so the arithmetic is unsigned. */
-#ifndef HEDDLE_INTEGER_H
-#define HEDDLE_INTEGER_H
+#ifndef HEDDLE_MATH_INTEGER_H
+#define HEDDLE_MATH_INTEGER_H
 
 #define __HEDDLE_IS(signature, result) \
 	static __HEDDLE_DEVICE signature \

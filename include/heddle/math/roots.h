@@ -4,7 +4,7 @@
 
 namespace __heddle {
 
-/* Two roundings: less than 1.5 ulp. */
+/* This rounds twice, and so is out by less than 1.5 ulp. */
 __HEDDLE_REAL T
 rsqrt(T x)
 {
@@ -17,7 +17,8 @@ cube_root(T x, bool reciprocal)
 {
 	int e;
 	T m = frexp(fabs(x), &e);
-	int third = (e + 1200) / 3 - 400;
+	const int lift = 400; /* makes e positive, so that / rounds down */
+	int third = (e + 3 * lift) / 3 - lift;
 
 	m *= power_of_two<T>(e - 3 * third);
 	T y = exp(log(m) * (reciprocal ? (T)-1 / 3 : (T)1 / 3));
@@ -41,6 +42,7 @@ rcbrt(T x)
 	return cube_root(x, true);
 }
 
+/* The elements are scaled to near 1 before they are squared. */
 __HEDDLE_REAL T
 length(int count, const T *v, bool reciprocal)
 {

@@ -7,7 +7,7 @@
 
 namespace __heddle {
 
-/* 64 bits of 2 / pi, from a position that counts 64 leading zeros. */
+/* 64 bits of 2 / pi.  Position 64 is the first bit after the point. */
 __HEDDLE_YIELDING __HEDDLE_DEVICE unsigned long long
 two_over_pi_bits(int position)
 {
@@ -25,16 +25,25 @@ two_over_pi_bits(int position)
 }
 
 /*
- * Payne and Hanek's reduction of a huge x to within pi / 4 of n right angles:
- * only a window of 2 / pi can affect the product's last bits and its fraction.
+ * Payne and Hanek's reduction of a huge double x to within pi / 4 of n right
+ * angles.  x is a whole number m times a power of two, so most of x * 2 / pi
+ * need not be computed: early bits of 2 / pi add only whole turns, and late
+ * bits are too small to matter.  Three words from the middle are enough.  In
+ * their product with m, the top two bits count right angles, and the rest is a
+ * fraction of one.
  */
 template <class T>
 __HEDDLE_DEVICE wide<T>
 reduce_huge_angle(T x, int *n)
 {
 	typedef unsigned long long word;
-	int first = (int)(bits_of(x) >> 52) - 1013;
-	word m = (bits_of(x) << 12 >> 12) | (word)1 << 52;
+	typedef format<T> F;
+	const int after_point = 64, quadrant_bits = 2;
+	const int spare_bits = 64 - F::fraction;
+	int first = (int)(bits_of(x) >> F::fraction) -
+	    (F::bias + F::fraction - after_point + quadrant_bits);
+	word m = (bits_of(x) << spare_bits >> spare_bits) |
+	    (word)1 << F::fraction;
 	word middle = two_over_pi_bits(first + 64);
 	word carried = __umul64hi(m, two_over_pi_bits(first + 128));
 	word low = m * middle + carried;

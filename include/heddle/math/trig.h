@@ -8,7 +8,7 @@ template <class T> struct angle {
 	T sine, cosine;
 };
 
-/* Add n right angles. */
+/* From the sine and cosine of an angle, those of n right angles more. */
 __HEDDLE_REAL angle<T>
 rotate(T sine, T cosine, int n)
 {
@@ -31,6 +31,7 @@ half_pi_rest()
 	return sizeof(T) == 4 ? (T)-1.7151245e-15f : (T)-1.4973849048591698e-33;
 }
 
+/* Take k right angles from x, which leaves r within pi / 4 of zero. */
 __HEDDLE_REAL angle<T>
 moderate_sincos(T x)
 {
@@ -44,11 +45,17 @@ moderate_sincos(T x)
 	    fma(z, fit_cos(z), (T)1), n);
 }
 
-/* Never beyond 1, though meaningless where floats are a radian apart. */
+/*
+ * For the fast intrinsics, which promise nothing about large angles.  An angle
+ * too large for nearest_integer counts as zero, so that the results stay within
+ * 1.  x - x is that zero, and is NaN if x is infinite or NaN.
+ */
 __HEDDLE_REAL angle<T>
 rough_sincos(T x)
 {
-	return moderate_sincos(fabs(x) < (T)4e6f ? x : x - x);
+	const T too_large = (T)4e6f;
+
+	return moderate_sincos(fabs(x) < too_large ? x : x - x);
 }
 
 __HEDDLE_REAL angle<T>

@@ -1,4 +1,8 @@
-/* Arithmetic at twice the precision of float or double, on pairs. */
+/*
+ * Arithmetic at twice the precision of float or double.  A value is a pair: the
+ * rounded result, and what the rounding lost.  In float, exact_sum(1, 1e-10) is
+ * {1, 1e-10}.
+ */
 #ifndef HEDDLE_MATH_WIDE_H
 #define HEDDLE_MATH_WIDE_H
 
@@ -96,7 +100,10 @@ value_of(wide<T> a)
 	return a.high + a.low;
 }
 
-/* Only the two halves reach the IR, so float code needs no doubles. */
+/*
+ * Constants, given as pairs of doubles.  The pair of floats is worked out at
+ * compile time, so that float code runs on a device without doubles.
+ */
 #define __HEDDLE_CONSTANT(name, high, low) \
 	__HEDDLE_REAL wide<T> name() \
 	{ \

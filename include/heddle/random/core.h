@@ -1,6 +1,9 @@
 /*
- * The generators and distributions behind both of cuRAND's APIs, as C that
- * runs on the host and on the device.
+ * random/ holds the generators and distributions behind cuRAND.  This file and
+ * its table, jumps.h, serve both the device API (curand_kernel.h) and the host
+ * API (src/libs).  They are C that runs on either side, and may use only
+ * <math.h> and the fast intrinsics.  normal.h is a part of curand_kernel.h, and
+ * may use what that defines.
  *
  * XORWOW is from Marsaglia, "Xorshift RNGs" (2003), and Philox4x32-10 from
  * Salmon and others, "Parallel random numbers: as easy as 1, 2, 3" (2011).
@@ -51,7 +54,11 @@ __heddle_xorwow_next(struct __heddle_xorwow *state)
 	return __heddle_xorshift(state->v) + state->d;
 }
 
-/* Add up those of the next 160 registers that the polynomial selects. */
+/*
+ * Jump far ahead.  A step is linear in the register's 160 bits, so any later
+ * register is the exclusive or of some of the next 160.  The polynomial, a row
+ * of jumps.h, has a bit set for each one to take.
+ */
 __HEDDLE_RANDOM void
 __heddle_xorshift_jump(unsigned v[5], const unsigned polynomial[5])
 {
@@ -69,7 +76,12 @@ __heddle_xorshift_jump(unsigned v[5], const unsigned polynomial[5])
 		v[k] = sum[k];
 }
 
-/* Skip n values, or n subsequences, which leave the Weyl sequence as it is. */
+/*
+ * Skip n values or n subsequences, with one jump for each hexadecimal digit of
+ * n.  The table has 15 rows for each of 16 digits, first for values and then
+ * for subsequences.  A subsequence is so long that the Weyl sequence comes full
+ * circle.
+ */
 __HEDDLE_RANDOM void
 __heddle_xorwow_skip(struct __heddle_xorwow *state, unsigned long long n,
     int subsequences)
@@ -123,7 +135,7 @@ __heddle_philox(unsigned long long seed, unsigned long long subsequence,
 	}
 }
 
-/* These give more than 0 and at most 1. */
+/* Uniform in (0, 1], from 32 random bits or from 53. */
 __HEDDLE_RANDOM float
 __heddle_uniform(unsigned word)
 {
