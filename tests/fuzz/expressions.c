@@ -1,6 +1,6 @@
 /*
  * Expressions.  None has a side effect, and none can overflow a signed type,
- * shift too far, divide by zero or leave an array.
+ * shift too far, divide by zero or read outside an array.
  *
  * {a|b} is a choice of texts.  support.inc has the functions.
  */
@@ -27,6 +27,13 @@ const struct production integers[] = {
 	{2, BLOCK, NESTS | CALLS, "call_virtual($c, (u32)$i)"},
 	{2, BLOCK, NESTS | INTRINSICS,
 	    "(u64)(((u128)(u64)$i * (u64)$i + (u64)$i) >> {64|37|($i & 127)})"},
+	{10, BLOCK, NESTS | HABITS, "load_by_reference((const $T *)in, $x)"},
+	{3, BLOCK, NESTS | HABITS,
+	    "load_by_reference((const u32 *)in, $c ? 0x7fffffff : $l)"},
+	{6, THREAD, NESTS | HABITS,
+	    "{load_biased((const $T *)in, $F, args.zero, $a & 255)|"
+	    "load_biased((const Record *)in, $F, args.zero, $a & 255).words[1]}"},
+	{2, BLOCK, NESTS | HABITS, "aligned_local<{32|64|128}>((u32)$i)"},
 	{5, THREAD, NESTS, "$o"},
 	{12, BLOCK, NESTS, "($T)((u32)$i {+|-|*} (u32)$i)"},
 	{5, BLOCK, NESTS, "($T)((u64)$i {+|-|*} (u64)$i)"},

@@ -336,6 +336,8 @@ abbreviation(const struct generator *g, char letter)
 	case 'E': /* just short of where a type wraps */
 		return "{0xfffffff0u|0xffffffe0u|0xffffffd5u|0x7ffffff0u|"
 		       "0x7fffffe0u|0xfff0u|0x7ff5u|0xf0u|0x60u|0x70u}";
+	case 'F': /* the first index of a slice, as a constant or not */
+		return "{1|1000|(int)(g - t)|800000000|800000000 + args.few}";
 	case 'a': /* a subscript, before it is bounded */
 		return g->depth < MAX_EXPRESSION_DEPTH ? "{$i|$l|$l|u0}" : "$l";
 	case 'I':

@@ -27,10 +27,11 @@ enum feature {
 	INTRINSICS = 1 << 9,
 	WRAPPING = 1 << 10,
 	CALLS = 1 << 11,
-	FEATURE_COUNT = 12,
+	HABITS = 1 << 12, /* undefined in C++, but sure under nvcc */
+	FEATURE_COUNT = 13,
 	/* Not features: a production that recurses, or that needs a loop. */
-	NESTS = 1 << 12,
-	IN_LOOP = 1 << 13,
+	NESTS = 1 << FEATURE_COUNT,
+	IN_LOOP = NESTS << 1,
 };
 
 /*

@@ -98,6 +98,19 @@ namespace device {
 #define CONSTANT __constant__
 #define SHARED __shared__
 #define DYNAMIC(T, name) T *name = (T *)dynamic_shared
+// Habits that C++ leaves undefined.  The reference has other words for them.
+#define UNSET(T, name) T name
+#define OUT_OF_RANGE(T, name, number) T name = number
+#define VALUE_IF(valid, element) value_if(valid, element)
+#define BIASED(pointer, first) ((pointer) - (first))
+
+template <class T>
+FUNCTION T
+value_if(bool valid, const T &element)
+{
+	return valid ? element : T();
+}
+
 #include "support.inc"
 #include "kernels.inc"
 #undef KERNEL
@@ -106,6 +119,10 @@ namespace device {
 #undef METHOD
 #undef CONSTANT
 #undef SHARED
+#undef UNSET
+#undef OUT_OF_RANGE
+#undef VALUE_IF
+#undef BIASED
 } // namespace device
 
 #ifndef __CUDA_ARCH__
@@ -120,6 +137,10 @@ namespace reference {
 #define METHOD
 #define CONSTANT static const
 #define SHARED static
+#define UNSET(T, name) T name = junk<T>()
+#define OUT_OF_RANGE(T, name, number) T name = saturate<T>(number)
+#define VALUE_IF(valid, element) ((valid) ? (element) : 0)
+#define BIASED(pointer, first) move_back(pointer, first)
 #include "support.inc"
 #include "kernels.inc"
 } // namespace reference
@@ -168,7 +189,8 @@ matches(const char *who)
 	return false;
 }
 
-// A race would show as a difference between the two orders.
+// A race, or a use of an unset value, would show as a difference between the
+// two orders.
 static bool
 run_reference(dim3 grid, dim3 block)
 {

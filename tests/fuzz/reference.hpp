@@ -1,5 +1,6 @@
 // CUDA's threads, barriers, warp functions and atomics as plain host code.
 // Each thread of a block is a coroutine that runs until it has to wait.
+#include <limits>
 #include <ucontext.h>
 
 namespace reference {
@@ -193,5 +194,35 @@ inline u32 __umulhi(u32 a, u32 b) { return (u32)((u64)a * b >> 32); }
 inline i32 __mulhi(i32 a, i32 b) { return (i32)((i64)a * b >> 32); }
 inline u64 __umul64hi(u64 a, u64 b) { return (u64)((u128)a * b >> 64); }
 inline float __fmul_rn(float a, float b) { volatile float p = a * b; return p; }
+
+// For an unset variable: never the same for long.
+template <class T>
+T
+junk()
+{
+	static u8 byte;
+	T value;
+
+	memset(&value, byte += 37, sizeof value);
+	return value;
+}
+
+template <class T>
+T
+saturate(float x)
+{
+	typedef std::numeric_limits<T> limits;
+
+	return x <= (float)limits::min() ? limits::min()
+	    : x >= (float)limits::max()	 ? limits::max()
+					 : (T)x;
+}
+
+template <class T>
+T *
+move_back(T *pointer, i64 count)
+{
+	return (T *)((u64)pointer - count * sizeof(T));
+}
 
 } // namespace reference

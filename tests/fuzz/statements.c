@@ -33,6 +33,10 @@ const struct production declarations[] = {
 	{1, THREAD, POINTERS,
 	    "u32 scalar = 3, *p0 = &scalar, *p1 = a0 + 5 * MAX_TOTAL - 1 - g, "
 	    "*table[2] = $(p1, p0$);"},
+	{1, THREAD, HABITS,
+	    "const bool has = {g < 40|t % 32 == 0|in[g] & 2}; UNSET(u32, maybe); "
+	    "if (has) maybe = {in[g]|a0[5 * MAX_TOTAL - 1 - g]++};"},
+	{1, THREAD, HABITS, "alignas({64|128}) u32 lined[4] = $(t, 1, 2, 3$);"},
 	{0},
 };
 
@@ -108,6 +112,34 @@ const struct production statements[] = {
 	    "else v3 += __ballot_sync($m, $c);"},
 	{10, MASKED, WARPS | NESTS, "$M"},
 
+	{4, THREAD, HABITS, "maybe = pass_on({maybe|maybe ^ (u32)$i});"},
+	{3, THREAD, HABITS, "if (has) $t ^= maybe;"},
+	{6, THREAD, HABITS,
+	    "$( bool set = $c; UNSET($T, x); if (set) x = {$i|$0++}; "
+	    "u32 y = pass_on(x); if (set) $t ^= y; $)"},
+	{4, THREAD, HABITS,
+	    "$( bool set = $c; u32 y = {only_if(set, (u32)$i)|"
+	    "quad_if(set, &quads[g]).{a|d}}; if (set) $t ^= y; $)"},
+	{3, THREAD, HABITS,
+	    "$( UNSET(u32, last); for (int k = 0; k < {3|8|args.few}; k++) $( "
+	    "u32 now = in[g + k]; if (now > last) v3 += k ? $0 : 0; last = now; $) $)"},
+	{16, MASKED, HABITS | WARPS,
+	    "$( int leader = __ffs(__ballot_sync($m, true)) - 1; "
+	    "UNSET({u32|u64}, x); if (t % 32 == leader) x = {$i|atomicAdd(&$0, 5u)}; "
+	    "$v ^= __shfl_sync($m, x, leader, 32); $)"},
+	/* nvcc wraps a finite constant that is too large for an unsigned type. */
+	{5, THREAD, HABITS,
+	    "$( OUT_OF_RANGE({{i32|i64}, x, {INFINITY|1e20f|3e9f|1e10f}|"
+	    "{i32|u32|i64|u64}, x, {INFINITY|-INFINITY|-1e20f|-3e9f|-2.0f}}); "
+	    "$v ^= {x|least<i64>(x, $i)}; $)"},
+	{5, THREAD, HABITS,
+	    "$( int first = $F; auto *all = BIASED({&$0|&$1|lined + 1}, first); "
+	    "all[first + (int)args.zero] ^= $i; $)"},
+	{5, THREAD, HABITS | SHARED,
+	    "$( int first = $F; auto *all = BIASED({&$2|&$3}, first); "
+	    "all[first + (int)args.zero] ^= $i; $)"},
+	{3, THREAD, HABITS, "lined[$a & 3] ^= $i;"},
+
 	{12, THREAD, NESTS, "if ($C) $B"},
 	{8, THREAD, NESTS, "if ($C) $B else $B"},
 	{8, THREAD, NESTS, "for (int $J = 0; $J < ($L & {3|3|7}); $J++) $R"},
@@ -147,6 +179,9 @@ const struct production digests[] = {
 	{1, THREAD, ARRAYS, "for (int k = 0; k < 8; k++) mix(h, r0[k]);"},
 	{1, THREAD, ARRAYS, "mix(h, r1[t % 5]);"},
 	{1, THREAD, POINTERS, "mix(h, *p0); mix(h, scalar);"},
+	{1, THREAD, HABITS, "if (has) mix(h, maybe);"},
+	{1, THREAD, HABITS,
+	    "mix(h, lined[t % 4]); {|mix(h, address_of(lined) % 64);}"},
 	{1, THREAD, SHARED, "mix(h, $2); mix(h, $3);"},
 	{0},
 };

@@ -3,14 +3,78 @@
 
 CONSTANT u32 constants[4] = {7, 0xfffffffe, 1000, 0x80000001};
 
+template <class I>
+FUNCTION bool
+is_inside(I index)
+{
+	return (I)-1 < 0 ? (i64)index > -REACH && (i64)index < REACH
+			 : (u64)index < REACH;
+}
+
 template <class T, class I>
 FUNCTION T
 load(const T *array, I index)
 {
-	bool inside = (I)-1 < 0 ? (i64)index > -REACH && (i64)index < REACH
-				: (u64)index < REACH;
+	return is_inside(index) ? array[index] : T();
+}
 
-	return inside ? array[index] : T();
+template <class T, class I>
+FUNCTION T
+load_by_reference(const T *array, I index)
+{
+	return VALUE_IF(is_inside(index), array[index]);
+}
+
+// The zero keeps the compiler from cancelling the two uses of first.
+template <class T>
+FUNCTION T
+load_biased(const T *array, int first, int zero, int index)
+{
+	return BIASED(array, first + zero)[first + index];
+}
+
+template <class T>
+FUNCTION u32
+pass_on(T x)
+{
+	return x & 4 ? (u32)x * 3 : (u32)x / 5;
+}
+
+FUNCTION u32
+only_if(bool set, u32 value)
+{
+	UNSET(u32, x);
+
+	if (set)
+		x = value;
+	return x;
+}
+
+FUNCTION Quad
+quad_if(bool set, const Quad *from)
+{
+	UNSET(Quad, x);
+
+	if (set)
+		x = *from;
+	return x;
+}
+
+FUNCTION u64
+address_of(const void *pointer)
+{
+	volatile u64 address = (u64)pointer;
+
+	return address;
+}
+
+template <int alignment>
+FUNCTION u32
+aligned_local(u32 x)
+{
+	alignas(alignment) u32 own[3] = {x, x * 3, 5};
+
+	return own[x % 3] + (u32)(address_of(own) % alignment);
 }
 
 template <class T>
