@@ -30,9 +30,10 @@ enum compiler_probes {
 #define COMPILER_ARCHITECTURE_ATTRIBUTE "heddle-architecture"
 
 struct compiler_options {
-	bool optimize;	/* false for -G: only what translation needs */
-	bool fast_math; /* --use_fast_math */
-	bool fuse;	/* false for --fmad=false */
+	bool optimize; /* false for -G: only what translation needs */
+	bool
+	    fast_math; /* --use_fast_math; else only for divisions marked afn */
+	bool fuse;     /* false for --fmad=false */
 	/* If not null, write STEM.KERNEL.VARIANT.cl for every variant. */
 	const char *keep_stem;
 	enum compiler_probes probes;

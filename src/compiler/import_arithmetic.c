@@ -235,7 +235,9 @@ import_division(struct importer *im, LLVMValueRef value)
 	both[1] = import_operand(im, value, 1);
 	if (LLVMGetInstructionOpcode(value) == LLVMFRem)
 		return call_function(im, "fmod", both[0]->type, 2, both);
-	if (im->program->options->fast_math && both[0]->type == IR_F32)
+	if (both[0]->type == IR_F32 &&
+	    (im->program->options->fast_math ||
+		LLVMGetFastMathFlags(value) & LLVMFastMathApproxFunc))
 		return call_function(im, "native_divide", IR_F32, 2, both);
 	return ir_binary(&im->b, IR_FDIV, both[0], both[1]);
 }

@@ -11,6 +11,13 @@
 #include "driver/bitcode.h"
 #include "tool/tool.h"
 
+/* LLVM would exit, with no word of which file is damaged. */
+static void
+ignore_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unused)
+{
+	(void)diagnostic, (void)unused;
+}
+
 bool
 bitcode_rewrite(const char *path, bool (*rewrite)(LLVMModuleRef module))
 {
@@ -24,8 +31,12 @@ bitcode_rewrite(const char *path, bool (*rewrite)(LLVMModuleRef module))
 	LLVMMemoryBufferRef buffer =
 	    LLVMCreateMemoryBufferWithMemoryRange(bitcode.data, bitcode.size,
 		path, false);
+
+	LLVMContextSetDiagnosticHandler(context, ignore_diagnostic, NULL);
+
 	bool succeeded =
-	    !LLVMParseBitcodeInContext2(context, buffer, &module) &&
+	    (!LLVMParseBitcodeInContext2(context, buffer, &module) ||
+		tool_error("%s is not sound bitcode", path)) &&
 	    rewrite(module) &&
 	    (LLVMWriteBitcodeToFile(module, path) == 0 ||
 		tool_error("cannot write %s", path));

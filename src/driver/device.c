@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "compiler/compiler.h"
+#include "driver/bitcode.h"
 #include "driver/driver.h"
 
 #define WRAPPER_MAGIC "HEDDLEBC"
@@ -30,8 +31,9 @@ struct wrapper {
 
 struct units {
 	struct compiler_input *inputs;
+	uint32_t *own_flags;
 	size_t count;
-	uint32_t flags; /* a liberty is taken only if every unit allows it */
+	uint32_t flags; /* for the translation of them all */
 };
 
 /* Each object's constructor calls a function that calls enter(). */
@@ -105,7 +107,9 @@ device_translate(const struct settings *settings, const char *source,
     const struct strbuf *bitcode, struct strbuf *image)
 {
 	struct compiler_input input = {source, bitcode->data, bitcode->size};
-	struct units units = {&input, 1, flags_of(settings)};
+	struct units units = {.inputs = &input,
+	    .count = 1,
+	    .flags = flags_of(settings)};
 
 	return translate(settings, &units, source, image);
 }
@@ -151,12 +155,50 @@ unwrap(const struct object *object, struct units *units)
 			return tool_error("%s is damaged", object->name);
 		units->inputs = tool_grow(units->inputs, units->count,
 		    sizeof *units->inputs);
+		units->own_flags = tool_grow(units->own_flags, units->count,
+		    sizeof *units->own_flags);
+		units->own_flags[units->count] = wrapper.flags;
 		units->inputs[units->count++] =
 		    (struct compiler_input){object->name, p, wrapper.size};
-		units->flags &= wrapper.flags;
 		p += padded;
 		left -= padded;
 	} while (left);
+	return true;
+}
+
+static bool
+keep_own_arithmetic(struct compiler_input *input, bool fast_math)
+{
+	const char *path = process_temporary("unit.bc");
+	struct strbuf bitcode;
+
+	if (!file_write(path, input->bitcode, input->size))
+		return false;
+	if (!bitcode_rewrite(path, bitcode_keep_inline_functions) ||
+	    (fast_math && !bitcode_rewrite(path, bitcode_mark_fast_math)) ||
+	    !file_read(path, &bitcode))
+		return tool_error("cannot link the device code of %s",
+		    input->name);
+	input->bitcode = bitcode.data;
+	input->size = bitcode.size;
+	return true;
+}
+
+/* No unit's options change another's arithmetic, and nor do the link's own. */
+static bool
+reconcile(struct units *units)
+{
+	uint32_t all = UINT32_MAX, any = 0;
+
+	for (size_t i = 0; i < units->count; i++) {
+		all &= units->own_flags[i];
+		any |= units->own_flags[i];
+	}
+	units->flags = (any & ~WRAPPER_FAST_MATH) | all;
+	for (size_t i = 0; any != all && i < units->count; i++)
+		if (!keep_own_arithmetic(&units->inputs[i],
+			units->own_flags[i] & WRAPPER_FAST_MATH))
+			return false;
 	return true;
 }
 
@@ -232,7 +274,7 @@ device_link(const struct settings *settings, const struct objects *objects,
 {
 	struct strlist functions = {0};
 	struct objects selected = select_objects(objects, &functions);
-	struct units units = {.flags = flags_of(settings) | WRAPPER_FAST_MATH};
+	struct units units = {0};
 	struct strbuf image = {0};
 
 	if (settings->dry_run)
@@ -241,8 +283,9 @@ device_link(const struct settings *settings, const struct objects *objects,
 		if (!unwrap(&selected.items[i], &units))
 			return false;
 	if (units.count &&
-	    !translate(settings, &units,
-		settings->output ? settings->output : "a_dlink", &image))
+	    (!reconcile(&units) ||
+		!translate(settings, &units,
+		    settings->output ? settings->output : "a_dlink", &image)))
 		return false;
 	if (settings->goal != GOAL_IMAGE)
 		return write_link_object(settings, &functions, &image, output);
