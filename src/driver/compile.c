@@ -221,9 +221,10 @@ attempt(struct job *job, bool may_repair)
 	bool misplaced = may_repair && repair_hidden_qualifiers(job, &overlay);
 	bool succeeded = finish_pass(job, PASS_DEVICE);
 
-	misplaced |= may_repair &&
-	    placement_repair(&job->passes[PASS_DEVICE].diagnostics,
-		&job->sources, job->settings);
+	if (may_repair && !misplaced)
+		misplaced =
+		    placement_repair(&job->passes[PASS_DEVICE].diagnostics,
+			&job->sources, job->settings);
 	if (succeeded && !misplaced) {
 		diagnostics_print(&job->passes[PASS_DEVICE].diagnostics,
 		    &job->printed);

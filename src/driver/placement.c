@@ -11,6 +11,7 @@
  */
 #include "config.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "driver/diagnostics.h"
@@ -184,6 +185,16 @@ repair_ignored(const struct diagnostic *d, struct sources *sources,
 			    qualifiers)))
 			continue;
 
+		/* Spelled out, as __attribute__((shared)). */
+		if (token_is(s, token - 3, "__attribute__"))
+			return token_is(s, token - 4, "}") &&
+			    separate(s,
+				(struct run){.start = token - 3,
+				    .end = token - 3});
+		if (!token_is_word(s, token) ||
+		    (d->macro_count == 1 && !is_one_of(s, token, qualifiers)))
+			return false; /* #line has moved it */
+
 		struct run run = find_run(s, token);
 		if (run.starts_macro && !run.has_attribute)
 			continue;
@@ -237,6 +248,19 @@ any_has(const struct strlist *options, const char *text)
 	return false;
 }
 
+/* After #line, a warning does not say where its token is. */
+static bool
+renumbers_lines(const struct source *s)
+{
+	for (size_t i = 1; i < s->token_count; i++)
+		if (s->tokens[i].directive == i &&
+		    (token_is(s, i, "line") ||
+			isdigit(
+			    (unsigned char)s->text.data[s->tokens[i].offset])))
+			return true;
+	return false;
+}
+
 bool
 placement_may_be_hidden(const struct sources *sources,
     const struct settings *settings)
@@ -253,7 +277,7 @@ placement_may_be_hidden(const struct sources *sources,
 		quiet = quiet || strstr(s->text.data, "system_header") ||
 		    strstr(s->text.data, "attributes\"") ||
 		    strstr(s->text.data, "attributes\\\"") ||
-		    strstr(s->text.data, "-Weverything");
+		    strstr(s->text.data, "-Weverything") || renumbers_lines(s);
 		for (size_t i = 0; !doubtful && i < s->token_count; i++)
 			doubtful = is_doubtful(s, i);
 	}
@@ -279,7 +303,8 @@ placement_reveal(struct strlist *command)
 			strlist_add(&loud, command->items[i]);
 	STRLIST_ADD(&loud, "-fsyntax-only", "-Wno-everything",
 	    "-Wsystem-headers", "-Wignored-attributes", "-ferror-limit=0",
-	    "-include", path);
+	    "-fmacro-backtrace-limit=0", "-Xclang",
+	    "-fno-diagnostics-use-presumed-location", "-include", path);
 	*command = loud;
 	return file_write(path, header, strlen(header));
 }

@@ -74,12 +74,13 @@ __global__ void check(int *result)
     struct { int v[32]; } __device__ __shared__ p;
     enum Word : int {} __shared__ q[32];
     int r[32] SHARED;
+    struct { int v[32]; } __attribute__((shared)) s;
     int *__shared__ pointer;
     static_assert(sizeof i == 192, "the alignment is the struct's");
 
     int passed = in_template<int>() + __isShared(&pointer) +
                  exchange(a.v, b[1].v, c.v, d.v, e.v, f.v, g.v, h.v, i.v, j.v, k.v, l.v,
-                          m.v, n.v, o.v, p.v, (int *)q, r, inner::outer.v);
+                          m.v, n.v, o.v, p.v, (int *)q, r, s.v, inner::outer.v);
     if (threadIdx.x == 0) {
         result[0] = passed;
         result[1] = on_device.v + constants[1].v + managed.v + enumerated + wide.v;
@@ -95,8 +96,8 @@ int main()
     cudaMemcpyToSymbol(constants, changed, sizeof changed);
     managed.v = 400;
     check<<<1, 32>>>(result);
-    if (cudaDeviceSynchronize() == cudaSuccess && result[0] == 21 && result[1] == 442)
+    if (cudaDeviceSynchronize() == cudaSuccess && result[0] == 22 && result[1] == 442)
         return 0;
-    printf("%d of 21 are shared, and the sum is %d\n", result[0], result[1]);
+    printf("%d of 22 are shared, and the sum is %d\n", result[0], result[1]);
     return 1;
 }

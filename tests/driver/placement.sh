@@ -32,6 +32,8 @@ prints 1 "$HEDDLE" run -isystem headers a.cu
 prints 1 "$HEDDLE" run -Iheaders -w -DSHARED=__shared__ a.cu
 prints 1 "$HEDDLE" run -Iheaders -DSILENCE a.cu
 CPATH=headers prints 1 "$HEDDLE" run -Werror all-warnings a.cu
+sed -i '1i #line 100 "generated.y"' headers/tile.h
+prints 1 "$HEDDLE" run -Iheaders a.cu
 
 printf '#include <cstdio>\ntemplate <class T> using V = T __align__(16);\n' >b.cu
 refuses 'b.cu:2:' "$HEDDLECC" -c b.cu
