@@ -34,7 +34,7 @@ HD_ALIGNMENTS(double)
 
 typedef struct {
 	ulong segments[2], log, heap, scratch, scratch_size;
-	uint grid[3], block[3], dynamic_shared_size, workers;
+	uint grid[3], block[3], dynamic_shared_size, slots;
 #if HD_PARAMETER_SIZE
 	union {
 		ulong i64[HD_PARAMETER_SIZE / 8];
@@ -117,6 +117,18 @@ typedef struct {
 #define HD_ARENA_MEMBERS(i) __global uchar *arena##i; ulong2 range##i;
 	HD_REPEAT(HD_ARENAS, HD_ARENA_MEMBERS)
 } hd_context;
+
+/* Whether a thread has failed, by the third word of struct launch_log. */
+#define HD_HAS_FAULTED() \
+	(HD_CALLS && cx.log && ((volatile __global uint *)HD_GLOBAL(cx.log))[2])
+
+/*
+ * Whether a waiting loop should let the other threads run after this trip.  One
+ * that idles can only be waiting; any other may just be at work.
+ */
+#define HD_PATIENCE(idles) ((idles) ? 4 : 256)
+#define HD_IS_TIRED(trips, idles) \
+	__builtin_expect((trips) % HD_PATIENCE(idles) == 0, 0)
 
 #define HD_ARENA_PARAMETER(i) , __global uchar *arena##i, ulong2 range##i
 #define HD_ARENA_PARAMETERS HD_REPEAT(HD_ARENAS, HD_ARENA_PARAMETER)

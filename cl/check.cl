@@ -77,10 +77,9 @@ hp_begin(__global hp_worker *hp, __global const hp_launch *launch, ulong shared,
 	hp->others = hp->readers + hp->cell_count;
 }
 
-#define HD_BEGIN_PROBES \
-	HP_FIND_WORKER; \
-	hp_begin(HP_WORKER, HP_LAUNCH, cx.shared, \
-	    HD_SHARED_SIZE + args.dynamic_shared_size, cx.states, cx.scratch_end);
+#define HD_ENTER_PROBES(slot) \
+	hp_begin(HP_FIND_WORKER(slot), HP_LAUNCH, cx.shared, \
+	    HD_SHARED_SIZE + args.dynamic_shared_size, cx.states, cx.scratch_end)
 #define HP_BLOCK BLOCK_X, BLOCK_Y, BLOCK_Z
 
 /* other is the stamp of the other party, if there is one. */

@@ -18,12 +18,9 @@ typedef struct {
 	hp_range ranges[HP_SITE_COUNT]; /* that each site last used */
 } hp_worker;
 
-#define HD_BEGIN_PROBES \
-	HP_FIND_WORKER; \
-	HP_WORKER->launch = HP_LAUNCH; \
-	HP_WORKER->shared = cx.shared; \
-	HP_WORKER->states = cx.states; \
-	HP_WORKER->states_end = cx.scratch_end;
+#define HD_ENTER_PROBES(slot) \
+	(HP_FIND_WORKER(slot)->launch = HP_LAUNCH, HP_WORKER->shared = cx.shared, \
+	    HP_WORKER->states = cx.states, HP_WORKER->states_end = cx.scratch_end)
 
 #if HD_VECTOR
 HD_INLINE void

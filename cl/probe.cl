@@ -28,9 +28,10 @@ typedef struct {
 } hp_launch;
 
 #define HP_LAUNCH ((__global hp_launch *)PARAMETER_i64(HD_PARAMETER_SIZE - 8))
-#define HP_FIND_WORKER \
-	__global hp_worker *const HP_WORKER = (__global hp_worker *)( \
-	    HP_LAUNCH->workers + get_global_id(0) * HP_LAUNCH->worker_size)
+#define HD_DECLARE_PROBES __global hp_worker *HP_WORKER;
+#define HP_FIND_WORKER(slot) \
+	(HP_WORKER = (__global hp_worker *)( \
+	     HP_LAUNCH->workers + (slot) * HP_LAUNCH->worker_size))
 
 /* The block's thread that is lane 0, and the lanes that are running. */
 #if !HD_VECTOR

@@ -136,16 +136,19 @@ typedef struct __attribute__((aligned(16))) {
 
 #if HD_MACHINE || (HD_BARRIER_COUNTS && !defined(HD_HAS_BARRIER_COUNT))
 /*
- * A barrier that adds up what the threads bring.  While one of three sums is
- * being read, the next may be filling already, and the third is cleared.
+ * A barrier that adds up the threads' votes, and ors their flags.  While one of
+ * three sums is being read, the next may be filling, and the third is cleared.
  */
 HD_INLINE uint
-hd_barrier_sum(__local uint *sums, uint *turn, uint amount, bool clears)
+hd_barrier_sum(__local uint *sums, uint *turn, bool vote, uint flags,
+    bool clears)
 {
 	uint now = *turn;
 
-	if (amount)
-		atomic_add(&sums[now], amount);
+	if (vote)
+		atomic_inc(&sums[now]);
+	if (flags)
+		atomic_or(&sums[now], flags);
 	HD_BARRIER();
 	*turn = (now + 1) % 3;
 	if (clears)
@@ -161,11 +164,8 @@ hd_barrier_sum(__local uint *sums, uint *turn, uint amount, bool clears)
 	HD_BARRIER();
 #ifndef HD_HAS_BARRIER_COUNT
 /* Thread 0 may have returned, so all of them clear. */
-#define HD_BARRIER_COUNT(vote) hd_barrier_sum(sums, &turn, vote, true)
+#define HD_BARRIER_COUNT(vote) hd_barrier_sum(sums, &turn, vote, 0, true)
 #endif
-#define HD_ARRIVE(alive, vote) \
-	hd_barrier_sum(sums, &turn, (alive) ? 0x10000 + (vote) : 0, !HD_THREAD)
-#define HD_VOTES(tally) ((tally) & 0xffff)
 #else
 #define HD_BEGIN_SUMS
 #endif
@@ -180,6 +180,11 @@ hd_barrier_sum(__local uint *sums, uint *turn, uint amount, bool clears)
 #else
 #define HD_BEGIN_EXCHANGE
 #endif
+
+/* The thread that this one waits for may have failed an assertion. */
+#define HD_RETURN_AFTER_FAULT(trips) \
+	if ((trips) % 4096 == 0 && HD_HAS_FAULTED()) \
+	return
 
 #define HD_BEGIN_THREAD() \
 	HD_BEGIN_CONTEXT HD_BEGIN_SHARED HD_BEGIN_FRAME HD_BEGIN_EXCHANGE \

@@ -100,11 +100,11 @@ HV_RAMP_TESTS(i64, ulong)
 #ifdef HD_SEAMLESS
 #define HV_PER_ROW 1
 #define THREAD_X (worker.x * 32)
-#define PRESENT hd_first_lanes(args.grid[0] * BLOCK_SIZE_X - THREAD_X)
+#define HV_THREADS_OF_WARP hd_first_lanes(args.grid[0] * BLOCK_SIZE_X - THREAD_X)
 #else
 #define HV_PER_ROW ((BLOCK_SIZE_X + HD_LANES - 1) / HD_LANES)
 #define THREAD_X (warp % HV_PER_ROW * HD_LANES)
-#define PRESENT \
+#define HV_THREADS_OF_WARP \
 	(HD_FULL_WARPS || BLOCK_SIZE_X % HD_LANES == 0 \
 		? HV_ALL \
 		: HV_ALL & hd_first_lanes(BLOCK_SIZE_X - THREAD_X))
@@ -118,15 +118,18 @@ HV_RAMP_TESTS(i64, ulong)
 #define THREAD_X (HV_THREAD % BLOCK_SIZE_X)
 #define THREAD_Y (HV_THREAD / BLOCK_SIZE_X % BLOCK_SIZE_Y)
 #define THREAD_Z (HV_THREAD / BLOCK_SIZE_X / BLOCK_SIZE_Y)
-#define PRESENT \
+#define HV_THREADS_OF_WARP \
 	(HD_THREADS % 32 ? hd_first_lanes(HD_THREADS - warp * 32) : HV_ALL)
 #endif
 #define LANE 0u
 
-/* A round runs every warp up to a barrier; tally is the last one's votes. */
-#define HV_EACH_ROUND \
-	for (uint started = 0, paused = 1, votes = 0, tally = 0; \
-	    paused && (paused = 0, true); started = 1, tally = votes, votes = 0)
+/* The lanes that are running together. */
+#if HD_SPLITS
+#define PRESENT present
+#else
+#define PRESENT HV_THREADS_OF_WARP
+#endif
+
 #define HV_EACH_WARP \
 	_Pragma("nounroll") for (uint warp = 0; warp < HD_STATES; warp++)
 #define HV_EACH_WARP_BY_ROWS \
@@ -140,12 +143,28 @@ HV_RAMP_TESTS(i64, ulong)
 #define HV_BEGIN_WARP(state) \
 	__global hd_state *s = (__global hd_state *)cx.states + state; \
 	vbool mask = PRESENT, edge
+
+#if !HD_WAITS && !HD_SPLITS
+/*
+ * With no pauses but barriers, the warps simply go in rounds, each as far as the
+ * next barrier; tally is the last one's votes.  Otherwise see vector_turns.cl.
+ */
+#define HV_WARP_MEMBERS uint resume, mask;
+#define HV_EACH_TURN \
+	for (uint started = 0, paused = 1, votes = 0, tally = 0; \
+	    paused && (paused = 0, true); started = 1, tally = votes, votes = 0) \
+		HV_EACH_WARP
+#define HV_BEGIN_TURN() HV_BEGIN_WARP(warp)
 #define HV_RESUME (started ? s->resume : 0)
-#define HV_PAUSE(at) \
+#define HV_VOTE(count) votes += count
+#define HV_STOP(status, at, others) \
 	s->resume = at; \
+	s->mask = mask; \
 	paused = 1; \
 	continue
+#define HV_STOPPED_MASK s->mask
 #define HV_EXIT() s->resume = ~0u
+#endif
 
 /* Each warp of a phase starts with the same common values, and ends so too. */
 #define HV_BEGIN_PHASES() \

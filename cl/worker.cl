@@ -4,8 +4,8 @@
  * memory and the threads' frames are in its part of the scratch memory, so
  * every pointer is global, and is kept as a ulong.
  *
- * Workers draw blocks in order from a ticket counter, so a block may wait for
- * an earlier one: that has always started.
+ * Workers draw blocks in order from a ticket counter.  A worker runs each to
+ * its end, unless the kernel may wait: see residents.cl.
  */
 #define HD_KERNEL __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 #define HD_KERNEL_PARAMETERS HD_ARGS_PARAMETER HD_ARENA_PARAMETERS
@@ -14,15 +14,28 @@
 #define HD_SLACK 1024
 #define HD_TICKET_SIZE 256
 
+/* struct launch_tickets. */
 typedef struct {
-	volatile __global uint *counters; /* tickets drawn, workers done */
+	uint drawn, retired;
+	uint unused[30];
+	uint roll_call, answers, line, give_up;
+} hd_tickets;
+
+typedef struct {
+	volatile __global hd_tickets *tickets;
 	ulong blocks;
 	ulong chunk; /* blocks to a ticket */
 	ulong left;  /* in this chunk */
-	uint workers;
 	uint width, height;
-	uint x, y, z;
+	uint x, y, z; /* the last block that it drew */
 } hd_worker;
+
+/* What the threads of a kernel that may wait tell their worker. */
+typedef struct {
+	bool unfinished; /* the block has stopped because its threads wait */
+	bool moved;	 /* a thread has done more than wait */
+	uint line;	 /* of the last wait */
+} hd_progress;
 
 /* Seamless, a worker's blocks are 32 wide and the kernel sees them all as one. */
 #ifdef HD_SEAMLESS
@@ -30,22 +43,27 @@ typedef struct {
 #define BLOCK_X 0u
 #else
 #define HD_GRID_WIDTH args.grid[0]
-#define BLOCK_X worker.x
+#define BLOCK_X HD_BLOCK.x
 #endif
-#define BLOCK_Y worker.y
-#define BLOCK_Z worker.z
+#define BLOCK_Y HD_BLOCK.y
+#define BLOCK_Z HD_BLOCK.z
 
-/* Few enough tickets to be cheap, and enough to share uneven work. */
+/*
+ * Few enough tickets to be cheap, and enough to share uneven work.  A block that
+ * others may wait for must not lie unstarted in a chunk.
+ */
 HD_INLINE ulong
 hd_chunk(ulong blocks, uint workers)
 {
-	ulong share = HD_VECTOR ? min(blocks / (workers * 16ul), 256ul) : 1;
+	ulong share = HD_VECTOR && !HD_WAITS
+	    ? min(blocks / (workers * 16ul), 256ul)
+	    : 1;
 
 	return max(share, (blocks >> 30) + 1);
 }
 
 HD_INLINE bool
-hd_next_block(hd_worker *w)
+hd_draw_block(hd_worker *w)
 {
 	if (w->left) {
 		w->left--;
@@ -59,18 +77,32 @@ hd_next_block(hd_worker *w)
 		return true;
 	}
 
-	ulong first = atomic_inc(&w->counters[0]) * w->chunk;
+	ulong first = atomic_inc(&w->tickets->drawn) * w->chunk;
 
-	if (first >= w->blocks) {
-		if (atomic_inc(&w->counters[1]) == w->workers - 1)
-			w->counters[0] = w->counters[1] = 0;
+	if (first >= w->blocks)
 		return false;
-	}
 	w->left = min(w->chunk, w->blocks - first) - 1;
 	w->x = first % w->width;
 	w->y = first / w->width % w->height;
 	w->z = first / w->width / w->height;
 	return true;
+}
+
+/* The last worker to finish leaves the counters ready for another launch. */
+HD_INLINE void
+hd_retire(hd_worker *w)
+{
+	if (atomic_inc(&w->tickets->retired) == get_global_size(0) - 1)
+		w->tickets->drawn = w->tickets->retired = 0;
+}
+
+HD_INLINE bool
+hd_next_block(hd_worker *w)
+{
+	if (hd_draw_block(w))
+		return true;
+	hd_retire(w);
+	return false;
 }
 
 /* The next blocks that lie side by side.  The caller leaves x at their end. */
@@ -96,25 +128,39 @@ hd_next_run(hd_worker *w, uint *first, uint *end)
 #endif
 
 #ifndef HP_SITES
-#define HD_BEGIN_PROBES
+#define HD_DECLARE_PROBES
+#define HD_ENTER_PROBES(slot) (void)0
 #endif
+
+/* A slot is the scratch memory of one block. */
+#define HD_SLOT(slot) \
+	((ulong)worker.tickets + HD_TICKET_SIZE + (slot) * args.scratch_size)
+#define HD_ENTER_SLOT(slot) \
+	(cx.shared = HD_SLOT(slot) + HD_SLACK, \
+	    cx.states = cx.shared + \
+		((HD_SHARED_SIZE + args.dynamic_shared_size + HD_SLACK) & ~255ul), \
+	    cx.scratch_end = HD_SLOT(slot) + args.scratch_size, \
+	    HD_ENTER_PROBES(slot))
 
 #define HD_BEGIN_WORKER() \
 	HD_BEGIN_CONTEXT \
-	hd_worker worker = {(volatile __global uint *)HD_GLOBAL(args.scratch)}; \
+	hd_worker worker = { \
+	    (volatile __global hd_tickets *)HD_GLOBAL(args.scratch)}; \
 	worker.blocks = (ulong)HD_GRID_WIDTH * args.grid[1] * args.grid[2]; \
-	worker.workers = args.workers; \
-	worker.chunk = hd_chunk(worker.blocks, args.workers); \
+	worker.chunk = hd_chunk(worker.blocks, args.slots); \
 	worker.width = HD_GRID_WIDTH; \
 	worker.height = args.grid[1]; \
-	cx.shared = (ulong)worker.counters + HD_TICKET_SIZE + \
-	    get_global_id(0) * args.scratch_size + HD_SLACK; \
-	cx.states = cx.shared + \
-	    ((HD_SHARED_SIZE + args.dynamic_shared_size + HD_SLACK) & ~255ul); \
-	cx.scratch_end = cx.shared - HD_SLACK + args.scratch_size; \
-	HD_BEGIN_PROBES \
+	HD_DECLARE_PROBES \
+	HD_BEGIN_BLOCKS \
 	HD_BEGIN_PARAMETERS
+
+#if !HD_WAITS
+#define HD_BEGIN_BLOCKS HD_ENTER_SLOT(get_global_id(0));
 #define HD_EACH_BLOCK while (hd_next_block(&worker))
+#define HD_BLOCK worker
+#define HD_IS_NEW_BLOCK true
+#define HD_PROGRESS 0
+#endif
 
 #if HD_PRIVATE_SIZE
 #define HD_FRAME_MEMBER \

@@ -260,31 +260,9 @@ emit_phi_variables(struct emitter *e, const char *indent)
 	}
 }
 
-static void
-emit_member(struct emitter *e, const struct ir_value *value, char prefix,
-    unsigned rank)
-{
-	bool wide = emit_as_vector(e, value) && value->type != IR_BOOL;
-	unsigned size =
-	    emit_as_vector(e, value) && !wide ? 4 : ir_size(value->type);
-
-	if ((wide ? 16 * size : size) != rank)
-		return;
-	emit(e, "\t");
-	emit_declaration(e, value, prefix);
-	emit(e, ";\n");
-	*(wide || !e->vector ? &e->scratch_per_lane : &e->scratch_per_warp) +=
-	    size;
-}
-
 void
-emit_saved_members(struct emitter *e)
+emit_yield_arguments(struct emitter *e, const struct ir_value *yield)
 {
-	for (unsigned rank = 16 * 8; rank; rank /= 2)
-		IR_EACH_VALUE(value, e->function) {
-			if ((value->flags & (IR_SAVED | IR_COMMON)) == IR_SAVED)
-				emit_member(e, value, 'v', rank);
-			if (value->op == IR_PHI && value->block->suspended)
-				emit_member(e, value, 'p', rank);
-		}
+	emit_template(e, yield,
+	    yield->flags & IR_IDLES ? "$0, true" : "$0, false", false);
 }

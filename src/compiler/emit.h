@@ -60,8 +60,12 @@ void emit_label(struct emitter *e, char prefix, unsigned number);
 void emit_begin(struct emitter *e, const struct ir_value *value);
 void emit_end(struct emitter *e, const struct ir_value *value);
 void emit_phi_variables(struct emitter *e, const char *indent);
-/* Members for the saved values, widest first; adds up their size. */
-void emit_saved_members(struct emitter *e);
+/* The arguments of the library's macros for a yield: trips, idles. */
+void emit_yield_arguments(struct emitter *e, const struct ir_value *yield);
+
+/* emit_state.c */
+void emit_warp_state(struct emitter *e);
+void emit_lane_state(struct emitter *e);
 
 /* emit_scalar.c */
 void emit_scalar_expression(struct emitter *e, const struct ir_value *value);

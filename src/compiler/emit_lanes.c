@@ -4,14 +4,11 @@
  * This needs nothing beyond OpenCL C 1.2 and keeps all of CUDA's guarantees of
  * progress, so it runs whatever the faster variants cannot.
  *
- * Needs: objects placed, and the loops that poll marked.
+ * Needs: objects placed, and waits found.
  */
 #include "config.h"
 
 #include "compiler/emit.h"
-
-/* sizeof(hd_lane), and room for padding at the end of the state. */
-#define FIXED_STATE_SIZE (32 + 16)
 
 static bool
 is_lock_step(const struct ir_value *value)
@@ -28,7 +25,7 @@ pauses_at_latch(const struct ir_function *function, const struct ir_loop *loop)
 		IR_EACH_IN(value, ir_block_at(function, i))
 			if (is_lock_step(value))
 				return true;
-	return loop->polls;
+	return false;
 }
 
 /* The arguments of the pause before a value, or null if there is none. */
@@ -47,12 +44,14 @@ pause_before(const struct ir_function *function, const struct ir_value *value)
 		return "HD_AT_BALLOT, $0, $1, 0";
 	case IR_SYNC_WARP:
 		return "HD_AT_SYNC, $0, 0, 0";
+	case IR_YIELD:
+		return "yields ? HD_POLLING : HD_READY, 0, 0, 0";
 	case IR_JUMP:
 		if (!loop || loop->latch != value->block ||
+		    (value->previous && value->previous->op == IR_YIELD) ||
 		    !pauses_at_latch(function, loop))
 			return NULL;
-		return loop->polls ? "HD_POLLING, 0, 0, 0"
-				   : "HD_READY, 0, 0, 0";
+		return "HD_READY, 0, 0, 0";
 	default:
 		if (value->op == IR_ACTIVE_MASK)
 			return "HD_AT_ACTIVE_MASK, 0, 0, 0";
@@ -95,12 +94,19 @@ emit_block(struct emitter *e, const struct ir_block *block, unsigned *pauses)
 	IR_EACH_IN(value, block) {
 		const char *pause = pause_before(e->function, value);
 
+		if (value->op == IR_YIELD) {
+			emit(e, "\tyields = HD_YIELDS(");
+			emit_yield_arguments(e, value);
+			emit(e, ", %u);\n", value->location.line);
+		}
 		if (pause) {
 			emit(e, "\thd_pause(&s->lane, %u, ", ++*pauses);
 			emit_template(e, value, pause, false);
 			emit(e, ");\n\tcontinue;\n");
 			emit_label(e, 'r', *pauses);
 		}
+		if (value->op == IR_YIELD)
+			continue;
 		if (ir_class_of(value) < IR_SYNC) {
 			emit_scalar(e, value);
 		} else if (value->type != IR_VOID) {
@@ -127,11 +133,7 @@ emit_lanes_kernel(struct emitter *e)
 	if (pauses)
 		save_across_stretches(e);
 
-	emit(e, "typedef struct {\n\thd_lane lane;\n\tHD_FRAME_MEMBER\n");
-	emit_saved_members(e);
-	emit(e, "} hd_state;\n\n");
-	e->scratch_per_lane += FIXED_STATE_SIZE + e->function->private_size;
-
+	emit_lane_state(e);
 	emit(e, "HD_KERNEL void\n%s(HD_KERNEL_PARAMETERS)\n{\n", e->entry);
 	emit(e, "\tHD_BEGIN_WORKER();\n\tHD_EACH_BLOCK %s {\n",
 	    pauses ? "HD_EACH_TURN" : "HD_EACH_THREAD");

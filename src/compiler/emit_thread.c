@@ -1,11 +1,12 @@
 /*
  * Print the thread form: a CUDA thread is a work-item.
  *
- * OpenCL wants every work-item at the same barrier.  As a machine, the kernel
- * has only one: a thread notes where to resume and goes there, and so does a
- * thread that has returned, until all have.
+ * Most GPUs do not let the threads of a warp wait for each other, and OpenCL
+ * wants every work-item at the same barrier.  Where that matters the kernel is
+ * printed as a machine: a loop with one barrier, which a thread visits whenever
+ * it pauses.  cl/machine.cl has the rules.
  *
- * Needs: generic pointers lowered and objects placed.
+ * Needs: generic pointers lowered, objects placed and pauses listed.
  */
 #include "config.h"
 
@@ -16,36 +17,60 @@
 static void
 emit_barrier(struct emitter *e, const struct ir_value *barrier)
 {
-	if (e->machine) {
-		emit(e, "\tresume = %u;\n", barrier->block->index + 1);
-		emit_template(e, barrier,
-		    barrier->count ? "\tvote = $0;\n" : "\tvote = false;\n",
-		    false);
-		emit(e, "\tgoto arrive;\n");
-		emit_label(e, 'r', barrier->block->index + 1);
-		if (!barrier->count)
-			return;
-	}
 	emit_begin(e, barrier);
-	if (e->machine)
-		emit(e, "HD_VOTES(tally)");
-	else
-		emit_template(e, barrier,
-		    barrier->count ? "HD_BARRIER_COUNT($0)" : "HD_BARRIER()",
-		    false);
+	emit_template(e, barrier,
+	    barrier->count ? "HD_BARRIER_COUNT($0)" : "HD_BARRIER()", false);
 	emit_end(e, barrier);
 }
 
+/* In the machine, rN resumes after pause N. */
 static void
-emit_machine(struct emitter *e)
+emit_pause(struct emitter *e, const struct ir_value *value)
 {
-	emit(e, "arrive:\n\ttally = HD_ARRIVE(resume != 0, vote);\n");
-	emit(e, "\tif (!tally)\n\t\treturn;\n\tswitch (resume) {\n");
-	IR_EACH_VALUE(value, e->function)
-		if (value->op == IR_BARRIER)
-			emit(e, "\tcase %u: goto r%u;\n",
-			    value->block->index + 1, value->block->index + 1);
-	emit(e, "\t}\n\tgoto arrive;\n");
+	unsigned resume = value->pause->number + 1;
+
+	if (value->op == IR_YIELD) {
+		emit(e, "\tif (HD_YIELDS(");
+		emit_yield_arguments(e, value);
+		emit(e, "))\n\t\tHD_STOP(HD_POLLING, %u, false);\n", resume);
+	} else if (value->op == IR_BARRIER) {
+		emit(e, "\tHD_STOP(HD_AT_BARRIER, %u, ", resume);
+		emit_template(e, value, value->count ? "$0);\n" : "false);\n",
+		    false);
+	}
+	emit_label(e, 'r', resume);
+	if (value->op == IR_BARRIER && value->count) {
+		emit_begin(e, value);
+		emit(e, "HD_VOTES");
+		emit_end(e, value);
+	} else if (value->op != IR_BARRIER && value->op != IR_YIELD) {
+		emit_template(e, value, "\tif (HD_LACKS($0))\n", false);
+		emit(e, "\t\tHD_STOP(HD_MEETING, %u, false);\n", resume);
+		emit_scalar(e, value);
+	}
+}
+
+static void
+emit_statement(struct emitter *e, const struct ir_value *value)
+{
+	if (e->machine && value->pause)
+		emit_pause(e, value);
+	else if (value->op == IR_BARRIER)
+		emit_barrier(e, value);
+	else if (value->op == IR_YIELD)
+		emit_template(e, value, "\tHD_RETURN_AFTER_FAULT($0);\n",
+		    false);
+	else
+		emit_scalar(e, value);
+}
+
+static void
+emit_dispatch(struct emitter *e)
+{
+	emit(e, "\tHD_BEGIN_MACHINE();\ndispatch:\n\tswitch (HD_RESUME) {\n");
+	for (unsigned i = 1; i <= e->function->pauses.count; i++)
+		emit(e, "\tcase %u: goto r%u;\n", i, i);
+	emit(e, "\tcase 0: break;\n\tdefault: goto arrive;\n\t}\n");
 }
 
 static void
@@ -75,24 +100,20 @@ emit_thread_kernel(struct emitter *e)
 	emit_objects(e);
 	emit_phi_variables(e, "\t");
 	if (e->machine)
-		emit(e,
-		    "\tuint resume = 0, tally = 0;\n\tbool vote = false;\n");
+		emit_dispatch(e);
 	IR_EACH_BLOCK(block, e->function) {
 		emit_label(e, 'b', block->index);
-		IR_EACH_IN(value, block) {
-			if (value->op == IR_BARRIER)
-				emit_barrier(e, value);
-			else if (value != block->last)
-				emit_scalar(e, value);
-		}
+		IR_EACH_IN(value, block)
+			if (value != block->last)
+				emit_statement(e, value);
 		if (block->succ_count)
 			emit_scalar_branch(e, block);
 		else
 			emit(e,
-			    e->machine ? "\tresume = 0;\n\tgoto arrive;\n"
+			    e->machine ? "\tHD_STOP(HD_EXITED, 0, false);\n"
 				       : "\treturn;\n");
 	}
 	if (e->machine)
-		emit_machine(e);
+		emit(e, "arrive:\n\tif (HD_ARRIVE())\n\t\tgoto dispatch;\n");
 	emit(e, "}\n");
 }

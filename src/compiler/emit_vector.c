@@ -222,6 +222,9 @@ emit_expression(struct emitter *e, const struct ir_value *value)
 	const char *template = ir_op_specs[value->op].vector;
 
 	if (ir_class_of(value) == IR_SYNC) {
+		if (value->pause)
+			emit(e, "met ? HV_RESULT%s : ",
+			    emit_as_vector(e, value) ? "S" : "");
 		emit_template(e, value, sync_template(e, value), true);
 	} else if (value->op == IR_FIRST_VALUE) {
 		emit_template(e, value, template, true);

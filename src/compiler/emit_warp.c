@@ -1,20 +1,18 @@
 /*
  * Print the warp form on vectors: the control flow that schedule.c planned,
- * inside a loop that runs each warp of a block as far as its next barrier.
+ * inside a loop that runs each warp of a block as far as its next pause.
  *
  * wN holds the lanes waiting at block N.  The label cN collects them, or moves
- * on if there are none; bN runs the block; rN resumes after its barrier.
+ * on if there are none, and bN runs the block.  After pause N, rN resumes the
+ * lanes that paused; if the warp split there, oN resumes the other lanes.
  *
- * Needs: ramps lowered, and what crosses barriers marked.
+ * Needs: ramps lowered, and what crosses pauses marked.
  */
 #include "config.h"
 
 #include "compiler/emit.h"
 #include "compiler/indices.h"
 #include "compiler/passes.h"
-
-/* The state's resume and mask, and padding for the scalars. */
-#define FIXED_STATE_SIZE (8 + 16)
 
 static const char *
 home_of(const struct ir_block *block)
@@ -141,26 +139,84 @@ emit_tally(struct emitter *e, const struct ir_value *barrier)
 	emit_end(e, barrier);
 }
 
+/* As cl/vector_turns.cl numbers them.  0 is the start, or none. */
+static unsigned
+own_resume(const struct ir_pause *pause)
+{
+	return 2 * pause->number + 1;
+}
+
+static unsigned
+others_resume(const struct ir_function *function, const struct ir_pause *pause)
+{
+	const struct ir_block *next = schedule_next(function, pause->at->block);
+
+	return function->split_cause && next && next->collects
+	    ? own_resume(pause) + 1
+	    : 0;
+}
+
+/* End the warp's turn, and begin the one that follows the pause. */
+static void
+emit_stop(struct emitter *e, const struct ir_pause *pause, const char *status)
+{
+	unsigned others = others_resume(e->function, pause);
+
+	emit(e, "\tHV_STOP(%s, %u, %u);\n", status, own_resume(pause), others);
+	if (others) {
+		emit_label(e, 'o', pause->number);
+		emit_move_on(e, pause->at->block, NULL, "\t");
+	}
+	emit_label(e, 'r', pause->number);
+	if (!schedule_is_whole(e->function, pause->at->block))
+		emit(e, "\tmask = HV_STOPPED_MASK;\n");
+}
+
 static void
 emit_barrier(struct emitter *e, const struct ir_value *barrier)
 {
 	const struct ir_block *block = barrier->block;
-	bool whole = schedule_is_whole(e->function, block);
 
 	if (barrier->count)
-		emit_template(e, barrier, "\tvotes += popcount(mask & $0);\n",
+		emit_template(e, barrier, "\tHV_VOTE(popcount(mask & $0));\n",
 		    true);
 	if (e->phase) {
 		emit(e, "\tHV_END_PHASE(%u);\n", block->index + 1);
 		return;
 	}
-	if (!whole)
-		emit(e, "\ts->mask = mask;\n");
-	emit(e, "\tHV_PAUSE(%u);\n", block->index + 1);
-	emit_label(e, 'r', block->index);
-	if (!whole)
-		emit(e, "\tmask = s->mask;\n");
+	emit_stop(e, barrier->pause, "HD_AT_BARRIER");
 	emit_tally(e, barrier);
+}
+
+static void
+emit_yield(struct emitter *e, const struct ir_value *yield)
+{
+	emit(e, "\tif (HD_YIELDS(");
+	emit_yield_arguments(e, yield);
+	emit(e, ", %u)) {\n", yield->location.line);
+	emit_stop(e, yield->pause, "HD_POLLING");
+	emit(e, "\t}\n");
+}
+
+/* If lanes are missing, the scheduler gathers them and works out the result. */
+static void
+emit_meeting(struct emitter *e, const struct ir_value *value)
+{
+	const char *offer = "$0, 0, 0", *status = "HD_AT_SYNC";
+
+	if (value->op == IR_SHUFFLE) {
+		offer = "$0, $1, HV_SOURCE($C, $2, $3)";
+		status = "HD_AT_SHUFFLE";
+	} else if (value->op == IR_BALLOT) {
+		offer = "$0, AS(vuint, EXPAND($1)), 0";
+		status = "HD_AT_BALLOT";
+	}
+	emit_template(e, value, "\tif ((met = HV_LACKS($0))) {\n\tHV_OFFER(",
+	    true);
+	emit_template(e, value, offer, true);
+	emit(e, ");\n");
+	emit_stop(e, value->pause, status);
+	emit(e, "\tmet = true;\n\t}\n");
 }
 
 static void
@@ -189,10 +245,15 @@ emit_block(struct emitter *e, const struct ir_block *block)
 {
 	emit_entry(e, block);
 	IR_EACH_IN(value, block) {
-		if (value->op == IR_BARRIER)
+		if (value->op == IR_BARRIER) {
 			emit_barrier(e, value);
-		else if (value != block->last)
+		} else if (value->op == IR_YIELD) {
+			emit_yield(e, value);
+		} else if (value != block->last) {
+			if (value->pause)
+				emit_meeting(e, value);
 			emit_vector(e, value);
+		}
 	}
 	if (e->phase && ir_barrier_of(block))
 		return;
@@ -212,31 +273,18 @@ emit_block(struct emitter *e, const struct ir_block *block)
 	emit_uniform_edge(e, block, block->succs[block->succ_count - 1], "\t");
 }
 
-/* Padding before the end is at most one vector of the widest type. */
-static void
-emit_state(struct emitter *e)
-{
-	emit(e, "typedef struct {\n\tHD_FRAME_MEMBER\n");
-	emit_saved_members(e);
-	emit(e, "\tuint resume, mask;\n");
-	IR_EACH_BLOCK(block, e->function)
-		if (block->suspended) {
-			emit(e, "\tuint w%u;\n", block->index);
-			e->scratch_per_warp += 4;
-		}
-	emit(e, "} hd_state;\n\n");
-	e->scratch_per_warp += FIXED_STATE_SIZE;
-	e->scratch_per_lane += 8 + e->function->private_size;
-}
-
 static void
 emit_dispatch(struct emitter *e)
 {
 	emit(e, "\tswitch (HV_RESUME) {\n\tcase 0: break;\n");
-	IR_EACH_VALUE(value, e->function)
-		if (value->op == IR_BARRIER)
-			emit(e, "\tcase %u: goto r%u;\n",
-			    value->block->index + 1, value->block->index);
+	for (unsigned i = 0; i < e->function->pauses.count; i++) {
+		const struct ir_pause *pause = e->function->pauses.items[i];
+		unsigned others = others_resume(e->function, pause);
+
+		emit(e, "\tcase %u: goto r%u;\n", own_resume(pause), i);
+		if (others)
+			emit(e, "\tcase %u: goto o%u;\n", others, i);
+	}
 	emit(e, "\tdefault: continue;\n\t}\n");
 	IR_EACH_BLOCK(block, e->function)
 		if (block->suspended)
@@ -260,20 +308,20 @@ emit_variables(struct emitter *e)
 static void
 emit_warps(struct emitter *e)
 {
-	bool barriers = ir_find(e->function, IR_BARRIER) != NULL;
+	bool pauses = e->function->pauses.count;
 
 	if (e->function->by_rows)
 		emit(e, "\tHV_EACH_WARP_BY_ROWS {\n");
 	else
-		emit(e, "\tHD_EACH_BLOCK %sHV_EACH_WARP {\n",
-		    barriers ? "HV_EACH_ROUND " : "");
-	emit(e, "\tHV_BEGIN_WARP(%s);\n", barriers ? "warp" : "0");
+		emit(e, "\tHD_EACH_BLOCK %s {\n",
+		    pauses ? "HV_EACH_TURN" : "HV_EACH_WARP");
+	emit(e, "\t%s;\n", pauses ? "HV_BEGIN_TURN()" : "HV_BEGIN_WARP(0)");
 	emit_variables(e);
-	if (barriers)
+	if (pauses)
 		emit_dispatch(e);
 	IR_EACH_BLOCK(block, e->function)
 		emit_block(e, block);
-	emit(e, "done:\n\t%s;\n\t}\n", barriers ? "HV_EXIT()" : "");
+	emit(e, "done:\n\t%s;\n\t}\n", pauses ? "HV_EXIT()" : "");
 }
 
 static void
@@ -325,7 +373,7 @@ emit_phases(struct emitter *e)
 void
 emit_warp_kernel(struct emitter *e)
 {
-	emit_state(e);
+	emit_warp_state(e);
 	emit(e, "HD_KERNEL void\n%s(HD_KERNEL_PARAMETERS)\n{\n", e->entry);
 	emit(e, "\tHD_BEGIN_WORKER();\n");
 	if (e->function->deferred_size)

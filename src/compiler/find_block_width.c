@@ -30,7 +30,8 @@ sees_block_width(const struct ir_function *function)
 	signed char *excess =
 	    ARENA_NEW(function->arena, signed char, function->values.count);
 
-	if (function->probes || shares_within_block(function))
+	if (function->probes || function->waits ||
+	    shares_within_block(function))
 		return true;
 	IR_EACH_VALUE(value, function) {
 		int sum = 0;

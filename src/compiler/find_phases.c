@@ -70,14 +70,15 @@ add_phase(struct ir_function *function, const struct ir_value *barrier)
 	return size;
 }
 
-/* Needs the schedule.  Without phases, no value is common. */
+/* Needs the schedule and the pauses.  Without phases, no value is common. */
 void
 find_phases(struct unit *unit)
 {
 	struct ir_function *function = unit->function;
 	unsigned size = 0, printed = 0;
 
-	if (function->in_step && barriers_are_whole(function)) {
+	if (function->in_step && barriers_are_whole(function) &&
+	    !ir_takes_turns(function)) {
 		printed = add_phase(function, NULL);
 		IR_EACH_VALUE(value, function) {
 			size++;

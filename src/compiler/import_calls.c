@@ -144,10 +144,6 @@ import_call(struct importer *im, LLVMValueRef call, struct list *out)
 	/* What follows is unreachable, and so returns. */
 	if (!strcmp(name, "heddle.exit"))
 		return;
-	if (!strcmp(name, APART_NAME)) {
-		im->b.function->lanes_apart = true;
-		return;
-	}
 	if (!strcmp(name, "heddle.stack_start") ||
 	    !strcmp(name, "heddle.stack_bottom"))
 		result = import_stack_start(&im->b);

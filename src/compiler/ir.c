@@ -140,13 +140,28 @@ ir_in_loop(const struct ir_block *block, const struct ir_loop *loop)
 	return inner == loop;
 }
 
-/* The value keeps its next, so that a walk can go on from it. */
 bool
 ir_leaves(const struct ir_block *block, const struct ir_loop *loop)
 {
 	return loop && block->succ_count == 2 &&
 	    (!ir_in_loop(block->succs[0], loop) ||
 		!ir_in_loop(block->succs[1], loop));
+}
+
+bool
+ir_dominates(const struct ir_block *block, const struct ir_block *other)
+{
+	while (other && other->index > block->index)
+		other = other->dominator;
+	return other == block;
+}
+
+bool
+ir_is_visible_write(const struct ir_value *value)
+{
+	if (value->op == IR_STORE || value->op == IR_ATOMIC)
+		return value->space != IR_PRIVATE;
+	return value->op == IR_CALL;
 }
 
 void

@@ -49,6 +49,7 @@ enum ir_flag {
 	IR_CROSSED = 1 << 10,  /* what to xor with the lane's number */
 	IR_WALKS = 1 << 11,    /* see mark_row_walks.c */
 	IR_DEFERRED = 1 << 12, /* see defer_atomics.c */
+	IR_IDLES = 1 << 13, /* a yield in a loop that does nothing but wait */
 };
 
 struct ir_location {
@@ -103,6 +104,7 @@ struct ir_value {
 	const char *name;
 	struct ir_object *object;
 	struct site *site;	       /* see probes.h */
+	struct ir_pause *pause;	       /* see place_pauses.c */
 	const struct symbol *constant; /* that a segment is named for */
 	unsigned alignment;
 	enum ir_space space; /* of a pointer, or of an access */
@@ -116,9 +118,8 @@ struct ir_value {
 
 struct ir_loop {
 	struct ir_block *header;
-	struct ir_block *latch; /* does nothing but jump to the header */
+	struct ir_block *latch; /* only yields, and jumps to the header */
 	struct ir_loop *parent;
-	bool polls;
 };
 
 struct ir_block {
@@ -129,11 +130,18 @@ struct ir_block {
 	unsigned succ_count;
 	struct ir_block *dominator;
 	struct ir_loop *loop; /* the innermost */
+	bool reaches_barrier;
 	/* See schedule.c. */
 	uint64_t *waiting;
 	bool collects;
-	bool suspended; /* lanes may wait here while their warp is at a barrier
-			 */
+	bool suspended; /* lanes may wait here during a pause */
+};
+
+/* A place where a warp may stop and let others run. */
+struct ir_pause {
+	const struct ir_value *at;
+	unsigned number; /* in the order of the code */
+	struct table live_uniforms;
 };
 
 /* What runs from a barrier, or from the start, to the next ones. */
@@ -149,7 +157,10 @@ struct ir_function {
 	struct list objects;
 	struct list loops;
 	struct list phases; /* see find_phases.c */
-	unsigned probes;    /* an enum compiler_probes */
+	struct list pauses; /* see place_pauses.c */
+	/* The first pause at which a warp may have to split, or null. */
+	const struct ir_value *split_cause;
+	unsigned probes; /* an enum compiler_probes */
 	struct list sites;
 	uint64_t shared_size;
 	uint64_t frame_size;
@@ -159,9 +170,9 @@ struct ir_function {
 	uint32_t constant_size;
 	uint64_t apart_words;
 	unsigned deferred_size; /* of the counters, or 0 */
-	bool by_rows;	  /* neighbouring blocks may run together, row by row */
-	bool in_step;	  /* all threads meet the same barriers */
-	bool lanes_apart; /* see APART_NAME */
+	bool by_rows; /* neighbouring blocks may run together, row by row */
+	bool in_step; /* all threads meet the same barriers */
+	bool waits;   /* see find_waits.c */
 };
 
 /* New values go before a value, or at the end of the block if that is null. */
@@ -239,6 +250,13 @@ ir_is_whole_access(const struct ir_value *value)
 	return value->op == IR_CALL && strstr(value->name, "_whole");
 }
 
+/* Whether the warps need a scheduler, and not just a loop over them. */
+static inline bool
+ir_takes_turns(const struct ir_function *function)
+{
+	return function->waits || function->split_cause;
+}
+
 /* ir.c */
 unsigned ir_size(enum ir_type type);
 enum ir_type ir_integer_type(unsigned size);
@@ -259,6 +277,10 @@ unsigned ir_pred_index(const struct ir_block *block,
 bool ir_in_loop(const struct ir_block *block, const struct ir_loop *loop);
 /* Whether the block ends in a branch with a way out of the loop. */
 bool ir_leaves(const struct ir_block *block, const struct ir_loop *loop);
+bool ir_dominates(const struct ir_block *block, const struct ir_block *other);
+/* Whether another thread, or the host, could see that the value was run. */
+bool ir_is_visible_write(const struct ir_value *value);
+/* The value keeps its next, so that a walk can go on from it. */
 void ir_remove(struct ir_value *value);
 /* Carry out replacements, drop what is unused and count uses. */
 void ir_clean(struct ir_function *function);

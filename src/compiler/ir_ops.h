@@ -90,6 +90,8 @@ enum ir_class {
 	/* Only in instrumented code: see probes.h. */ \
 	X(PROBE,	EFFECT,	NULL, NULL) \
 	X(FENCE,	EFFECT,	"hd_fence_$C()", "hd_fence_$C()") \
+	/* In a loop that may wait; the operand counts its trips. */ \
+	X(YIELD,	EFFECT,	NULL, NULL) \
 	\
 	/* With an operand, counts the threads for which it holds. */ \
 	X(BARRIER,	SYNC,	NULL, NULL) \

@@ -234,12 +234,6 @@ open_sites(struct machine *m, struct routine *routine)
 		LLVMValueRef at = all.items[i];
 
 		forget_scopes(m, at);
-		/* Lanes at different depths come to it on different trips. */
-		if (is_sync_builtin(llvm_callee(at)) &&
-		    !has_prefix(llvm_callee(at), "__heddle_fence"))
-			llvm_builtin(m->setup, APART_NAME, BUILTIN_EFFECT,
-			    LLVMVoidTypeInContext(m->program->context), NULL,
-			    0);
 		if (routine_called(m, at))
 			open_site(m, routine, at);
 	}

@@ -5,7 +5,7 @@
  * Guarantees: every edge goes forward, except from a loop's latch.  A loop's
  *             blocks are together, and so are those that a block dominates in
  *             one loop.  Paths that avoid a barrier come before paths that
- *             meet it, so that threads on their way out finish their stores.
+ *             meet it, so that a warp need not split for its lanes to leave.
  */
 #include "config.h"
 
@@ -13,7 +13,6 @@
 
 struct facts {
 	bool visited;
-	bool reaches_barrier;
 	bool reaches_sync;
 	bool open; /* an edge leaves the blocks that this one dominates */
 	struct list children;
@@ -39,23 +38,21 @@ mark_reaching(struct ordering *o)
 		if (ir_class_of(value) != IR_SYNC)
 			continue;
 		facts->reaches_sync = true;
-		facts->reaches_barrier |= value->op == IR_BARRIER;
+		value->block->reaches_barrier |= value->op == IR_BARRIER;
 		list_add(o->function->arena, &work, value->block);
 	}
 	while (work.count) {
 		struct ir_block *block = work.items[--work.count];
-		bool barrier = o->facts[block->index].reaches_barrier;
 
 		for (unsigned i = 0; i < block->preds.count; i++) {
-			struct facts *pred =
-			    &o->facts[ir_pred(block, i)->index];
+			struct ir_block *pred = ir_pred(block, i);
 
-			if (pred->reaches_sync &&
-			    pred->reaches_barrier >= barrier)
+			if (o->facts[pred->index].reaches_sync &&
+			    pred->reaches_barrier >= block->reaches_barrier)
 				continue;
-			pred->reaches_sync = true;
-			pred->reaches_barrier |= barrier;
-			list_add(o->function->arena, &work, ir_pred(block, i));
+			o->facts[pred->index].reaches_sync = true;
+			pred->reaches_barrier |= block->reaches_barrier;
+			list_add(o->function->arena, &work, pred);
 		}
 	}
 }
@@ -67,13 +64,11 @@ unvisited_successor(const struct ordering *o, const struct ir_block *block)
 	struct ir_block *found = NULL;
 
 	for (unsigned i = 0; i < block->succ_count; i++) {
-		const struct facts *succ = &o->facts[block->succs[i]->index];
+		struct ir_block *succ = block->succs[i];
 
-		if (!succ->visited &&
-		    (!found ||
-			succ->reaches_barrier >=
-			    o->facts[found->index].reaches_barrier))
-			found = block->succs[i];
+		if (!o->facts[succ->index].visited &&
+		    (!found || succ->reaches_barrier >= found->reaches_barrier))
+			found = succ;
 	}
 	return found;
 }
@@ -211,7 +206,7 @@ is_way_out(const struct ordering *o, const struct ir_block *block)
 
 	return block->preds.count == 1 && !enclosing_loop(block) &&
 	    !facts->open && !facts->reaches_sync &&
-	    o->facts[block->dominator->index].reaches_barrier;
+	    block->dominator->reaches_barrier;
 }
 
 static void

@@ -26,8 +26,8 @@ struct unit {
 struct hazards {
 	const struct ir_value *warp_operation;
 	const struct ir_value *lock_step;
-	const struct ir_value *polling;
 	const struct ir_value *rendezvous;
+	const struct ir_value *parting_write;
 	const struct ir_value *partial_barrier;
 	const struct ir_value *partial_warp_operation;
 	const struct ir_value *branched_sync;
@@ -50,8 +50,10 @@ void lower_vector_accesses(struct unit *unit);
 void mark_row_walks(struct unit *unit);
 void lower_ramps(struct unit *unit);
 void find_phases(struct unit *unit);
-void save_across_barriers(struct unit *unit);
-/* Needs shapes.  Marks the loops that poll. */
+void find_waits(struct unit *unit);
+void place_pauses(struct unit *unit);
+void save_across_pauses(struct unit *unit);
+/* Needs shapes. */
 struct hazards find_hazards(struct unit *unit);
 
 /* find_block_width.c */

@@ -22,8 +22,6 @@
  */
 #define SAVE_PREFIX "heddle.save."
 #define RESTORE_PREFIX "heddle.restore."
-/* A call that says: lanes may reach one warp function at different times. */
-#define APART_NAME "heddle.lanes_apart"
 /* PTX's carry flag, until each kernel has its own. */
 #define CARRY_NAME "heddle.carry"
 

@@ -82,6 +82,7 @@ add_library(struct image *image, struct image_variant *variant,
     const struct emitter *e, const struct usage *usage)
 {
 	bool threads = !e->flat;
+	bool turns = e->vector && ir_takes_turns(e->function);
 	const struct {
 		const char *name;
 		bool wanted;
@@ -95,7 +96,10 @@ add_library(struct image *image, struct image_variant *variant,
 	    {"driver_math", true},
 	    {"thread", threads},
 	    {"thread_warps", threads && usage->warp_operations},
+	    {"machine", e->machine},
 	    {"worker", !threads},
+	    {"residents", !threads && e->function->waits},
+	    {"turns", turns || (!threads && !e->vector)},
 	    {"lanes", !threads && !e->vector},
 	    {"vector", e->vector},
 	    {"vector_x86", e->vector},
@@ -103,6 +107,8 @@ add_library(struct image *image, struct image_variant *variant,
 	    {"vector_memory", e->vector},
 	    {"vector_patterns", usage->patterns},
 	    {"vector_warps", e->vector},
+	    {"vector_turns", turns},
+	    {"strands", turns && e->function->split_cause},
 	    {"atomics", usage->atomics},
 	    {"deferred", e->function->deferred_size},
 	    {"log", usage->calls},
@@ -155,6 +161,9 @@ describe_kernel(struct emitter *e, const struct image_kernel *kernel,
 	    {"ACCESS_SIZES", usage->access_sizes},
 	    {"DEFERRED_SIZE", function->deferred_size},
 	    {"MACHINE", e->machine},
+	    {"WAITS", function->waits},
+	    {"SPLITS", function->split_cause != NULL},
+	    {"CALLS", usage->calls},
 	};
 
 	for (size_t i = 0; i < sizeof macros / sizeof *macros; i++)

@@ -36,6 +36,7 @@ static const struct pass {
     PASS(order_blocks, ALL),
     PASS(simplify_indices, VECTOR),
     PASS(infer_spaces, ALL),
+    PASS(find_waits, ALL),
     PASS(lower_generic_pointers, THREAD),
     PASS(defer_atomics, VECTOR),
     PASS(interleave_private, VECTOR),
@@ -46,11 +47,12 @@ static const struct pass {
     PASS(lower_constant_loads, THREAD),
     PASS(split_inductions, VECTOR),
     PASS(analyze_shapes, VECTOR),
+    PASS(place_pauses, VECTOR),
     PASS(lower_vector_accesses, VECTOR),
     PASS(mark_row_walks, VECTOR),
     PASS(lower_ramps, VECTOR),
     PASS(find_phases, VECTOR),
-    PASS(save_across_barriers, VECTOR),
+    PASS(save_across_pauses, VECTOR),
 };
 
 struct translation {
@@ -226,27 +228,35 @@ add_thread_variants(struct translation *t)
 	if (!lower(t, THREAD, GROUP_BLOCK))
 		return false;
 
+	struct ir_function *function = t->unit.function;
 	struct hazards block = t->hazards;
 
 	t->unit.grouping = GROUP_WARP;
 	analyze_shapes(&t->unit);
+	place_pauses(&t->unit);
 
-	uint32_t needs = need(t, block.polling, IMAGE_NEED_LANE_PROGRESS,
-	    "a thread waits here for another");
+	struct hazards warp = find_hazards(&t->unit);
+	/* What both variants need. */
+	uint32_t needs = need(t, warp.rendezvous, IMAGE_NEED_LANE_PROGRESS,
+	    "lanes on different paths may meet here");
+	/* What the machine can do without. */
+	uint32_t plain = need(t, ir_find(function, IR_YIELD),
+	    IMAGE_NEED_LANE_PROGRESS, "a thread waits here for another");
 
-	needs |= need(t, find_hazards(&t->unit).rendezvous,
-	    IMAGE_NEED_LANE_PROGRESS, "lanes on different paths may meet here");
 	needs |= need(t, block.lock_step, IMAGE_NEED_NATIVE_WARPS,
 	    "volatile accesses may count on a warp's lock step");
 	needs |= need(t, block.partial_warp_operation, IMAGE_NEED_NATIVE_WARPS,
 	    "only part of the block may run this warp function");
+	plain |= need(t, block.partial_barrier, IMAGE_NEED_LOOSE_BARRIERS,
+	    "some threads may not reach this barrier");
+	plain |= need(t, function->split_cause, IMAGE_NEED_LANE_PROGRESS,
+	    "some lanes of a warp may have to wait here for the others");
+	plain |= need(t, warp.parting_write, IMAGE_NEED_LANE_PROGRESS,
+	    "this write must land before the other threads' barrier");
 	/* Only a CPU lacks this, and there no reason is given. */
 	needs |= block.branched_sync ? IMAGE_NEED_BRANCHED_BARRIERS : 0;
-	add_variant(t, "thread",
-	    needs |
-		need(t, block.partial_barrier, IMAGE_NEED_LOOSE_BARRIERS,
-		    "some threads may not reach this barrier"));
-	if (block.partial_barrier)
+	add_variant(t, "thread", needs | plain);
+	if (plain)
 		add_variant(t, "thread-machine",
 		    needs | IMAGE_NEED_BARRIER_MACHINE |
 			(block.warp_operation ? IMAGE_NEED_NATIVE_WARPS : 0));
@@ -269,8 +279,11 @@ add_warp_variants(struct translation *t)
 	for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
 		if (!lower(t, VECTOR, shapes[i].grouping))
 			return;
-		if (t->hazards.polling || t->hazards.rendezvous ||
-		    (!i && prefers_scalars(t->unit.function)))
+		if (!i && prefers_scalars(t->unit.function))
+			break;
+		/* check follows whole warps, or single threads. */
+		if (t->unit.function->split_cause &&
+		    t->unit.function->probes == PROBES_CHECK)
 			break;
 		if (t->seamless && prefers_wide_vectors(t->unit.function))
 			t->out->flags |= IMAGE_KERNEL_SEAMLESS;

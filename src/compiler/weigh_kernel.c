@@ -59,7 +59,8 @@ prefers_scalars(const struct ir_function *function)
 		}
 		IR_EACH_IN(value, block) {
 			if (ir_class_of(value) == IR_SYNC ||
-			    value->flags & IR_VOLATILE || value->op == IR_CALL)
+			    value->flags & IR_VOLATILE ||
+			    value->op == IR_CALL || value->op == IR_YIELD)
 				return false;
 			if (uneven && goes_by_lane(value))
 				gathers += weight;
@@ -106,7 +107,7 @@ shares_within_block(const struct ir_function *function)
 bool
 prefers_rows(const struct ir_function *function)
 {
-	if (shares_within_block(function))
+	if (shares_within_block(function) || ir_takes_turns(function))
 		return false;
 	IR_EACH_VALUE(value, function)
 		if (value->flags & (IR_STRIDED | IR_SPACED) &&

@@ -1,0 +1,88 @@
+
+/*
+ * The thread form as a machine, for GPUs on which threads cannot otherwise wait
+ * for each other.  The kernel is one loop, and each trip is a round:
+ *
+ *	dispatch:  each thread that can goes on from where it stopped,
+ *	           as far as its next pause or its end
+ *	arrive:    all threads meet at the only barrier, and say how they stand
+ *
+ * Threads at __syncthreads() stay put until no other thread is on its way.
+ */
+enum {
+	HD_EXITED,
+	HD_POLLING,
+	HD_AT_BARRIER,
+	HD_MEETING, /* at a warp function, which names lanes that are elsewhere */
+};
+
+/* What a round's sum holds: the votes, and whether any thread is so. */
+#define HD_VOTE_BITS 0xffffu
+#define HD_SOME_ALIVE 0x10000u
+#define HD_SOME_ON_THEIR_WAY 0x20000u
+#define HD_SOME_RAN 0x40000u
+
+typedef struct {
+	uint status, resume;
+	bool vote;
+	bool ran;   /* in this round; to fail a meeting again is not to run */
+	uint sum;   /* of the last round */
+	uint alive; /* the warp's lanes, as of the last round */
+} hd_machine;
+
+HD_INLINE uint
+hd_resume(hd_machine *m)
+{
+	bool stays = m->status == HD_EXITED ||
+	    (m->status == HD_AT_BARRIER && m->sum & HD_SOME_ON_THEIR_WAY);
+
+	m->ran = !stays && m->status != HD_MEETING;
+	return stays ? ~0u : m->resume;
+}
+
+HD_INLINE uint
+hd_standing(const hd_machine *m)
+{
+	bool on_its_way = m->status == HD_POLLING || m->status == HD_MEETING;
+
+	return (m->status != HD_EXITED ? HD_SOME_ALIVE : 0) |
+	    (on_its_way ? HD_SOME_ON_THEIR_WAY : 0) | (m->ran ? HD_SOME_RAN : 0);
+}
+
+/* After a round in which no thread ran, the missing lanes will never come. */
+HD_INLINE bool
+hd_lacks(hd_machine *m, uint missing)
+{
+	if (missing & m->alive && (m->ran || m->sum & HD_SOME_RAN))
+		return true;
+	m->ran = true;
+	return false;
+}
+
+#if HD_SPLITS && HD_WARP_OPERATIONS
+#define HD_LIVE_LANES() \
+	HD_BALLOT(hd_first_lanes(HD_THREADS - (HD_THREAD & ~31u)), \
+	    machine.status != HD_EXITED)
+#else
+#define HD_LIVE_LANES() 0
+#endif
+
+#define HD_BEGIN_MACHINE() hd_machine machine = {HD_POLLING}
+#define HD_RESUME (machine.alive = HD_LIVE_LANES(), hd_resume(&machine))
+#define HD_STOP(why, where, yes) \
+	do { \
+		machine.status = why; \
+		machine.resume = where; \
+		machine.vote = yes; \
+		if (why == HD_POLLING && HD_HAS_FAULTED()) \
+			machine.status = HD_EXITED; \
+		goto arrive; \
+	} while (0)
+#define HD_ARRIVE() \
+	((machine.sum = hd_barrier_sum(sums, &turn, machine.vote, \
+	      hd_standing(&machine), !HD_THREAD)) & \
+	    HD_SOME_ALIVE)
+#define HD_VOTES (machine.sum & HD_VOTE_BITS)
+#define HD_LACKS(named) hd_lacks(&machine, (named) & ~HD_ACTIVE_MASK())
+/* A round is dear, and only the lanes of this warp need one to go on. */
+#define HD_YIELDS(trips, idles) ((trips) % (16 * HD_PATIENCE(idles)) == 0)
