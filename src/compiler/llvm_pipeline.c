@@ -128,18 +128,42 @@ toggle_hints(struct program *program)
 		}
 }
 
-/* nvcc fuses after it has unrolled.  Where that shows, all forms unroll. */
+/*
+ * A product that a loop's test and its body share, as in Mandelbrot's, reaches
+ * the body through a phi once the test is at the end.  It is then not fused.
+ */
 static bool
-unroll_for_fusion(struct program *program)
+fuses_by_loop_shape(struct program *program, LLVMValueRef function)
+{
+	struct list all = llvm_instructions(program, function);
+
+	for (unsigned i = 0; i < all.count; i++) {
+		LLVMValueRef at = all.items[i];
+
+		if (LLVMGetInstructionOpcode(at) != LLVMFMul)
+			continue;
+		for (LLVMUseRef use = LLVMGetFirstUse(at); use;
+		    use = LLVMGetNextUse(use))
+			if (LLVMGetInstructionParent(LLVMGetUser(use)) !=
+			    LLVMGetInstructionParent(at))
+				return true;
+	}
+	return fuses_once_unrolled(program, function);
+}
+
+/* nvcc fuses after its loop passes.  Where that shows, all forms share ours. */
+static bool
+shape_loops_for_fusion(struct program *program)
 {
 	LLVMModuleRef module = program->module;
 
 	if (!program->options->optimize)
 		return true;
-	keep_to(program, module, fuses_once_unrolled);
+	keep_to(program, module, fuses_by_loop_shape);
 
 	bool done = run_passes(program, module, LOOPS);
 
+	keep_to(program, module, fuses_once_unrolled);
 	toggle_hints(program);
 	done =
 	    done && run_passes(program, module, UNROLL(";full-unroll-max=16"));
@@ -165,7 +189,7 @@ inline_program(struct program *program)
 	clear_small_locals(program);
 	prepare_fusion(program);
 	if (!run_passes(program, module, "function(simplifycfg)") ||
-	    !inline_calls(program) || !unroll_for_fusion(program))
+	    !inline_calls(program) || !shape_loops_for_fusion(program))
 		return false;
 	fuse_multiplies(program);
 	return true;

@@ -24,6 +24,21 @@ dot_from(int first, int end, const T *v, T sum)
 	return sum;
 }
 
+template <class T>
+DEVICE T
+orbit(const T *v, bool fused)
+{
+	T x = 0, y = 0;
+
+	for (int i = 0; i < 8 && add(mul(x, x), mul(y, y)) < 4; i++) {
+		T part = fused ? LEFT(x, x, -y, y) : add(mul(x, x), -mul(y, y));
+
+		y = fma(2 * x, y, v[1]);
+		x = add(part, v[0]);
+	}
+	return x;
+}
+
 // v holds a thread's inputs, spare takes what else it stores, and n is 8.
 #define PARAMETERS const T *v, T a, T b, T c, T d, T *spare, int n
 #define ARGUMENTS in + WORDS * t, a, b, c, d, spare + t, n
@@ -77,6 +92,12 @@ dot_from(int first, int end, const T *v, T sum)
 	X(dot_of_unknown_length, dot_from(0, 8, v, T(0)), \
 	    dot_from(2, 8, v, LEFT(v[0], v[8], v[1], v[9])), T s = v[0] * v[8]; \
 	    for (int i = 1; i < n; i++) s += v[i] * v[i + 8]; return s) \
+	X(escape_time, orbit(v, false), orbit(v, true), T x = 0, y = 0; \
+	    for (int i = 0; i < n && x * x + y * y < 4; i++) { \
+		    T next = x * x - y * y + v[0]; \
+		    y = 2 * x * y + v[1]; \
+		    x = next; \
+	    } return x) \
 	X(through_an_array, dot_from(0, 2, v, T(0)), \
 	    add(mul(v[0], v[8]), mul(v[1], v[9])), T p[2], s = 0; \
 	    for (int i = 0; i < 2; i++) p[i] = v[i] * v[i + 8]; \
