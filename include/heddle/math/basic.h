@@ -10,7 +10,7 @@
 
 namespace __heddle {
 
-/* The integer of the same size, the bits of the fraction, the exponent's bias. */
+/* An integer of T's size, the bits of its fraction, and its exponent's bias. */
 template <class T> struct format;
 template <> struct format<float> {
 	typedef unsigned word;

@@ -179,28 +179,38 @@ lgamma(T x)
 	return x > large ? x * (driver::log(x) - 1) : driver::lgamma(x);
 }
 
-/* Whether to leave a remainder to the driver, which goes lane by lane. */
+/*
+ * Take an even multiple of y from x, which changes neither remainder, so that
+ * the quotient is short.  A quotient of up to twice the length takes one step of
+ * ours.  The rest are for the driver, which the warp form calls lane by lane.
+ */
 template <class T>
-__HEDDLE_DEVICE bool
-driver_divides(T x, T y)
+__HEDDLE_DEVICE T
+shorten_quotient(T x, T y)
 {
-	return !__heddle_vectorized() ||
-	    __builtin_expect(!has_short_quotient(x, y), 0);
+	if (__builtin_expect(has_short_quotient(x, y), 1))
+		return x;
+
+	T multiple = y * quotient_limit<T>();
+	return has_short_quotient(x, multiple) ? short_fmod(x, multiple)
+					       : driver::fmod(x, multiple);
 }
 
 template <class T>
 __HEDDLE_DEVICE T
 fmod(T x, T y)
 {
-	return driver_divides(x, y) ? driver::fmod(x, y) : short_fmod(x, y);
+	return __heddle_vectorized() ? short_fmod(shorten_quotient(x, y), y)
+				     : driver::fmod(x, y);
 }
 
 template <class T>
 __HEDDLE_DEVICE T
 remainder(T x, T y)
 {
-	return driver_divides(x, y) ? driver::remainder(x, y)
-				    : short_remainder(x, y);
+	return __heddle_vectorized()
+	    ? short_remainder(shorten_quotient(x, y), y)
+	    : driver::remainder(x, y);
 }
 
 /*

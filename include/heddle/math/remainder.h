@@ -7,11 +7,18 @@
 
 namespace __heddle {
 
+/* A power of two below which a few ulps are less than a half. */
+__HEDDLE_REAL T
+quotient_limit()
+{
+	return power_of_two<T>(format<T>::fraction - 4);
+}
+
 /* False too where the result is NaN: x is infinite, y is zero, or either NaN. */
 __HEDDLE_REAL bool
 has_short_quotient(T x, T y)
 {
-	return fabs(x) < fabs(y) * power_of_two<T>(format<T>::fraction);
+	return fabs(x) < fabs(y) * quotient_limit<T>();
 }
 
 template <class T> struct division {
@@ -20,14 +27,15 @@ template <class T> struct division {
 
 /*
  * a = quotient * b + rest, with 0 <= rest < b, for a and b without signs.
- * Rounding may carry a / b up to the next whole number.  The rest, which fma
- * gives exactly, is then negative, and one step back mends both.
+ * The whole number nearest to a / b is the quotient or one more, even if
+ * --use_fast_math makes the division rough.  If it is one more, the rest, which
+ * fma gives exactly, is negative, and one step back mends both.
  */
 __HEDDLE_REAL division<T>
 divide_whole(T a, T b)
 {
 	__HEDDLE_EXACT
-	T quotient = trunc(a / b);
+	T quotient = pick(a < b, (T)0, rint(a / b));
 	/* An infinite b would make the product NaN. */
 	T rest = pick(a < b, a, fma(-quotient, b, a));
 
