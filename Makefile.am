@@ -25,10 +25,10 @@ EXTRA_DIST = LICENSE bootstrap .ci/lint .ci/run .clang-format .clang-tidy docs
 TESTS =
 XFAIL_TESTS =
 
-include src/tool/local.am
+include src/common/local.am
 include src/driver/local.am
 include src/cli/local.am
-include src/cli/tools/local.am
+include src/cli/report/local.am
 include packaging/local.am
 include tests/local.am
 include src/image/local.am

@@ -5,7 +5,7 @@
 #ifndef HEDDLE_CLI_H
 #define HEDDLE_CLI_H
 
-#include "tool/tool.h"
+#include "common/common.h"
 
 #define CLI_USAGE_ERROR 2
 

@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "cache/sha256.h"
-#include "driver/bitcode.h"
-#include "driver/diagnostics.h"
+#include "driver/bitcode/bitcode.h"
+#include "driver/dialect/diagnostics.h"
 #include "driver/driver.h"
 
 /* One repair can uncover the need for another. */

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "compiler/compiler.h"
-#include "driver/bitcode.h"
+#include "driver/bitcode/bitcode.h"
 #include "driver/driver.h"
 
 #define WRAPPER_MAGIC "HEDDLEBC"

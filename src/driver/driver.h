@@ -11,7 +11,7 @@
 #define HEDDLE_DRIVER_H
 
 #include "driver/object.h"
-#include "driver/options.h"
+#include "driver/options/options.h"
 
 /* The release of CUDA whose nvcc we answer as; see CUDART_VERSION. */
 #define NVCC_MAJOR "12"

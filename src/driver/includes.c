@@ -13,8 +13,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "driver/dialect/dialect.h"
 #include "driver/driver.h"
-#include "driver/source.h"
 
 /* What the text of one file asks for. */
 struct requests {

@@ -4,7 +4,7 @@
 #ifndef HEDDLE_DRIVER_OBJECT_H
 #define HEDDLE_DRIVER_OBJECT_H
 
-#include "tool/tool.h"
+#include "common/common.h"
 
 /* clang's names: where a whole image goes, and where -dc's bitcode does. */
 #define OBJECT_IMAGE_SECTION ".nv_fatbin"

@@ -6,7 +6,7 @@
 #include <check.h>
 #include <stdlib.h>
 
-#include "driver/source.h"
+#include "driver/dialect/dialect.h"
 
 static const struct {
 	const char *before, *after; /* null if it must stay as it is */

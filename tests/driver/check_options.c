@@ -6,7 +6,7 @@
 #include <check.h>
 #include <stdlib.h>
 
-#include "driver/options.h"
+#include "driver/options/options.h"
 
 /* clang-format off */
 static const struct row {

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "driver/dialect/dialect.h"
 #include "driver/driver.h"
-#include "driver/source.h"
 
 static size_t
 count_lines(const struct strbuf *text)

@@ -1,0 +1,52 @@
+/*
+ * The options that come before a program: --name VALUE, or --name=VALUE.
+ */
+#include "config.h"
+
+#include <string.h>
+
+#include "cli/report/report.h"
+
+static const struct tool_option *
+find_option(const char *name, const struct tool_option *options, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (strstr(tool_format(" %s ", options[i].names),
+			tool_format(" %s ", name)))
+			return &options[i];
+	return NULL;
+}
+
+char **
+options_read(char **arguments, const struct tool_option *options, size_t count)
+{
+	while (*arguments && **arguments == '-') {
+		const char *argument = *arguments++;
+		const char *value = strchr(argument, '=');
+		const char *name = tool_copy(argument, strcspn(argument, "="));
+		const struct tool_option *option =
+		    find_option(name, options, count);
+
+		if (strcmp(argument, "--") == 0)
+			break;
+		if (!option || (option->flag && value)) {
+			tool_error("unknown option '%s'; see heddle(1)",
+			    argument);
+			return NULL;
+		}
+		if (option->flag) {
+			*option->flag = true;
+			continue;
+		}
+		if (!value && !*arguments) {
+			tool_error("%s needs a value", name);
+			return NULL;
+		}
+		value = value ? value + 1 : *arguments++;
+		if (option->values)
+			strlist_add(option->values, value);
+		else
+			*option->value = value;
+	}
+	return arguments;
+}

@@ -1,0 +1,185 @@
+/*
+ * From the host's call stacks to the user's lines, by way of addr2line.
+ */
+#include "config.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/report/report.h"
+
+/* Addresses for one command line. */
+#define BATCH 4096
+
+struct frame {
+	const char *address;
+	struct place place;
+};
+
+struct binary {
+	const char *path;
+	struct frame **frames;
+	size_t count;
+};
+
+struct stack {
+	struct frame **frames;
+	size_t count;
+};
+
+static bool
+is_users(const char *function, const char *file)
+{
+	static const char *const others[] = {"/usr/include/", "/usr/lib/",
+	    "/include/c++/", "include/heddle/", "/include/thrust/",
+	    "/include/cub/"};
+
+	for (size_t i = 0; i < TOOL_COUNT(others); i++)
+		if (strstr(file, others[i]))
+			return false;
+	return *file != '?' && !strstr(function, "__device_stub__");
+}
+
+/* Even if they have lines, they are not the user's. */
+static bool
+is_library(const char *path)
+{
+	static const char *const names[] = {"libc.so", "ld-", "libstdc++",
+	    "libheddle", "libcu"};
+
+	for (size_t i = 0; i < TOOL_COUNT(names); i++)
+		if (tool_starts_with(path_base(path), names[i]) &&
+		    strstr(path_base(path), ".so"))
+			return true;
+	return false;
+}
+
+static const char *
+shorten(const char *file)
+{
+	const char *here = tool_format("%s/", path_absolute("."));
+
+	file = *file == '/' ? path_absolute(file) : file;
+	return tool_starts_with(file, here) ? file + strlen(here) : file;
+}
+
+/* Each address, then a function and a FILE:LINE for each level of inlining. */
+static void
+parse(char *text, struct frame **frames, size_t count)
+{
+	size_t seen = 0;
+
+	for (char *line; (line = strsep(&text, "\n")) && text;) {
+		if (tool_starts_with(line, "0x")) {
+			seen++;
+			continue;
+		}
+
+		char *file = strsep(&text, "\n"), *colon = strrchr(file, ':');
+		if (!colon || seen == 0 || seen > count)
+			continue;
+		*colon = '\0';
+
+		unsigned number = strtoul(colon + 1, NULL, 10);
+		if (number && !frames[seen - 1]->place.file &&
+		    is_users(line, file))
+			frames[seen - 1]->place =
+			    (struct place){shorten(file), number};
+	}
+}
+
+static void
+resolve(const struct binary *binary)
+{
+	const char *output = process_temporary("lines");
+
+	if (is_library(binary->path) || !process_exists("addr2line"))
+		return;
+	for (size_t first = 0; first < binary->count; first += BATCH) {
+		size_t left = binary->count - first;
+		size_t count = left < BATCH ? left : BATCH;
+		struct strlist command = {0};
+		struct strbuf text;
+
+		STRLIST_ADD(&command, "addr2line", "-a", "-f", "-i", "-e",
+		    binary->path);
+		for (size_t i = 0; i < count; i++)
+			strlist_add(&command,
+			    binary->frames[first + i]->address);
+		if (process_wait(
+			process_start(&command, output, "/dev/null")) == 0 &&
+		    file_read(output, &text))
+			parse(text.data, binary->frames + first, count);
+	}
+}
+
+struct resolver {
+	struct map frames, by_path;
+	struct binary **binaries;
+	size_t count;
+};
+
+static struct frame *
+find_frame(struct resolver *resolver, const char *path, const char *address)
+{
+	void **known =
+	    map_slot(&resolver->frames, tool_format("%s %s", address, path));
+	void **owner = map_slot(&resolver->by_path, path);
+
+	if (*known)
+		return *known;
+	if (!*owner) {
+		*owner = tool_allocate(sizeof(struct binary));
+		*APPEND(resolver->binaries, resolver->count) = *owner;
+	}
+
+	struct binary *binary = *owner;
+	struct frame *frame = tool_allocate(sizeof *frame);
+
+	binary->path = path;
+	frame->address = tool_format("%#llx", strtoull(address, NULL, 10));
+	*APPEND(binary->frames, binary->count) = frame;
+	return *known = frame;
+}
+
+void
+lines_resolve(struct journal *journal)
+{
+	struct resolver resolver = {0};
+
+	EACH_RECORD(record, journal, "stack")
+	{
+		struct stack *stack = tool_allocate(sizeof *stack);
+		const struct strlist *fields = &record->fields;
+
+		for (size_t i = 1; i + 1 < fields->count; i += 2)
+			*APPEND(stack->frames, stack->count) =
+			    find_frame(&resolver,
+				fields->items[i] + strlen("file="),
+				fields->items[i + 1] + strlen("address="));
+		*map_slot(&journal->stacks, record_text(record, "id")) = stack;
+	}
+	for (size_t i = 0; i < resolver.count; i++)
+		resolve(resolver.binaries[i]);
+}
+
+struct place
+record_place(struct journal *journal, const struct record *record,
+    const char *key)
+{
+	const char *id = record_text(record, key);
+	const struct stack *stack = id ? *map_slot(&journal->stacks, id) : NULL;
+
+	for (size_t i = 0; stack && i < stack->count; i++)
+		if (stack->frames[i]->place.file)
+			return stack->frames[i]->place;
+	return (struct place){0};
+}
+
+const char *
+place_text(struct place place)
+{
+	return place.file ? tool_format("%s:%u", place.file, place.line)
+			  : "an unknown line";
+}

@@ -1,0 +1,154 @@
+/*
+ * Splitting clang's standard error into messages.
+ */
+#include "config.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "driver/dialect/diagnostics.h"
+
+/* What to add where clang's words would not tell the user what is wrong. */
+static const struct {
+	const char *message;
+	const char *note;
+} explanations[] = {
+    {"reference to __global__ function",
+	"launching a kernel from device code (dynamic parallelism) is not "
+	"supported"},
+    {"'omp.h' file not found",
+	"OpenMP in a CUDA file needs LLVM's runtime (Debian: libomp-19-dev)"},
+};
+
+static const char *
+without_colours(const char *line)
+{
+	char *plain = tool_format("%s", line);
+	char *end = plain;
+
+	for (; *line; line++) {
+		if (*line == '\033' && strchr(line, 'm'))
+			line += strcspn(line, "m");
+		else
+			*end++ = *line;
+	}
+	*end = '\0';
+	return plain;
+}
+
+/* The place before the label, in "FILE:LINE:COLUMN: label: ...". */
+static struct location
+read_location(const char *line, const char *label)
+{
+	char *place = tool_copy(line, (size_t)(label - line));
+	size_t numbers[2];
+
+	for (size_t i = 0; i < 2; i++) {
+		char *colon = strrchr(place, ':');
+
+		if (!colon)
+			return (struct location){0};
+		numbers[i] = strtoul(colon + 1, NULL, 10);
+		*colon = '\0';
+	}
+	return (struct location){place, numbers[1], numbers[0]};
+}
+
+static const char *
+find_label(const char *line, const char **error)
+{
+	static const char *const labels[] = {": note: ", ": warning: ",
+	    ": error: ", ": fatal error: "};
+	const char *first = NULL;
+
+	*error = NULL;
+	if (line[strspn(line, " 0123456789")] == '|')
+		return NULL; /* quoted source */
+	for (size_t i = 0; i < TOOL_COUNT(labels); i++) {
+		const char *label = strstr(line, labels[i]);
+
+		/* One with no place starts the line. */
+		if (i >= 2 && tool_starts_with(line, labels[i] + 2)) {
+			*error = line + strlen(labels[i] + 2);
+			return line;
+		}
+		if (label && (!first || label < first)) {
+			first = label;
+			*error = i >= 2 ? label + strlen(labels[i]) : NULL;
+		}
+	}
+	return first;
+}
+
+static struct diagnostic *
+add_diagnostic(struct diagnostics *all, const char *heading)
+{
+	all->items = tool_grow(all->items, all->count, sizeof *all->items);
+	all->items[all->count].heading = heading;
+	return &all->items[all->count++];
+}
+
+static void
+add_macro(struct diagnostic *d, struct location definition)
+{
+	d->macros = tool_grow(d->macros, d->macro_count, sizeof *d->macros);
+	d->macros[d->macro_count++] = definition;
+}
+
+struct diagnostics
+diagnostics_read(const char *path)
+{
+	struct diagnostics all = {0};
+	struct diagnostic *current = NULL;
+	struct strbuf log, pending = {0};
+
+	file_read(path, &log);
+	for (char *line;
+	    log.data && *log.data && (line = strsep(&log.data, "\n"));) {
+		const char *plain = without_colours(line);
+		const char *error, *label = find_label(plain, &error);
+
+		if (!label && strstr(plain, " generated when compiling for "))
+			continue;
+		/* An include stack belongs to the message after it. */
+		strbuf_add_text(&pending, tool_format("%s\n", line));
+		if (tool_starts_with(plain, "In file included from "))
+			continue;
+
+		bool note = label && tool_starts_with(label, ": note: ");
+		if (!current || (label && !note)) {
+			current = add_diagnostic(&all, plain);
+			current->error = error;
+			if (label)
+				current->location = read_location(plain, label);
+		} else if (note && !current->first_note.file) {
+			current->first_note = read_location(plain, label);
+		}
+		if (note && tool_starts_with(label, ": note: called by "))
+			current->last_call = read_location(plain, label);
+		if (note && tool_starts_with(label, ": note: expanded from "))
+			add_macro(current, read_location(plain, label));
+		strbuf_add_text(&current->text, pending.data);
+		pending = (struct strbuf){0};
+	}
+	return all;
+}
+
+void
+diagnostics_print(const struct diagnostics *diagnostics,
+    struct strlist *printed)
+{
+	for (size_t i = 0; i < diagnostics->count; i++) {
+		const struct diagnostic *d = &diagnostics->items[i];
+
+		if (strlist_has(printed, d->heading))
+			continue;
+		strlist_add(printed, d->heading);
+		fputs(d->text.data, stderr);
+		for (size_t j = 0; j < TOOL_COUNT(explanations); j++)
+			if (d->error &&
+			    strstr(d->error, explanations[j].message))
+				fprintf(stderr, "%s: note: %s\n", tool_name,
+				    explanations[j].note);
+	}
+}

@@ -1,0 +1,87 @@
+/*
+ * The user's files, and the edits that let clang read them as nvcc does.
+ *
+ * clang is given the edited copies through a virtual file system, under the
+ * names of the originals.  No edit adds or removes a line.
+ */
+#ifndef HEDDLE_DRIVER_SOURCE_H
+#define HEDDLE_DRIVER_SOURCE_H
+
+#include "driver/options/options.h"
+
+enum token_kind {
+	TOKEN_WORD, /* an identifier, a keyword or a number */
+	TOKEN_LITERAL,
+	TOKEN_MARK, /* one character of punctuation */
+};
+
+struct token {
+	enum token_kind kind;
+	size_t offset;
+	size_t length;
+	/* 0 in ordinary code; the tokens of one directive share a number. */
+	size_t directive;
+};
+
+struct edit {
+	size_t offset;
+	size_t removed;
+	const char *inserted;
+};
+
+struct source {
+	struct source *next;
+	struct strlist names; /* absolute: each way that it is reached */
+	struct strbuf text;
+	struct token *tokens;
+	size_t token_count;
+	struct edit *edits; /* not yet applied to the text */
+	size_t edit_count;
+	const char *copy; /* where the text is written, once it differs */
+};
+
+struct sources {
+	struct source *first;
+	bool has_managed;
+};
+
+/* lexer.c */
+
+void lexer_split(struct source *source);
+/* False for an index past either end. */
+bool token_is(const struct source *source, size_t index, const char *text);
+bool token_is_word(const struct source *source, size_t index);
+/* The first token of the statement or declaration that holds this one. */
+size_t token_statement_start(const struct source *source, size_t index);
+/* The index of the token at a line and byte column, or token_count. */
+size_t token_at(const struct source *source, size_t line, size_t column);
+
+/* encoding.c */
+
+/* Turn UTF-16 into UTF-8, and the like.  True if the text changed. */
+bool encoding_normalize(struct strbuf *text);
+
+/* dialect.c */
+
+/* Queue the edits that the tokens alone call for. */
+void dialect_rewrite(struct source *source, bool relocatable);
+
+/* source.c */
+
+/* Read a file and the user's headers that it includes, and rewrite them. */
+void sources_load(struct sources *sources, const struct settings *settings,
+    const struct input *input);
+/* The same for a CUDA header that clang has found; null if it is unreadable. */
+struct source *sources_add(struct sources *sources,
+    const struct settings *settings, const char *path);
+struct source *sources_find(const struct sources *sources, const char *path);
+void source_edit(struct source *source, size_t offset, size_t removed,
+    const char *inserted);
+/* Replace a token with spaces, so that columns stay as they are. */
+void source_blank(struct source *source, size_t index);
+/* Apply the queued edits to the text.  True if there were any. */
+bool source_apply_edits(struct source *source);
+/* Apply all edits, and add the options that show clang the results. */
+bool sources_overlay(struct sources *sources, struct strlist *options);
+
+#endif
