@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/report/findings.h"
+#include "cli/cli.h"
 
 #define MEMORY_KINDS "out-of-bounds,use-after-free,invalid-pointer,misaligned"
 #define ALL_KINDS \
@@ -26,7 +26,7 @@ static struct strlist
 split(const char *list)
 {
 	struct strlist items = {0};
-	char *rest = tool_format("%s", list);
+	char *rest = str_format("%s", list);
 
 	while (rest)
 		strlist_add(&items, strsep(&rest, ","));
@@ -46,7 +46,7 @@ read_kinds(const struct strlist *lists, struct strlist *kinds)
 	}
 	for (size_t i = 0; i < kinds->count; i++)
 		if (!strlist_has(&all, kinds->items[i]))
-			return tool_error(
+			return print_error(
 			    "there is no kind '%s'; the kinds are %s",
 			    kinds->items[i], ALL_KINDS);
 	return true;
@@ -90,11 +90,11 @@ run_check(struct check *check)
 
 	if (*end || !*check->error_status || error_status < 0 ||
 	    error_status > 255) {
-		tool_error("an exit status is a number from 0 to 255");
+		print_error("an exit status is a number from 0 to 255");
 		return CLI_USAGE_ERROR;
 	}
 	if (!*run->command) {
-		tool_error("no program is named; see heddle(1)");
+		print_error("no program is named; see heddle(1)");
 		return CLI_USAGE_ERROR;
 	}
 	if ((check->log && !(out = output_open(check->log))) ||
@@ -102,8 +102,8 @@ run_check(struct check *check)
 		return EXIT_FAILURE;
 	if (check->sanitizer_tool)
 		fprintf(out, SANITIZER_PREFIX "%s (" PACKAGE_STRING ")\n",
-		    strcmp(tool_name, "cuda-memcheck") ? "COMPUTE-SANITIZER"
-						       : "CUDA-MEMCHECK");
+		    strcmp(own_name, "cuda-memcheck") ? "COMPUTE-SANITIZER"
+						      : "CUDA-MEMCHECK");
 	run->tool = "check";
 
 	bool started = watch(run), written = true;
@@ -130,7 +130,7 @@ cli_check(char **arguments)
 {
 	struct check check = {.error_status = "1"};
 	struct strlist lists[2] = {{0}}, only = {0}, ignored = {0};
-	const struct tool_option options[] = {
+	const struct cli_option options[] = {
 	    {"--json", .value = &check.json},
 	    {"--log", .value = &check.log},
 	    {"--only", .values = &lists[0]},
@@ -139,7 +139,7 @@ cli_check(char **arguments)
 	};
 
 	check.run.command =
-	    options_read(arguments, options, TOOL_COUNT(options));
+	    cli_read_options(arguments, options, COUNT_OF(options));
 	if (!check.run.command || !read_kinds(&lists[0], &only) ||
 	    !read_kinds(&lists[1], &ignored))
 		return CLI_USAGE_ERROR;
@@ -158,10 +158,10 @@ kinds_of_tool(const char *tool)
 	    {"racecheck", "race"}, {"initcheck", "uninitialized"},
 	    {"synccheck", "divergent-barrier"}};
 
-	for (size_t i = 0; i < TOOL_COUNT(tools); i++)
+	for (size_t i = 0; i < COUNT_OF(tools); i++)
 		if (strcmp(tools[i][0], tool) == 0)
 			return tools[i][1];
-	tool_error(
+	print_error(
 	    "the tools are memcheck, racecheck, initcheck and synccheck");
 	return NULL;
 }
@@ -173,7 +173,7 @@ cli_compute_sanitizer(char **arguments)
 	    .sanitizer_tool = "memcheck"};
 	const char *leaks = "no", *api_errors = "explicit", *unused;
 	bool informs = false;
-	const struct tool_option options[] = {
+	const struct cli_option options[] = {
 	    {"--tool", .value = &check.sanitizer_tool},
 	    {"--leak-check", .value = &leaks},
 	    {"--report-api-errors", .value = &api_errors},
@@ -189,11 +189,11 @@ cli_compute_sanitizer(char **arguments)
 	};
 
 	check.run.command =
-	    options_read(arguments, options, TOOL_COUNT(options));
+	    cli_read_options(arguments, options, COUNT_OF(options));
 	if (informs) {
 		printf("%s (" PACKAGE_STRING "), a front end of heddle check; "
 		       "see heddle(1)\n",
-		    tool_name);
+		    own_name);
 		return EXIT_SUCCESS;
 	}
 

@@ -5,7 +5,7 @@
 #ifndef HEDDLE_CLI_H
 #define HEDDLE_CLI_H
 
-#include "common/common.h"
+#include "cli/report/report.h"
 
 #define CLI_USAGE_ERROR 2
 
@@ -30,5 +30,26 @@ int cli_count_devices(void);
  * cache if none of its files has changed.
  */
 bool program_build(const struct strlist *arguments, struct strbuf *program);
+
+/* watch.c */
+
+/* False if the program could not be started; status then says how to exit. */
+bool watch(struct run *run);
+/* The program's status, unless that hides an incomplete journal. */
+int run_status(const struct run *run);
+
+/* options.c */
+
+struct cli_option {
+	const char *names; /* separated by spaces */
+	/* A flag sets flag; any other option takes a value. */
+	bool *flag;
+	const char **value; /* the last that is given */
+	struct strlist *values;
+};
+
+/* Returns what follows the options, or null after saying what is wrong. */
+char **cli_read_options(char **arguments, const struct cli_option *options,
+    size_t count);
 
 #endif

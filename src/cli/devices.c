@@ -18,7 +18,7 @@ cli_count_devices(void)
 
 	if (error == cudaSuccess)
 		return count;
-	tool_error("%s", cudaGetErrorString(error));
+	print_error("%s", cudaGetErrorString(error));
 	return 0;
 }
 
@@ -42,7 +42,7 @@ print_device(int index)
 	if (error == cudaSuccess)
 		error = cudaGetDeviceProperties(&p, index);
 	if (error != cudaSuccess)
-		return tool_error("device %d: %s", index,
+		return print_error("device %d: %s", index,
 		    cudaGetErrorString(error));
 
 	printf("%d: %s\n", index, d.name);
@@ -62,7 +62,7 @@ int
 cli_devices(char **arguments)
 {
 	if (*arguments) {
-		tool_error("heddle devices takes no arguments");
+		print_error("heddle devices takes no arguments");
 		return CLI_USAGE_ERROR;
 	}
 

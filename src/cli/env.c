@@ -28,14 +28,14 @@ int
 cli_env(char **arguments)
 {
 	if (*arguments) {
-		tool_error("heddle env takes no arguments");
+		print_error("heddle env takes no arguments");
 		return CLI_USAGE_ERROR;
 	}
-	for (size_t i = 0; i < TOOL_COUNT(variables); i++) {
+	for (size_t i = 0; i < COUNT_OF(variables); i++) {
 		const char *name = variables[i].name;
 
 		printf("export %s=%s", name,
-		    tool_quote(tool_format("%s%s", toolkit_directory(),
+		    str_quote(str_format("%s%s", toolkit_directory(),
 			variables[i].path)));
 		if (variables[i].is_list)
 			printf("\"${%s:+:$%s}\"", name, name);

@@ -49,7 +49,7 @@ static void
 print_help(FILE *out)
 {
 	fputs("Run unmodified CUDA programs on OpenCL devices.\n\n", out);
-	for (size_t i = 0; i < TOOL_COUNT(commands); i++)
+	for (size_t i = 0; i < COUNT_OF(commands); i++)
 		if (commands[i].usage)
 			print_command(out, &commands[i]);
 	fputs("heddle --help, heddle --version\n\n"
@@ -62,7 +62,7 @@ print_help(FILE *out)
 static const struct command *
 find_command(const char *name, bool through_link)
 {
-	for (size_t i = 0; i < TOOL_COUNT(commands); i++)
+	for (size_t i = 0; i < COUNT_OF(commands); i++)
 		if (strcmp(commands[i].name, name) == 0 &&
 		    through_link == !commands[i].usage)
 			return &commands[i];
@@ -83,7 +83,7 @@ dispatch(char **argv)
 	const struct command *command = find_command(path_base(argv[0]), true);
 
 	if (command) {
-		tool_name = command->name;
+		own_name = command->name;
 		return command->run(argv + 1);
 	}
 	if (!argv[1]) {
@@ -101,7 +101,7 @@ dispatch(char **argv)
 	} else if (strcmp(argv[1], "--version") == 0) {
 		puts(PACKAGE_STRING);
 	} else {
-		tool_error("unknown command '%s'; see heddle --help", argv[1]);
+		print_error("unknown command '%s'; see heddle --help", argv[1]);
 		return CLI_USAGE_ERROR;
 	}
 	return EXIT_SUCCESS;
@@ -110,11 +110,11 @@ dispatch(char **argv)
 int
 main(int argc, char **argv)
 {
-	atexit(tool_release);
+	atexit(pool_release);
 
 	int status = argc > 0 ? dispatch(argv) : CLI_USAGE_ERROR;
 	if (fflush(stdout) != 0) {
-		tool_error("cannot write the output");
+		print_error("cannot write the output");
 		return EXIT_FAILURE;
 	}
 	return status;

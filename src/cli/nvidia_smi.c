@@ -61,7 +61,7 @@ format_uuid(const cudaUUID_t *uuid)
 	strbuf_add_text(&text, "GPU");
 	for (size_t i = 0; i < sizeof uuid->bytes; i++)
 		strbuf_add_text(&text,
-		    tool_format("%s%02x",
+		    str_format("%s%02x",
 			i == 0 || (i >= 4 && i <= 10 && i % 2 == 0) ? "-" : "",
 			(unsigned char)uuid->bytes[i]));
 	return text.data;
@@ -76,20 +76,20 @@ read_device(int index, int count, const char *values[FIELD_COUNT])
 	if (heddleDeviceDescribe(&d, index) != cudaSuccess ||
 	    cudaGetDeviceProperties(&p, index) != cudaSuccess)
 		return false;
-	values[FIELD_INDEX] = tool_format("%d", index);
-	values[FIELD_NAME] = tool_format("%s", d.name);
+	values[FIELD_INDEX] = str_format("%d", index);
+	values[FIELD_NAME] = str_format("%s", d.name);
 	values[FIELD_UUID] = format_uuid(&p.uuid);
-	values[FIELD_DRIVER] = tool_format("%s", d.driver);
-	values[FIELD_CAPABILITY] = tool_format("%d.%d", p.major, p.minor);
-	values[FIELD_MEMORY] = tool_format("%zu", d.memorySize >> 20);
-	values[FIELD_DEVICES] = tool_format("%d", count);
+	values[FIELD_DRIVER] = str_format("%s", d.driver);
+	values[FIELD_CAPABILITY] = str_format("%d.%d", p.major, p.minor);
+	values[FIELD_MEMORY] = str_format("%zu", d.memorySize >> 20);
+	values[FIELD_DEVICES] = str_format("%d", count);
 	return true;
 }
 
 static bool
 add_columns(struct request *r, const char *names)
 {
-	char *rest = tool_format("%s", names);
+	char *rest = str_format("%s", names);
 
 	for (const char *name; (name = strsep(&rest, ", "));) {
 		enum field f = 0;
@@ -100,8 +100,8 @@ add_columns(struct request *r, const char *names)
 		    strcmp(name, fields[f].other_name) != 0)
 			f++;
 		if (f == FIELD_COUNT)
-			return tool_error("OpenCL does not report '%s'", name);
-		r->columns = tool_grow(r->columns, r->column_count, sizeof f);
+			return print_error("OpenCL does not report '%s'", name);
+		r->columns = pool_grow(r->columns, r->column_count, sizeof f);
 		r->columns[r->column_count++] = f;
 	}
 	return r->column_count > 0;
@@ -113,7 +113,7 @@ take_value(char ***arguments, const char *name)
 {
 	const char *argument = **arguments;
 
-	if (tool_starts_with(argument, name) && argument[strlen(name)] == '=')
+	if (has_prefix(argument, name) && argument[strlen(name)] == '=')
 		return argument + strlen(name) + 1;
 	if (strcmp(argument, name) == 0 && (*arguments)[1])
 		return *++*arguments;
@@ -140,7 +140,7 @@ read_request(char **arguments, struct request *r)
 			if (!add_columns(r, value))
 				return false;
 		} else {
-			return tool_error("unknown option '%s'", *arguments);
+			return print_error("unknown option '%s'", *arguments);
 		}
 	}
 	return true;
@@ -226,6 +226,6 @@ cli_nvidia_smi(char **arguments)
 		print_device(&request, values);
 	}
 	if (!found && count)
-		tool_error("no such device");
+		print_error("no such device");
 	return found ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -5,32 +5,33 @@
 
 #include <string.h>
 
-#include "cli/report/report.h"
+#include "cli/cli.h"
 
-static const struct tool_option *
-find_option(const char *name, const struct tool_option *options, size_t count)
+static const struct cli_option *
+find_option(const char *name, const struct cli_option *options, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
-		if (strstr(tool_format(" %s ", options[i].names),
-			tool_format(" %s ", name)))
+		if (strstr(str_format(" %s ", options[i].names),
+			str_format(" %s ", name)))
 			return &options[i];
 	return NULL;
 }
 
 char **
-options_read(char **arguments, const struct tool_option *options, size_t count)
+cli_read_options(char **arguments, const struct cli_option *options,
+    size_t count)
 {
 	while (*arguments && **arguments == '-') {
 		const char *argument = *arguments++;
 		const char *value = strchr(argument, '=');
-		const char *name = tool_copy(argument, strcspn(argument, "="));
-		const struct tool_option *option =
+		const char *name = str_copy(argument, strcspn(argument, "="));
+		const struct cli_option *option =
 		    find_option(name, options, count);
 
 		if (strcmp(argument, "--") == 0)
 			break;
 		if (!option || (option->flag && value)) {
-			tool_error("unknown option '%s'; see heddle(1)",
+			print_error("unknown option '%s'; see heddle(1)",
 			    argument);
 			return NULL;
 		}
@@ -39,7 +40,7 @@ options_read(char **arguments, const struct tool_option *options, size_t count)
 			continue;
 		}
 		if (!value && !*arguments) {
-			tool_error("%s needs a value", name);
+			print_error("%s needs a value", name);
 			return NULL;
 		}
 		value = value ? value + 1 : *arguments++;

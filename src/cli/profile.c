@@ -3,10 +3,10 @@
  */
 #include "config.h"
 
-#include "cli/report/profile.h"
-
 #include <stdlib.h>
 #include <string.h>
+
+#include "cli/cli.h"
 
 enum output {
 	OUTPUT_LOG,
@@ -29,7 +29,7 @@ describe_run(const struct profile *profile)
 	const struct record *device =
 	    journal_next(&profile->run.journal, NULL, "device");
 
-	return tool_format("Ran on %s.%s",
+	return str_format("Ran on %s.%s",
 	    device ? record_text(device, "name") : "no device",
 	    profile->counts ? " Counts are an NVIDIA GPU's; times include the "
 			      "counting, so take them from a plain profile."
@@ -74,7 +74,7 @@ write_outputs(struct profile *profile, FILE *const *files)
 		timeline_print_trace(files[OUTPUT_TRACE], &timeline);
 	if (files[OUTPUT_PAGE])
 		page_print(files[OUTPUT_PAGE],
-		    tool_format("Profile of %s", run->command[0]),
+		    str_format("Profile of %s", run->command[0]),
 		    describe_run(profile), &timeline, &profile->metrics);
 }
 
@@ -87,7 +87,7 @@ run_profile(struct profile *profile)
 	if (!profile->run.command)
 		return CLI_USAGE_ERROR;
 	if (!*profile->run.command) {
-		tool_error("no program is named; see heddle(1)");
+		print_error("no program is named; see heddle(1)");
 		return CLI_USAGE_ERROR;
 	}
 	for (int i = 0; i < OUTPUT_COUNT && written; i++)
@@ -108,7 +108,7 @@ cli_profile(char **arguments)
 {
 	struct profile profile = {0};
 	bool only_times = false;
-	const struct tool_option options[] = {
+	const struct cli_option options[] = {
 	    {"--metrics", .flag = &profile.counts},
 	    {"--no-metrics", .flag = &only_times},
 	    {"--trace", .value = &profile.paths[OUTPUT_TRACE]},
@@ -120,7 +120,7 @@ cli_profile(char **arguments)
 	};
 
 	profile.run.command =
-	    options_read(arguments, options, TOOL_COUNT(options));
+	    cli_read_options(arguments, options, COUNT_OF(options));
 	profile.counts =
 	    !only_times && (profile.counts || profile.paths[OUTPUT_PAGE]);
 	return run_profile(&profile);
@@ -132,7 +132,7 @@ cli_nvprof(char **arguments)
 	struct profile profile = {0};
 	const char *metrics = NULL, *from_start = "on", *unused;
 	bool informs = false, ignored;
-	const struct tool_option options[] = {
+	const struct cli_option options[] = {
 	    {"--metrics -m --events -e", .value = &metrics},
 	    {"--analysis-metrics", .flag = &profile.counts},
 	    {"--export-profile --output-profile -o",
@@ -152,7 +152,7 @@ cli_nvprof(char **arguments)
 	};
 
 	profile.run.command =
-	    options_read(arguments, options, TOOL_COUNT(options));
+	    cli_read_options(arguments, options, COUNT_OF(options));
 	if (informs) {
 		puts("nvprof (" PACKAGE_STRING
 		     "), a front end of heddle profile; "

@@ -28,12 +28,12 @@ make_key(const struct strlist *command, char key[SHA256_TEXT_SIZE])
 	sha256_add_text(&hash, PACKAGE_STRING);
 	sha256_add_text(&hash, file_version(HEDDLE_CLANG));
 	sha256_add_text(&hash, file_version(command->items[0]));
-	for (size_t i = 0; i < TOOL_COUNT(libraries); i++)
+	for (size_t i = 0; i < COUNT_OF(libraries); i++)
 		sha256_add_text(&hash,
-		    file_version(tool_format("%s/lib64/lib%s_static.a",
+		    file_version(str_format("%s/lib64/lib%s_static.a",
 			toolkit_directory(), libraries[i])));
 	sha256_add_text(&hash, path_absolute("."));
-	for (size_t i = 0; i < TOOL_COUNT(variables); i++) {
+	for (size_t i = 0; i < COUNT_OF(variables); i++) {
 		const char *value = getenv(variables[i]);
 
 		sha256_add_text(&hash, value ? value : "");
@@ -91,8 +91,8 @@ list_named_files(const struct strlist *arguments, struct strlist *files)
 	for (size_t i = 0; i < arguments->count; i++) {
 		const char *argument = arguments->items[i];
 
-		for (size_t j = 0; j < TOOL_COUNT(opaque); j++)
-			if (tool_starts_with(argument, opaque[j]))
+		for (size_t j = 0; j < COUNT_OF(opaque); j++)
+			if (has_prefix(argument, opaque[j]))
 				return false;
 		if (file_is_regular(argument))
 			strlist_add(files, argument);
@@ -108,7 +108,7 @@ program_build(const struct strlist *arguments, struct strbuf *program)
 	char key[SHA256_TEXT_SIZE];
 	struct timespec start;
 
-	strlist_add(&command, tool_format("%s/bin/nvcc", toolkit_directory()));
+	strlist_add(&command, str_format("%s/bin/nvcc", toolkit_directory()));
 	strlist_extend(&command, arguments);
 	STRLIST_ADD(&command, "-lcublas", "-lcurand");
 	make_key(&command, key);
@@ -122,7 +122,7 @@ program_build(const struct strlist *arguments, struct strbuf *program)
 	if (process_wait(process_start(&command, NULL, NULL)) != 0)
 		return false;
 	if (!file_read(output, program))
-		return tool_error("these options make no program");
+		return print_error("these options make no program");
 	if (cacheable)
 		store(key, manifest, &files, start, program);
 	return true;

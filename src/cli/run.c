@@ -17,8 +17,8 @@ is_source(const char *argument)
 	static const char *const suffixes[] = {".cu", ".c", ".cc", ".cpp",
 	    ".cxx"};
 
-	for (size_t i = 0; i < TOOL_COUNT(suffixes); i++)
-		if (*argument != '-' && tool_ends_with(argument, suffixes[i]))
+	for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+		if (*argument != '-' && has_suffix(argument, suffixes[i]))
 			return true;
 	return false;
 }
@@ -55,9 +55,9 @@ cli_run(char **arguments)
 		strlist_add(&options, *arguments++);
 	if (!*arguments) {
 		if (options.count)
-			tool_error("no argument ends in .cu, .c or .cpp");
-		tool_error("usage: heddle run [OPTION]... FILE.cu "
-			   "[ARGUMENT]...");
+			print_error("no argument ends in .cu, .c or .cpp");
+		print_error("usage: heddle run [OPTION]... FILE.cu "
+			    "[ARGUMENT]...");
 		return CLI_USAGE_ERROR;
 	}
 	strlist_add(&options, *arguments);
@@ -67,6 +67,6 @@ cli_run(char **arguments)
 	strlist_add(&command, path_without_suffix(*arguments));
 	strlist_add_array(&command, (const char *const *)arguments + 1);
 	execute(&program, &command);
-	tool_error("cannot run %s: %s", *arguments, strerror(errno));
+	print_error("cannot run %s: %s", *arguments, strerror(errno));
 	return EXIT_FAILURE;
 }

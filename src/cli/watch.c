@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/report/report.h"
+#include "cli/cli.h"
 
 #define CANNOT_RUN 127
 
@@ -33,15 +33,15 @@ wait_for_program(struct run *run)
 {
 	struct sigaction action = {.sa_sigaction = forward,
 	    .sa_flags = SA_SIGINFO};
-	struct sigaction old[TOOL_COUNT(signals)];
+	struct sigaction old[COUNT_OF(signals)];
 	siginfo_t info = {0};
 
-	for (size_t i = 0; i < TOOL_COUNT(signals); i++)
+	for (size_t i = 0; i < COUNT_OF(signals); i++)
 		sigaction(signals[i], &action, &old[i]);
 	while (waitid(P_PID, child, &info, WEXITED | WNOWAIT) < 0 &&
 	    errno == EINTR)
 		continue;
-	for (size_t i = 0; i < TOOL_COUNT(signals); i++)
+	for (size_t i = 0; i < COUNT_OF(signals); i++)
 		sigaction(signals[i], &old[i], NULL);
 	run->signal = info.si_code == CLD_EXITED ? 0 : info.si_status;
 	return process_wait(child);
@@ -67,11 +67,11 @@ compile(const char *source)
 static const char *
 find_program(const char *name)
 {
-	if (tool_ends_with(name, ".cu"))
+	if (has_suffix(name, ".cu"))
 		return compile(name);
 	if (!strchr(name, '/') && !process_exists(name) &&
 	    file_is_regular(name))
-		return tool_format("./%s", name);
+		return str_format("./%s", name);
 	return name;
 }
 
@@ -84,7 +84,7 @@ set_environment(const struct run *run, const char *journal)
 	if (strcmp(run->tool, "profile") == 0)
 		return;
 	setenv("HEDDLE_TOOL_COMPILER",
-	    tool_format("%s/bin/heddlecc", toolkit_directory()), true);
+	    str_format("%s/bin/heddlecc", toolkit_directory()), true);
 	setenv("HEDDLE_FORM", "warp", true);
 	unsetenv("HEDDLE_MEMORY");
 }
@@ -96,7 +96,7 @@ is_complete(const struct run *run)
 	bool complete = journal_next(&run->journal, NULL, "process") != NULL;
 
 	if (!complete)
-		tool_error(
+		print_error(
 		    "%s never used Heddle's runtime; was it built by heddlecc?",
 		    run->command[0]);
 	EACH_RECORD(record, &run->journal, "failure")
@@ -105,7 +105,7 @@ is_complete(const struct run *run)
 
 		if (reason && !strlist_has(&said, reason)) {
 			strlist_add(&said, reason);
-			tool_error("%s", reason);
+			print_error("%s", reason);
 		}
 		complete = false;
 	}
@@ -117,13 +117,13 @@ is_complete(const struct run *run)
 			strlist_add(&said, kernel);
 			fprintf(stderr,
 			    "%s: warning: kernel %s is plain OpenCL C, and ran unobserved\n",
-			    tool_name, printable(kernel));
+			    own_name, printable(kernel));
 		}
 	}
 	EACH_RECORD(record, &run->journal, "exit")
 	if (record_number(record, "unfinished"))
 		complete =
-		    tool_error("the program ended while a kernel was running");
+		    print_error("the program ended while a kernel was running");
 	return complete;
 }
 

@@ -4,8 +4,8 @@
  * Both are short-lived, so their memory comes from one pool that is released
  * at exit, and they exit when it runs out.
  */
-#ifndef HEDDLE_TOOL_H
-#define HEDDLE_TOOL_H
+#ifndef HEDDLE_COMMON_H
+#define HEDDLE_COMMON_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -13,17 +13,23 @@
 #include <sys/types.h>
 #include <time.h>
 
-#define TOOL_PRINTF(n) __attribute__((format(printf, n, (n) + 1)))
-#define TOOL_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define COMMON_PRINTF(n) __attribute__((format(printf, n, (n) + 1)))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* memory.c */
 
 /* Zeroed. */
-__attribute__((returns_nonnull)) void *tool_allocate(size_t size);
+__attribute__((returns_nonnull)) void *pool_allocate(size_t size);
 /* Return the array, moved if need be so that it holds one more item. */
-__attribute__((returns_nonnull)) void *tool_grow(void *items, size_t count,
+__attribute__((returns_nonnull)) void *pool_grow(void *items, size_t count,
     size_t item_size);
-void tool_release(void);
+void pool_release(void);
+
+/* Append an item to a growing array, and give its address. */
+#define APPEND(items, count) \
+	((items) = (__typeof__(items))pool_grow((void *)(items), count, \
+	     sizeof *(items)), \
+	    &(items)[(count)++])
 
 /* strings.c */
 
@@ -40,16 +46,16 @@ struct strbuf {
 	size_t capacity;
 };
 
-extern const char *tool_name;
+extern const char *own_name;
 
 /* Print "NAME: error: ..." and return false. */
-TOOL_PRINTF(1) bool tool_error(const char *format, ...);
-TOOL_PRINTF(1) char *tool_format(const char *format, ...);
-char *tool_copy(const char *text, size_t length);
-bool tool_starts_with(const char *text, const char *prefix);
-bool tool_ends_with(const char *text, const char *suffix);
+COMMON_PRINTF(1) bool print_error(const char *format, ...);
+COMMON_PRINTF(1) char *str_format(const char *format, ...);
+char *str_copy(const char *text, size_t length);
+bool has_prefix(const char *text, const char *prefix);
+bool has_suffix(const char *text, const char *suffix);
 /* As one word for a POSIX shell. */
-const char *tool_quote(const char *text);
+const char *str_quote(const char *text);
 
 void strlist_add(struct strlist *list, const char *item);
 void strlist_add_array(struct strlist *list, const char *const *items);
@@ -132,5 +138,7 @@ void process_clean_up(void);
 
 /* The directory that holds bin/nvcc, include and lib64; exits if none. */
 const char *toolkit_directory(void);
+/* Whether the directory is include or lib64 of NVIDIA's own toolkit. */
+bool toolkit_is_foreign(const char *directory);
 
 #endif

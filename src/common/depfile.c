@@ -33,7 +33,7 @@ depfile_parse(const char *text, struct strlist *files)
 		if (!name.data)
 			text += *text == '\\' ? 2 : 1;
 		else if (!past_targets)
-			past_targets = tool_ends_with(name.data, ":");
+			past_targets = has_suffix(name.data, ":");
 		else if (strcmp(name.data, "/dev/null") != 0 &&
 		    !strlist_has(files, name.data))
 			strlist_add(files, name.data);

@@ -27,7 +27,7 @@ file_read(const char *path, struct strbuf *contents)
 		return false;
 	if (fstat(descriptor, &status) == 0 && status.st_size > 0) {
 		contents->capacity = (size_t)status.st_size + 1;
-		contents->data = tool_allocate(contents->capacity);
+		contents->data = pool_allocate(contents->capacity);
 	}
 	while ((count = read(descriptor, block, sizeof block)) > 0)
 		strbuf_add(contents, block, (size_t)count);
@@ -53,27 +53,28 @@ open_draft(const char *path, const char *draft)
 bool
 file_write(const char *path, const void *bytes, size_t size)
 {
-	const char *draft = tool_format("%s.%d.tmp", path, (int)getpid());
+	const char *draft = str_format("%s.%d.tmp", path, (int)getpid());
 	FILE *file = open_draft(path, draft);
 	bool drafted = file != NULL;
 
 	if (!drafted && !(file = fopen(path, "wb")))
-		return tool_error("cannot write %s: %s", path, strerror(errno));
+		return print_error("cannot write %s: %s", path,
+		    strerror(errno));
 
 	bool written = size == 0 || fwrite(bytes, 1, size, file) == size;
 	if (fclose(file) == 0 && written &&
 	    (!drafted || rename(draft, path) == 0))
 		return true;
-	tool_error("cannot write %s: %s", path, strerror(errno));
+	print_error("cannot write %s: %s", path, strerror(errno));
 	if (!drafted && file_is_regular(path) && truncate(path, 0) != 0)
-		tool_error("%s is left incomplete", path);
+		print_error("%s is left incomplete", path);
 	return false;
 }
 
 bool
 file_make_directories(const char *path, mode_t mode)
 {
-	char *partial = tool_format("%s/", path);
+	char *partial = str_format("%s/", path);
 
 	for (char *p = strchr(partial + 1, '/'); p; p = strchr(p + 1, '/')) {
 		*p = '\0';
@@ -125,7 +126,7 @@ file_version(const char *path)
 
 	if (stat(path, &status) != 0)
 		return "";
-	return tool_format("%lld %lld.%ld", (long long)status.st_size,
+	return str_format("%lld %lld.%ld", (long long)status.st_size,
 	    (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 
@@ -144,7 +145,7 @@ path_directory(const char *path)
 
 	if (!slash)
 		return ".";
-	return slash == path ? "/" : tool_copy(path, (size_t)(slash - path));
+	return slash == path ? "/" : str_copy(path, (size_t)(slash - path));
 }
 
 const char *
@@ -158,7 +159,7 @@ path_suffix(const char *path)
 const char *
 path_without_suffix(const char *path)
 {
-	return tool_copy(path, strlen(path) - strlen(path_suffix(path)));
+	return str_copy(path, strlen(path) - strlen(path_suffix(path)));
 }
 
 /* Like clang, prefer the shell's name for it, which may hold links. */
@@ -171,7 +172,7 @@ working_directory(void)
 		return logical;
 
 	char physical[PATH_MAX];
-	return getcwd(physical, sizeof physical) ? tool_format("%s", physical)
+	return getcwd(physical, sizeof physical) ? str_format("%s", physical)
 						 : "";
 }
 
@@ -179,8 +180,8 @@ const char *
 path_absolute(const char *path)
 {
 	const char *base = *path == '/' ? "" : working_directory();
-	char *parts = tool_format("%s/%s", base, path);
-	char *result = tool_allocate(strlen(parts) + 1);
+	char *parts = str_format("%s/%s", base, path);
+	char *result = pool_allocate(strlen(parts) + 1);
 	char *end = result;
 
 	for (const char *part; (part = strsep(&parts, "/"));) {

@@ -24,7 +24,7 @@
 static const char *
 stamp_of(const struct stat *s)
 {
-	return tool_format("%ju %jd %jd.%ld", (uintmax_t)s->st_ino,
+	return str_format("%ju %jd %jd.%ld", (uintmax_t)s->st_ino,
 	    (intmax_t)s->st_size, (intmax_t)s->st_ctim.tv_sec,
 	    s->st_ctim.tv_nsec);
 }
@@ -32,7 +32,7 @@ stamp_of(const struct stat *s)
 static const char *
 hash_of(const char *path)
 {
-	char *digest = tool_allocate(SHA256_TEXT_SIZE);
+	char *digest = pool_allocate(SHA256_TEXT_SIZE);
 	struct strbuf contents;
 	struct sha256 hash;
 
@@ -57,7 +57,7 @@ add_record(struct strbuf *manifest, const char *path, const char *stamp,
 {
 	const char *fields[] = {path, stamp, detail};
 
-	for (size_t i = 0; i < TOOL_COUNT(fields); i++)
+	for (size_t i = 0; i < COUNT_OF(fields); i++)
 		strbuf_add(manifest, fields[i], strlen(fields[i]) + 1);
 }
 
@@ -119,16 +119,16 @@ manifest_add_names(struct strbuf *manifest, const char *directory,
 	if (!names->count)
 		return true;
 	if (!exists) {
-		add_record(manifest, tool_format("%s/", directory), ABSENT, "");
+		add_record(manifest, str_format("%s/", directory), ABSENT, "");
 		return true;
 	}
 	strlist_sort(names);
 	for (size_t i = 0; i < names->count;) {
 		const char *name = names->items[i];
 		size_t length = strcspn(name, "/");
-		const char *part = tool_copy(name, length);
+		const char *part = str_copy(name, length);
 		const char *path =
-		    tool_format("%s/%s", *name == '/' ? "" : directory, part);
+		    str_format("%s/%s", *name == '/' ? "" : directory, part);
 		struct strlist below = names_below(names, &i, length);
 		char kind = '-';
 
@@ -142,13 +142,13 @@ manifest_add_names(struct strbuf *manifest, const char *directory,
 		}
 		if (length)
 			strbuf_add_text(&detail,
-			    tool_format("%c%s/", kind, part));
+			    str_format("%c%s/", kind, part));
 		if (kind == '>' &&
 		    !manifest_add_names(manifest, path, &below, read_at))
 			return false;
 	}
 	if (detail.data)
-		add_record(manifest, tool_format("%s/", directory), stamp,
+		add_record(manifest, str_format("%s/", directory), stamp,
 		    detail.data);
 	return true;
 }
@@ -173,7 +173,7 @@ names_hold(const char *directory, const char *detail)
 {
 	for (const char *end; (end = strchr(detail, '/')); detail = end + 1)
 		if (*detail !=
-		    kind_of(tool_format("%s%.*s", directory,
+		    kind_of(str_format("%s%.*s", directory,
 			(int)(end - detail - 1), detail + 1)))
 			return false;
 	return true;
@@ -190,8 +190,8 @@ record_holds(const char *path, const char *stamp, const char *detail)
 		return true;
 	if (!*detail)
 		return false;
-	return tool_ends_with(path, "/") ? names_hold(path, detail)
-					 : strcmp(detail, hash_of(path)) == 0;
+	return has_suffix(path, "/") ? names_hold(path, detail)
+				     : strcmp(detail, hash_of(path)) == 0;
 }
 
 size_t
@@ -204,7 +204,7 @@ manifest_check(const struct strbuf *bytes)
 
 		if (!bytes->data[at])
 			return at + 1;
-		for (size_t i = 0; i < TOOL_COUNT(fields); i++) {
+		for (size_t i = 0; i < COUNT_OF(fields); i++) {
 			if (at >= bytes->size)
 				return 0;
 			fields[i] = next_field(bytes, &at);

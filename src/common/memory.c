@@ -17,14 +17,14 @@ union block {
 static union block *blocks;
 
 void *
-tool_allocate(size_t size)
+pool_allocate(size_t size)
 {
 	union block *block = NULL;
 
 	if (size <= SIZE_MAX - sizeof *block)
 		block = calloc(1, sizeof *block + size);
 	if (!block) {
-		tool_error("out of memory");
+		print_error("out of memory");
 		exit(EXIT_FAILURE);
 	}
 	block->next = blocks;
@@ -34,20 +34,20 @@ tool_allocate(size_t size)
 
 /* The capacity is implied: an array is full when count is a power of two. */
 void *
-tool_grow(void *items, size_t count, size_t item_size)
+pool_grow(void *items, size_t count, size_t item_size)
 {
 	if (items && (count & (count - 1)) != 0)
 		return items;
 
 	/* The spare item is the terminator of lists that want one. */
-	void *larger = tool_allocate((2 * count + 2) * item_size);
+	void *larger = pool_allocate((2 * count + 2) * item_size);
 	if (items)
 		memcpy(larger, items, count * item_size);
 	return larger;
 }
 
 void
-tool_release(void)
+pool_release(void)
 {
 	while (blocks) {
 		union block *next = blocks->next;

@@ -41,7 +41,7 @@ process_end_output(bool complete)
 void
 process_clean_up(void)
 {
-	for (size_t i = 0; i < TOOL_COUNT(children); i++) {
+	for (size_t i = 0; i < COUNT_OF(children); i++) {
 		if (children[i] > 0) {
 			kill(children[i], SIGTERM);
 			waitpid(children[i], NULL, 0);
@@ -80,7 +80,7 @@ arrange_clean_up(void)
 	signal(SIGCHLD, SIG_DFL);
 	/* The value that exec assumes; gcc finds its own parts through it. */
 	setenv("PATH", "/usr/bin:/bin", 0);
-	for (size_t i = 0; i < TOOL_COUNT(signals); i++) {
+	for (size_t i = 0; i < COUNT_OF(signals); i++) {
 		struct sigaction old;
 
 		if (sigaction(signals[i], NULL, &old) == 0 &&
@@ -99,7 +99,7 @@ process_begin_output(const char *path)
 void
 process_remove_at_exit(const char *path)
 {
-	struct temporary *file = tool_allocate(sizeof *file);
+	struct temporary *file = pool_allocate(sizeof *file);
 
 	arrange_clean_up();
 	*file = (struct temporary){temporaries, path};
@@ -118,15 +118,15 @@ process_temporary(const char *name)
 		if (!parent || !file_is_directory(parent))
 			parent = "/tmp";
 		directory = mkdtemp(
-		    tool_format("%s/heddle-XXXXXX", path_absolute(parent)));
+		    str_format("%s/heddle-XXXXXX", path_absolute(parent)));
 		if (!directory) {
-			tool_error("cannot make a directory in %s: %s", parent,
+			print_error("cannot make a directory in %s: %s", parent,
 			    strerror(errno));
 			exit(EXIT_FAILURE);
 		}
 	}
 
-	const char *path = tool_format("%s/%u-%s", directory, ++serial, name);
+	const char *path = str_format("%s/%u-%s", directory, ++serial, name);
 	process_remove_at_exit(path);
 	return path;
 }
@@ -134,7 +134,7 @@ process_temporary(const char *name)
 static void
 replace_child(pid_t old, pid_t new)
 {
-	for (size_t i = 0; i < TOOL_COUNT(children); i++) {
+	for (size_t i = 0; i < COUNT_OF(children); i++) {
 		if (children[i] == old) {
 			children[i] = new;
 			return;
@@ -171,7 +171,7 @@ process_start(const struct strlist *command, const char *output,
 		posix_spawn_file_actions_destroy(&actions);
 	}
 	if (error) {
-		tool_error("cannot run %s: %s", command->items[0],
+		print_error("cannot run %s: %s", command->items[0],
 		    strerror(error));
 		return -1;
 	}
@@ -197,11 +197,11 @@ bool
 process_exists(const char *program)
 {
 	const char *path = getenv("PATH");
-	char *rest = tool_format("%s", path ? path : "");
+	char *rest = str_format("%s", path ? path : "");
 
 	for (const char *entry; (entry = strsep(&rest, ":"));) {
 		const char *file =
-		    tool_format("%s/%s", *entry ? entry : ".", program);
+		    str_format("%s/%s", *entry ? entry : ".", program);
 
 		if (access(file, X_OK) == 0)
 			return true;

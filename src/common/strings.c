@@ -10,15 +10,15 @@
 
 #include "common/common.h"
 
-const char *tool_name = "heddle";
+const char *own_name = "heddle";
 
 bool
-tool_error(const char *format, ...)
+print_error(const char *format, ...)
 {
 	va_list arguments;
 
 	va_start(arguments, format);
-	fprintf(stderr, "%s: error: ", tool_name);
+	fprintf(stderr, "%s: error: ", own_name);
 	vfprintf(stderr, format, arguments);
 	fputc('\n', stderr);
 	va_end(arguments);
@@ -26,7 +26,7 @@ tool_error(const char *format, ...)
 }
 
 char *
-tool_format(const char *format, ...)
+str_format(const char *format, ...)
 {
 	va_list arguments;
 
@@ -35,7 +35,7 @@ tool_format(const char *format, ...)
 	va_end(arguments);
 
 	size_t size = length < 0 ? 1 : (size_t)length + 1;
-	char *text = tool_allocate(size);
+	char *text = pool_allocate(size);
 	va_start(arguments, format);
 	vsnprintf(text, size, format, arguments);
 	va_end(arguments);
@@ -43,19 +43,19 @@ tool_format(const char *format, ...)
 }
 
 char *
-tool_copy(const char *text, size_t length)
+str_copy(const char *text, size_t length)
 {
-	return memcpy(tool_allocate(length + 1), text, length);
+	return memcpy(pool_allocate(length + 1), text, length);
 }
 
 bool
-tool_starts_with(const char *text, const char *prefix)
+has_prefix(const char *text, const char *prefix)
 {
 	return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 bool
-tool_ends_with(const char *text, const char *suffix)
+has_suffix(const char *text, const char *suffix)
 {
 	size_t length = strlen(text);
 	size_t tail = strlen(suffix);
@@ -64,7 +64,7 @@ tool_ends_with(const char *text, const char *suffix)
 }
 
 const char *
-tool_quote(const char *text)
+str_quote(const char *text)
 {
 	struct strbuf quoted = {0};
 	bool plain = *text != '\0';
@@ -85,7 +85,7 @@ tool_quote(const char *text)
 void
 strlist_add(struct strlist *list, const char *item)
 {
-	list->items = tool_grow(list->items, list->count, sizeof *list->items);
+	list->items = pool_grow(list->items, list->count, sizeof *list->items);
 	list->items[list->count++] = item;
 }
 
@@ -174,7 +174,7 @@ strbuf_add(struct strbuf *buffer, const void *bytes, size_t size)
 {
 	if (!buffer->data || size >= buffer->capacity - buffer->size) {
 		size_t capacity = 2 * buffer->size + size + 32;
-		char *larger = tool_allocate(capacity);
+		char *larger = pool_allocate(capacity);
 
 		if (buffer->data)
 			memcpy(larger, buffer->data, buffer->size);

@@ -6,6 +6,7 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/common.h"
 
@@ -20,17 +21,39 @@ toolkit_directory(void)
 	if (*found)
 		return found;
 	if (realpath("/proc/self/exe", self)) {
-		for (size_t i = 0; i < TOOL_COUNT(places); i++) {
-			const char *place = tool_format("%s/%s",
+		for (size_t i = 0; i < COUNT_OF(places); i++) {
+			const char *place = str_format("%s/%s",
 			    path_directory(self), places[i]);
 
-			if (file_is_directory(tool_format("%s/lib64", place)) &&
+			if (file_is_directory(str_format("%s/lib64", place)) &&
 			    realpath(place, found))
 				return found;
 		}
 	}
 	if (realpath(TOOLKIT_DIRECTORY, found))
 		return found;
-	tool_error("%s is missing; run make install again", TOOLKIT_DIRECTORY);
+	print_error("%s is missing; run make install again", TOOLKIT_DIRECTORY);
 	exit(EXIT_FAILURE);
+}
+
+bool
+toolkit_is_foreign(const char *directory)
+{
+	const char *path = path_absolute(directory);
+	const char *base = path_base(path);
+
+	if (strcmp(base, "stubs") == 0)
+		return toolkit_is_foreign(path_directory(path));
+	if (strcmp(base, "include") != 0 && strcmp(base, "lib64") != 0 &&
+	    strcmp(base, "lib") != 0)
+		return false;
+
+	/* By name where we can, so as not even to look inside. */
+	const char *root = path_directory(path);
+	if (strcmp(root, "/usr/local/cuda") == 0 ||
+	    (has_prefix(root, "/usr/local/cuda-") &&
+		strcmp(path_directory(root), "/usr/local") == 0))
+		return true;
+	return strstr(root, "cuda") &&
+	    file_is_regular(str_format("%s/include/crt/host_config.h", root));
 }

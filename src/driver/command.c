@@ -17,7 +17,7 @@ command_start(const struct settings *settings, const struct strlist *command,
 
 		for (size_t i = 0; i < command->count; i++)
 			strbuf_add_text(&line,
-			    tool_format(" %s", tool_quote(command->items[i])));
+			    str_format(" %s", str_quote(command->items[i])));
 		fprintf(stderr, "#$%s\n", line.data);
 	}
 	return settings->dry_run ? 0 : process_start(command, NULL, errors);
@@ -29,7 +29,7 @@ command_finish(pid_t child, const struct strlist *command)
 	int status = child ? process_wait(child) : 0;
 
 	if (status > 128 && status < 128 + NSIG)
-		return tool_error("%s: %s", command->items[0],
+		return print_error("%s: %s", command->items[0],
 		    strsignal(status - 128));
 	return status == 0;
 }

@@ -10,7 +10,7 @@
 
 #include "cache/sha256.h"
 #include "driver/bitcode/bitcode.h"
-#include "driver/dialect/diagnostics.h"
+#include "driver/dialect/dialect.h"
 #include "driver/driver.h"
 
 /* One repair can uncover the need for another. */
@@ -47,14 +47,14 @@ static bool
 read_result(const char *path, struct strbuf *contents)
 {
 	return file_read(path, contents) ||
-	    tool_error("cannot read %s: %s", path, strerror(errno));
+	    print_error("cannot read %s: %s", path, strerror(errno));
 }
 
 /* Tells apart the static names of the objects in one device link. */
 static const char *
 make_id(const struct settings *settings, const char *source)
 {
-	char *digest = tool_allocate(SHA256_TEXT_SIZE);
+	char *digest = pool_allocate(SHA256_TEXT_SIZE);
 	struct sha256 hash;
 
 	sha256_start(&hash);
@@ -105,7 +105,7 @@ start_pass(struct job *job, enum pass pass, const struct strlist *overlay)
 	const struct settings *settings = job->settings;
 	struct pass_run *run = &job->passes[pass];
 	struct strlist *command = &run->command;
-	const char *cuid = tool_format("-cuid=%s", job->id);
+	const char *cuid = str_format("-cuid=%s", job->id);
 
 	*command = pass_command(job, pass, overlay);
 	run->output = process_temporary(pass == PASS_HOST ? "host" : "device");
@@ -310,7 +310,7 @@ compile_plain(struct job *job, enum input_kind kind, const char *output)
 	struct strlist overlay = {0};
 
 	if (settings->goal == GOAL_IMAGE)
-		return tool_error("%s has no device code", job->source);
+		return print_error("%s has no device code", job->source);
 	if (!sources_overlay(&job->sources, &overlay))
 		return false;
 

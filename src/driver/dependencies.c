@@ -31,15 +31,15 @@ make_rule(const char *target, const struct strlist *files, bool phony)
 	struct strbuf rule = {0};
 
 	/* FindCUDA looks for this space before the colon. */
-	strbuf_add_text(&rule, tool_format("%s :", target));
+	strbuf_add_text(&rule, str_format("%s :", target));
 	for (size_t i = 0; i < files->count; i++)
 		strbuf_add_text(&rule,
-		    tool_format("%s%s", i ? " \\\n    " : " ",
+		    str_format("%s%s", i ? " \\\n    " : " ",
 			depfile_escape(files->items[i])));
 	strbuf_add_text(&rule, "\n");
 	for (size_t i = 1; phony && i < files->count; i++)
 		strbuf_add_text(&rule,
-		    tool_format("\n%s:\n", depfile_escape(files->items[i])));
+		    str_format("\n%s:\n", depfile_escape(files->items[i])));
 	return rule;
 }
 
@@ -64,7 +64,7 @@ dependencies_write(const struct settings *settings, const char *source,
 	static struct strbuf rules; /* of every source, if they share a file */
 	const struct dependency_settings *wish = &settings->dependencies;
 	const char *stem = path_without_suffix(path_base(source));
-	const char *target = tool_format("%s.o", stem);
+	const char *target = str_format("%s.o", stem);
 	const char *path = wish->output;
 
 	if (!wish->wanted || settings->dry_run)
@@ -74,13 +74,13 @@ dependencies_write(const struct settings *settings, const char *source,
 
 	if (settings->output_directory)
 		target =
-		    tool_format("%s/%s", settings->output_directory, target);
+		    str_format("%s/%s", settings->output_directory, target);
 	if (settings->goal != GOAL_DEPENDENCIES && settings->output)
 		target = settings->output;
 	if (!path && settings->goal == GOAL_DEPENDENCIES)
 		path = output;
 	else if (!path)
-		path = tool_format("%s.d", path_without_suffix(target));
+		path = str_format("%s.d", path_without_suffix(target));
 
 	struct strbuf rule =
 	    make_rule(wish->target ? wish->target : depfile_escape(target),

@@ -80,10 +80,10 @@ translate(const struct settings *settings, const struct units *units,
 
 	if (settings->keep) {
 		if (!file_make_directories(settings->keep_directory, 0777))
-			return tool_error("cannot make the directory %s",
+			return print_error("cannot make the directory %s",
 			    settings->keep_directory);
 		options.keep_stem =
-		    tool_format("%s/%s", settings->keep_directory,
+		    str_format("%s/%s", settings->keep_directory,
 			path_without_suffix(path_base(name)));
 	}
 
@@ -95,7 +95,7 @@ translate(const struct settings *settings, const struct units *units,
 	enum image_status status = image_write(image, &bytes, &size);
 	image_free(image);
 	if (status != IMAGE_OK)
-		return tool_error("%s: %s", name, image_status_text(status));
+		return print_error("%s: %s", name, image_status_text(status));
 	*result = (struct strbuf){0};
 	strbuf_add(result, bytes, size);
 	free(bytes);
@@ -140,22 +140,22 @@ unwrap(const struct object *object, struct units *units)
 
 		if (!p || left < sizeof wrapper ||
 		    memcmp(p, WRAPPER_MAGIC, sizeof wrapper.magic) != 0)
-			return tool_error("%s was not compiled by heddlecc",
+			return print_error("%s was not compiled by heddlecc",
 			    object->name);
 		memcpy(&wrapper, p, sizeof wrapper);
 		p += sizeof wrapper;
 		left -= sizeof wrapper;
 		if (wrapper.version > WRAPPER_VERSION)
-			return tool_error("%s needs a later Heddle",
+			return print_error("%s needs a later Heddle",
 			    object->name);
 
 		size_t padded =
 		    wrapper.size + -wrapper.size % WRAPPER_ALIGNMENT;
 		if (wrapper.size > left || padded > left)
-			return tool_error("%s is damaged", object->name);
-		units->inputs = tool_grow(units->inputs, units->count,
+			return print_error("%s is damaged", object->name);
+		units->inputs = pool_grow(units->inputs, units->count,
 		    sizeof *units->inputs);
-		units->own_flags = tool_grow(units->own_flags, units->count,
+		units->own_flags = pool_grow(units->own_flags, units->count,
 		    sizeof *units->own_flags);
 		units->own_flags[units->count] = wrapper.flags;
 		units->inputs[units->count++] =
@@ -177,7 +177,7 @@ keep_own_arithmetic(struct compiler_input *input, bool fast_math)
 	if (!bitcode_rewrite(path, bitcode_keep_inline_functions) ||
 	    (fast_math && !bitcode_rewrite(path, bitcode_mark_fast_math)) ||
 	    !file_read(path, &bitcode))
-		return tool_error("cannot link the device code of %s",
+		return print_error("cannot link the device code of %s",
 		    input->name);
 	input->bitcode = bitcode.data;
 	input->size = bitcode.size;
@@ -221,7 +221,7 @@ select_objects(const struct objects *objects, struct strlist *functions)
 			continue;
 		strlist_extend(&served, &called);
 		strlist_extend(functions, &called);
-		selected.items = tool_grow(selected.items, selected.count,
+		selected.items = pool_grow(selected.items, selected.count,
 		    sizeof *selected.items);
 		selected.items[selected.count++] = objects->items[i];
 	}
@@ -253,9 +253,9 @@ write_link_object(const struct settings *settings,
 		    functions->items[i] + strlen(OBJECT_REGISTER_PREFIX);
 
 		if (id[strspn(id, "0123456789abcdef")])
-			return tool_error("an object has a damaged symbol");
+			return print_error("an object has a damaged symbol");
 		strbuf_add_text(&text,
-		    tool_format("void %s(void (*f)(void **)) { enter(f); }\n",
+		    str_format("void %s(void (*f)(void **)) { enter(f); }\n",
 			functions->items[i]));
 	}
 	STRLIST_ADD(&command, HEDDLE_CLANG, "-fPIC", "-fno-temp-file", "-c",
@@ -290,6 +290,6 @@ device_link(const struct settings *settings, const struct objects *objects,
 	if (settings->goal != GOAL_IMAGE)
 		return write_link_object(settings, &functions, &image, output);
 	if (!units.count)
-		return tool_error("no input was compiled with -dc");
+		return print_error("no input was compiled with -dc");
 	return file_write(output, image.data, image.size);
 }

@@ -62,9 +62,9 @@ includes_add_search(struct includes *includes, const struct search *search)
 		else if (listing)
 			strlist_add(&includes->directories, line + 1);
 		else if (*line != ' ' && quote && quote[1] &&
-		    tool_ends_with(line, "\""))
+		    has_suffix(line, "\""))
 			strlist_add(&includes->directories,
-			    tool_copy(quote + 1, strlen(quote) - 2));
+			    str_copy(quote + 1, strlen(quote) - 2));
 	}
 	return false;
 }
@@ -81,7 +81,7 @@ name_at(const struct source *s, size_t i)
 {
 	const char *text = s->text.data + s->tokens[i].offset;
 
-	return tool_copy(text + 1,
+	return str_copy(text + 1,
 	    strcspn(text + 1, *text == '<' ? ">\n" : "\"\n"));
 }
 
@@ -160,7 +160,7 @@ read_requests(const char *path, struct includes *includes,
 			strlist_add(&requests->near, name);
 		if (!near ||
 		    !file_is_regular(
-			tool_format("%s/%s", path_directory(path), name)))
+			str_format("%s/%s", path_directory(path), name)))
 			strlist_add(&includes->names, name);
 	}
 	return true;
@@ -178,10 +178,10 @@ add_possible_names(struct includes *includes, const char *file)
 			directory = path_absolute(directory);
 			path = path_absolute(file);
 		}
-		if (!tool_starts_with(path, directory))
+		if (!has_prefix(path, directory))
 			continue;
 		path += strlen(directory);
-		if (*path == '/' || tool_ends_with(directory, "/"))
+		if (*path == '/' || has_suffix(directory, "/"))
 			strlist_add(&includes->names, path + strspn(path, "/"));
 	}
 }

@@ -39,7 +39,7 @@ static struct image *
 translate(const struct image *plain, enum compiler_probes probes)
 {
 	struct compiler_input *inputs =
-	    tool_allocate((plain->unit_count + 1) * sizeof *inputs);
+	    pool_allocate((plain->unit_count + 1) * sizeof *inputs);
 	struct compiler_options options = {
 	    .fast_math = plain->unit_flags & IMAGE_UNIT_FAST_MATH,
 	    .fuse = plain->unit_flags & IMAGE_UNIT_FUSE,
@@ -71,7 +71,7 @@ instrument(const struct strbuf *input, enum compiler_probes probes,
 	if (image)
 		status = image_write(image, &bytes, size);
 	if (status != IMAGE_OK)
-		tool_error("%s", image_status_text(status));
+		print_error("%s", image_status_text(status));
 	image_free(plain);
 	image_free(image);
 	return bytes;
@@ -88,10 +88,10 @@ instrument_image(char **arguments)
 
 	strlist_add_array(&given, (const char *const *)arguments);
 	if (given.count != 4 || strcmp(arguments[0], PROBE_VERSION) != 0)
-		return tool_error("the program is from another version of "
-				  "Heddle; build it again");
+		return print_error("the program is from another version of "
+				   "Heddle; build it again");
 	if (!file_read(arguments[2], &input))
-		return tool_error("%s: %s", arguments[2], strerror(errno));
+		return print_error("%s: %s", arguments[2], strerror(errno));
 	sha256_start(&hash);
 	sha256_add_text(&hash, file_version("/proc/self/exe"));
 	sha256_add_text(&hash, arguments[1]);

@@ -14,7 +14,7 @@
 static const char *
 library_directory(void)
 {
-	return tool_format("%s/lib64", toolkit_directory());
+	return str_format("%s/lib64", toolkit_directory());
 }
 
 void
@@ -27,7 +27,7 @@ link_print_configuration(void)
 	fprintf(stderr, "#$ INCLUDES=\"-I%s/include\"\n", top);
 	/* CMake knows the link command by this text. */
 	fprintf(stderr, "#$ LIBRARIES=%s\n",
-	    tool_quote(tool_format("-L%s", library_directory())));
+	    str_quote(str_format("-L%s", library_directory())));
 }
 
 static void
@@ -37,13 +37,12 @@ read_library(const struct settings *settings, const char *name,
 	for (size_t i = 0; i < settings->library_paths.count; i++) {
 		const char *directory = settings->library_paths.items[i];
 		const char *path = *name == ':'
-		    ? tool_format("%s/%s", directory, name + 1)
-		    : tool_format("%s/lib%s.a", directory, name);
+		    ? str_format("%s/%s", directory, name + 1)
+		    : str_format("%s/lib%s.a", directory, name);
 
-		if (toolchain_is_foreign(directory))
+		if (toolkit_is_foreign(directory))
 			continue;
-		if (file_is_regular(
-			tool_format("%s/lib%s.so", directory, name)))
+		if (file_is_regular(str_format("%s/lib%s.so", directory, name)))
 			return;
 		if (file_is_regular(path)) {
 			objects_read(objects, path);
@@ -91,8 +90,8 @@ add_libraries(const struct settings *settings, struct strlist *command)
 
 		/* One copy of the runtime: -cudart says which. */
 		if (settings->runtime == RUNTIME_NONE ||
-		    !tool_starts_with(name, "cudart"))
-			strlist_add(command, tool_format("-l%s", name));
+		    !has_prefix(name, "cudart"))
+			strlist_add(command, str_format("-l%s", name));
 	}
 	if (settings->runtime == RUNTIME_STATIC)
 		strlist_add(command, "-lcudart_static");
@@ -112,11 +111,11 @@ link_program(const struct settings *settings, const char *output)
 	if (settings->shared)
 		strlist_add(&command, "-shared");
 	STRLIST_ADD(&command, "-o", output,
-	    tool_format("-L%s", library_directory()));
+	    str_format("-L%s", library_directory()));
 	for (size_t i = 0; i < settings->library_paths.count; i++)
-		if (!toolchain_is_foreign(settings->library_paths.items[i]))
+		if (!toolkit_is_foreign(settings->library_paths.items[i]))
 			strlist_add(&command,
-			    tool_format("-L%s",
+			    str_format("-L%s",
 				settings->library_paths.items[i]));
 
 	/* As under nvcc, the order of objects and libraries is free. */

@@ -35,7 +35,7 @@ print_information(enum goal goal)
 		    "Cuda compilation tools, release " NVCC_MAJOR "." NVCC_MINOR
 		    ", V" NVCC_MAJOR "." NVCC_MINOR "." NVCC_BUILD);
 	} else {
-		for (size_t i = 0; i < TOOL_COUNT(architectures); i++)
+		for (size_t i = 0; i < COUNT_OF(architectures); i++)
 			printf("%s_%u\n",
 			    goal == GOAL_LIST_CODE ? "sm" : "compute",
 			    architectures[i]);
@@ -54,30 +54,30 @@ check_inputs(const struct settings *settings)
 		if (input->kind == INPUT_LINKER_OPTION)
 			continue;
 		if (!settings->dry_run && access(input->name, R_OK) != 0)
-			return tool_error("%s: %s", input->name,
+			return print_error("%s: %s", input->name,
 			    strerror(errno));
 		if (input->kind == INPUT_UNKNOWN)
-			return tool_error("%s: unknown kind of file; name its "
-					  "language with -x",
+			return print_error("%s: unknown kind of file; name its "
+					   "language with -x",
 			    input->name);
 		if (is_source(input) &&
 		    file_size(input->name) > MAX_SOURCE_SIZE)
-			return tool_error("%s is too large: the limit for a "
-					  "source file is %ld bytes",
+			return print_error("%s is too large: the limit for a "
+					   "source file is %ld bytes",
 			    input->name, MAX_SOURCE_SIZE);
 		if (settings->output &&
 		    file_is_same(settings->output, input->name) &&
 		    file_is_regular(input->name))
-			return tool_error("-o would overwrite the input %s",
+			return print_error("-o would overwrite the input %s",
 			    input->name);
 		files++;
 		sources += is_source(input);
 	}
 	if (!files && !settings->libraries.count)
-		return tool_error("no input files; see %s --help", tool_name);
+		return print_error("no input files; see %s --help", own_name);
 	if (settings->output && sources > 1 && settings->goal >= GOAL_OBJECT &&
 	    settings->goal != GOAL_DEPENDENCIES)
-		return tool_error(
+		return print_error(
 		    "-o names one file, but there are %zu sources", sources);
 	return true;
 }
@@ -89,7 +89,7 @@ output_name(const struct settings *settings, const char *usual)
 		return settings->output;
 	if (!usual || !settings->output_directory)
 		return usual;
-	return tool_format("%s/%s", settings->output_directory, usual);
+	return str_format("%s/%s", settings->output_directory, usual);
 }
 
 /* A later make must not take an old or partial file for the result. */
@@ -106,7 +106,7 @@ compile_sources(struct settings *settings)
 	for (size_t i = 0; i < settings->input_count; i++) {
 		struct input *input = &settings->inputs[i];
 		const char *stem = path_without_suffix(path_base(input->name));
-		const char *output = tool_format("%s%s", stem,
+		const char *output = str_format("%s%s", stem,
 		    settings->goal == GOAL_IMAGE ? settings->image_suffix
 						 : ".o");
 
@@ -135,7 +135,7 @@ run_program(const struct settings *settings, const char *program)
 	strlist_extend(&command, &settings->run_arguments);
 	process_clean_up();
 	execv(command.items[0], (char *const *)command.items);
-	return tool_error("cannot run %s: %s", program, strerror(errno));
+	return print_error("cannot run %s: %s", program, strerror(errno));
 }
 
 static bool
@@ -156,7 +156,7 @@ build(struct settings *settings)
 	} else if (settings->goal == GOAL_IMAGE && !has_sources) {
 		finish = link_device;
 		output = output_name(settings,
-		    tool_format("a_dlink%s", settings->image_suffix));
+		    str_format("a_dlink%s", settings->image_suffix));
 	} else if (settings->goal != GOAL_PROGRAM) {
 		return compile_sources(settings);
 	}
@@ -200,7 +200,7 @@ drive(char **argv)
 		const char *paths[PASS_COUNT];
 
 		return settings.dry_run || precompiled_find(&settings, paths) ||
-		    tool_error("cannot precompile the headers");
+		    print_error("cannot precompile the headers");
 	}
 	return check_inputs(&settings) && build(&settings);
 }
@@ -208,12 +208,12 @@ drive(char **argv)
 int
 main(int argc, char **argv)
 {
-	tool_name = "heddlecc";
-	atexit(tool_release);
+	own_name = "heddlecc";
+	atexit(pool_release);
 	if (argc < 1 || !drive(argv + 1))
 		return EXIT_FAILURE;
 	if (fflush(stdout) != 0) {
-		tool_error("cannot write the output: %s", strerror(errno));
+		print_error("cannot write the output: %s", strerror(errno));
 		return EXIT_FAILURE;
 	}
 	return EXIT_SUCCESS;

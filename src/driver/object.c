@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "driver/object.h"
+#include "driver/driver.h"
 
 #define EMBED_ALIGNMENT 16
 #define WRAPPER_SECTION ".nvFatBinSegment"
@@ -112,7 +112,7 @@ object_symbols(const struct object *object, const char *prefix, bool defined,
 		    string_at(object, table->sh_link, symbols[i].st_name);
 
 		if ((symbols[i].st_shndx != SHN_UNDEF) == defined &&
-		    tool_starts_with(name, prefix))
+		    has_prefix(name, prefix))
 			strlist_add(names, name);
 	}
 }
@@ -192,7 +192,7 @@ embed_image(struct object *object, Elf64_Shdr *section,
 
 	if (pointer)
 		pointer->r_addend += (Elf64_Sxword)skipped;
-	strbuf_add(&contents, tool_allocate(skipped), skipped);
+	strbuf_add(&contents, pool_allocate(skipped), skipped);
 	strbuf_add(&contents, image->data, image->size);
 	replace_section(object, section, &contents);
 }
@@ -246,7 +246,7 @@ object_pin_openmp(struct object *object)
 		    string_at(object, table->sh_link, symbols[i].st_name);
 
 		if (symbols[i].st_shndx != SHN_UNDEF ||
-		    !tool_starts_with(name, "omp_"))
+		    !has_prefix(name, "omp_"))
 			continue;
 		symbols[i].st_name = (Elf64_Word)names.size;
 		strbuf_add_text(&names, name);
@@ -261,7 +261,7 @@ add_object(struct objects *objects, struct object object)
 	if (!file_header(&object))
 		return;
 	objects->items =
-	    tool_grow(objects->items, objects->count, sizeof object);
+	    pool_grow(objects->items, objects->count, sizeof object);
 	objects->items[objects->count++] = object;
 }
 
@@ -269,14 +269,14 @@ add_object(struct objects *objects, struct object object)
 static const char *
 member_name(const struct ar_hdr *header, const char *long_names)
 {
-	const char *name = tool_copy(header->ar_name, sizeof header->ar_name);
+	const char *name = str_copy(header->ar_name, sizeof header->ar_name);
 	size_t offset = strtoul(name + 1, NULL, 10);
 
 	if (*name == '/' && offset < strlen(long_names))
 		name = long_names + offset;
 
 	const char *end = strstr(name, "/\n");
-	return tool_copy(name, end ? (size_t)(end - name) : strcspn(name, "/"));
+	return str_copy(name, end ? (size_t)(end - name) : strcspn(name, "/"));
 }
 
 static void
@@ -288,20 +288,20 @@ read_archive(struct objects *objects, const struct object *archive, bool thin)
 	for (size_t at = SARMAG;
 	    (header = range(archive, at, sizeof *header, 1));) {
 		size_t size =
-		    strtoul(tool_copy(header->ar_size, sizeof header->ar_size),
+		    strtoul(str_copy(header->ar_size, sizeof header->ar_size),
 			NULL, 10);
 		const char *data = range(archive, at + sizeof *header, size, 1);
 		bool index = header->ar_name[0] == '/' &&
 		    !strchr("0123456789", header->ar_name[1]);
 		const char *name = member_name(header, long_names);
 		struct object member = {
-		    .name = tool_format("%s(%s)", archive->name, name)};
+		    .name = str_format("%s(%s)", archive->name, name)};
 
 		at += sizeof *header;
 		if (thin && !index) {
 			file_read(*name == '/'
 				? name
-				: tool_format("%s/%s",
+				: str_format("%s/%s",
 				      path_directory(archive->name), name),
 			    &member.bytes);
 		} else if (data) {
@@ -323,9 +323,9 @@ objects_read(struct objects *objects, const char *path)
 
 	if (!file_read(path, &file.bytes))
 		return; /* the linker will say why */
-	if (tool_starts_with(file.bytes.data, ARMAG))
+	if (has_prefix(file.bytes.data, ARMAG))
 		read_archive(objects, &file, false);
-	else if (tool_starts_with(file.bytes.data, THIN_MAGIC))
+	else if (has_prefix(file.bytes.data, THIN_MAGIC))
 		read_archive(objects, &file, true);
 	else
 		add_object(objects, file);

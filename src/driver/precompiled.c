@@ -36,8 +36,8 @@ struct header {
 static bool
 is_visible_macro(const char *name)
 {
-	return *name == '_' || tool_starts_with(name, "NDEBUG") ||
-	    tool_starts_with(name, "CUDA") || tool_starts_with(name, "HEDDLE");
+	return *name == '_' || has_prefix(name, "NDEBUG") ||
+	    has_prefix(name, "CUDA") || has_prefix(name, "HEDDLE");
 }
 
 static bool
@@ -78,7 +78,7 @@ name_of(const struct strlist *command)
 	sha256_start(&hash);
 	sha256_add_text(&hash, file_version(HEDDLE_CLANG));
 	sha256_add_text(&hash, LIST_FORMAT);
-	for (size_t i = 0; i < TOOL_COUNT(variables); i++) {
+	for (size_t i = 0; i < COUNT_OF(variables); i++) {
 		const char *value = getenv(variables[i]);
 
 		sha256_add_text(&hash, value ? value : "");
@@ -86,7 +86,7 @@ name_of(const struct strlist *command)
 	for (size_t i = 0; i < command->count; i++)
 		sha256_add_text(&hash, command->items[i]);
 	sha256_finish(&hash, digest);
-	return tool_format("%s.pch", digest);
+	return str_format("%s.pch", digest);
 }
 
 static void
@@ -115,7 +115,7 @@ static bool
 is_current(struct header *header)
 {
 	struct strbuf list;
-	size_t at = file_read(tool_format("%s.list", header->path), &list)
+	size_t at = file_read(str_format("%s.list", header->path), &list)
 	    ? manifest_check(&list)
 	    : 0;
 
@@ -131,7 +131,7 @@ shadows(const char *directory, const struct includes *includes)
 		if (file_is_same(directory, includes->directories.items[i]))
 			return false;
 	for (size_t i = 0; i < includes->names.count; i++)
-		if (file_is_regular(tool_format("%s/%s", directory,
+		if (file_is_regular(str_format("%s/%s", directory,
 			includes->names.items[i])))
 			return true;
 	return false;
@@ -152,10 +152,10 @@ static const char *
 writable_directory(const struct settings *settings)
 {
 	if (settings->goal == GOAL_PRECOMPILE)
-		return tool_format("%s/precompiled", toolkit_directory());
+		return str_format("%s/precompiled", toolkit_directory());
 
 	char *directory = cache_directory("headers");
-	const char *copy = directory ? tool_format("%s", directory) : NULL;
+	const char *copy = directory ? str_format("%s", directory) : NULL;
 	free(directory);
 	return copy;
 }
@@ -174,12 +174,12 @@ find_or_start(const struct settings *settings, enum pass pass,
 
 	const char *name = name_of(&header->command);
 	header->path =
-	    tool_format("%s/precompiled/%s", toolkit_directory(), name);
+	    str_format("%s/precompiled/%s", toolkit_directory(), name);
 	if (is_current(header))
 		return;
 
 	const char *directory = writable_directory(settings);
-	header->path = directory ? tool_format("%s/%s", directory, name) : NULL;
+	header->path = directory ? str_format("%s/%s", directory, name) : NULL;
 	if (!header->path || is_current(header))
 		return;
 	if (!cache_has_room(directory, ROOM_NEEDED)) {
@@ -222,7 +222,7 @@ finish(struct header *header, const struct timespec *start)
 	write_strings(&manifest, &header->includes.names);
 
 	/* A list that is cut short matches nothing. */
-	FILE *list = fopen(tool_format("%s.list", header->path), "wb");
+	FILE *list = fopen(str_format("%s.list", header->path), "wb");
 	if (!list)
 		return false;
 	fwrite(manifest.data, 1, manifest.size, list);
@@ -234,7 +234,7 @@ count_files(const char *path)
 {
 	cache_count(path_directory(path), path_base(path));
 	cache_count(path_directory(path),
-	    tool_format("%s.list", path_base(path)));
+	    str_format("%s.list", path_base(path)));
 }
 
 bool

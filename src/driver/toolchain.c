@@ -35,43 +35,21 @@ static const char *const shared_prefixes[] = {"-D", "-U", "-i", "-W", "-w",
     "-fno-exceptions", "-fexceptions", "-fno-rtti", "-ftemplate-",
     "-fconstexpr-", "-fdiagnostics-", "--sysroot", "--gcc-"};
 
-bool
-toolchain_is_foreign(const char *directory)
-{
-	const char *path = path_absolute(directory);
-	const char *base = path_base(path);
-
-	if (strcmp(base, "stubs") == 0)
-		return toolchain_is_foreign(path_directory(path));
-	if (strcmp(base, "include") != 0 && strcmp(base, "lib64") != 0 &&
-	    strcmp(base, "lib") != 0)
-		return false;
-
-	/* By name where we can, so as not even to look inside. */
-	const char *root = path_directory(path);
-	if (strcmp(root, "/usr/local/cuda") == 0 ||
-	    (tool_starts_with(root, "/usr/local/cuda-") &&
-		strcmp(path_directory(root), "/usr/local") == 0))
-		return true;
-	return strstr(root, "cuda") &&
-	    file_is_regular(tool_format("%s/include/crt/host_config.h", root));
-}
-
 void
 toolchain_clean_environment(void)
 {
 	static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH",
 	    "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"};
 
-	for (size_t i = 0; i < TOOL_COUNT(variables); i++) {
+	for (size_t i = 0; i < COUNT_OF(variables); i++) {
 		const char *value = getenv(variables[i]);
-		char *rest = value ? tool_format("%s", value) : NULL;
+		char *rest = value ? str_format("%s", value) : NULL;
 		struct strbuf kept = {0};
 
 		for (const char *entry; (entry = strsep(&rest, ":"));)
-			if (!toolchain_is_foreign(entry))
+			if (!toolkit_is_foreign(entry))
 				strbuf_add_text(&kept,
-				    tool_format(":%s", entry));
+				    str_format(":%s", entry));
 		if (kept.data)
 			setenv(variables[i], kept.data + 1, 1);
 		else
@@ -85,7 +63,7 @@ toolchain_host(const struct settings *settings, struct strlist *command)
 	const char *chosen = settings->host_compiler;
 
 	if (chosen && file_is_directory(chosen))
-		strlist_add(command, tool_format("%s/g++", chosen));
+		strlist_add(command, str_format("%s/g++", chosen));
 	else if (chosen && *chosen)
 		strlist_add(command, chosen);
 	else if (process_exists("g++"))
@@ -102,7 +80,7 @@ add_wrapper_options(const struct settings *settings, struct strlist *command)
 	struct strlist words = {0};
 
 	if (!settings->host_compiler ||
-	    !tool_starts_with(path_base(settings->host_compiler), "mpi"))
+	    !has_prefix(path_base(settings->host_compiler), "mpi"))
 		return;
 	if (!shown.data) {
 		const char *output = process_temporary("wrapper");
@@ -114,9 +92,9 @@ add_wrapper_options(const struct settings *settings, struct strlist *command)
 	}
 	strlist_add_words(&words, shown.data);
 	for (size_t i = 0; i < words.count; i++) {
-		if (tool_starts_with(words.items[i], "-I"))
+		if (has_prefix(words.items[i], "-I"))
 			STRLIST_ADD(command, "-isystem", words.items[i] + 2);
-		else if (tool_starts_with(words.items[i], "-D"))
+		else if (has_prefix(words.items[i], "-D"))
 			strlist_add(command, words.items[i]);
 	}
 }
@@ -128,7 +106,7 @@ add_preprocessor(const struct settings *settings, struct strlist *command)
 	    ("-D__CUDACC_VER_MAJOR__=" NVCC_MAJOR),
 	    ("-D__CUDACC_VER_MINOR__=" NVCC_MINOR),
 	    ("-D__CUDACC_VER_BUILD__=" NVCC_BUILD), "-isystem",
-	    tool_format("%s/include", toolkit_directory()));
+	    str_format("%s/include", toolkit_directory()));
 	strlist_extend(command, &settings->preprocessor);
 	for (size_t i = 0; i < settings->pre_includes.count; i++)
 		STRLIST_ADD(command, "-include",
@@ -154,7 +132,7 @@ toolchain_plain(const struct settings *settings, enum input_kind kind,
 		strlist_add(&command, HOST_LINES);
 	if (kind == INPUT_CXX && settings->standard)
 		strlist_add(&command,
-		    tool_format("-std=%s", settings->standard));
+		    str_format("-std=%s", settings->standard));
 	add_preprocessor(settings, &command);
 	strlist_extend(&command, &settings->host_options);
 	return command;
@@ -167,7 +145,7 @@ toolchain_host_options(const struct settings *settings, struct strlist *command)
 		const char *option = settings->host_options.items[i];
 
 		/* We patch the object, so it has to be machine code. */
-		if (tool_starts_with(option, "-flto"))
+		if (has_prefix(option, "-flto"))
 			continue;
 		/* gcc's own spelling of an option for the link. */
 		if (strcmp(option, "-export-dynamic") != 0)
@@ -183,9 +161,9 @@ add_device_options(const struct settings *settings, struct strlist *command)
 
 	STRLIST_ADD(command, "--cuda-device-only", "--cuda-feature=+ptx70",
 	    "-U__CUDA_ARCH__",
-	    tool_format("-D__CUDA_ARCH__=%u0", settings->architecture),
+	    str_format("-D__CUDA_ARCH__=%u0", settings->architecture),
 	    "-Xclang", "-default-function-attr", "-Xclang",
-	    tool_format(COMPILER_ARCHITECTURE_ATTRIBUTE "=%u",
+	    str_format(COMPILER_ARCHITECTURE_ATTRIBUTE "=%u",
 		settings->architecture),
 	    "-D__HEDDLE_IF_USED=inline", "-O2", "-Xclang",
 	    "-disable-llvm-passes", "-gline-tables-only",
@@ -202,8 +180,8 @@ add_device_options(const struct settings *settings, struct strlist *command)
 
 		/* A word with no dash is the value of the option before it. */
 		wanted &= *option != '-';
-		for (size_t j = 0; j < TOOL_COUNT(shared_prefixes); j++)
-			wanted |= tool_starts_with(option, shared_prefixes[j]);
+		for (size_t j = 0; j < COUNT_OF(shared_prefixes); j++)
+			wanted |= has_prefix(option, shared_prefixes[j]);
 		if (wanted)
 			strlist_add(command, option);
 	}
@@ -217,9 +195,9 @@ cuda_standard(const struct settings *settings)
 	if (!standard)
 		return "-std=gnu++17";
 	/* Our headers need C++11, which takes nearly all of C++03. */
-	if (tool_ends_with(standard, "03") || tool_ends_with(standard, "98"))
+	if (has_suffix(standard, "03") || has_suffix(standard, "98"))
 		return "-std=gnu++11";
-	return tool_format("-std=%s", standard);
+	return str_format("-std=%s", standard);
 }
 
 struct strlist
@@ -234,9 +212,9 @@ toolchain_cuda(const struct settings *settings, enum pass pass)
 	    "-target-sdk-version=12.0", "-Xclang",
 	    "-fcuda-allow-variadic-functions", "-ferror-limit=100",
 	    cuda_standard(settings), "-D__CUDACC__", "-D__HEDDLE_NOTHING=",
-	    tool_format("-D__CUDA_ARCH_LIST__=%u0", settings->architecture),
+	    str_format("-D__CUDA_ARCH_LIST__=%u0", settings->architecture),
 	    "-include", "cuda_runtime.h", "-idirafter",
-	    tool_format("%s/openmp", toolkit_directory()));
+	    str_format("%s/openmp", toolkit_directory()));
 	strlist_add_array(&command, leniency);
 	/*
 	 * With C++20's modules, which nvcc lacks, clang 19 takes the host's and

@@ -73,7 +73,7 @@ main(void)
 	Suite *suite = suite_create("dialect");
 	TCase *tests = tcase_create("dialect");
 
-	tcase_add_loop_test(tests, text_is_rewritten, 0, TOOL_COUNT(pairs));
+	tcase_add_loop_test(tests, text_is_rewritten, 0, COUNT_OF(pairs));
 	tcase_add_test(tests, utf16_becomes_utf8);
 	suite_add_tcase(suite, tests);
 

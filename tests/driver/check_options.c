@@ -67,11 +67,11 @@ START_TEST(every_spelling_is_the_same_option)
 
 	if (!strcmp(row->short_name, "optf"))
 		return;
-	ck_assert(parse(bare
-		? tool_format("--%s -%s", row->long_name, row->short_name)
-		: tool_format("--%s=%s -%s %s", row->long_name, value,
-		      row->short_name, value),
-	    &options));
+	ck_assert(
+	    parse(bare ? str_format("--%s -%s", row->long_name, row->short_name)
+		       : str_format("--%s=%s -%s %s", row->long_name, value,
+			     row->short_name, value),
+		&options));
 	ck_assert_uint_eq(options.count, 2);
 	for (size_t i = 0; i < options.count; i++) {
 		ck_assert_int_eq(options.items[i].id,
@@ -89,7 +89,7 @@ START_TEST(lists_are_split)
 	ck_assert(parse(splits[_i].line, &options));
 	for (size_t i = 0; i < options.count; i++)
 		strbuf_add_text(&values,
-		    tool_format("%s|", options.items[i].value));
+		    str_format("%s|", options.items[i].value));
 	ck_assert_str_eq(values.data, splits[_i].values);
 }
 END_TEST
@@ -124,10 +124,9 @@ main(void)
 	TCase *tests = tcase_create("options");
 
 	tcase_add_loop_test(tests, every_spelling_is_the_same_option, 0,
-	    TOOL_COUNT(rows));
-	tcase_add_loop_test(tests, lists_are_split, 0, TOOL_COUNT(splits));
-	tcase_add_loop_test(tests, mistakes_are_refused, 0,
-	    TOOL_COUNT(mistakes));
+	    COUNT_OF(rows));
+	tcase_add_loop_test(tests, lists_are_split, 0, COUNT_OF(splits));
+	tcase_add_loop_test(tests, mistakes_are_refused, 0, COUNT_OF(mistakes));
 	tcase_add_test(tests, later_options_apply_to_earlier_words);
 	suite_add_tcase(suite, tests);
 

@@ -81,6 +81,6 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		fuzz_object(text);
 	else
 		depfile_parse(text.data, &files);
-	tool_release();
+	pool_release();
 	return 0;
 }

@@ -3,7 +3,7 @@
  */
 #include "config.h"
 
-#include "cli/report/findings.h"
+#include "cli/report/report.h"
 
 #include <string.h>
 
@@ -45,7 +45,7 @@ key_of(const struct finding *finding)
 					 : "";
 	bool swap = finding->other && strcmp(one, two) > 0;
 
-	return tool_format("%s %d %s %s %s %s %s", finding->kind,
+	return str_format("%s %d %s %s %s %s %s", finding->kind,
 	    finding->warning, finding->variant ? finding->variant->kernel : "",
 	    swap ? two : one, swap ? one : two,
 	    finding->site ? finding->site->object : "",
@@ -93,7 +93,7 @@ fold(struct journal *journal)
 		void **slot = map_slot(&known, key_of(&read));
 
 		if (!*slot) {
-			*slot = memcpy(tool_allocate(sizeof read), &read,
+			*slot = memcpy(pool_allocate(sizeof read), &read,
 			    sizeof read);
 			*APPEND(all.items, all.count) = *slot;
 		}

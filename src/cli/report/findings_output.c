@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/report/findings.h"
+#include "cli/report/report.h"
 
 #define JSON_VERSION 1
 /* Below this, an address comes from a null pointer. */
@@ -34,13 +34,13 @@ plain_name(const char *name)
 
 	if (*name == '.')
 		return "a string";
-	for (char *at = (char *)name; tool_starts_with(name, "_Z") && *at;) {
+	for (char *at = (char *)name; has_prefix(name, "_Z") && *at;) {
 		size_t length =
 		    isdigit((unsigned char)*at) ? strtoul(at, &at, 10) : 0;
 
 		if (length > strlen(at))
 			break;
-		last = length ? tool_copy(at, length) : last;
+		last = length ? str_copy(at, length) : last;
 		at += length ? length : 1;
 	}
 	return last;
@@ -86,24 +86,23 @@ describe_host(const struct finding *finding)
 	const char *call = field(finding, "call"), *access = access_of(finding);
 
 	if (is(finding, "leak"))
-		return tool_format("%" PRIu64
-				   " byte%s of %s memory never freed",
+		return str_format("%" PRIu64 " byte%s of %s memory never freed",
 		    finding->leaked, plural(finding->leaked),
 		    field(finding, "memory"));
 	if (is(finding, "api-error"))
-		return tool_format("%s returned %s: %s", call,
+		return str_format("%s returned %s: %s", call,
 		    field(finding, "error"), field(finding, "reason"));
 	if (!call || !access)
 		return "the host touches device memory; copy it with cudaMemcpy";
 	if (strcmp(access, "free") == 0)
-		return tool_format("%s of %s", call,
+		return str_format("%s of %s", call,
 		    is(finding, "use-after-free")
 			? "memory that has been freed already"
 			: "a pointer that is not one of its allocations");
 	if (is(finding, "uninitialized"))
-		return tool_format("%s copies memory that was never written",
+		return str_format("%s copies memory that was never written",
 		    call);
-	return tool_format("%s would %s %" PRIu64 " byte%s", call, access,
+	return str_format("%s would %s %" PRIu64 " byte%s", call, access,
 	    bytes_of(finding), plural(bytes_of(finding)));
 }
 
@@ -115,19 +114,19 @@ describe(const struct finding *finding)
 	if (is(finding, "divergent-barrier"))
 		return "threads of one block wait at different barriers";
 
-	const char *access = tool_format("%s of %" PRIu64 " byte%s",
+	const char *access = str_format("%s of %" PRIu64 " byte%s",
 	    access_of(finding), bytes_of(finding), plural(bytes_of(finding)));
 
 	if (is(finding, "race"))
-		return tool_format(finding->warning
+		return str_format(finding->warning
 			? "%s counts on a warp's lock step; use __syncwarp()"
 			: "%s with no barrier between it and another thread's access",
 		    access);
 	if (is(finding, "misaligned"))
-		return tool_format(
+		return str_format(
 		    "%s at an address that is not a multiple of that", access);
 	if (is(finding, "uninitialized"))
-		return tool_format("%s that nothing has written", access);
+		return str_format("%s that nothing has written", access);
 	return access;
 }
 
@@ -141,19 +140,19 @@ describe_address(const struct finding *finding)
 	uint64_t size = object_size(finding);
 
 	if (!memory)
-		return tool_format("at address %#" PRIx64 ", %s", address,
+		return str_format("at address %#" PRIx64 ", %s", address,
 		    address < NULL_REGION
 			? "through a null pointer"
 			: "in no allocation: a host pointer, or a wild one");
 
-	const char *where = tool_format("at offset %" PRId64 " of %s%s", offset,
+	const char *where = str_format("at offset %" PRId64 " of %s%s", offset,
 	    name ? name : "", name ? ", " : "");
 	if (size || name)
-		where = tool_format("%s%" PRIu64 " byte%s of ", where, size,
+		where = str_format("%s%" PRIu64 " byte%s of ", where, size,
 		    plural(size));
-	where = tool_format("%s%s memory", where, memory);
+	where = str_format("%s%s memory", where, memory);
 	if (field(finding, "made"))
-		where = tool_format("%s allocated at %s", where,
+		where = str_format("%s allocated at %s", where,
 		    place_text(finding->made));
 	return where;
 }
@@ -166,12 +165,12 @@ details_of(const struct finding *finding)
 
 	if (finding->site)
 		strlist_add(&lines,
-		    tool_format("in kernel %s, block (%s), thread (%s)",
+		    str_format("in kernel %s, block (%s), thread (%s)",
 			finding->variant->kernel, field(finding, "block"),
 			field(finding, "thread")));
 	if (finding->other)
 		strlist_add(&lines,
-		    tool_format("against thread (%s)'s %s at %s",
+		    str_format("against thread (%s)'s %s at %s",
 			field(finding, "other_thread"), finding->other->kind,
 			place_text(finding->other->place)));
 	if (!is(finding, "leak") &&
@@ -179,15 +178,15 @@ details_of(const struct finding *finding)
 		strlist_add(&lines, describe_address(finding));
 	if (field(finding, "freed"))
 		strlist_add(&lines,
-		    tool_format("freed at %s", place_text(finding->freed)));
+		    str_format("freed at %s", place_text(finding->freed)));
 	if (finding->site && finding->launch.file)
 		strlist_add(&lines,
-		    tool_format("launched at %s", place_text(finding->launch)));
+		    str_format("launched at %s", place_text(finding->launch)));
 	if (count > 1)
 		strlist_add(&lines,
-		    tool_format(is(finding, "leak")
-			    ? "in %" PRIu64 " allocations"
-			    : "%" PRIu64 " times in all",
+		    str_format(is(finding, "leak") ? "in %" PRIu64
+						     " allocations"
+						   : "%" PRIu64 " times in all",
 			count));
 	return lines;
 }

@@ -36,8 +36,8 @@ next_field(char **line)
 static struct variant *
 parse_variant(const struct record *record)
 {
-	struct variant *variant = tool_allocate(sizeof *variant);
-	char *rest = tool_format("%s", record_text(record, "sites"));
+	struct variant *variant = pool_allocate(sizeof *variant);
+	char *rest = str_format("%s", record_text(record, "sites"));
 
 	variant->kernel = record_text(record, "kernel");
 	variant->location = record_text(record, "location");
@@ -51,7 +51,7 @@ parse_variant(const struct record *record)
 		site->object_size = strtoull(next_field(&line), NULL, 10);
 		site->object = next_field(&line);
 		site->place.file = line;
-		if (line && tool_starts_with(line, "./"))
+		if (line && has_prefix(line, "./"))
 			site->place.file += strlen("./");
 	}
 	return variant;

@@ -35,7 +35,7 @@ is_users(const char *function, const char *file)
 	    "/include/c++/", "include/heddle/", "/include/thrust/",
 	    "/include/cub/"};
 
-	for (size_t i = 0; i < TOOL_COUNT(others); i++)
+	for (size_t i = 0; i < COUNT_OF(others); i++)
 		if (strstr(file, others[i]))
 			return false;
 	return *file != '?' && !strstr(function, "__device_stub__");
@@ -48,8 +48,8 @@ is_library(const char *path)
 	static const char *const names[] = {"libc.so", "ld-", "libstdc++",
 	    "libheddle", "libcu"};
 
-	for (size_t i = 0; i < TOOL_COUNT(names); i++)
-		if (tool_starts_with(path_base(path), names[i]) &&
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		if (has_prefix(path_base(path), names[i]) &&
 		    strstr(path_base(path), ".so"))
 			return true;
 	return false;
@@ -58,10 +58,10 @@ is_library(const char *path)
 static const char *
 shorten(const char *file)
 {
-	const char *here = tool_format("%s/", path_absolute("."));
+	const char *here = str_format("%s/", path_absolute("."));
 
 	file = *file == '/' ? path_absolute(file) : file;
-	return tool_starts_with(file, here) ? file + strlen(here) : file;
+	return has_prefix(file, here) ? file + strlen(here) : file;
 }
 
 /* Each address, then a function and a FILE:LINE for each level of inlining. */
@@ -71,7 +71,7 @@ parse(char *text, struct frame **frames, size_t count)
 	size_t seen = 0;
 
 	for (char *line; (line = strsep(&text, "\n")) && text;) {
-		if (tool_starts_with(line, "0x")) {
+		if (has_prefix(line, "0x")) {
 			seen++;
 			continue;
 		}
@@ -124,21 +124,21 @@ static struct frame *
 find_frame(struct resolver *resolver, const char *path, const char *address)
 {
 	void **known =
-	    map_slot(&resolver->frames, tool_format("%s %s", address, path));
+	    map_slot(&resolver->frames, str_format("%s %s", address, path));
 	void **owner = map_slot(&resolver->by_path, path);
 
 	if (*known)
 		return *known;
 	if (!*owner) {
-		*owner = tool_allocate(sizeof(struct binary));
+		*owner = pool_allocate(sizeof(struct binary));
 		*APPEND(resolver->binaries, resolver->count) = *owner;
 	}
 
 	struct binary *binary = *owner;
-	struct frame *frame = tool_allocate(sizeof *frame);
+	struct frame *frame = pool_allocate(sizeof *frame);
 
 	binary->path = path;
-	frame->address = tool_format("%#llx", strtoull(address, NULL, 10));
+	frame->address = str_format("%#llx", strtoull(address, NULL, 10));
 	*APPEND(binary->frames, binary->count) = frame;
 	return *known = frame;
 }
@@ -150,7 +150,7 @@ lines_resolve(struct journal *journal)
 
 	EACH_RECORD(record, journal, "stack")
 	{
-		struct stack *stack = tool_allocate(sizeof *stack);
+		struct stack *stack = pool_allocate(sizeof *stack);
 		const struct strlist *fields = &record->fields;
 
 		for (size_t i = 1; i + 1 < fields->count; i += 2)
@@ -180,6 +180,6 @@ record_place(struct journal *journal, const struct record *record,
 const char *
 place_text(struct place place)
 {
-	return place.file ? tool_format("%s:%u", place.file, place.line)
+	return place.file ? str_format("%s:%u", place.file, place.line)
 			  : "an unknown line";
 }

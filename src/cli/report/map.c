@@ -21,7 +21,7 @@ map_slot(struct map *map, const char *key)
 	size_t hash = 0;
 
 	if (!map->buckets)
-		map->buckets = (struct map_entry **)tool_allocate(
+		map->buckets = (struct map_entry **)pool_allocate(
 		    BUCKETS * sizeof *map->buckets);
 	for (const char *at = key; *at; at++)
 		hash = hash * 31 + (unsigned char)*at;
@@ -30,7 +30,7 @@ map_slot(struct map *map, const char *key)
 	while (*link && strcmp((*link)->key, key) != 0)
 		link = &(*link)->next;
 	if (!*link) {
-		*link = tool_allocate(sizeof **link);
+		*link = pool_allocate(sizeof **link);
 		(*link)->key = key;
 	}
 	return &(*link)->value;

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/report/profile.h"
+#include "cli/report/report.h"
 
 #define WARP_SIZE 32
 #define MAX_SOURCE_WIDTH 60
@@ -53,18 +53,18 @@ read_field(struct reader *reader, struct kernel_metrics *kernel,
 
 	if (index >= variant->site_count)
 		return;
-	for (size_t i = 0; i < TOOL_COUNT(figures); i++)
+	for (size_t i = 0; i < COUNT_OF(figures); i++)
 		figures[i] = strtoull(at, &at, 10);
 
 	const struct site *site = &variant->sites[index];
-	enum metric metric = metric_of(site, tool_starts_with(field, "shared"));
+	enum metric metric = metric_of(site, has_prefix(field, "shared"));
 	uint64_t weight = metric == OPERATIONS ? site->size : 1;
 	void **slot = map_slot(&reader->lines,
-	    tool_format("%p %s", (void *)kernel, place_text(site->place)));
+	    str_format("%p %s", (void *)kernel, place_text(site->place)));
 
 	if (!*slot)
 		*slot = *APPEND(kernel->lines, kernel->line_count) =
-		    tool_allocate(sizeof(struct line_metrics));
+		    pool_allocate(sizeof(struct line_metrics));
 
 	struct line_metrics *line = *slot;
 	line->place = site->place;
@@ -78,11 +78,11 @@ read_launch(struct reader *reader, const struct variant *variant,
 {
 	struct metrics *metrics = reader->metrics;
 	void **slot = map_slot(&reader->kernels,
-	    tool_format("%s %s", variant->kernel, variant->location));
+	    str_format("%s %s", variant->kernel, variant->location));
 
 	if (!*slot)
 		*slot = *APPEND(metrics->kernels, metrics->count) =
-		    tool_allocate(sizeof(struct kernel_metrics));
+		    pool_allocate(sizeof(struct kernel_metrics));
 
 	struct kernel_metrics *kernel = *slot;
 	kernel->name = variant->kernel;
@@ -152,20 +152,19 @@ metrics_cell(const struct line_metrics *line, unsigned column)
 		return (struct cell){"", 0};
 	switch (metric) {
 	case OPERATIONS:
-		return make_cell(tool_format("%.1f",
-				     ratio(c.lanes, c.requests)),
+		return make_cell(str_format("%.1f", ratio(c.lanes, c.requests)),
 		    ratio(WARP_SIZE * c.requests, c.lanes));
 	case SHARED_LOADS:
-		return make_cell(tool_format("%" PRIu64, c.cost - c.least),
+		return make_cell(str_format("%" PRIu64, c.cost - c.least),
 		    ratio(c.cost, c.least));
 	case BRANCHES:
-		return make_cell(tool_format("%" PRIu64, c.cost),
+		return make_cell(str_format("%" PRIu64, c.cost),
 		    1 + 3 * ratio(c.cost, c.requests));
 	case ATOMICS:
-		return make_cell(tool_format("%" PRIu64, c.collisions),
+		return make_cell(str_format("%" PRIu64, c.collisions),
 		    ratio(c.lanes, c.lanes - c.collisions));
 	default:
-		return make_cell(tool_format("%.2f", ratio(c.cost, c.requests)),
+		return make_cell(str_format("%.2f", ratio(c.cost, c.requests)),
 		    ratio(c.cost, c.least));
 	}
 }
@@ -176,20 +175,20 @@ describe(enum metric metric, const struct counts *c)
 	switch (metric) {
 	case GLOBAL_LOADS:
 	case GLOBAL_STORES:
-		return tool_format(
+		return str_format(
 		    "%" PRIu64
 		    " sectors, %.2f sectors per request (%.2f at best)",
 		    c->cost, ratio(c->cost, c->requests),
 		    ratio(c->least, c->requests));
 	case SHARED_LOADS:
 	case SHARED_STORES:
-		return tool_format("%" PRIu64 " bank conflicts",
+		return str_format("%" PRIu64 " bank conflicts",
 		    c->cost - c->least);
 	case ATOMICS:
-		return tool_format("%" PRIu64 " collisions within a warp",
+		return str_format("%" PRIu64 " collisions within a warp",
 		    c->collisions);
 	default:
-		return tool_format("%" PRIu64 " divergent (%.1f%%)", c->cost,
+		return str_format("%" PRIu64 " divergent (%.1f%%)", c->cost,
 		    100 * ratio(c->cost, c->requests));
 	}
 }
@@ -206,10 +205,10 @@ metrics_totals(const struct kernel_metrics *kernel)
 	for (int i = 0; i < OPERATIONS; i++)
 		if (kernel->totals[i].requests)
 			TABLE_ADD(&table, names[i],
-			    tool_format("%" PRIu64, kernel->totals[i].requests),
+			    str_format("%" PRIu64, kernel->totals[i].requests),
 			    describe(i, &kernel->totals[i]));
 	TABLE_ADD(&table, "active lanes", "",
-	    tool_format("%.1f of 32",
+	    str_format("%.1f of 32",
 		ratio(operations->lanes, operations->requests)));
 	return table;
 }
@@ -217,12 +216,12 @@ metrics_totals(const struct kernel_metrics *kernel)
 const char *
 metrics_note(const struct kernel_metrics *kernel)
 {
-	return tool_format("%s, %" PRIu64 " launch%s%s", kernel->location,
+	return str_format("%s, %" PRIu64 " launch%s%s", kernel->location,
 	    kernel->launches, kernel->launches == 1 ? "" : "es",
 	    kernel->uncounted
-		? tool_format("; %" PRIu64
-			      " not counted, since its threads wait "
-			      "for each other and so run one at a time",
+		? str_format("; %" PRIu64
+			     " not counted, since its threads wait "
+			     "for each other and so run one at a time",
 		      kernel->uncounted)
 		: "");
 }
@@ -236,16 +235,16 @@ metrics_source(struct metrics *metrics, const char *file)
 
 	if (*slot)
 		return *slot;
-	*slot = tool_allocate(sizeof(struct strlist));
+	*slot = pool_allocate(sizeof(struct strlist));
 	for (size_t i = 0; i < metrics->directories.count && !found; i++) {
 		const char *path = *file == '/'
 		    ? file
-		    : tool_format("%s/%s", metrics->directories.items[i], file);
+		    : str_format("%s/%s", metrics->directories.items[i], file);
 
 		found = file_is_regular(path) && file_read(path, &text);
 	}
 	for (char *line; found && (line = strsep(&text.data, "\n"));)
-		strlist_add(*slot, tool_copy(line, strcspn(line, "\r")));
+		strlist_add(*slot, str_copy(line, strcspn(line, "\r")));
 	return *slot;
 }
 
@@ -258,7 +257,7 @@ quote_line(struct metrics *metrics, struct place place)
 
 	text += strspn(text, " \t");
 	return strlen(text) > MAX_SOURCE_WIDTH
-	    ? tool_format("%.*s...", MAX_SOURCE_WIDTH - 3, text)
+	    ? str_format("%.*s...", MAX_SOURCE_WIDTH - 3, text)
 	    : text;
 }
 
@@ -280,7 +279,7 @@ print_lines(FILE *out, struct metrics *metrics,
 		bool telling = false;
 
 		strlist_add(&row,
-		    tool_format("%s:%u", path_base(line->place.file),
+		    str_format("%s:%u", path_base(line->place.file),
 			line->place.line));
 		for (unsigned j = 0; j < METRIC_COLUMNS; j++) {
 			struct cell cell = metrics_cell(line, j);

@@ -97,7 +97,7 @@ output_open(const char *path)
 	FILE *file = strcmp(path, "-") == 0 ? stdout : fopen(path, "we");
 
 	if (!file)
-		tool_error("cannot write %s: %s", path, strerror(errno));
+		print_error("cannot write %s: %s", path, strerror(errno));
 	return file;
 }
 
@@ -109,7 +109,7 @@ output_close(FILE *file, const char *path)
 	failed |=
 	    (file == stdout || file == stderr ? fflush : fclose)(file) != 0;
 	return !failed ||
-	    tool_error("cannot write %s: %s", path, strerror(errno));
+	    print_error("cannot write %s: %s", path, strerror(errno));
 }
 
 struct strlist *
@@ -125,7 +125,7 @@ void
 table_print(FILE *out, const struct table *table, const char *indent)
 {
 	size_t columns = strlen(table->layout);
-	int *widths = tool_allocate(columns * sizeof *widths);
+	int *widths = pool_allocate(columns * sizeof *widths);
 
 	for (size_t i = 0; i < table->count; i++)
 		for (size_t j = 0; j + 1 < table->rows[i].count; j++)

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "cli/report/profile.h"
+#include "cli/report/report.h"
 
 /* Lines shown around those that ran, and the widest gap that is filled. */
 #define CONTEXT 1
@@ -97,7 +97,7 @@ print_file(FILE *out, const struct strlist *source,
 	fputs("<tr><th></th>", out);
 	print_element(out, "th", "text",
 	    source->count ? lines[0]->place.file
-			  : tool_format("%s (not found; try --sources)",
+			  : str_format("%s (not found; try --sources)",
 				lines[0]->place.file));
 	for (unsigned i = 0; i < METRIC_COLUMNS; i++)
 		print_element(out, "th", "", metric_headings[i]);

@@ -2,18 +2,12 @@
  * What heddle check and heddle profile share: running a program, reading the
  * journal that src/runtime/tools/tools.h describes, and writing reports.
  */
-#ifndef HEDDLE_CLI_TOOLS_H
-#define HEDDLE_CLI_TOOLS_H
+#ifndef HEDDLE_CLI_REPORT_H
+#define HEDDLE_CLI_REPORT_H
 
 #include <stdint.h>
 
-#include "cli/cli.h"
-
-/* Append an item to a growing array, and give its address. */
-#define APPEND(items, count) \
-	((items) = (__typeof__(items))tool_grow((void *)(items), count, \
-	     sizeof *(items)), \
-	    &(items)[(count)++])
+#include "common/common.h"
 
 /* map.c: from text to anything.  All zero is empty. */
 struct map {
@@ -84,7 +78,7 @@ struct place record_place(struct journal *journal, const struct record *record,
 /* "FILE:LINE" */
 const char *place_text(struct place place);
 
-/* watch.c */
+/* One run of a program under a tool, which ../watch.c fills in. */
 struct run {
 	const char *tool; /* "check", "profile" or "metrics" */
 	bool paused;	  /* until cudaProfilerStart */
@@ -94,24 +88,6 @@ struct run {
 	int signal;
 	bool complete; /* the journal tells the whole story */
 };
-
-/* False if the program could not be started; status then says how to exit. */
-bool watch(struct run *run);
-/* The program's status, unless that hides an incomplete journal. */
-int run_status(const struct run *run);
-
-/* options.c */
-struct tool_option {
-	const char *names; /* separated by spaces */
-	/* A flag sets flag; any other option takes a value. */
-	bool *flag;
-	const char **value; /* the last that is given */
-	struct strlist *values;
-};
-
-/* Returns what follows the options, or null after saying what is wrong. */
-char **options_read(char **arguments, const struct tool_option *options,
-    size_t count);
 
 /* output.c */
 /* With control characters and bytes that are not UTF-8 replaced. */
@@ -135,5 +111,139 @@ struct table {
 
 struct strlist *table_row(struct table *table);
 void table_print(FILE *out, const struct table *table, const char *indent);
+
+struct finding {
+	const char *kind;
+	bool warning;
+	uint64_t count;
+	uint64_t leaked;	     /* bytes, over all repeats */
+	const struct record *record; /* the first of them */
+	const struct variant *variant;
+	const struct site *site, *other; /* in a kernel */
+	struct place place;		 /* the site's, or the host's */
+	struct place launch, made, freed;
+};
+
+struct findings {
+	struct finding **items;
+	size_t count;
+	size_t errors;
+};
+
+/* findings.c: those of the kinds that are wanted. */
+struct findings findings_gather(struct journal *journal,
+    const struct strlist *wanted);
+
+/* findings_output.c */
+void findings_print(FILE *out, const struct findings *findings,
+    const char *prefix);
+void findings_print_json(FILE *out, const struct findings *findings,
+    const struct run *run);
+
+enum event_kind {
+	EVENT_KERNEL,
+	EVENT_COPY,
+	EVENT_CALL,
+	EVENT_BUILD,
+	EVENT_RANGE,	  /* nested, on one thread */
+	EVENT_OPEN_RANGE, /* may overlap others */
+	EVENT_MARK,
+};
+
+struct track {
+	const char *name;
+	uint64_t process;
+	unsigned number; /* from 1 */
+};
+
+/* In nanoseconds from the first event. */
+struct event {
+	enum event_kind kind;
+	const char *name;
+	uint64_t start, end;
+	uint64_t built; /* how much of a call went on builds */
+	const struct track *track;
+	const char *detail; /* the launch's shape or the copy's size, or "" */
+};
+
+struct timeline {
+	struct event *events; /* by start */
+	size_t count;
+	struct track **tracks;
+	size_t track_count;
+};
+
+extern const char *const event_kind_names[];
+
+/* timeline.c */
+struct timeline timeline_read(const struct journal *journal);
+/* In the Trace Event format, which Perfetto and Chromium open. */
+void timeline_print_trace(FILE *out, const struct timeline *timeline);
+
+/* summary.c */
+struct table summary_table(const struct timeline *timeline);
+/* Each event whose kind is from first to last. */
+struct table summary_list(const struct timeline *timeline,
+    enum event_kind first, enum event_kind last);
+
+/* metrics.c */
+enum metric {
+	GLOBAL_LOADS,
+	GLOBAL_STORES,
+	SHARED_LOADS,
+	SHARED_STORES,
+	ATOMICS,
+	BRANCHES,
+	OPERATIONS,
+	METRIC_COUNT
+};
+
+/* As struct probe_counts. */
+struct counts {
+	uint64_t requests, lanes, cost, least, collisions;
+};
+
+struct line_metrics {
+	struct place place;
+	struct counts counts[METRIC_COUNT];
+};
+
+struct kernel_metrics {
+	const char *name, *location;
+	uint64_t launches;
+	uint64_t uncounted; /* launches that ran one lane at a time */
+	struct counts totals[METRIC_COUNT];
+	struct line_metrics **lines; /* by file and line */
+	size_t line_count;
+};
+
+struct metrics {
+	struct kernel_metrics **kernels;
+	size_t count;
+	struct strlist directories; /* where sources may be */
+	struct map sources;
+};
+
+/* One figure of a line; badness goes from 0, for nothing to gain, to 2. */
+struct cell {
+	const char *text;
+	int badness;
+};
+
+#define METRIC_COLUMNS 6
+
+extern const char *const metric_headings[METRIC_COLUMNS];
+
+void metrics_read(struct metrics *metrics, struct journal *journal);
+struct cell metrics_cell(const struct line_metrics *line, unsigned column);
+struct table metrics_totals(const struct kernel_metrics *kernel);
+const char *metrics_note(const struct kernel_metrics *kernel);
+/* A file's lines; none if it cannot be found. */
+const struct strlist *metrics_source(struct metrics *metrics, const char *file);
+void metrics_print(FILE *out, struct metrics *metrics);
+
+/* page.c */
+void page_print(FILE *out, const char *title, const char *note,
+    const struct timeline *timeline, struct metrics *metrics);
 
 #endif

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "cli/report/profile.h"
+#include "cli/report/report.h"
 
 struct total {
 	const char *name;
@@ -19,9 +19,9 @@ duration(double nanoseconds)
 	static const char *const units[] = {"ns", "us", "ms", "s"};
 	size_t unit = 0;
 
-	for (; nanoseconds >= 1000 && unit + 1 < TOOL_COUNT(units); unit++)
+	for (; nanoseconds >= 1000 && unit + 1 < COUNT_OF(units); unit++)
 		nanoseconds /= 1000;
-	return tool_format("%.*f%s",
+	return str_format("%.*f%s",
 	    !unit		    ? 0
 		: nanoseconds < 10  ? 4
 		: nanoseconds < 100 ? 3
@@ -65,7 +65,7 @@ add_group(struct table *table, const struct timeline *timeline,
 		void **slot = map_slot(&by_name, event->name);
 		if (!*slot)
 			*slot = *APPEND(totals, count) =
-			    tool_allocate(sizeof **totals);
+			    pool_allocate(sizeof **totals);
 
 		struct total *total = *slot;
 		total->name = event->name;
@@ -81,10 +81,10 @@ add_group(struct table *table, const struct timeline *timeline,
 		const struct total *total = totals[i];
 
 		TABLE_ADD(table, i ? "" : title,
-		    tool_format("%.2f%%",
+		    str_format("%.2f%%",
 			sum ? 100.0 * (double)total->time / (double)sum : 0),
 		    duration((double)total->time),
-		    tool_format("%" PRIu64, total->calls),
+		    str_format("%" PRIu64, total->calls),
 		    duration((double)total->time / (double)total->calls),
 		    duration((double)total->least),
 		    duration((double)total->most), total->name);

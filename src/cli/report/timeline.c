@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/report/profile.h"
+#include "cli/report/report.h"
 
 const char *const event_kind_names[] = {"kernel", "copy", "call", "build",
     "range", "range", "mark"};
@@ -29,7 +29,7 @@ struct open_range {
 static const char *
 key_of(const struct record *record, const char *key)
 {
-	return tool_format("%" PRIu64 " %" PRIu64,
+	return str_format("%" PRIu64 " %" PRIu64,
 	    record_number(record, "process"), record_number(record, key));
 }
 
@@ -41,15 +41,15 @@ name_track(struct reader *reader, const struct record *record,
 	uint64_t device = record_number(record, "device");
 
 	if (kind <= EVENT_COPY)
-		return tool_format("%s%s",
-		    stream ? tool_format("Stream %" PRIu64, stream)
+		return str_format("%s%s",
+		    stream ? str_format("Stream %" PRIu64, stream)
 			   : "Default stream",
-		    device ? tool_format(", device %" PRIu64, device) : "");
+		    device ? str_format(", device %" PRIu64, device) : "");
 
 	void **thread = map_slot(&reader->threads, key_of(record, "thread"));
 	if (!*thread)
-		*thread = tool_format("Thread %u", ++reader->thread_count);
-	return tool_format("%s: %s", (char *)*thread,
+		*thread = str_format("Thread %u", ++reader->thread_count);
+	return str_format("%s: %s", (char *)*thread,
 	    kind <= EVENT_BUILD ? "CUDA API" : "NVTX");
 }
 
@@ -61,10 +61,10 @@ find_track(struct reader *reader, const struct record *record,
 	const char *name = name_track(reader, record, kind);
 	uint64_t process = record_number(record, "process");
 	void **slot = map_slot(&reader->tracks,
-	    tool_format("%" PRIu64 " %s", process, name));
+	    str_format("%" PRIu64 " %s", process, name));
 
 	if (!*slot) {
-		struct track *track = tool_allocate(sizeof *track);
+		struct track *track = pool_allocate(sizeof *track);
 
 		*slot = *APPEND(timeline->tracks, timeline->track_count) =
 		    track;
@@ -89,9 +89,9 @@ add_event(struct reader *reader, const struct record *record,
 		event.start += offset;
 		event.end += offset;
 		event.detail = kind == EVENT_COPY
-		    ? tool_format("%" PRIu64 " bytes",
+		    ? str_format("%" PRIu64 " bytes",
 			  record_number(record, "bytes"))
-		    : tool_format("grid (%s), block (%s)",
+		    : str_format("grid (%s), block (%s)",
 			  record_text(record, "grid"),
 			  record_text(record, "block"));
 	}
@@ -110,7 +110,7 @@ follow_range(struct reader *reader, const struct record *record, bool nested,
 	struct open_range *range = *slot;
 
 	if (begins) {
-		range = tool_allocate(sizeof *range);
+		range = pool_allocate(sizeof *range);
 		*range = (struct open_range){*slot, record};
 		*slot = range;
 	} else if (range) {
@@ -132,7 +132,7 @@ read_record(struct reader *reader, const struct record *record)
 	for (int kind = EVENT_KERNEL; kind <= EVENT_BUILD; kind++)
 		if (strcmp(record->type, event_kind_names[kind]) == 0)
 			add_event(reader, record, kind, end);
-	for (size_t i = 0; i < TOOL_COUNT(ranges); i++)
+	for (size_t i = 0; i < COUNT_OF(ranges); i++)
 		if (strcmp(record->type, ranges[i]) == 0)
 			follow_range(reader, record, i < 2, i % 2 == 0);
 	if (strcmp(record->type, "mark") == 0 &&
@@ -185,7 +185,7 @@ begin_entry(FILE *out, const struct event *event, char phase, uint64_t time)
 	    phase, event->track->process, event->track->number,
 	    (double)time / 1e3, event_kind_names[event->kind]);
 	print_json(out,
-	    event->kind == EVENT_BUILD ? tool_format("build: %s", event->name)
+	    event->kind == EVENT_BUILD ? str_format("build: %s", event->name)
 				       : event->name);
 }
 

@@ -25,7 +25,7 @@ bitcode_rewrite(const char *path, bool (*rewrite)(LLVMModuleRef module))
 	LLVMModuleRef module;
 
 	if (!file_read(path, &bitcode))
-		return tool_error("cannot read %s", path);
+		return print_error("cannot read %s", path);
 
 	LLVMContextRef context = LLVMContextCreate();
 	LLVMMemoryBufferRef buffer =
@@ -36,10 +36,10 @@ bitcode_rewrite(const char *path, bool (*rewrite)(LLVMModuleRef module))
 
 	bool succeeded =
 	    (!LLVMParseBitcodeInContext2(context, buffer, &module) ||
-		tool_error("%s is not sound bitcode", path)) &&
+		print_error("%s is not sound bitcode", path)) &&
 	    rewrite(module) &&
 	    (LLVMWriteBitcodeToFile(module, path) == 0 ||
-		tool_error("cannot write %s", path));
+		print_error("cannot write %s", path));
 
 	LLVMDisposeMemoryBuffer(buffer);
 	LLVMContextDispose(context);
@@ -60,7 +60,7 @@ bitcode_join_statics(LLVMModuleRef module)
 		const char *suffix = strstr(name, "__static__");
 		LLVMValueRef old = suffix && suffix != name
 		    ? LLVMGetNamedGlobal(module,
-			  tool_copy(name, (size_t)(suffix - name)))
+			  str_copy(name, (size_t)(suffix - name)))
 		    : NULL;
 
 		if (old && LLVMTypeOf(old) == LLVMTypeOf(global)) {

@@ -58,7 +58,7 @@ materialize(struct rewriter *r, LLVMValueRef value)
 		return NULL;
 
 	unsigned count = (unsigned)LLVMGetNumOperands(value);
-	LLVMValueRef *operands = tool_allocate(count * sizeof *operands);
+	LLVMValueRef *operands = pool_allocate(count * sizeof *operands);
 	for (unsigned i = 0; i < count; i++) {
 		operands[i] = materialize(r, LLVMGetOperand(value, i));
 		if (!operands[i])
@@ -85,8 +85,9 @@ refuse(LLVMValueRef variable)
 {
 	size_t length;
 
-	return tool_error("the address of the __managed__ variable %s is not a "
-			  "constant; assign it instead of initialising with it",
+	return print_error(
+	    "the address of the __managed__ variable %s is not a "
+	    "constant; assign it instead of initialising with it",
 	    LLVMGetValueName2(variable, &length));
 }
 
@@ -145,8 +146,8 @@ check_initializers(LLVMModuleRef module)
 		LLVMValueRef variable =
 		    find_managed(LLVMGetInitializer(global));
 
-		if (variable && !tool_starts_with(name, "llvm.") &&
-		    !tool_starts_with(name, "__clang_"))
+		if (variable && !has_prefix(name, "llvm.") &&
+		    !has_prefix(name, "__clang_"))
 			return refuse(variable);
 	}
 	return true;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "driver/dialect/diagnostics.h"
+#include "driver/dialect/dialect.h"
 
 /* What to add where clang's words would not tell the user what is wrong. */
 static const struct {
@@ -23,7 +23,7 @@ static const struct {
 static const char *
 without_colours(const char *line)
 {
-	char *plain = tool_format("%s", line);
+	char *plain = str_format("%s", line);
 	char *end = plain;
 
 	for (; *line; line++) {
@@ -40,7 +40,7 @@ without_colours(const char *line)
 static struct location
 read_location(const char *line, const char *label)
 {
-	char *place = tool_copy(line, (size_t)(label - line));
+	char *place = str_copy(line, (size_t)(label - line));
 	size_t numbers[2];
 
 	for (size_t i = 0; i < 2; i++) {
@@ -64,11 +64,11 @@ find_label(const char *line, const char **error)
 	*error = NULL;
 	if (line[strspn(line, " 0123456789")] == '|')
 		return NULL; /* quoted source */
-	for (size_t i = 0; i < TOOL_COUNT(labels); i++) {
+	for (size_t i = 0; i < COUNT_OF(labels); i++) {
 		const char *label = strstr(line, labels[i]);
 
 		/* One with no place starts the line. */
-		if (i >= 2 && tool_starts_with(line, labels[i] + 2)) {
+		if (i >= 2 && has_prefix(line, labels[i] + 2)) {
 			*error = line + strlen(labels[i] + 2);
 			return line;
 		}
@@ -83,7 +83,7 @@ find_label(const char *line, const char **error)
 static struct diagnostic *
 add_diagnostic(struct diagnostics *all, const char *heading)
 {
-	all->items = tool_grow(all->items, all->count, sizeof *all->items);
+	all->items = pool_grow(all->items, all->count, sizeof *all->items);
 	all->items[all->count].heading = heading;
 	return &all->items[all->count++];
 }
@@ -91,7 +91,7 @@ add_diagnostic(struct diagnostics *all, const char *heading)
 static void
 add_macro(struct diagnostic *d, struct location definition)
 {
-	d->macros = tool_grow(d->macros, d->macro_count, sizeof *d->macros);
+	d->macros = pool_grow(d->macros, d->macro_count, sizeof *d->macros);
 	d->macros[d->macro_count++] = definition;
 }
 
@@ -111,11 +111,11 @@ diagnostics_read(const char *path)
 		if (!label && strstr(plain, " generated when compiling for "))
 			continue;
 		/* An include stack belongs to the message after it. */
-		strbuf_add_text(&pending, tool_format("%s\n", line));
-		if (tool_starts_with(plain, "In file included from "))
+		strbuf_add_text(&pending, str_format("%s\n", line));
+		if (has_prefix(plain, "In file included from "))
 			continue;
 
-		bool note = label && tool_starts_with(label, ": note: ");
+		bool note = label && has_prefix(label, ": note: ");
 		if (!current || (label && !note)) {
 			current = add_diagnostic(&all, plain);
 			current->error = error;
@@ -124,9 +124,9 @@ diagnostics_read(const char *path)
 		} else if (note && !current->first_note.file) {
 			current->first_note = read_location(plain, label);
 		}
-		if (note && tool_starts_with(label, ": note: called by "))
+		if (note && has_prefix(label, ": note: called by "))
 			current->last_call = read_location(plain, label);
-		if (note && tool_starts_with(label, ": note: expanded from "))
+		if (note && has_prefix(label, ": note: expanded from "))
 			add_macro(current, read_location(plain, label));
 		strbuf_add_text(&current->text, pending.data);
 		pending = (struct strbuf){0};
@@ -145,10 +145,10 @@ diagnostics_print(const struct diagnostics *diagnostics,
 			continue;
 		strlist_add(printed, d->heading);
 		fputs(d->text.data, stderr);
-		for (size_t j = 0; j < TOOL_COUNT(explanations); j++)
+		for (size_t j = 0; j < COUNT_OF(explanations); j++)
 			if (d->error &&
 			    strstr(d->error, explanations[j].message))
-				fprintf(stderr, "%s: note: %s\n", tool_name,
+				fprintf(stderr, "%s: note: %s\n", own_name,
 				    explanations[j].note);
 	}
 }

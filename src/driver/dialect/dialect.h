@@ -4,8 +4,8 @@
  * clang is given the edited copies through a virtual file system, under the
  * names of the originals.  No edit adds or removes a line.
  */
-#ifndef HEDDLE_DRIVER_SOURCE_H
-#define HEDDLE_DRIVER_SOURCE_H
+#ifndef HEDDLE_DRIVER_DIALECT_H
+#define HEDDLE_DRIVER_DIALECT_H
 
 #include "driver/options/options.h"
 
@@ -83,5 +83,58 @@ void source_blank(struct source *source, size_t index);
 bool source_apply_edits(struct source *source);
 /* Apply all edits, and add the options that show clang the results. */
 bool sources_overlay(struct sources *sources, struct strlist *options);
+
+/* diagnostics.c */
+
+struct location {
+	const char *file; /* null if there is none */
+	size_t line;
+	size_t column;
+};
+
+/* A warning or an error, with its notes and quoted source. */
+struct diagnostic {
+	struct strbuf text;
+	const char *heading; /* its line of the text, without colours */
+	const char *error;   /* the message, if it is an error */
+	struct location location;
+	struct location first_note;
+	struct location last_call; /* the outermost of "called by" notes */
+	/* Where the macros at the location are defined, outermost first. */
+	struct location *macros;
+	size_t macro_count;
+};
+
+struct diagnostics {
+	struct diagnostic *items;
+	size_t count;
+};
+
+struct diagnostics diagnostics_read(const char *path);
+/* Print those whose headings are not in printed, and add them to it. */
+void diagnostics_print(const struct diagnostics *diagnostics,
+    struct strlist *printed);
+
+/* placement.c */
+
+/* Queue edits for the qualifiers that clang dropped.  True if there are any. */
+bool placement_repair(const struct diagnostics *diagnostics,
+    struct sources *sources, const struct settings *settings);
+/* Whether clang might drop a qualifier here without a warning. */
+bool placement_may_be_hidden(const struct sources *sources,
+    const struct settings *settings);
+/* Turn the command of a pass into one that gives only those warnings. */
+bool placement_reveal(struct strlist *command);
+/* Queue edits for the alignments in alias declarations. */
+void placement_align_aliases(struct sources *sources);
+
+/* repair.c */
+
+/*
+ * Mend the errors that nvcc would not have given, by queueing edits or by
+ * changing the file's settings.  True if anything changed.
+ */
+bool repair_errors(const struct diagnostics *diagnostics,
+    struct sources *sources, struct settings *settings);
 
 #endif

@@ -72,7 +72,7 @@ skip_raw_literal(const char *p, const char *end)
 	if (length > MAX_RAW_DELIMITER || p[1 + length] != '(')
 		return skip_literal(p, end);
 
-	const char *closing = tool_format(")%.*s\"", (int)length, p + 1);
+	const char *closing = str_format(")%.*s\"", (int)length, p + 1);
 	const char *close = memmem(p, (size_t)(end - p), closing, length + 2);
 	return close ? close + length + 2 : end;
 }
@@ -129,7 +129,7 @@ lexer_split(struct source *source)
 		next = skip_token(p, end, &token.kind);
 		token.length = (size_t)(next - p);
 		token.directive = directive;
-		source->tokens = tool_grow(source->tokens, source->token_count,
+		source->tokens = pool_grow(source->tokens, source->token_count,
 		    sizeof token);
 		source->tokens[source->token_count++] = token;
 		p = next;

@@ -14,7 +14,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "driver/dialect/diagnostics.h"
+#include "driver/dialect/dialect.h"
 
 /*
  * An empty specifier, which ends the attributes of a struct.  The macro hides
@@ -46,7 +46,7 @@ is_one_of(const struct source *s, size_t i, const char *const *words)
 static const char *
 text_of(const struct source *s, size_t i)
 {
-	return tool_copy(s->text.data + s->tokens[i].offset,
+	return str_copy(s->text.data + s->tokens[i].offset,
 	    s->tokens[i].length);
 }
 
@@ -139,7 +139,7 @@ separate(struct source *s, struct run run)
 	for (size_t i = run.start; i < run.end; i++) {
 		if (!is_one_of(s, i, qualifiers))
 			continue;
-		strbuf_add_text(&moved, tool_format(" %s", text_of(s, i)));
+		strbuf_add_text(&moved, str_format(" %s", text_of(s, i)));
 		source_blank(s, i);
 	}
 	strbuf_add_text(&moved, " ");
@@ -215,7 +215,7 @@ placement_repair(const struct diagnostics *diagnostics, struct sources *sources,
 	bool repaired = false;
 
 	for (size_t i = 0; i < diagnostics->count; i++)
-		for (size_t j = 0; j < TOOL_COUNT(messages); j++)
+		for (size_t j = 0; j < COUNT_OF(messages); j++)
 			if (strstr(diagnostics->items[i].heading, messages[j]))
 				repaired |=
 				    repair_ignored(&diagnostics->items[i],
@@ -374,7 +374,7 @@ align_alias(struct source *s, size_t equals, const struct strlist *macros)
 	if (!moved.data)
 		return;
 	source_edit(s, s->tokens[equals].offset, 1,
-	    tool_format("%s =", is_template ? REFUSAL : moved.data));
+	    str_format("%s =", is_template ? REFUSAL : moved.data));
 }
 
 void

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#include "driver/dialect/diagnostics.h"
+#include "driver/dialect/dialect.h"
 
 struct place {
 	struct source *source; /* null if it is not in a user's file */
@@ -131,11 +131,11 @@ static void
 declare_unconstructed(struct source *s, size_t token, struct strbuf *after)
 {
 	const struct token *t = &s->tokens[token];
-	const char *name = tool_copy(s->text.data + t->offset, t->length);
+	const char *name = str_copy(s->text.data + t->offset, t->length);
 
 	source_edit(s, t->offset, 0, "__type_of_");
 	strbuf_add_text(after,
-	    tool_format(
+	    str_format(
 		" union __room_%s { __type_of_%s value;"
 		" __device__ __room_%s() {} __device__ ~__room_%s() {} };"
 		" static __shared__ __room_%s __shared_%s;"
@@ -177,7 +177,7 @@ repair_shared_object(struct place at)
 	}
 	if (after.data)
 		source_edit(s, s->tokens[end].offset, 1,
-		    tool_format(";%s", after.data));
+		    str_format(";%s", after.data));
 	return after.data != NULL;
 }
 
@@ -206,12 +206,12 @@ repair_option(const char *error, struct strlist *options)
 
 	if (!name)
 		return false;
-	name = tool_copy(name + 1, strcspn(name + 1, "'"));
-	if ((!tool_starts_with(name, "-f") && !tool_starts_with(name, "-m")) ||
+	name = str_copy(name + 1, strcspn(name + 1, "'"));
+	if ((!has_prefix(name, "-f") && !has_prefix(name, "-m")) ||
 	    !strlist_has(options, name))
 		return false;
 	fprintf(stderr, "%s: warning: clang compiles CUDA files, without %s\n",
-	    tool_name, name);
+	    own_name, name);
 	for (size_t i = 0; i < options->count; i++)
 		if (strcmp(options->items[i], name) != 0)
 			strlist_add(&kept, options->items[i]);
@@ -287,20 +287,20 @@ repair(const struct diagnostic *d, struct sources *sources,
 	struct place at = find_place(sources, d->location);
 	bool clash = strstr(d->error, "' cannot overload __");
 
-	for (size_t i = 0; i < TOOL_COUNT(simple_repairs); i++)
+	for (size_t i = 0; i < COUNT_OF(simple_repairs); i++)
 		if (strstr(d->error, simple_repairs[i].message))
 			return simple_repairs[i].repair(at);
-	if (clash || tool_starts_with(d->error, "out-of-line definition of"))
+	if (clash || has_prefix(d->error, "out-of-line definition of"))
 		return repair_qualifiers(at, find_place(sources, d->first_note),
 		    clash);
-	if (tool_starts_with(d->error, "reference to __host__ ") &&
+	if (has_prefix(d->error, "reference to __host__ ") &&
 	    strstr(d->error, "in __host__ __device__ function")) {
 		bool repaired = repair_host_use(at);
 
 		return repair_host_use(find_place(sources, d->last_call)) ||
 		    repaired;
 	}
-	if (tool_starts_with(d->error, "unknown argument"))
+	if (has_prefix(d->error, "unknown argument"))
 		return repair_option(d->error, &settings->host_options);
 	return repair_texture_name(d, &settings->preprocessor);
 }

@@ -136,7 +136,7 @@ rewrite_literal(struct source *s, size_t i)
 {
 	size_t end = s->tokens[i].offset + s->tokens[i].length;
 
-	if (tool_starts_with(s->text.data + end, "__") &&
+	if (has_prefix(s->text.data + end, "__") &&
 	    !token_is(s, i - 1, "operator"))
 		source_edit(s, end, 0, " ");
 }

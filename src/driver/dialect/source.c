@@ -26,7 +26,7 @@ source_edit(struct source *source, size_t offset, size_t removed,
 	size_t place = source->edit_count;
 
 	source->edits =
-	    tool_grow(source->edits, source->edit_count, sizeof *source->edits);
+	    pool_grow(source->edits, source->edit_count, sizeof *source->edits);
 	while (place > 0 && source->edits[place - 1].offset > offset)
 		place--;
 	/* Both passes, and each instance of a template, ask for the same. */
@@ -43,7 +43,7 @@ source_blank(struct source *source, size_t index)
 	const struct token *token = &source->tokens[index];
 
 	source_edit(source, token->offset, token->length,
-	    tool_format("%*s", (int)token->length, ""));
+	    str_format("%*s", (int)token->length, ""));
 }
 
 bool
@@ -87,12 +87,12 @@ static bool
 load_from(const struct loader *loader, const char *directory, const char *name)
 {
 	const char *path =
-	    *name == '/' ? name : tool_format("%s/%s", directory, name);
+	    *name == '/' ? name : str_format("%s/%s", directory, name);
 
 	if (!file_is_regular(path))
 		return false;
 	if (!file_is_same(directory,
-		tool_format("%s/include", toolkit_directory())))
+		str_format("%s/include", toolkit_directory())))
 		load(loader, path);
 	return true;
 }
@@ -117,8 +117,8 @@ names_code(const char *name)
 	static const char *const suffixes[] = {".h", ".hh", ".hpp", ".hxx",
 	    ".h++", ".cu", ".cuh", ".hcu", ".inc", ".inl"};
 
-	for (size_t i = 0; i < TOOL_COUNT(suffixes); i++)
-		if (tool_ends_with(name, suffixes[i]))
+	for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+		if (has_suffix(name, suffixes[i]))
 			return true;
 	return false;
 }
@@ -137,7 +137,7 @@ load_includes(const struct loader *loader, const struct source *s,
 
 		const char *text = s->text.data + s->tokens[at].offset;
 		const char *name =
-		    tool_copy(text + 1, strcspn(text + 1, "\">\n"));
+		    str_copy(text + 1, strcspn(text + 1, "\">\n"));
 		if (*text == '<')
 			load_header(loader, NULL, name);
 		else if (*text == '"' && (at == i + 2 || names_code(name)))
@@ -160,7 +160,7 @@ load(const struct loader *loader, const char *path)
 		}
 	}
 
-	s = tool_allocate(sizeof *s);
+	s = pool_allocate(sizeof *s);
 	if (!file_is_regular(path) || file_size(path) > MAX_EDITED_SIZE ||
 	    !file_read(path, &s->text))
 		return; /* the compiler will say what is wrong */
@@ -196,8 +196,7 @@ sources_add(struct sources *sources, const struct settings *settings,
 {
 	struct loader loader = {sources, settings, true};
 
-	if (!tool_starts_with(path,
-		tool_format("%s/include/", toolkit_directory())))
+	if (!has_prefix(path, str_format("%s/include/", toolkit_directory())))
 		load(&loader, path);
 	return sources_find(sources, path);
 }
@@ -208,7 +207,7 @@ add_json_string(struct strbuf *json, const char *text)
 	strbuf_add_text(json, "\"");
 	for (; *text; text++) {
 		if (*text == '"' || *text == '\\' || (unsigned char)*text < ' ')
-			strbuf_add_text(json, tool_format("\\u%04x", *text));
+			strbuf_add_text(json, str_format("\\u%04x", *text));
 		else
 			strbuf_add(json, text, 1);
 	}
@@ -241,7 +240,7 @@ sources_overlay(struct sources *sources, struct strlist *options)
 		return true;
 
 	const char *path = process_temporary("overlay.json");
-	const char *json = tool_format(
+	const char *json = str_format(
 	    "{\"version\": 0, \"use-external-names\": false, \"roots\": [%s]}\n",
 	    roots.data);
 	STRLIST_ADD(options, "-ivfsoverlay", path);

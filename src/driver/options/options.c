@@ -73,12 +73,12 @@ find_spec(const char *argument, const char **value)
 	const struct option_spec *attached = NULL;
 
 	*value = NULL;
-	for (size_t i = 0; i < TOOL_COUNT(specs); i++) {
+	for (size_t i = 0; i < COUNT_OF(specs); i++) {
 		const struct option_spec *spec = &specs[i];
 		const char *known =
 		    is_long ? spec->long_name : spec->short_name;
 
-		if (!tool_starts_with(name, known))
+		if (!has_prefix(name, known))
 			continue;
 
 		const char *rest = name + strlen(known);
@@ -100,7 +100,7 @@ static void
 add_option(struct options *options, enum option_id id, const char *value)
 {
 	options->items =
-	    tool_grow(options->items, options->count, sizeof *options->items);
+	    pool_grow(options->items, options->count, sizeof *options->items);
 	options->items[options->count++] = (struct option){id, value};
 }
 
@@ -113,7 +113,7 @@ read_list_item(const char *p, struct strbuf *item)
 
 	strbuf_add_text(item, "");
 	for (; *p; p++) {
-		if (tool_starts_with(p, "-Wl,") || tool_starts_with(p, "-Wa,"))
+		if (has_prefix(p, "-Wl,") || has_prefix(p, "-Wa,"))
 			linker_word = true;
 		if (p[0] == '\\' && p[1] == ',')
 			p++;
@@ -136,7 +136,7 @@ unquote(const char *text)
 	size_t length = strlen(text);
 
 	if (length >= 2 && text[0] == '"' && text[length - 1] == '"')
-		return tool_copy(text + 1, length - 2);
+		return str_copy(text + 1, length - 2);
 	return text;
 }
 
@@ -174,9 +174,9 @@ parse_file(const char *path, struct options *options, unsigned depth)
 	struct strbuf text;
 
 	if (depth >= MAX_FILE_DEPTH)
-		return tool_error("%s: option files nest too deeply", path);
+		return print_error("%s: option files nest too deeply", path);
 	if (!file_read(path, &text))
-		return tool_error("%s: %s", path, strerror(errno));
+		return print_error("%s: %s", path, strerror(errno));
 	strlist_add_words(&arguments, text.data);
 	return parse(&arguments, options, depth + 1);
 }
@@ -186,15 +186,15 @@ accept(const struct option_spec *spec, const char *value,
     struct options *options, unsigned depth)
 {
 	if (spec->id == OPTION_REFUSED)
-		return tool_error("--%s is not supported: %s", spec->long_name,
+		return print_error("--%s is not supported: %s", spec->long_name,
 		    spec->help);
 	if (spec->argument == ARGUMENT_BOOLEAN && strcmp(value, "true") != 0 &&
 	    strcmp(value, "false") != 0 && strcmp(value, "1") != 0 &&
 	    strcmp(value, "0") != 0)
-		return tool_error("--%s takes true or false, not '%s'",
+		return print_error("--%s takes true or false, not '%s'",
 		    spec->long_name, value);
 	if (spec->argument == ARGUMENT_MACHINE && strcmp(value, "64") != 0)
-		return tool_error("-m%s is not supported: code is 64-bit",
+		return print_error("-m%s is not supported: code is 64-bit",
 		    value);
 
 	struct strlist values = split_value(spec->argument, value);
@@ -250,7 +250,8 @@ parse(const struct strlist *arguments, struct options *options, unsigned depth)
 			value = implied_value(spec, next);
 		if (!value) {
 			if (!next)
-				return tool_error("%s needs a value", argument);
+				return print_error("%s needs a value",
+				    argument);
 			value = next;
 			i++;
 		}
@@ -295,14 +296,14 @@ edit_distance(const char *typed, const char *known)
 bool
 options_reject(const char *argument)
 {
-	const char *name = tool_copy(argument, strcspn(argument, "="));
+	const char *name = str_copy(argument, strcspn(argument, "="));
 	const char *guess = NULL;
 	size_t least = strlen(name) < 6 ? 2 : 2 + strlen(name) / 6;
 
-	for (size_t i = 0; i < 2 * TOOL_COUNT(specs); i++) {
+	for (size_t i = 0; i < 2 * COUNT_OF(specs); i++) {
 		const char *known = i % 2
-		    ? tool_format("--%s", specs[i / 2].long_name)
-		    : tool_format("-%s", specs[i / 2].short_name);
+		    ? str_format("--%s", specs[i / 2].long_name)
+		    : str_format("-%s", specs[i / 2].short_name);
 		size_t distance = edit_distance(name, known);
 
 		if (distance < least) {
@@ -311,8 +312,8 @@ options_reject(const char *argument)
 		}
 	}
 	if (!guess)
-		guess = tool_format("-Xcompiler %s", argument);
-	return tool_error("unknown option '%s'; did you mean '%s'?", argument,
+		guess = str_format("-Xcompiler %s", argument);
+	return print_error("unknown option '%s'; did you mean '%s'?", argument,
 	    guess);
 }
 
@@ -321,7 +322,7 @@ print_names(FILE *out, enum option_id id)
 {
 	size_t column = 0;
 
-	for (size_t i = 0; i < TOOL_COUNT(specs); i++) {
+	for (size_t i = 0; i < COUNT_OF(specs); i++) {
 		size_t width = strlen(specs[i].long_name) + 4;
 
 		if (specs[i].id != id)

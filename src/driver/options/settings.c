@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "driver/driver.h"
+#include "driver/options/options.h"
 
 #define DEFAULT_ARCHITECTURE 80
 
@@ -43,13 +43,13 @@ struct context {
 static int
 choose(const char *option, const char *value, const char *choices)
 {
-	char *rest = tool_format("%s", choices);
+	char *rest = str_format("%s", choices);
 	int index = 0;
 
 	for (const char *choice; (choice = strsep(&rest, "|")); index++)
 		if (strcmp(choice, value) == 0)
 			return index;
-	tool_error("%s takes %s, not '%s'", option, choices, value);
+	print_error("%s takes %s, not '%s'", option, choices, value);
 	return -1;
 }
 
@@ -58,7 +58,7 @@ input_kind(const char *name, const char *language)
 {
 	enum input_kind kind = INPUT_UNKNOWN;
 
-	for (size_t i = 0; i < TOOL_COUNT(suffixes); i++)
+	for (size_t i = 0; i < COUNT_OF(suffixes); i++)
 		if (strcmp(path_suffix(name), suffixes[i].suffix) == 0)
 			kind = suffixes[i].kind;
 	if (kind == INPUT_UNKNOWN && strstr(path_base(name), ".so."))
@@ -73,7 +73,7 @@ input_kind(const char *name, const char *language)
 static void
 add_input(struct settings *s, enum input_kind kind, const char *name)
 {
-	s->inputs = tool_grow(s->inputs, s->input_count, sizeof *s->inputs);
+	s->inputs = pool_grow(s->inputs, s->input_count, sizeof *s->inputs);
 	s->inputs[s->input_count++] = (struct input){kind, name};
 }
 
@@ -84,13 +84,13 @@ add_architecture(struct settings *s, const char *name)
 	const char *digits = strchr(name, '_');
 	unsigned number = DEFAULT_ARCHITECTURE;
 
-	if ((tool_starts_with(name, "sm_") || tool_starts_with(name, "lto_") ||
-		tool_starts_with(name, "compute_")) &&
+	if ((has_prefix(name, "sm_") || has_prefix(name, "lto_") ||
+		has_prefix(name, "compute_")) &&
 	    digits && isdigit((unsigned char)digits[1]))
 		number = (unsigned)strtoul(digits + 1, NULL, 10);
 	else if (strcmp(name, "native") != 0 && strcmp(name, "all") != 0 &&
 	    strcmp(name, "all-major") != 0)
-		return tool_error("-arch takes a name like sm_80, not '%s'",
+		return print_error("-arch takes a name like sm_80, not '%s'",
 		    name);
 
 	unsigned old = s->architecture;
@@ -108,19 +108,18 @@ add_gencode(struct settings *s, const char *value)
 	const char *name = strstr(value, "arch=");
 
 	if (!name)
-		return tool_error("-gencode needs arch=, which '%s' lacks",
+		return print_error("-gencode needs arch=, which '%s' lacks",
 		    value);
 	name += strlen("arch=");
 	name += strspn(name, "\\\"");
-	return add_architecture(s, tool_copy(name, strcspn(name, ",\\\"")));
+	return add_architecture(s, str_copy(name, strcspn(name, ",\\\"")));
 }
 
 static bool
 set_standard(struct settings *s, const char *value)
 {
-	if (!tool_starts_with(value, "c++") &&
-	    !tool_starts_with(value, "gnu++"))
-		return tool_error("-std takes c++NN, not '%s'", value);
+	if (!has_prefix(value, "c++") && !has_prefix(value, "gnu++"))
+		return print_error("-std takes c++NN, not '%s'", value);
 	s->standard = value;
 	return true;
 }
@@ -132,7 +131,7 @@ set_standard(struct settings *s, const char *value)
 static void
 add_include_path(struct settings *s, const char *flag, const char *path)
 {
-	if (toolchain_is_foreign(path))
+	if (toolkit_is_foreign(path))
 		return;
 	STRLIST_ADD(&s->preprocessor, flag, path);
 	strlist_add(&s->include_paths, path);
@@ -141,15 +140,15 @@ add_include_path(struct settings *s, const char *flag, const char *path)
 static void
 add_host_option(struct settings *s, const char *value)
 {
-	if (tool_starts_with(value, "-l") && value[2])
+	if (has_prefix(value, "-l") && value[2])
 		strlist_add(&s->libraries, value + 2);
-	else if (tool_starts_with(value, "-L") && value[2])
+	else if (has_prefix(value, "-L") && value[2])
 		strlist_add(&s->library_paths, value + 2);
-	else if (tool_starts_with(value, "-I") && value[2])
+	else if (has_prefix(value, "-I") && value[2])
 		add_include_path(s, "-I", value + 2);
-	else if (tool_starts_with(value, "-std=") && strstr(value, "++"))
+	else if (has_prefix(value, "-std=") && strstr(value, "++"))
 		s->standard = value + strlen("-std=");
-	else if (tool_starts_with(value, "-Wl,"))
+	else if (has_prefix(value, "-Wl,"))
 		add_input(s, INPUT_LINKER_OPTION, value);
 	else
 		strlist_add(&s->host_options, value);
@@ -161,7 +160,7 @@ add_error_kind(struct settings *s, const char *kind)
 	if (strcmp(kind, "all-warnings") == 0)
 		strlist_add(&s->warnings, "-Werror");
 	else
-		strlist_add(&s->warnings, tool_format("-Werror=%s", kind));
+		strlist_add(&s->warnings, str_format("-Werror=%s", kind));
 }
 
 static bool
@@ -273,7 +272,7 @@ apply_translation(struct settings *s, enum option_id id, const char *value)
 
 	if (id < OPTION_INPUT && translations[id].list)
 		strlist_add(translations[id].list,
-		    tool_format("%s%s", translations[id].spelling, value));
+		    str_format("%s%s", translations[id].spelling, value));
 }
 
 static bool
@@ -318,7 +317,7 @@ apply(struct settings *s, const struct context *context, enum option_id id,
 	if (id == OPTION_INPUT)
 		add_input(s, input_kind(value, context->language), value);
 	else if (id == OPTION_LINKER_OPTIONS)
-		add_input(s, INPUT_LINKER_OPTION, tool_format("-Wl,%s", value));
+		add_input(s, INPUT_LINKER_OPTION, str_format("-Wl,%s", value));
 	else if (id == OPTION_COMPILER_OPTIONS ||
 	    (id == OPTION_UNKNOWN && context->forward_to_compiler))
 		add_host_option(s, value);
