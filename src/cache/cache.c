@@ -43,15 +43,21 @@ directory_path(const char *kind)
 	return root && *root ? join(root, "/.cache/heddle/", kind) : NULL;
 }
 
-static void
-make_directories(char *path)
+bool
+cache_make_directories(const char *path, mode_t mode)
 {
-	for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+	char *partial = join(path, "/", "");
+	struct stat status;
+
+	if (!partial)
+		return false;
+	for (char *slash = partial; (slash = strchr(slash + 1, '/'));) {
 		*slash = '\0';
-		(void)mkdir(path, 0700); /* the caller looks at the outcome */
+		(void)mkdir(partial, mode); /* only the outcome matters */
 		*slash = '/';
 	}
-	(void)mkdir(path, 0700);
+	free(partial);
+	return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 char *
@@ -63,7 +69,7 @@ cache_directory(const char *kind)
 	if (!path)
 		return NULL;
 	if (access(path, F_OK) != 0)
-		make_directories(path);
+		(void)cache_make_directories(path, S_IRWXU);
 	if (stat(path, &status) == 0 && S_ISDIR(status.st_mode) &&
 	    status.st_uid == geteuid() &&
 	    !(status.st_mode & (S_IWGRP | S_IWOTH)))

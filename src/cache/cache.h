@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 /* These are linked into users' programs, which may have the short names. */
 #define cache_directory heddle_cache_directory
@@ -15,6 +16,7 @@
 #define cache_count heddle_cache_count
 #define cache_load heddle_cache_load
 #define cache_store heddle_cache_store
+#define cache_make_directories heddle_cache_make_directories
 #define cache_read_file heddle_cache_read_file
 
 /* cache.c */
@@ -33,6 +35,8 @@ bool cache_store(const char *kind, const char *key, const void *bytes,
 
 /* A whole regular file and then a NUL; the caller frees it.  Sets errno. */
 char *cache_read_file(const char *path, size_t *size);
+/* As mkdir -p.  True if the path is then a directory. */
+bool cache_make_directories(const char *path, mode_t mode);
 
 /* space.c */
 

@@ -101,8 +101,7 @@ add_columns(struct request *r, const char *names)
 			f++;
 		if (f == FIELD_COUNT)
 			return print_error("OpenCL does not report '%s'", name);
-		r->columns = pool_grow(r->columns, r->column_count, sizeof f);
-		r->columns[r->column_count++] = f;
+		*APPEND(r->columns, r->column_count) = f;
 	}
 	return r->column_count > 0;
 }

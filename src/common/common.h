@@ -73,9 +73,11 @@ void strbuf_add_text(struct strbuf *buffer, const char *text);
 
 /* files.c */
 
-/* These two leave errno set and print nothing. */
+/*
+ * Reads pipes too, unlike cache_read_file.  On failure it sets errno, prints
+ * nothing, and still leaves valid contents.
+ */
 bool file_read(const char *path, struct strbuf *contents);
-bool file_make_directories(const char *path, mode_t mode);
 /* On failure, says why.  Not even a kill leaves part of a file at the path. */
 bool file_write(const char *path, const void *bytes, size_t size);
 bool file_is_regular(const char *path);
@@ -93,6 +95,11 @@ const char *path_suffix(const char *path);
 const char *path_without_suffix(const char *path);
 /* Without "." and "..", and without following links. */
 const char *path_absolute(const char *path);
+/*
+ * Whether it is a header of the system, C++, Heddle, Thrust or CUB.  A message
+ * passes over a line there, and names the user's line that led to it.
+ */
+bool path_is_library_header(const char *path);
 
 /* depfile.c */
 

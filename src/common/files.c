@@ -72,21 +72,6 @@ file_write(const char *path, const void *bytes, size_t size)
 }
 
 bool
-file_make_directories(const char *path, mode_t mode)
-{
-	char *partial = str_format("%s/", path);
-
-	for (char *p = strchr(partial + 1, '/'); p; p = strchr(p + 1, '/')) {
-		*p = '\0';
-		if (!file_is_directory(partial) && mkdir(partial, mode) != 0 &&
-		    errno != EEXIST)
-			return false;
-		*p = '/';
-	}
-	return file_is_directory(path);
-}
-
-bool
 file_is_regular(const char *path)
 {
 	struct stat status;
@@ -195,4 +180,17 @@ path_absolute(const char *path)
 		}
 	}
 	return *result ? result : "/";
+}
+
+bool
+path_is_library_header(const char *path)
+{
+	static const char *const directories[] = {"/usr/include/", "/usr/lib/",
+	    "/include/c++/", "include/heddle/", "/include/thrust/",
+	    "/include/cub/"};
+
+	for (size_t i = 0; i < COUNT_OF(directories); i++)
+		if (strstr(path, directories[i]))
+			return true;
+	return false;
 }

@@ -30,10 +30,12 @@ enum compiler_probes {
 #define COMPILER_ARCHITECTURE_ATTRIBUTE "heddle-architecture"
 
 struct compiler_options {
-	bool optimize; /* false for -G: only what translation needs */
-	bool
-	    fast_math; /* --use_fast_math; else only for divisions marked afn */
-	bool fuse;     /* false for --fmad=false */
+	/*
+	 * Of enum image_unit_flag.  With no OPTIMIZE (-G), only the passes that
+	 * translation needs run.  With no FAST_MATH, only divisions marked afn
+	 * are approximate.  FUSE is off under --fmad=false.
+	 */
+	uint32_t flags;
 	/* If not null, write STEM.KERNEL.VARIANT.cl for every variant. */
 	const char *keep_stem;
 	enum compiler_probes probes;

@@ -26,14 +26,6 @@ file_of(LLVMMetadataRef scope)
 	return length ? name : "";
 }
 
-static bool
-is_library_header(const char *file)
-{
-	return has_prefix(file, "/usr/include/") ||
-	    has_prefix(file, "/usr/lib/") || strstr(file, "/../include/c++/") ||
-	    strstr(file, "include/heddle/");
-}
-
 static struct ir_location
 locate_function(LLVMValueRef function)
 {
@@ -62,7 +54,7 @@ locate(LLVMValueRef value)
 		found =
 		    (struct ir_location){file_of(LLVMDILocationGetScope(at)),
 			LLVMDILocationGetLine(at), LLVMDILocationGetColumn(at)};
-		if (!is_library_header(found.file))
+		if (!path_is_library_header(found.file))
 			break;
 	}
 	return found.line ? found

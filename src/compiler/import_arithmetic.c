@@ -236,7 +236,7 @@ import_division(struct importer *im, LLVMValueRef value)
 	if (LLVMGetInstructionOpcode(value) == LLVMFRem)
 		return call_function(im, "fmod", both[0]->type, 2, both);
 	if (both[0]->type == IR_F32 &&
-	    (im->program->options->fast_math ||
+	    ((im->program->options->flags & IMAGE_UNIT_FAST_MATH) ||
 		LLVMGetFastMathFlags(value) & LLVMFastMathApproxFunc))
 		return call_function(im, "native_divide", IR_F32, 2, both);
 	return ir_binary(&im->b, IR_FDIV, both[0], both[1]);

@@ -250,7 +250,7 @@ fuse_multiplies(struct program *program)
 {
 	struct fuser f = {.program = program};
 
-	if (!program->options->fuse)
+	if (!(program->options->flags & IMAGE_UNIT_FUSE))
 		return;
 	f.builder = LLVMCreateBuilderInContext(program->context);
 	EACH_FUNCTION(function, program->module)
@@ -339,7 +339,7 @@ fuse_beside_zero(LLVMBuilderRef builder, LLVMValueRef sum)
 void
 prepare_fusion(struct program *program)
 {
-	if (!program->options->fuse)
+	if (!(program->options->flags & IMAGE_UNIT_FUSE))
 		return;
 
 	LLVMBuilderRef builder = LLVMCreateBuilderInContext(program->context);

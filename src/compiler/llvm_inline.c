@@ -171,7 +171,8 @@ inline_calls(struct program *program)
 	if (ok && dispatch_calls(program))
 		ok = inline_direct_calls(program, &graph);
 	/* As with nvcc, a call in tail position takes no stack. */
-	if (ok && has_recursion(&graph) && program->options->optimize)
+	if (ok && has_recursion(&graph) &&
+	    (program->options->flags & IMAGE_UNIT_OPTIMIZE))
 		ok = run_passes(program, program->module,
 			 "function(tailcallelim)") &&
 		    inline_direct_calls(program, &graph);

@@ -66,7 +66,8 @@ bool
 run_inliner(struct program *program)
 {
 	if (!run_and_settle(program, program->module,
-		program->options->optimize ? INLINE : INLINE_ONLY))
+		(program->options->flags & IMAGE_UNIT_OPTIMIZE) ? INLINE
+								: INLINE_ONLY))
 		return false;
 	align_locals(program);
 	return true;
@@ -157,7 +158,7 @@ shape_loops_for_fusion(struct program *program)
 {
 	LLVMModuleRef module = program->module;
 
-	if (!program->options->optimize)
+	if (!(program->options->flags & IMAGE_UNIT_OPTIMIZE))
 		return true;
 	keep_to(program, module, fuses_by_loop_shape);
 
@@ -261,7 +262,7 @@ has_arrays(struct program *program, LLVMValueRef function)
 static bool
 optimize(struct program *program, LLVMModuleRef module, enum image_form form)
 {
-	if (!program->options->optimize)
+	if (!(program->options->flags & IMAGE_UNIT_OPTIMIZE))
 		return run_passes(program, module,
 		    "function(sccp,simplifycfg)");
 	if (form == IMAGE_FORM_THREAD)

@@ -30,9 +30,7 @@ void
 keep_units(const struct compiler_input *inputs, size_t count,
     const struct compiler_options *options, struct image *image)
 {
-	image->unit_flags = (options->optimize ? IMAGE_UNIT_OPTIMIZE : 0) |
-	    (options->fast_math ? IMAGE_UNIT_FAST_MATH : 0) |
-	    (options->fuse ? IMAGE_UNIT_FUSE : 0);
+	image->unit_flags = options->flags;
 	image->unit_count = (uint32_t)count;
 	image->units = heap_allocate(count, sizeof *image->units);
 	for (size_t i = 0; i < count; i++)

@@ -29,12 +29,6 @@ llvm_callee(LLVMValueRef instruction)
 	return LLVMIsAFunction(callee) ? llvm_name(callee) : "";
 }
 
-bool
-has_prefix(const char *text, const char *prefix)
-{
-	return !strncmp(text, prefix, strlen(prefix));
-}
-
 struct list
 llvm_instructions(struct program *program, LLVMValueRef function)
 {

@@ -8,6 +8,7 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
 
+#include "common/common.h"
 #include "compiler/compiler.h"
 #include "compiler/ir.h"
 #include "compiler/text.h"
@@ -75,7 +76,6 @@ struct program {
 const char *llvm_name(LLVMValueRef value);
 /* The name of the function that an instruction calls directly, or "". */
 const char *llvm_callee(LLVMValueRef instruction);
-bool has_prefix(const char *text, const char *prefix);
 /* A snapshot, so the caller may change the function as it goes. */
 struct list llvm_instructions(struct program *program, LLVMValueRef function);
 unsigned llvm_attribute(const char *name);

@@ -6,7 +6,9 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
+#include "cache/cache.h"
 #include "compiler/compiler.h"
 #include "driver/bitcode/bitcode.h"
 #include "driver/driver.h"
@@ -15,17 +17,11 @@
 #define WRAPPER_VERSION 1
 #define WRAPPER_ALIGNMENT 8
 
-enum wrapper_flag {
-	WRAPPER_OPTIMIZE = 1 << 0,
-	WRAPPER_FAST_MATH = 1 << 1,
-	WRAPPER_FUSE = 1 << 2,
-};
-
 /* Stored in users' objects.  The bitcode follows, and then padding. */
 struct wrapper {
 	char magic[8];
 	uint32_t version;
-	uint32_t flags;
+	uint32_t flags; /* of enum image_unit_flag */
 	uint64_t size;
 };
 
@@ -61,25 +57,22 @@ static const char link_source[] =
 static uint32_t
 flags_of(const struct settings *settings)
 {
-	return (settings->device_optimize ? WRAPPER_OPTIMIZE : 0) |
-	    (settings->fast_math ? WRAPPER_FAST_MATH : 0) |
-	    (settings->fuse ? WRAPPER_FUSE : 0);
+	return (settings->device_optimize ? IMAGE_UNIT_OPTIMIZE : 0) |
+	    (settings->fast_math ? IMAGE_UNIT_FAST_MATH : 0) |
+	    (settings->fuse ? IMAGE_UNIT_FUSE : 0);
 }
 
 static bool
 translate(const struct settings *settings, const struct units *units,
     const char *name, struct strbuf *result)
 {
-	struct compiler_options options = {
-	    .optimize = units->flags & WRAPPER_OPTIMIZE,
-	    .fast_math = units->flags & WRAPPER_FAST_MATH,
-	    .fuse = units->flags & WRAPPER_FUSE,
-	};
+	struct compiler_options options = {.flags = units->flags};
 	unsigned char *bytes;
 	size_t size;
 
 	if (settings->keep) {
-		if (!file_make_directories(settings->keep_directory, 0777))
+		if (!cache_make_directories(settings->keep_directory,
+			ACCESSPERMS))
 			return print_error("cannot make the directory %s",
 			    settings->keep_directory);
 		options.keep_stem =
@@ -194,10 +187,10 @@ reconcile(struct units *units)
 		all &= units->own_flags[i];
 		any |= units->own_flags[i];
 	}
-	units->flags = (any & ~WRAPPER_FAST_MATH) | all;
+	units->flags = (any & ~IMAGE_UNIT_FAST_MATH) | all;
 	for (size_t i = 0; any != all && i < units->count; i++)
 		if (!keep_own_arithmetic(&units->inputs[i],
-			units->own_flags[i] & WRAPPER_FAST_MATH))
+			units->own_flags[i] & IMAGE_UNIT_FAST_MATH))
 			return false;
 	return true;
 }
@@ -221,9 +214,7 @@ select_objects(const struct objects *objects, struct strlist *functions)
 			continue;
 		strlist_extend(&served, &called);
 		strlist_extend(functions, &called);
-		selected.items = pool_grow(selected.items, selected.count,
-		    sizeof *selected.items);
-		selected.items[selected.count++] = objects->items[i];
+		*APPEND(selected.items, selected.count) = objects->items[i];
 	}
 	return selected;
 }

@@ -41,8 +41,7 @@ translate(const struct image *plain, enum compiler_probes probes)
 	struct compiler_input *inputs =
 	    pool_allocate((plain->unit_count + 1) * sizeof *inputs);
 	struct compiler_options options = {
-	    .fast_math = plain->unit_flags & IMAGE_UNIT_FAST_MATH,
-	    .fuse = plain->unit_flags & IMAGE_UNIT_FUSE,
+	    .flags = plain->unit_flags & ~IMAGE_UNIT_OPTIMIZE,
 	    .probes = probes,
 	};
 	struct image *image = NULL;
@@ -53,7 +52,7 @@ translate(const struct image *plain, enum compiler_probes probes)
 	/* An optimiser hides bugs, but some code only translates with it. */
 	if (probes == PROBES_CHECK)
 		image = translate_quietly(inputs, plain->unit_count, &options);
-	options.optimize = plain->unit_flags & IMAGE_UNIT_OPTIMIZE;
+	options.flags = plain->unit_flags;
 	return image ? image
 		     : compiler_translate(inputs, plain->unit_count, &options);
 }

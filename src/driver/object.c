@@ -260,9 +260,7 @@ add_object(struct objects *objects, struct object object)
 {
 	if (!file_header(&object))
 		return;
-	objects->items =
-	    pool_grow(objects->items, objects->count, sizeof object);
-	objects->items[objects->count++] = object;
+	*APPEND(objects->items, objects->count) = object;
 }
 
 /* A member's name, which may be an offset into the table of long ones. */

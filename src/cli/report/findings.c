@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-static bool
-is(const struct finding *finding, const char *kind)
+bool
+finding_is(const struct finding *finding, const char *kind)
 {
 	return strcmp(finding->kind, kind) == 0;
 }
@@ -30,8 +30,8 @@ read_finding(struct journal *journal, const struct record *record)
 	finding.place = finding.site ? finding.site->place : finding.launch;
 	/* Copying what was never written does no harm until it is used. */
 	finding.warning = record_number(record, "lock_step") ||
-	    is(&finding, "api-error") ||
-	    (is(&finding, "uninitialized") && !finding.site);
+	    finding_is(&finding, "api-error") ||
+	    (finding_is(&finding, "uninitialized") && !finding.site);
 	return finding;
 }
 
@@ -62,10 +62,11 @@ is_at(struct place a, struct place b)
 static bool
 explains(const struct finding *cause, const struct finding *effect)
 {
-	if (is(effect, "api-error"))
+	if (finding_is(effect, "api-error"))
 		return !cause->warning && !cause->site &&
 		    is_at(cause->place, effect->place);
-	if (!is(effect, "uninitialized") || is(cause, "uninitialized"))
+	if (!finding_is(effect, "uninitialized") ||
+	    finding_is(cause, "uninitialized"))
 		return false;
 	/* A write that was not carried out leaves a gap. */
 	if (!effect->site)

@@ -14,12 +14,6 @@
 /* Below this, an address comes from a null pointer. */
 #define NULL_REGION (1 << 20)
 
-static bool
-is(const struct finding *finding, const char *kind)
-{
-	return strcmp(finding->kind, kind) == 0;
-}
-
 static const char *
 field(const struct finding *finding, const char *key)
 {
@@ -85,21 +79,21 @@ describe_host(const struct finding *finding)
 {
 	const char *call = field(finding, "call"), *access = access_of(finding);
 
-	if (is(finding, "leak"))
+	if (finding_is(finding, "leak"))
 		return str_format("%" PRIu64 " byte%s of %s memory never freed",
 		    finding->leaked, plural(finding->leaked),
 		    field(finding, "memory"));
-	if (is(finding, "api-error"))
+	if (finding_is(finding, "api-error"))
 		return str_format("%s returned %s: %s", call,
 		    field(finding, "error"), field(finding, "reason"));
 	if (!call || !access)
 		return "the host touches device memory; copy it with cudaMemcpy";
 	if (strcmp(access, "free") == 0)
 		return str_format("%s of %s", call,
-		    is(finding, "use-after-free")
+		    finding_is(finding, "use-after-free")
 			? "memory that has been freed already"
 			: "a pointer that is not one of its allocations");
-	if (is(finding, "uninitialized"))
+	if (finding_is(finding, "uninitialized"))
 		return str_format("%s copies memory that was never written",
 		    call);
 	return str_format("%s would %s %" PRIu64 " byte%s", call, access,
@@ -111,21 +105,21 @@ describe(const struct finding *finding)
 {
 	if (!finding->site)
 		return describe_host(finding);
-	if (is(finding, "divergent-barrier"))
+	if (finding_is(finding, "divergent-barrier"))
 		return "threads of one block wait at different barriers";
 
 	const char *access = str_format("%s of %" PRIu64 " byte%s",
 	    access_of(finding), bytes_of(finding), plural(bytes_of(finding)));
 
-	if (is(finding, "race"))
+	if (finding_is(finding, "race"))
 		return str_format(finding->warning
 			? "%s counts on a warp's lock step; use __syncwarp()"
 			: "%s with no barrier between it and another thread's access",
 		    access);
-	if (is(finding, "misaligned"))
+	if (finding_is(finding, "misaligned"))
 		return str_format(
 		    "%s at an address that is not a multiple of that", access);
-	if (is(finding, "uninitialized"))
+	if (finding_is(finding, "uninitialized"))
 		return str_format("%s that nothing has written", access);
 	return access;
 }
@@ -173,7 +167,7 @@ details_of(const struct finding *finding)
 		    str_format("against thread (%s)'s %s at %s",
 			field(finding, "other_thread"), finding->other->kind,
 			place_text(finding->other->place)));
-	if (!is(finding, "leak") &&
+	if (!finding_is(finding, "leak") &&
 	    (field(finding, "memory") || field(finding, "address")))
 		strlist_add(&lines, describe_address(finding));
 	if (field(finding, "freed"))
@@ -184,9 +178,9 @@ details_of(const struct finding *finding)
 		    str_format("launched at %s", place_text(finding->launch)));
 	if (count > 1)
 		strlist_add(&lines,
-		    str_format(is(finding, "leak") ? "in %" PRIu64
-						     " allocations"
-						   : "%" PRIu64 " times in all",
+		    str_format(finding_is(finding, "leak")
+			    ? "in %" PRIu64 " allocations"
+			    : "%" PRIu64 " times in all",
 			count));
 	return lines;
 }

@@ -31,14 +31,8 @@ struct stack {
 static bool
 is_users(const char *function, const char *file)
 {
-	static const char *const others[] = {"/usr/include/", "/usr/lib/",
-	    "/include/c++/", "include/heddle/", "/include/thrust/",
-	    "/include/cub/"};
-
-	for (size_t i = 0; i < COUNT_OF(others); i++)
-		if (strstr(file, others[i]))
-			return false;
-	return *file != '?' && !strstr(function, "__device_stub__");
+	return *file != '?' && !path_is_library_header(file) &&
+	    !strstr(function, "__device_stub__");
 }
 
 /* Even if they have lines, they are not the user's. */

@@ -112,6 +112,7 @@ struct table {
 struct strlist *table_row(struct table *table);
 void table_print(FILE *out, const struct table *table, const char *indent);
 
+/* findings.c: what heddle check found, with repeats folded into one. */
 struct finding {
 	const char *kind;
 	bool warning;
@@ -130,7 +131,8 @@ struct findings {
 	size_t errors;
 };
 
-/* findings.c: those of the kinds that are wanted. */
+bool finding_is(const struct finding *finding, const char *kind);
+/* Those of the kinds that are wanted. */
 struct findings findings_gather(struct journal *journal,
     const struct strlist *wanted);
 

@@ -91,8 +91,7 @@ add_diagnostic(struct diagnostics *all, const char *heading)
 static void
 add_macro(struct diagnostic *d, struct location definition)
 {
-	d->macros = pool_grow(d->macros, d->macro_count, sizeof *d->macros);
-	d->macros[d->macro_count++] = definition;
+	*APPEND(d->macros, d->macro_count) = definition;
 }
 
 struct diagnostics

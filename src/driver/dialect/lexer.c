@@ -129,9 +129,7 @@ lexer_split(struct source *source)
 		next = skip_token(p, end, &token.kind);
 		token.length = (size_t)(next - p);
 		token.directive = directive;
-		source->tokens = pool_grow(source->tokens, source->token_count,
-		    sizeof token);
-		source->tokens[source->token_count++] = token;
+		*APPEND(source->tokens, source->token_count) = token;
 		p = next;
 	}
 }

@@ -99,9 +99,7 @@ find_spec(const char *argument, const char **value)
 static void
 add_option(struct options *options, enum option_id id, const char *value)
 {
-	options->items =
-	    pool_grow(options->items, options->count, sizeof *options->items);
-	options->items[options->count++] = (struct option){id, value};
+	*APPEND(options->items, options->count) = (struct option){id, value};
 }
 
 /* Commas stay when escaped, quoted, in parentheses, or part of a -Wl word. */

@@ -73,8 +73,7 @@ input_kind(const char *name, const char *language)
 static void
 add_input(struct settings *s, enum input_kind kind, const char *name)
 {
-	s->inputs = pool_grow(s->inputs, s->input_count, sizeof *s->inputs);
-	s->inputs[s->input_count++] = (struct input){kind, name};
+	*APPEND(s->inputs, s->input_count) = (struct input){kind, name};
 }
 
 /* Of several, take the one that a GPU of the default kind would run. */
