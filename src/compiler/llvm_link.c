@@ -59,6 +59,34 @@ find_kernel(const struct program *program, const char *name)
 	return NULL;
 }
 
+/* A union counts as the member whose type clang gave it. */
+static void
+list_pointers(struct program *program, struct kernel *kernel, LLVMTypeRef type,
+    uint64_t offset)
+{
+	LLVMTypeKind kind = LLVMGetTypeKind(type);
+
+	if (kind == LLVMPointerTypeKind) {
+		uint32_t *item = ARENA_NEW(&program->arena, uint32_t, 1);
+
+		*item = (uint32_t)offset;
+		list_add(&program->arena, &kernel->pointers, item);
+	} else if (kind == LLVMStructTypeKind) {
+		for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+			list_pointers(program, kernel,
+			    LLVMStructGetTypeAtIndex(type, i),
+			    offset +
+				LLVMOffsetOfElement(program->layout, type, i));
+	} else if (kind == LLVMArrayTypeKind) {
+		LLVMTypeRef element = LLVMGetElementType(type);
+		uint64_t step = LLVMABISizeOfType(program->layout, element);
+		uint64_t size = LLVMABISizeOfType(program->layout, type);
+
+		for (uint64_t at = 0; at < size; at += step)
+			list_pointers(program, kernel, element, offset + at);
+	}
+}
+
 static void
 lay_out_parameters(struct program *program, struct kernel *kernel,
     LLVMValueRef function)
@@ -77,6 +105,8 @@ lay_out_parameters(struct program *program, struct kernel *kernel,
 		end = round_up(end, parameter.alignment);
 		kernel->parameters[i] =
 		    (struct image_parameter){(uint32_t)end, (uint32_t)size};
+		if (end + size <= MAX_PARAMETER_SIZE)
+			list_pointers(program, kernel, parameter.type, end);
 		end += size;
 	}
 	if (end > MAX_PARAMETER_SIZE)

@@ -40,6 +40,7 @@ struct kernel {
 	unsigned parameter_count;
 	struct image_parameter *parameters;
 	unsigned parameter_size;
+	struct list pointers; /* of uint32_t: their offsets in the parameters */
 };
 
 /* A variable's place in a segment, or a function's made-up address. */

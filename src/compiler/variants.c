@@ -339,6 +339,11 @@ translate_kernel(struct program *program, const LLVMModuleRef modules[2],
 	    heap_allocate(kernel->parameter_count, sizeof *out->parameters);
 	for (unsigned i = 0; i < kernel->parameter_count; i++)
 		out->parameters[i] = kernel->parameters[i];
+	out->pointer_count = kernel->pointers.count;
+	out->pointers =
+	    heap_allocate(out->pointer_count, sizeof *out->pointers);
+	for (unsigned i = 0; i < out->pointer_count; i++)
+		out->pointers[i] = *(uint32_t *)kernel->pointers.items[i];
 	if (add_thread_variants(&t))
 		add_warp_variants(&t);
 	arena_release(&t.arena);

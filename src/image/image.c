@@ -274,6 +274,26 @@ code_variant(struct codec *codec, struct image_variant *variant)
 }
 
 static void
+code_pointers(struct codec *codec, struct image_kernel *kernel)
+{
+	CODE_COUNT(codec, kernel->pointer_count, kernel->pointers, 4);
+	for (uint32_t i = 0; i < kernel->pointer_count; i++)
+		code_u32(codec, &kernel->pointers[i]);
+}
+
+static void
+guess_pointers(struct codec *codec, struct image_kernel *kernel)
+{
+	kernel->pointers = allocate(codec, kernel->parameter_count,
+	    sizeof *kernel->pointers, 0);
+	for (uint32_t i = 0; kernel->pointers && i < kernel->parameter_count;
+	    i++)
+		if (kernel->parameters[i].size == 8)
+			kernel->pointers[kernel->pointer_count++] =
+			    kernel->parameters[i].offset;
+}
+
+static void
 code_kernel(struct codec *codec, struct image_kernel *kernel)
 {
 	size_t mark = begin_record(codec);
@@ -305,6 +325,10 @@ code_kernel(struct codec *codec, struct image_kernel *kernel)
 	}
 	if (has_more(codec))
 		code_u64(codec, &kernel->apart_words);
+	if (has_more(codec))
+		code_pointers(codec, kernel);
+	else
+		guess_pointers(codec, kernel);
 	end_record(codec, mark);
 }
 
@@ -376,6 +400,9 @@ kernel_is_sound(const struct image *image, const struct image_kernel *kernel)
 	for (uint32_t i = 0; i < kernel->parameter_count; i++)
 		if (!within(kernel->parameters[i].offset,
 			kernel->parameters[i].size, kernel->parameter_size))
+			return false;
+	for (uint32_t i = 0; i < kernel->pointer_count; i++)
+		if (!within(kernel->pointers[i], 8, kernel->parameter_size))
 			return false;
 	for (uint32_t i = 0; i < kernel->variant_count; i++) {
 		const struct image_variant *variant = &kernel->variants[i];
@@ -502,6 +529,7 @@ free_kernel(struct image_kernel *kernel)
 	free(kernel->fp64_location);
 	free(kernel->thread_form_reason);
 	free(kernel->parameters);
+	free(kernel->pointers);
 	for (uint32_t i = 0; i < kernel->variant_count; i++) {
 		free(kernel->variants[i].name);
 		free(kernel->variants[i].sources);

@@ -127,6 +127,12 @@ struct image_kernel {
 	uint32_t constant_start;
 	uint32_t constant_size;
 	uint64_t apart_words; /* for HD_APART; bit N is bytes 8N to 8N + 7 */
+	/*
+	 * The offsets of the pointers among the parameters, members included.
+	 * An image that does not say gets every parameter of 8 bytes.
+	 */
+	uint32_t pointer_count;
+	uint32_t *pointers;
 };
 
 /* An input of the compiler, kept so that it can be instrumented later. */

@@ -30,13 +30,56 @@ check_reach(const struct rt_device *device, const struct rt_kernel *kernel,
 	    block->device->ordinal);
 }
 
+static bool
+is_whole_parameter(const struct image_kernel *info, uint32_t offset)
+{
+	for (uint32_t i = 0; i < info->parameter_count; i++)
+		if (info->parameters[i].offset == offset &&
+		    info->parameters[i].size == sizeof(void *))
+			return true;
+	return false;
+}
+
+/* The pointer that ends a registered range must move with the range. */
+static struct rt_block *
+block_of(const char *pointer)
+{
+	struct rt_block *block = rt_block_find(pointer, 1);
+
+	if (block || !pointer)
+		return block;
+	block = rt_block_find(pointer - 1, 1);
+	return block && block->kind == RT_KIND_REGISTERED ? block : NULL;
+}
+
+static cudaError_t
+translate(const struct rt_launch *launch, size_t offset, struct rt_block *block,
+    void *pointer, unsigned char **translated)
+{
+	void *address;
+	cudaError_t error = rt_block_device_address(block, pointer, &address);
+
+	if (error || address == pointer)
+		return error;
+	if (!*translated) {
+		*translated = malloc(launch->size);
+		if (!*translated)
+			return rt_no_memory();
+		memcpy(*translated, launch->arguments, launch->size);
+	}
+	memcpy(*translated + offset, (void *)&address, sizeof address);
+	return cudaSuccess;
+}
+
 /*
- * Refuses another device's memory, and turns the host's address of registered
- * memory into the device's.  Only whole parameters are looked at.
+ * Turns the host's address of registered memory into the device's, and refuses
+ * another device's memory.  A struct may hold that, since programs give all
+ * devices one table of pointers.
  */
 cudaError_t
-rt_arguments_check(const struct rt_device *device,
-    const struct rt_kernel *kernel, const struct rt_launch *launch)
+rt_arguments_translate(const struct rt_device *device,
+    const struct rt_kernel *kernel, const struct rt_launch *launch,
+    unsigned char **translated)
 {
 	const struct image_kernel *info = kernel->info;
 	int count;
@@ -46,21 +89,24 @@ rt_arguments_check(const struct rt_device *device,
 		return error;
 	if (info->flags & IMAGE_KERNEL_DATA)
 		error = check_reach(device, kernel, kernel->module->managed);
-	for (uint32_t i = 0; i < info->parameter_count && !error; i++) {
+	for (uint32_t i = 0; i < info->pointer_count && !error; i++) {
+		size_t offset =
+		    sizeof(struct launch_header) + info->pointers[i];
 		void *pointer;
 
-		if (info->parameters[i].size != sizeof pointer)
-			continue;
-		memcpy(&pointer, parameter(kernel, launch, i), sizeof pointer);
+		memcpy((void *)&pointer, launch->arguments + offset,
+		    sizeof pointer);
 
-		struct rt_block *block = rt_block_find(pointer, 1);
-		error = check_reach(device, kernel, block);
-		if (!error && block && block->kind == RT_KIND_REGISTERED) {
-			error =
-			    rt_block_device_address(block, pointer, &pointer);
-			memcpy(parameter(kernel, launch, i), &pointer,
-			    sizeof pointer);
-		}
+		struct rt_block *block = block_of(pointer);
+		if (!block)
+			continue;
+		if (block->device == device &&
+		    block->kind == RT_KIND_REGISTERED)
+			error = translate(launch, offset, block, pointer,
+			    translated);
+		else if (block->device != device &&
+		    is_whole_parameter(info, info->pointers[i]))
+			error = check_reach(device, kernel, block);
 	}
 	return error;
 }
@@ -98,6 +144,9 @@ set_arenas(const struct rt_program *program, cl_uint index)
 	cl_int status = CL_SUCCESS;
 
 	for (unsigned i = 0; i < program->plan.arenas && !status; i++) {
+		while (slab && slab->storage == RT_STORAGE_NATIVE)
+			slab = LIST_NEXT(slab, link);
+
 		cl_mem buffer = slab ? slab->buffer : NULL;
 		const cl_ulong range[2] = {slab ? (uintptr_t)slab->base : 0,
 		    slab ? slab->size : 0};
@@ -219,6 +268,7 @@ set_pointer(const struct rt_program *program, const struct rt_kernel *kernel,
 	if (device->host_shared ||
 	    (slab &&
 		(slab->storage == RT_STORAGE_SVM ||
+		    slab->storage == RT_STORAGE_NATIVE ||
 		    slab->storage == RT_STORAGE_FINE_SVM)))
 		return rt_check(rt_cl.SetKernelArgSVMPointer(program->kernel,
 				    index, pointer),

@@ -35,10 +35,25 @@ make_key(const struct rt_device *device, const struct rt_build *build,
 	sha256_finish(&hash, key);
 }
 
+/* Around a call in which the driver may compile. */
+static void
+enter_driver(const struct rt_build *build)
+{
+	if (!build->keeps_lock)
+		rt_unlock();
+}
+
+static void
+leave_driver(const struct rt_build *build)
+{
+	if (!build->keeps_lock)
+		rt_lock();
+}
+
 /* Null if the cache has nothing that the driver accepts. */
 static cl_program
-load(const struct rt_device *device, const char *key, const char *options,
-    size_t *builds)
+load(const struct rt_device *device, const struct rt_build *build,
+    const char *key, size_t *builds)
 {
 	size_t size = 0;
 	unsigned char *bytes = cache_load(CACHE_KIND, key, &size);
@@ -46,6 +61,8 @@ load(const struct rt_device *device, const char *key, const char *options,
 
 	if (bytes)
 		rt_pocl_cache_repair(device, bytes, size);
+
+	enter_driver(build);
 
 	cl_program program = bytes && size > BUILDS_WITHOUT_BINARY
 	    ? rt_cl.CreateProgramWithBinary(device->context.id, 1, &device->id,
@@ -55,17 +72,18 @@ load(const struct rt_device *device, const char *key, const char *options,
 	*builds = bytes ? size : 0;
 	free(bytes);
 	if (program &&
-	    rt_cl.BuildProgram(program, 1, &device->id, options, NULL, NULL) !=
-		CL_SUCCESS) {
+	    rt_cl.BuildProgram(program, 1, &device->id, build->options, NULL,
+		NULL) != CL_SUCCESS) {
 		(void)rt_cl.ReleaseProgram(program);
-		return NULL;
+		program = NULL;
 	}
+	leave_driver(build);
 	return program;
 }
 
 static void
-store(const struct rt_device *device, cl_program program, const char *key,
-    size_t builds)
+store(const struct rt_device *device, const struct rt_build *build,
+    cl_program program, const char *key, size_t builds)
 {
 	static const char tally[BUILDS_WITHOUT_BINARY];
 	size_t size = 0;
@@ -75,15 +93,16 @@ store(const struct rt_device *device, cl_program program, const char *key,
 		cache_store(CACHE_KIND, key, tally, builds + 1);
 		return;
 	}
-	if (rt_cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size,
-		&size, NULL) != CL_SUCCESS ||
-	    size == 0)
-		return;
+	enter_driver(build);
 
-	unsigned char *bytes = malloc(size);
-	if (bytes &&
-	    rt_cl.GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes,
-		(void *)&bytes, NULL) == CL_SUCCESS)
+	cl_int status = rt_cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES,
+	    sizeof size, &size, NULL);
+	unsigned char *bytes = !status && size ? malloc(size) : NULL;
+	if (bytes)
+		status = rt_cl.GetProgramInfo(program, CL_PROGRAM_BINARIES,
+		    sizeof bytes, (void *)&bytes, NULL);
+	leave_driver(build);
+	if (bytes && !status)
 		cache_store(CACHE_KIND, key, bytes, size);
 	free(bytes);
 }
@@ -120,8 +139,10 @@ compile(const struct rt_device *device, const struct rt_build *build,
 	if (error)
 		return error;
 	rt_pocl_cache_repair(device, NULL, 0);
+	enter_driver(build);
 	status = rt_cl.BuildProgram(program, 1, &device->id, build->options,
 	    NULL, NULL);
+	leave_driver(build);
 	error = status == CL_OUT_OF_HOST_MEMORY || status == CL_SUCCESS
 	    ? rt_check(status, "building a program")
 	    : report_failure(device, build, program, status);
@@ -150,15 +171,17 @@ rt_build(struct rt_device *device, const struct rt_build *build,
 		make_key(device, build, key);
 	if (rt_tool)
 		rt_tool_build_begin();
+	device->context.holds++;
 	rt_process_save();
-	*program = cached ? load(device, key, build->options, &builds) : NULL;
+	*program = cached ? load(device, build, key, &builds) : NULL;
 
 	bool loaded = *program != NULL;
 	if (!loaded)
 		error = compile(device, build, program);
 	if (!loaded && !error && cached)
-		store(device, *program, key, builds);
+		store(device, build, *program, key, builds);
 	rt_process_restore();
+	device->context.holds--;
 	rt_process_watch_exit();
 	if (rt_tool)
 		rt_tool_build_end(build->name);
@@ -170,11 +193,21 @@ rt_build(struct rt_device *device, const struct rt_build *build,
 }
 
 static cudaError_t
-create_kernel(cl_program program, const char *entry, cl_kernel *kernel)
+create_kernel(const struct rt_device *device, const struct rt_build *build,
+    cl_program program, const char *entry, cl_kernel *kernel)
 {
 	cl_int status;
+	size_t most;
 
-	*kernel = rt_cl.CreateKernel(program, entry, &status);
+	enter_driver(build);
+
+	cl_kernel made = rt_cl.CreateKernel(program, entry, &status);
+	/* The answer needs the machine code, so the launch need not load it. */
+	if (made && device->quirks & RT_QUIRK_LOADS_WAIT)
+		(void)rt_cl.GetKernelWorkGroupInfo(made, device->id,
+		    CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL);
+	leave_driver(build);
+	*kernel = made;
 	return rt_check(status, "creating a kernel");
 }
 
@@ -187,7 +220,7 @@ build_kernel(struct rt_device *device, const struct rt_build *build,
 
 	if (error)
 		return error;
-	error = create_kernel(program, entry, kernel);
+	error = create_kernel(device, build, program, entry, kernel);
 	(void)rt_cl.ReleaseProgram(program); /* the kernel holds it */
 	return error;
 }
@@ -199,7 +232,8 @@ rt_build_helper(struct rt_device *device, const char *source, const char *entry,
 	struct rt_build build = {.name = entry,
 	    .sources = &source,
 	    .source_count = 1,
-	    .options = "-w"};
+	    .options = "-w",
+	    .keeps_lock = true};
 
 	return build_kernel(device, &build, entry, kernel);
 }
@@ -221,8 +255,10 @@ build_variant(const struct rt_kernel *kernel, struct rt_program *program)
 	snprintf(name, sizeof name, "kernel %.300s (%s, %s)",
 	    kernel->info->display_name, variant->name, kernel->info->location);
 
-	struct rt_build build = {name, sources, variant->source_count, options,
-	    false};
+	struct rt_build build = {.name = name,
+	    .sources = sources,
+	    .source_count = variant->source_count,
+	    .options = options};
 	cudaError_t error = build_kernel(program->device, &build,
 	    kernel->info->entry, &program->kernel);
 	free((void *)sources);
@@ -236,9 +272,9 @@ build_plain(const struct rt_kernel *kernel, struct rt_program *program)
 	cudaError_t error = rt_plain_program(kernel->module, program->device,
 	    kernel->info->location, &whole);
 
-	return error
-	    ? error
-	    : create_kernel(whole, kernel->info->entry, &program->kernel);
+	return error ? error
+		     : create_kernel(program->device, &(struct rt_build){0},
+			   whole, kernel->info->entry, &program->kernel);
 }
 
 static bool
@@ -267,49 +303,76 @@ rt_program_find(const struct rt_kernel *kernel, const struct rt_device *device,
 	return program;
 }
 
-cudaError_t
-rt_program_get(struct rt_kernel *kernel, struct rt_device *device,
+static void
+remove_program(struct rt_kernel *kernel, struct rt_program *program)
+{
+	struct rt_program **link = &kernel->programs;
+
+	while (*link != program)
+		link = &(*link)->next;
+	*link = program->next;
+	rt_guard_remove(&program->guarded);
+	if (program->kernel)
+		(void)rt_cl.ReleaseKernel(program->kernel);
+	free(program);
+}
+
+static cudaError_t
+add_program(struct rt_kernel *kernel, struct rt_device *device,
     const struct rt_plan *plan, struct rt_program **result)
 {
-	struct rt_program *program = rt_program_find(kernel, device, plan);
+	struct rt_program *program = malloc(sizeof *program);
 
-	*result = program;
-	if (program)
-		return program->kernel ? cudaSuccess
-				       : rt_fail(cudaErrorInvalidKernelImage,
-					     "the build failed before");
-	program = malloc(sizeof *program);
 	if (!program)
 		return rt_no_memory();
 	*program = (struct rt_program){.next = kernel->programs,
 	    .device = device,
-	    .plan = *plan};
+	    .plan = *plan,
+	    .building = true};
+	kernel->programs = program;
+	/* Already, since PoCL loads the code to make a binary. */
+	if (device->cpu)
+		rt_guard_add(&program->guarded, kernel->info);
 
 	cudaError_t error = plan->variant ? build_variant(kernel, program)
 					  : build_plain(kernel, program);
-	/* Source that the driver rejects is remembered, and reported only once.
-	 */
-	if (error && error != cudaErrorInvalidKernelImage) {
-		free(program);
-		return error;
-	}
-	*result = kernel->programs = program;
+	program->building = false;
+	/* Rejected source is remembered, so that it is reported only once. */
+	if (error && error != cudaErrorInvalidKernelImage)
+		remove_program(kernel, program);
+	else
+		*result = program;
+	return error;
+}
+
+cudaError_t
+rt_program_get(struct rt_kernel *kernel, struct rt_device *device,
+    const struct rt_plan *plan, struct rt_program **result)
+{
+	cudaError_t error = cudaSuccess;
+
+	device->context.holds++;
+	kernel->module->holds++;
+	while ((*result = rt_program_find(kernel, device, plan)) &&
+	    (*result)->building)
+		rt_pause();
+	if (!*result)
+		error = add_program(kernel, device, plan, result);
+	else if (!(*result)->kernel)
+		error = rt_fail(cudaErrorInvalidKernelImage,
+		    "the build failed before");
+	kernel->module->holds--;
+	device->context.holds--;
 	return error;
 }
 
 void
 rt_programs_discard(struct rt_kernel *kernel, const struct rt_device *device)
 {
-	for (struct rt_program **link = &kernel->programs; *link;) {
-		struct rt_program *program = *link;
-
-		if (program->device != device) {
-			link = &program->next;
-			continue;
-		}
-		*link = program->next;
-		if (program->kernel)
-			(void)rt_cl.ReleaseKernel(program->kernel);
-		free(program);
+	for (struct rt_program *program = kernel->programs, *next; program;
+	    program = next) {
+		next = program->next;
+		if (program->device == device)
+			remove_program(kernel, program);
 	}
 }

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "runtime/graph.h"
+#include "runtime/guard.h"
 #include "runtime/module.h"
 #include "runtime/stream.h"
 #include "runtime/texture.h"
@@ -29,6 +30,8 @@ close_context(struct rt_device *device)
 	rt_modules_discard(device);
 	rt_textures_discard(device);
 	rt_memory_discard(device);
+	if (device->cpu)
+		rt_guard_discard(device);
 	if (context->queue)
 		(void)rt_cl.ReleaseCommandQueue(context->queue);
 	if (context->id)
@@ -58,7 +61,7 @@ open_context(struct rt_device *device)
 	rt_process_restore();
 	rt_process_watch_exit();
 	if (device->cpu)
-		rt_crash_watch();
+		rt_guard_start(device);
 
 	cudaError_t error = rt_check(status, "creating a context");
 	if (!error)
@@ -90,7 +93,7 @@ rt_device_use(struct rt_device *device)
 	if (rt_thread.in_callback)
 		return rt_fail(cudaErrorNotPermitted,
 		    "called from a host function");
-	if (rt_driver_is_gone(device))
+	if (rt_thread.left_work || rt_driver_is_gone(device))
 		return rt_fail(cudaErrorCudartUnloading,
 		    "the process is exiting");
 	return device->context.id ? check_fault(device) : open_context(device);
@@ -113,6 +116,12 @@ rt_device_waited(struct rt_device *device, cl_int status)
 		status = context->task_status;
 	if (status == CL_SUCCESS && context->log_unread)
 		status = rt_output_collect(device, NULL);
+	if (context->late_compiles)
+		rt_stalls_settle(device);
+	if (device->cpu)
+		rt_guard_waited(device);
+	if (!context->fault && rt_guard_faulted(device))
+		context->fault = cudaErrorIllegalAddress;
 	if (status != CL_SUCCESS && !context->fault) {
 		/* Drivers do not say more, and it is what usually happened. */
 		context->fault = device->cpu ? cudaErrorLaunchFailure
@@ -219,11 +228,16 @@ cudaDeviceReset(void)
 
 	if (error || !device->context.id)
 		return error;
-	if (rt_thread.in_callback || rt_driver_is_gone(device))
+	if (rt_thread.in_callback || rt_thread.left_work ||
+	    rt_driver_is_gone(device))
 		return rt_device_use(device);
 
 	cudaError_t last_error = rt_thread.last_error;
-	(void)rt_streams_wait(device); /* the fault is what a reset clears */
+	do {
+		while (device->context.holds)
+			rt_pause();
+		(void)rt_streams_wait(device); /* a reset clears the fault */
+	} while (device->context.holds);
 	rt_thread.last_error =
 	    last_error == device->context.fault ? cudaSuccess : last_error;
 	close_context(device);

@@ -8,6 +8,7 @@
 #include "image/image.h"
 #include "runtime/memory.h"
 #include "runtime/opencl.h"
+#include "runtime/process.h"
 #include "runtime/runtime.h"
 
 /* CUDA's limits, which hold here whatever the device's own are. */
@@ -57,6 +58,10 @@ enum rt_quirk {
 	RT_QUIRK_GONE_AT_EXIT = 1 << 10,
 	/* Reads arguments, and nothing else, through the constant cache. */
 	RT_QUIRK_CONSTANT_ARGUMENTS = 1 << 11,
+	/* Finds a kernel's code with dlsym: see guard_stub.c. */
+	RT_QUIRK_KERNEL_LIBRARIES = 1 << 12,
+	/* Loading a kernel may wait for those that are running. */
+	RT_QUIRK_LOADS_WAIT = 1 << 13,
 };
 
 /* Everything that cudaDeviceReset discards. */
@@ -64,6 +69,7 @@ struct rt_context {
 	cl_context id;
 	cl_command_queue queue; /* for blocking transfers outside any stream */
 	cudaError_t fault;	/* sticky */
+	unsigned holds;
 	size_t limits[RT_LIMIT_COUNT];
 	enum cudaFuncCache cache_config;
 
@@ -86,6 +92,8 @@ struct rt_context {
 
 	LIST_HEAD(, rt_event) events;
 	struct rt_stall *stalls; /* latest first */
+	uint64_t launches;
+	unsigned late_compiles; /* first launches not yet seen to start */
 };
 
 struct rt_device {
@@ -106,6 +114,8 @@ struct rt_device {
 	bool exact_division;
 	bool wide_subgroups; /* Intel's, 32 wide */
 	bool host_shared;    /* the host can use every device address */
+	bool native;	     /* kernels can use every host address */
+	bool guarded;	     /* the process survives a kernel's fault */
 	enum rt_storage storage[RT_POOL_COUNT];
 	cl_uint compute_units;
 	cl_uint buffer_alignment; /* in bytes */
@@ -130,8 +140,6 @@ cudaError_t rt_device_at(int ordinal, struct rt_device **device);
 /* Leaves the value as it was if the driver has no answer. */
 bool rt_device_query(const struct rt_device *device, cl_device_info what,
     void *value, size_t size);
-/* Waits for the work of every device that has been started. */
-void rt_devices_finish(void);
 
 /* quirks.c */
 /* Whether the process is exiting, and the driver has not survived that. */

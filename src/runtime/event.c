@@ -115,6 +115,7 @@ rt_event_record(struct rt_stream *stream, cudaEvent_t handle)
 	rt_marker_release(event->marker);
 	event->marker = rt_marker_retain(marker);
 	event->stall = stream->device->context.stalls;
+	event->stream = stream->id;
 	event->capture = 0;
 	return cudaSuccess;
 }
@@ -287,10 +288,8 @@ cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end)
 		return error;
 
 	double elapsed = from <= to
-	    ? (double)(to - from -
-		  rt_stalls_within(first->stall, last->stall, from, to))
-	    : -(double)(from - to -
-		  rt_stalls_within(last->stall, first->stall, to, from));
+	    ? (double)(to - from - rt_stalls_within(first, last, from, to))
+	    : -(double)(from - to - rt_stalls_within(last, first, to, from));
 	*milliseconds = (float)(elapsed / 1e6);
 	return cudaSuccess;
 }

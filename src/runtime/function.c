@@ -16,6 +16,15 @@ find(const void *function, struct rt_kernel **kernel)
 	return error ? error : rt_kernel_find(function, kernel);
 }
 
+static cudaError_t
+load(struct rt_kernel *kernel)
+{
+	struct rt_device *device;
+	cudaError_t error = rt_device_current(&device);
+
+	return error ? error : rt_launch_preload(device, kernel);
+}
+
 static int
 max_threads(const struct rt_kernel *kernel)
 {
@@ -33,6 +42,8 @@ cudaFuncGetAttributes(struct cudaFuncAttributes *attributes,
 	cudaError_t error =
 	    attributes ? find(function, &kernel) : rt_null_argument();
 
+	if (!error)
+		error = load(kernel);
 	if (error)
 		return error;
 

@@ -37,6 +37,7 @@ struct rt_exec {
 	struct rt_graph *graph;
 	unsigned long long flags;
 	unsigned lanes;
+	unsigned holds;
 	/* Its launches run in turn, even in different streams. */
 	unsigned long long stream_id;
 	cudaEvent_t launched;

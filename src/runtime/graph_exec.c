@@ -217,7 +217,8 @@ cudaGraphInstantiateWithLog(cudaGraphExec_t *exec, cudaGraph_t graph,
 cudaError_t
 rt_exec_find(cudaGraphExec_t handle, struct rt_exec **exec)
 {
-	*exec = rt_handle_object(RT_EXEC, handle);
+	while ((*exec = rt_handle_object(RT_EXEC, handle)) && (*exec)->holds)
+		rt_pause();
 	return *exec ? cudaSuccess : rt_invalid("not a live executable graph");
 }
 

@@ -97,6 +97,7 @@ enqueue(struct rt_stream *stream, struct rt_exec *exec)
 	return error ? error : rt_event_record(stream, exec->launched);
 }
 
+/* A node may have to be built again, and other threads run meanwhile. */
 cudaError_t
 cudaGraphLaunch(cudaGraphExec_t handle, cudaStream_t stream_handle)
 {
@@ -105,14 +106,23 @@ cudaGraphLaunch(cudaGraphExec_t handle, cudaStream_t stream_handle)
 	struct rt_stream *stream;
 	cudaError_t error = rt_exec_find(handle, &exec);
 
-	if (!error)
-		error = rt_stream_find(stream_handle, &stream);
+	if (error)
+		return error;
+	exec->holds++;
+	error = rt_stream_find(stream_handle, &stream);
+	if (!error && !stream->capture) {
+		stream->holds++;
+		stream->taking_graph = true;
+		error = enqueue(stream, exec);
+		stream->taking_graph = false;
+		stream->holds--;
+	}
+	exec->holds--;
 	if (error)
 		return error;
 	if (stream->capture)
 		return rt_capture_add(stream,
 		    &(struct rt_operation){.type = cudaGraphNodeTypeGraph},
 		    exec->graph);
-	error = enqueue(stream, exec);
-	return error ? error : rt_stream_pace(stream);
+	return rt_stream_pace(stream);
 }

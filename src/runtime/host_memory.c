@@ -54,9 +54,11 @@ create_alias(struct rt_block *block)
 
 	if (error)
 		return error;
-	block->mirror =
-	    rt_mirror_create(block->device, block->address, block->size,
-		alias->slab->buffer, alias->address - alias->slab->base);
+	/* A range that no buffer can hold cannot be mirrored. */
+	if (alias->slab->buffer)
+		block->mirror = rt_mirror_create(block->device, block->address,
+		    block->size, alias->slab->buffer,
+		    alias->address - alias->slab->base);
 	if (!block->mirror) {
 		rt_block_release(alias);
 		return rt_no_memory();

@@ -10,6 +10,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "runtime/guard.h"
 #include "runtime/module.h"
 #include "runtime/stream.h"
 
@@ -173,18 +174,19 @@ run_call(void *data)
 {
 	const struct queued_call *queued = data;
 	const struct rt_call *call = &queued->call;
+	struct rt_device *device = queued->stream->device;
 	cudaError_t fault = cudaSuccess;
 	cl_int status = CL_SUCCESS;
 
 	/* Nobody waits for a gate while holding the lock. */
 	if (queued->after_output) {
-		struct rt_device *device = queued->stream->device;
-
 		rt_lock();
 		status = rt_output_collect(device, queued->stream);
 		fault = device->context.fault;
 		rt_unlock();
 	}
+	if (!fault && rt_guard_faulted(device))
+		fault = cudaErrorIllegalAddress;
 	if (call->callback)
 		call->callback(call->stream, fault, call->data);
 	else if (!fault)

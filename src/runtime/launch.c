@@ -26,7 +26,9 @@ struct attempt {
 	const struct rt_launch *launch;
 	struct launch_header header;
 	struct rt_program *program;
-	bool first; /* of its program, so the driver has work to do */
+	bool first;    /* of its program, so the driver has work to do */
+	bool borrowed; /* the program is the preloaded one */
+	bool exact;    /* that one would not do */
 	struct rt_stall *stall;
 	cl_event event; /* only with a stall or a tool */
 };
@@ -159,6 +161,54 @@ rt_launch_prepare(struct rt_device *device, const struct rt_launch *launch)
 	return error ? error : rt_program_get(kernel, device, &plan, &program);
 }
 
+/*
+ * A program whose kernels wait for it loads the later ones beforehand, as CUDA
+ * tells it to.  Their blocks are not known yet, so this builds for any block.
+ */
+cudaError_t
+rt_launch_preload(struct rt_device *device, struct rt_kernel *kernel)
+{
+	struct rt_launch launch = {.grid = {1, 1, 1}, .block = {32, 1, 1}};
+	struct rt_program *program;
+	struct rt_plan plan;
+
+	if (!(device->quirks & RT_QUIRK_LOADS_WAIT))
+		return cudaSuccess;
+	launch.size =
+	    sizeof(struct launch_header) + kernel->info->parameter_size;
+	launch.arguments = calloc(1, launch.size);
+
+	cudaError_t error = launch.arguments ? cudaSuccess : rt_no_memory();
+	/* Not the log or the heap, whose sizes the program may yet set. */
+	if (!error && kernel->info->flags & IMAGE_KERNEL_DATA)
+		error = rt_module_instantiate(kernel->module, device);
+	if (!error)
+		error = rt_variant_choose(device, kernel, &launch, &plan);
+	free(launch.arguments);
+	if (error)
+		return error;
+	memset(plan.block, 0, sizeof plan.block);
+	return rt_program_get(kernel, device, &plan, &program);
+}
+
+/* The program for any block, if building a better one could wait for work. */
+static struct rt_program *
+find_preloaded(const struct attempt *attempt, struct rt_plan plan)
+{
+	struct rt_device *device = attempt->stream->device;
+
+	if (!(device->quirks & RT_QUIRK_LOADS_WAIT) || attempt->exact)
+		return NULL;
+	memset(plan.block, 0, sizeof plan.block);
+
+	struct rt_program *program =
+	    rt_program_find(attempt->kernel, device, &plan);
+	return program && !program->building && program->kernel &&
+		!rt_streams_are_done(device)
+	    ? program
+	    : NULL;
+}
+
 /* A stream runs one kernel at a time, so its launches share one scratch. */
 static cudaError_t
 provide_scratch(struct attempt *attempt, const struct rt_plan *plan)
@@ -201,17 +251,31 @@ note_first_launch(struct attempt *attempt)
 	if (attempt->first)
 		return;
 	attempt->first = true;
+	attempt->stream->holds++;
+	attempt->stream->device->context.holds++;
+	attempt->kernel->module->holds++;
 	if (rt_tool)
 		rt_tool_build_begin();
 	attempt->stall = rt_stall_begin(attempt->stream);
 	rt_process_save();
 }
 
+static void
+end_first_launch(struct attempt *attempt)
+{
+	rt_stall_end(attempt->stall, attempt->event);
+	rt_process_restore();
+	if (rt_tool)
+		rt_tool_build_end(attempt->kernel->info->display_name);
+	attempt->kernel->module->holds--;
+	attempt->stream->device->context.holds--;
+	attempt->stream->holds--;
+}
+
 static cudaError_t
-find_program(struct attempt *attempt)
+choose_plan(struct attempt *attempt, struct rt_plan *plan)
 {
 	struct rt_device *device = attempt->stream->device;
-	struct rt_plan plan;
 	uint64_t generation;
 	cudaError_t error;
 
@@ -219,19 +283,41 @@ find_program(struct attempt *attempt)
 	do {
 		generation = device->context.memory.generation;
 		error = rt_variant_choose(device, attempt->kernel,
-		    attempt->launch, &plan);
-		if (!error && plan.lanes)
-			error = provide_scratch(attempt, &plan);
-		if (error)
-			return error;
-	} while (generation != device->context.memory.generation);
+		    attempt->launch, plan);
+		if (!error && plan->lanes)
+			error = provide_scratch(attempt, plan);
+	} while (!error && generation != device->context.memory.generation);
+	return error;
+}
 
-	const struct rt_program *built =
-	    rt_program_find(attempt->kernel, device, &plan);
-	if (!built || !built->launched)
-		note_first_launch(attempt);
-	return rt_program_get(attempt->kernel, device, &plan,
-	    &attempt->program);
+/* Other threads run during a build, so the plan is then made again. */
+static cudaError_t
+find_program(struct attempt *attempt)
+{
+	struct rt_device *device = attempt->stream->device;
+	struct rt_plan plan;
+	cudaError_t error;
+
+	while (!(error = choose_plan(attempt, &plan))) {
+		struct rt_program *program =
+		    rt_program_find(attempt->kernel, device, &plan);
+
+		if (!program)
+			program = find_preloaded(attempt, plan);
+		if (!program || !program->launched)
+			note_first_launch(attempt);
+		attempt->program = program;
+		if (program && !program->building && program->kernel) {
+			attempt->borrowed =
+			    program->plan.block[0] != plan.block[0];
+			break;
+		}
+		error =
+		    rt_program_get(attempt->kernel, device, &plan, &program);
+		if (error)
+			break;
+	}
+	return error;
 }
 
 static cl_int
@@ -251,6 +337,9 @@ enqueue_range(struct attempt *attempt)
 		global[i] = local[i] * header->grid[i];
 	}
 
+	if (stream->device->cpu)
+		rt_guard_launch(stream->device, &attempt->program->guarded);
+
 	cl_int status = rt_cl.EnqueueNDRangeKernel(stream->queue,
 	    attempt->program->kernel, warp ? 1 : 3, NULL, global, local, 0,
 	    NULL, attempt->stall || rt_tool ? &attempt->event : NULL);
@@ -262,6 +351,7 @@ enqueue_range(struct attempt *attempt)
 	if (rt_tool && !attempt->stall)
 		rt_marker_release(attempt->event);
 	rt_stream_added(stream);
+	stream->device->context.launches++;
 	attempt->program->launched = true;
 	if (attempt->kernel->info->flags & IMAGE_KERNEL_LOG) {
 		rt_marker_release(stream->log_marker);
@@ -330,6 +420,10 @@ try_programs(struct attempt *attempt)
 				     : rt_check(status, "launching a kernel");
 
 		struct rt_program *program = attempt->program;
+		if (attempt->borrowed) {
+			attempt->exact = true;
+			continue;
+		}
 		if (program->launched || !program->plan.variant ||
 		    program->plan.lanes)
 			return rt_fail(cudaErrorLaunchOutOfResources,
@@ -342,9 +436,11 @@ try_programs(struct attempt *attempt)
 cudaError_t
 rt_launch_enqueue(struct rt_stream *stream, const struct rt_launch *launch)
 {
+	struct rt_launch own = *launch;
+	unsigned char *translated = NULL;
 	struct attempt attempt = {
 	    .stream = stream,
-	    .launch = launch,
+	    .launch = &own,
 	    .header =
 		{
 		    .grid = {launch->grid.x, launch->grid.y, launch->grid.z},
@@ -357,21 +453,19 @@ rt_launch_enqueue(struct rt_stream *stream, const struct rt_launch *launch)
 
 	if (error)
 		return error;
-	rt_crash_note(attempt.kernel->info);
 	if (!attempt.kernel->programs)
 		note_first_launch(&attempt);
 	error = provide(stream->device, attempt.kernel, &attempt.header);
 	if (!error)
-		error =
-		    rt_arguments_check(stream->device, attempt.kernel, launch);
+		error = rt_arguments_translate(stream->device, attempt.kernel,
+		    launch, &translated);
+	if (translated)
+		own.arguments = translated;
 	if (!error)
 		error = try_programs(&attempt);
-	if (attempt.first) {
-		rt_stall_end(attempt.stall, attempt.event);
-		rt_process_restore();
-		if (rt_tool)
-			rt_tool_build_end(attempt.kernel->info->display_name);
-	}
+	if (attempt.first)
+		end_first_launch(&attempt);
+	free(translated);
 	return error;
 }
 

@@ -151,8 +151,7 @@ cudaMemGetInfo(size_t *available, size_t *total)
 	cudaError_t error = rt_device_current(&device);
 
 	if (!error && available)
-		*available = device->memory_size -
-		    device->context.memory.pools[RT_POOL_DEVICE].used_bytes;
+		*available = rt_pool_available(device, RT_POOL_DEVICE);
 	if (!error && total)
 		*total = device->memory_size;
 	return error;

@@ -32,6 +32,8 @@ enum rt_storage {
 	RT_STORAGE_FINE_SVM,
 	RT_STORAGE_PINNED,   /* a mapped buffer, used at its host address */
 	RT_STORAGE_MIRRORED, /* an arena, kept equal to the host's copy */
+	/* Either, on a CPU */
+	RT_STORAGE_NATIVE, /* our own mapping, which the driver does not know */
 };
 
 enum rt_kind {
@@ -49,7 +51,9 @@ struct rt_slab {
 	enum rt_storage storage;
 	char *base;
 	size_t size;
-	cl_mem buffer; /* the same bytes; null in fine-grained SVM */
+	cl_mem
+	    buffer; /* the same bytes; null in fine-grained SVM, or if native */
+	char *backing; /* where a CPU keeps an arena's buffer, or null */
 	struct rt_mirror *mirror;
 	struct rt_block *first;
 };
@@ -94,7 +98,8 @@ struct rt_memory {
 	struct rt_pool pools[RT_POOL_COUNT];
 	LIST_HEAD(, rt_slab) slabs;
 	unsigned slab_count;
-	uint64_t generation; /* changes with the set of slabs */
+	unsigned arena_count; /* slabs that are not native */
+	uint64_t generation;  /* changes with the set of slabs */
 	LIST_HEAD(, rt_block) registered;
 	/* How many allocations have each floor(log2(size)). */
 	size_t magnitudes[64];
@@ -131,6 +136,7 @@ void rt_block_release(struct rt_block *block);
 struct rt_block *rt_block_find(const void *address, size_t size);
 bool rt_block_index(struct rt_block *block);
 void rt_block_unindex(struct rt_block *block);
+size_t rt_pool_available(const struct rt_device *device, enum rt_pool_id id);
 void rt_pool_trim(struct rt_device *device);
 void rt_memory_discard(struct rt_device *device);
 

@@ -94,6 +94,11 @@ rt_module_destroy(struct rt_module *module)
 	int count = 0;
 
 	rt_names_forget(module);
+	for (uint32_t i = 0; module->image && i < module->image->kernel_count;
+	    i++)
+		rt_handle_destroy(module->kernels[i].handle);
+	while (module->holds)
+		rt_pause();
 	if (module->image || module->source)
 		(void)rt_device_count(&count); /* 0 on failure */
 	for (int i = 0; i < count && rt_device_at(i, &device) == cudaSuccess;
@@ -104,10 +109,8 @@ rt_module_destroy(struct rt_module *module)
 	}
 	rt_thread.last_error = last_error;
 	for (uint32_t i = 0; module->image && i < module->image->kernel_count;
-	    i++) {
-		rt_handle_destroy(module->kernels[i].handle);
+	    i++)
 		free(module->kernels[i].passing);
-	}
 	LIST_REMOVE(module, link);
 	image_free(module->image);
 	free(module->kernels);

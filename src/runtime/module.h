@@ -3,6 +3,7 @@
 #define HEDDLE_RUNTIME_MODULE_H
 
 #include "image/image.h"
+#include "runtime/guard.h"
 #include "runtime/stream.h"
 
 struct rt_module {
@@ -12,6 +13,7 @@ struct rt_module {
 	    *image; /* for plain OpenCL C, only its kernels' signatures */
 	struct rt_kernel *kernels; /* one for each of the image's */
 	struct rt_name *names;
+	unsigned holds;
 	struct rt_block *data[RT_MAX_DEVICES];
 	struct rt_block *managed; /* on the first device that used the module */
 	char *source;		  /* plain OpenCL C, or null */
@@ -57,6 +59,8 @@ struct rt_program {
 	struct rt_device *device;
 	struct rt_plan plan;
 	cl_kernel kernel; /* null if the build failed */
+	struct rt_guarded guarded;
+	bool building;
 	bool launched;
 	bool unfit;	     /* the device refused its work-group */
 	uint64_t generation; /* of the slabs that the kernel has been told of */
@@ -122,16 +126,19 @@ struct rt_build {
 	cl_uint source_count;
 	const char *options;
 	bool from_source; /* never from the cache */
+	bool keeps_lock;
 };
 
+/* Waits, unless the build keeps the lock. */
 cudaError_t rt_build(struct rt_device *device, const struct rt_build *build,
     cl_program *program);
-/* One of the runtime's own kernels. */
+/* One of the runtime's own kernels, with the lock kept. */
 cudaError_t rt_build_helper(struct rt_device *device, const char *source,
     const char *entry, cl_kernel *kernel);
-/* Null if it has not been built. */
+/* Null if its build has not begun. */
 struct rt_program *rt_program_find(const struct rt_kernel *kernel,
     const struct rt_device *device, const struct rt_plan *plan);
+/* Waits if it has not been built. */
 cudaError_t rt_program_get(struct rt_kernel *kernel, struct rt_device *device,
     const struct rt_plan *plan, struct rt_program **program);
 void rt_programs_discard(struct rt_kernel *kernel,
@@ -142,15 +149,20 @@ void rt_programs_discard(struct rt_kernel *kernel,
 cudaError_t rt_launch_describe(struct rt_operation *operation,
     const void *function, dim3 grid, dim3 block, void **arguments,
     size_t shared);
-/* Does now what the first launch would have to do. */
+/* Builds a kernel for any block, if a later build could wait.  Waits. */
+cudaError_t rt_launch_preload(struct rt_device *device,
+    struct rt_kernel *kernel);
+/* Does now what the first launch would have to do.  Waits. */
 cudaError_t rt_launch_prepare(struct rt_device *device,
     const struct rt_launch *launch);
 cudaError_t rt_launch_enqueue(struct rt_stream *stream,
     const struct rt_launch *launch);
 
 /* arguments.c */
-cudaError_t rt_arguments_check(const struct rt_device *device,
-    const struct rt_kernel *kernel, const struct rt_launch *launch);
+/* Gives a copy of the arguments, for the caller to free, if any changed. */
+cudaError_t rt_arguments_translate(const struct rt_device *device,
+    const struct rt_kernel *kernel, const struct rt_launch *launch,
+    unsigned char **translated);
 /* Buffers that are made for one launch, and released once it is enqueued. */
 struct rt_temporaries {
 	cl_mem *buffers;

@@ -41,6 +41,7 @@
 	X(GetEventProfilingInfo, true) \
 	X(GetKernelArgInfo, true) \
 	X(GetKernelInfo, true) \
+	X(GetKernelWorkGroupInfo, true) \
 	X(GetPlatformIDs, true) \
 	X(GetPlatformInfo, true) \
 	X(GetProgramBuildInfo, true) \

@@ -36,12 +36,20 @@ rt_plain_program(struct rt_module *module, struct rt_device *device,
 	/* A binary forgets the signatures, and the cache cannot see #include.
 	 */
 	const char *source = module->source;
-	struct rt_build build = {name, &source, 1, "-w -cl-kernel-arg-info",
-	    true};
+	struct rt_build build = {.name = name,
+	    .sources = &source,
+	    .source_count = 1,
+	    .options = "-w -cl-kernel-arg-info",
+	    .from_source = true};
 	cl_program *slot = &module->programs[device->ordinal];
+	cl_program built = NULL;
 	cudaError_t error =
-	    *slot ? cudaSuccess : rt_build(device, &build, slot);
+	    *slot ? cudaSuccess : rt_build(device, &build, &built);
 
+	if (!*slot)
+		*slot = built;
+	else if (built) /* another thread was quicker */
+		(void)rt_cl.ReleaseProgram(built);
 	*program = *slot;
 	return error;
 }
@@ -102,17 +110,26 @@ measure(const struct rt_module *module, struct rt_device *device,
 	const char *sources[] = {module->source,
 	    "\n__kernel void heddle_measure(__global uint *heddle_size)\n{ *heddle_size = sizeof(",
 	    type, "); }\n"};
-	struct rt_build build = {type, sources, RT_COUNT(sources), "-w", true};
+	struct rt_build build = {.name = type,
+	    .sources = sources,
+	    .source_count = RT_COUNT(sources),
+	    .options = "-w",
+	    .from_source = true};
 	cl_program program;
 	cudaError_t error = rt_build(device, &build, &program);
 
 	if (error)
 		return error;
+	device->context.holds++;
 	rt_process_save();
-	error = rt_check(run_measure(&device->context, program, size),
-	    "measuring a type");
-	rt_process_restore();
+	rt_unlock();
+
+	cl_int status = run_measure(&device->context, program, size);
 	(void)rt_cl.ReleaseProgram(program);
+	rt_lock();
+	rt_process_restore();
+	device->context.holds--;
+	error = rt_check(status, "measuring a type");
 	return error;
 }
 
@@ -165,7 +182,9 @@ read_signature(struct rt_kernel *kernel, struct image_kernel *info,
 	cudaError_t error = rt_check(status, "reading a kernel's signature");
 	info->parameters = calloc(count + 1, sizeof *info->parameters);
 	kernel->passing = calloc(count + 1, sizeof *kernel->passing);
-	if (!error && (!info->parameters || !kernel->passing))
+	info->pointers = calloc(count + 1, sizeof *info->pointers);
+	if (!error &&
+	    (!info->parameters || !info->pointers || !kernel->passing))
 		error = rt_no_memory();
 	for (cl_uint i = 0; i < count && !error; i++) {
 		error = read_parameter(kernel, device, built, i);
@@ -173,6 +192,9 @@ read_signature(struct rt_kernel *kernel, struct image_kernel *info,
 		info->parameter_size +=
 		    rt_round_up(info->parameters[i].size, 16);
 		info->parameter_count++;
+		if (kernel->passing[i] == RT_PASS_POINTER)
+			info->pointers[info->pointer_count++] =
+			    info->parameters[i].offset;
 	}
 	if (built)
 		(void)rt_cl.ReleaseKernel(built);

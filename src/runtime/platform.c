@@ -259,9 +259,10 @@ start(void)
 
 	bool writable = rt_environment_prepare();
 	rt_quirks_before_loading();
-	rt_process_save();
+	rt_process_before_drivers();
 	find_devices();
-	rt_process_restore();
+	rt_process_after_drivers();
+	rt_process_watch_drivers_exit();
 	if (found_count == 0 && !writable)
 		rt_warn(
 		    "PoCL needs a directory that it can write to; name one in POCL_CACHE_DIR");
@@ -305,18 +306,4 @@ rt_device_at(int ordinal, struct rt_device **device)
 		    ordinal);
 	*device = visible.items[ordinal];
 	return cudaSuccess;
-}
-
-void
-rt_devices_finish(void)
-{
-	for (int i = 0; i < visible.count; i++) {
-		struct rt_device *device = visible.items[i];
-
-		/* Behind a gate, work may be waiting for what will never come.
-		 */
-		if (device->context.id && device->context.gates == 0 &&
-		    !rt_driver_is_gone(device))
-			(void)rt_streams_wait(device); /* the fault is sticky */
-	}
 }

@@ -84,6 +84,13 @@ fills_slab(const struct rt_block *block)
 	return !block->lower && !block->higher;
 }
 
+/* One allocation has it to itself, so that all others have a buffer. */
+static bool
+is_outsize(const struct rt_slab *slab)
+{
+	return slab->storage != slab->device->storage[slab->pool];
+}
+
 static void
 put_in_bin(struct rt_block *block)
 {
@@ -233,12 +240,25 @@ account(const struct rt_block *block, int change)
 	    << bit;
 }
 
-cudaError_t
-rt_block_allocate(struct rt_device *device, enum rt_kind kind, size_t size,
+static enum rt_pool_id
+pool_for(enum rt_kind kind)
+{
+	return kind == RT_KIND_DEVICE ? RT_POOL_DEVICE : RT_POOL_HOST;
+}
+
+size_t
+rt_pool_available(const struct rt_device *device, enum rt_pool_id id)
+{
+	return device->memory_size -
+	    rt_min(device->context.memory.pools[id].used_bytes,
+		device->memory_size);
+}
+
+static cudaError_t
+allocate(struct rt_device *device, enum rt_kind kind, size_t size, size_t limit,
     struct rt_block **result)
 {
-	enum rt_pool_id id =
-	    kind == RT_KIND_DEVICE ? RT_POOL_DEVICE : RT_POOL_HOST;
+	enum rt_pool_id id = pool_for(kind);
 	struct rt_pool *pool = &device->context.memory.pools[id];
 	/* For HD_APART, an end pointer must not lie in the next block. */
 	size_t room = rt_round_up(rt_max(size + device->cpu, 1), RT_ALIGNMENT);
@@ -246,8 +266,7 @@ rt_block_allocate(struct rt_device *device, enum rt_kind kind, size_t size,
 
 	if (rt_tool)
 		room += rt_tool_margin(device, size);
-	if (size <= device->memory_size &&
-	    pool->used_bytes + room <= device->memory_size) {
+	if (size <= limit) {
 		block = find_free(pool, room);
 		block = block ? block : grow(device, id, room);
 	}
@@ -255,7 +274,8 @@ rt_block_allocate(struct rt_device *device, enum rt_kind kind, size_t size,
 		return rt_fail(cudaErrorMemoryAllocation,
 		    "no room for %zu bytes on %s", size, device->name);
 	take_from_bin(block);
-	split(block, room);
+	if (!is_outsize(block->slab))
+		split(block, room);
 	block->size = rt_max(size, 1);
 	block->kind = kind;
 	block->references = 1;
@@ -274,11 +294,21 @@ rt_block_allocate(struct rt_device *device, enum rt_kind kind, size_t size,
 }
 
 cudaError_t
+rt_block_allocate(struct rt_device *device, enum rt_kind kind, size_t size,
+    struct rt_block **result)
+{
+	return allocate(device, kind, size,
+	    rt_pool_available(device, pool_for(kind)), result);
+}
+
+/* A launch must work even when the program has taken all that was free. */
+cudaError_t
 rt_block_allocate_internal(struct rt_device *device, enum rt_kind kind,
     size_t size, size_t zeroed, struct rt_block **result)
 {
 	struct rt_block *block;
-	cudaError_t error = rt_block_allocate(device, kind, size, &block);
+	cudaError_t error =
+	    allocate(device, kind, size, device->memory_size, &block);
 
 	if (error)
 		return error;
@@ -320,9 +350,10 @@ rt_block_release(struct rt_block *block)
 	}
 	put_in_bin(block);
 	if (fills_slab(block) &&
-	    pool_of(slab)->idle_bytes >
-		rt_min(IDLE_LIMIT,
-		    rt_max(IDLE_FLOOR, slab->device->memory_size / 8)))
+	    (is_outsize(slab) ||
+		pool_of(slab)->idle_bytes >
+		    rt_min(IDLE_LIMIT,
+			rt_max(IDLE_FLOOR, slab->device->memory_size / 8))))
 		destroy_empty_slab(slab);
 }
 

@@ -21,16 +21,18 @@ static const struct driver {
      */
     {"Portable Computing Language", RT_VENDOR_OTHER,
 	RT_QUIRK_SIMPLE_BARRIERS | RT_QUIRK_LATE_COMPILE |
-	    RT_QUIRK_COSTLY_BINARIES},
+	    RT_QUIRK_COSTLY_BINARIES | RT_QUIRK_KERNEL_LIBRARIES},
     /*
      * Measured on driver 580.  clFlush adds 1 us to a 4.4 us launch, and
      * naming SVM as much again.  SVM has a second copy on the host, and a
      * small read of it takes 55 us where a buffer's takes 9.  A __constant
-     * pointer is read with global loads.
+     * pointer is read with global loads.  That loads wait is assumed from
+     * CUDA, whose lazy loading does.
      */
     {"NVIDIA CUDA", RT_VENDOR_NVIDIA,
 	RT_QUIRK_EAGER | RT_QUIRK_RESIDENT_SVM | RT_QUIRK_FLAT_ADDRESSES |
-	    RT_QUIRK_SELF_SELECTING | RT_QUIRK_CONSTANT_ARGUMENTS},
+	    RT_QUIRK_SELF_SELECTING | RT_QUIRK_CONSTANT_ARGUMENTS |
+	    RT_QUIRK_LOADS_WAIT},
     {"AMD Accelerated Parallel Processing", RT_VENDOR_AMD, 0},
     {"Intel", RT_VENDOR_INTEL, 0},
     /*

@@ -53,9 +53,11 @@ __cudaRegisterFatBinaryEnd(void **module)
 void
 __cudaUnregisterFatBinary(void **module)
 {
+	if (!module || rt_process_exiting() || rt_thread.in_callback)
+		return;
+
 	RT_API_CALL;
-	if (module && !rt_process_exiting() && !rt_thread.in_callback)
-		rt_module_destroy((struct rt_module *)module);
+	rt_module_destroy((struct rt_module *)module);
 }
 
 /* For want of memory the name stays unknown, which its first use reports. */

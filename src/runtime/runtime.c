@@ -134,6 +134,24 @@ rt_unlock(void)
 	pthread_mutex_unlock(&lock);
 }
 
+bool
+rt_lock_within(uint64_t time)
+{
+	uint64_t deadline = rt_now() + time;
+
+	return pthread_mutex_clocklock(&lock, CLOCK_MONOTONIC,
+		   &(struct timespec){(time_t)(deadline / 1000000000),
+		       (long)(deadline % 1000000000)}) == 0;
+}
+
+void
+rt_pause(void)
+{
+	rt_unlock();
+	nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+	rt_lock();
+}
+
 void
 rt_lock_reset(void)
 {

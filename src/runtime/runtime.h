@@ -3,7 +3,11 @@
  *
  * One lock guards all of the runtime's state, except where a field names
  * another.  An API call holds it throughout, but for the time it spends waiting
- * for a device; a function that may do so says that it "waits".
+ * for a device or a build; a function that may do so says that it "waits".
+ *
+ * A call that needs a context, module, stream or graph after a build counts
+ * itself in the object's "holds", and whoever would destroy it pauses until
+ * there are none.
  */
 #ifndef HEDDLE_RUNTIME_H
 #define HEDDLE_RUNTIME_H
@@ -26,6 +30,7 @@ struct rt_thread {
 	unsigned depth;	  /* of API calls, which may call each other */
 	const char *call; /* the outermost of them */
 	bool in_callback;
+	bool left_work; /* it is exiting, and must not wait for a device */
 	bool own_default_stream; /* stream 0 is cudaStreamPerThread */
 	enum cudaStreamCaptureMode capture_mode;
 	cudaStream_t streams[RT_MAX_DEVICES]; /* cudaStreamPerThread */
@@ -54,6 +59,10 @@ void rt_leave(const uint64_t *entered);
 /* Around a wait. */
 void rt_unlock(void);
 void rt_lock(void);
+/* False if that many nanoseconds pass first. */
+bool rt_lock_within(uint64_t time);
+/* Waits a moment. */
+void rt_pause(void);
 /* In the child of a fork. */
 void rt_lock_reset(void);
 
@@ -130,15 +139,5 @@ void rt_handle_destroy(const void *handle);
 
 /* Before drivers load.  False if PoCL is left with nowhere to write. */
 bool rt_environment_prepare(void);
-
-/* Around driver calls that change signal handlers or rand(). */
-void rt_process_save(void);
-void rt_process_restore(void);
-/* Has exit() finish the devices' work before it tears the drivers down. */
-void rt_process_watch_exit(void);
-bool rt_process_exiting(void);
-/* From the first call on, the second fails in the child of a fork. */
-cudaError_t rt_process_watch_forks(void);
-cudaError_t rt_process_check_fork(void);
 
 #endif

@@ -26,6 +26,7 @@ rt_storage_choose(struct rt_device *device)
 	if (rt_cl.SVMAlloc)
 		rt_device_query(device, CL_DEVICE_SVM_CAPABILITIES, &svm,
 		    sizeof svm);
+	device->native = device->cpu && svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER;
 	if (may_address && svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER) {
 		storage[RT_POOL_DEVICE] = RT_STORAGE_SVM;
 		storage[RT_POOL_HOST] = RT_STORAGE_FINE_SVM;
@@ -41,7 +42,10 @@ rt_storage_choose(struct rt_device *device)
 		    device->name);
 	} else {
 		storage[RT_POOL_DEVICE] = RT_STORAGE_ARENA;
-		storage[RT_POOL_HOST] = RT_STORAGE_MIRRORED;
+		/* A mirror would hide the host's writes from a running kernel.
+		 */
+		storage[RT_POOL_HOST] =
+		    device->native ? RT_STORAGE_NATIVE : RT_STORAGE_MIRRORED;
 	}
 	return cudaSuccess;
 }
@@ -95,6 +99,25 @@ ask_for_large_pages(const struct rt_slab *slab)
 	    MADV_HUGEPAGE);
 }
 
+/* Null on failure. */
+static char *
+map(size_t size, int protection, int flags)
+{
+	void *base = mmap(NULL, size, protection,
+	    MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
+
+	return base == MAP_FAILED ? NULL : base;
+}
+
+static bool
+acquire_native(struct rt_slab *slab)
+{
+	slab->base = map(slab->size, PROT_READ | PROT_WRITE, 0);
+	if (slab->base)
+		ask_for_large_pages(slab);
+	return slab->base != NULL;
+}
+
 static bool
 acquire_svm(struct rt_slab *slab)
 {
@@ -140,30 +163,38 @@ acquire_flat(struct rt_slab *slab)
 }
 
 static bool
+create_arena_buffer(struct rt_slab *slab)
+{
+	const cl_uint zero = 0;
+
+	/* A CPU's queue stands still while kernels occupy all its threads. */
+	if (slab->device->native) {
+		slab->backing = map(slab->size, PROT_READ | PROT_WRITE, 0);
+		return slab->backing &&
+		    create_buffer(slab, CL_MEM_USE_HOST_PTR, slab->backing);
+	}
+	/* Drivers allocate on first use, too late for us to learn of failure.
+	 */
+	return create_buffer(slab, CL_MEM_READ_WRITE, NULL) &&
+	    !rt_cl.EnqueueWriteBuffer(slab->device->context.queue, slab->buffer,
+		CL_TRUE, 0, sizeof zero, &zero, 0, NULL, NULL);
+}
+
+static bool
 acquire_arena(struct rt_slab *slab)
 {
 	struct rt_device *device = slab->device;
 	bool mirrored = slab->storage == RT_STORAGE_MIRRORED;
-	const cl_uint zero = 0;
 
-	if (device->context.memory.slab_count >= RT_MAX_ARENAS)
+	if (device->context.memory.arena_count >= RT_MAX_ARENAS)
 		return false;
-
-	void *base = mmap(NULL, slab->size,
-	    mirrored ? PROT_READ | PROT_WRITE : PROT_NONE,
-	    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-	if (base == MAP_FAILED)
-		return false;
-	slab->base = base;
-	/* Drivers allocate on first use, which is too late to learn of failure.
-	 */
-	if (!create_buffer(slab, CL_MEM_READ_WRITE, NULL) ||
-	    rt_cl.EnqueueWriteBuffer(device->context.queue, slab->buffer,
-		CL_TRUE, 0, sizeof zero, &zero, 0, NULL, NULL))
+	slab->base = map(slab->size,
+	    mirrored ? PROT_READ | PROT_WRITE : PROT_NONE, MAP_NORESERVE);
+	if (!slab->base || !create_arena_buffer(slab))
 		return false;
 	if (mirrored)
-		slab->mirror =
-		    rt_mirror_create(device, base, slab->size, slab->buffer, 0);
+		slab->mirror = rt_mirror_create(device, slab->base, slab->size,
+		    slab->buffer, 0);
 	return !mirrored || slab->mirror;
 }
 
@@ -174,6 +205,8 @@ acquire(struct rt_slab *slab)
 	case RT_STORAGE_SVM:
 	case RT_STORAGE_FINE_SVM:
 		return acquire_svm(slab);
+	case RT_STORAGE_NATIVE:
+		return acquire_native(slab);
 	case RT_STORAGE_FLAT:
 		return acquire_flat(slab);
 	case RT_STORAGE_PINNED:
@@ -199,8 +232,11 @@ release(struct rt_slab *slab)
 		rt_cl.SVMFree(slab->device->context.id, slab->base);
 	if (slab->base &&
 	    (slab->storage == RT_STORAGE_ARENA ||
-		slab->storage == RT_STORAGE_MIRRORED))
+		slab->storage == RT_STORAGE_MIRRORED ||
+		slab->storage == RT_STORAGE_NATIVE))
 		munmap(slab->base, slab->size);
+	if (slab->backing)
+		munmap(slab->backing, slab->size);
 	free(slab);
 }
 
@@ -214,7 +250,10 @@ rt_slab_create(struct rt_device *device, enum rt_pool_id pool, size_t size)
 		return NULL;
 	slab->device = device;
 	slab->pool = pool;
-	slab->storage = device->storage[pool];
+	/* PoCL before 7 gives a quarter of memory at most. */
+	slab->storage = device->native && size > device->max_allocation
+	    ? RT_STORAGE_NATIVE
+	    : device->storage[pool];
 	slab->size = size;
 	if (!acquire(slab)) {
 		release(slab);
@@ -222,6 +261,7 @@ rt_slab_create(struct rt_device *device, enum rt_pool_id pool, size_t size)
 	}
 	LIST_INSERT_HEAD(&memory->slabs, slab, link);
 	memory->slab_count++;
+	memory->arena_count += slab->storage != RT_STORAGE_NATIVE;
 	memory->pools[pool].slab_bytes += size;
 	memory->generation = ++generation;
 	return slab;
@@ -234,6 +274,7 @@ rt_slab_destroy(struct rt_slab *slab)
 
 	LIST_REMOVE(slab, link);
 	memory->slab_count--;
+	memory->arena_count -= slab->storage != RT_STORAGE_NATIVE;
 	memory->pools[slab->pool].slab_bytes -= slab->size;
 	memory->generation = ++generation;
 	release(slab);

@@ -408,6 +408,19 @@ rt_stream_pace(struct rt_stream *stream)
 	return waited(stream, serial, status);
 }
 
+bool
+rt_streams_are_done(struct rt_device *device)
+{
+	struct rt_stream *stream;
+	cl_event tail;
+
+	TAILQ_FOREACH(stream, &device->context.busy, busy_link)
+	if (rt_stream_tail(stream, &tail) == cudaSuccess &&
+	    rt_marker_state(tail) > CL_COMPLETE)
+		return false;
+	return true;
+}
+
 /* Work that other threads add meanwhile is not waited for. */
 cudaError_t
 rt_streams_wait(struct rt_device *device)

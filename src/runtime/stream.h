@@ -27,6 +27,8 @@ struct rt_stream {
 	int priority;
 	struct cudaAccessPolicyWindow window; /* a hint, only remembered */
 	unsigned references; /* its owner, the busy list, and each waiter */
+	unsigned holds;
+	bool taking_graph; /* nothing else may come between its nodes */
 	bool busy, unjoined, draining; /* which of these lists it is in */
 	LIST_ENTRY(rt_stream) link, unjoined_link;
 	TAILQ_ENTRY(rt_stream) busy_link, draining_link;
@@ -56,8 +58,10 @@ struct rt_event {
 	struct rt_device *device;
 	cudaEvent_t handle;
 	unsigned flags;
-	cl_event marker;	    /* null until it is recorded */
-	struct rt_stall *stall;	    /* the latest when it was recorded */
+	cl_event marker;	/* null until it is recorded */
+	struct rt_stall *stall; /* the latest when it was recorded */
+	unsigned long long
+	    stream; /* the id of the one that it was recorded in */
 	unsigned long long capture; /* the id it was recorded in, or 0 */
 	struct rt_nodes frontier;
 };
@@ -125,6 +129,8 @@ cudaError_t rt_stream_synchronize(struct rt_stream *stream);
 cudaError_t rt_stream_poll(struct rt_stream *stream);
 cudaError_t rt_stream_pace(struct rt_stream *stream);
 cudaError_t rt_streams_wait(struct rt_device *device);
+/* Whether all the device's work has been seen to finish.  Never waits. */
+bool rt_streams_are_done(struct rt_device *device);
 
 /* stream_api.c: also starts the device, and fails if it has a fault. */
 cudaError_t rt_stream_find(cudaStream_t handle, struct rt_stream **stream);
@@ -148,7 +154,7 @@ void rt_tasks_destroy(struct rt_tasks *tasks);
 /* Captures the operation or enqueues it, and may wait. */
 cudaError_t rt_operation_submit(struct rt_stream *stream,
     const struct rt_operation *operation);
-/* After rt_stream_begin.  Never waits. */
+/* After rt_stream_begin.  Waits only for a build. */
 cudaError_t rt_operation_enqueue(struct rt_stream *stream,
     const struct rt_operation *operation);
 cudaError_t rt_operation_copy(struct rt_operation *to,
@@ -200,11 +206,15 @@ void rt_events_discard(struct rt_device *device);
 
 /* stall.c: time that a device stood idle while a kernel was being built. */
 struct rt_stall *rt_stall_begin(struct rt_stream *stream);
-/* Takes the launch's event, or null if there was no launch. */
+/* Takes the launch's event, or null if there was no launch.  May wait. */
 void rt_stall_end(struct rt_stall *stall, cl_event launch);
-/* Nanoseconds of [start, end] in the stalls after first, up to last. */
-uint64_t rt_stalls_within(const struct rt_stall *first, struct rt_stall *last,
-    cl_ulong start, cl_ulong end);
+/* Nanoseconds of [start, end] in the stalls between two events. */
+uint64_t rt_stalls_within(const struct rt_event *first,
+    const struct rt_event *last, cl_ulong start, cl_ulong end);
+/* Whether a driver may be compiling for a launch that has returned. */
+bool rt_stalls_compiling(const struct rt_device *device);
+/* Notes which of those launches have started since. */
+void rt_stalls_settle(struct rt_device *device);
 void rt_stalls_discard(struct rt_device *device);
 
 #endif

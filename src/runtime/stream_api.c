@@ -61,8 +61,8 @@ find_own_stream(struct rt_device *device, struct rt_stream **stream)
 	return error;
 }
 
-cudaError_t
-rt_stream_find(cudaStream_t handle, struct rt_stream **stream)
+static cudaError_t
+find(cudaStream_t handle, struct rt_stream **stream)
 {
 	struct rt_device *device;
 
@@ -83,6 +83,16 @@ rt_stream_find(cudaStream_t handle, struct rt_stream **stream)
 		return find_own_stream(device, stream);
 	*stream = device->context.legacy;
 	return cudaSuccess;
+}
+
+cudaError_t
+rt_stream_find(cudaStream_t handle, struct rt_stream **stream)
+{
+	cudaError_t error;
+
+	while (!(error = find(handle, stream)) && (*stream)->taking_graph)
+		rt_pause();
+	return error;
 }
 
 cudaError_t
@@ -146,7 +156,12 @@ cudaError_t
 cudaStreamDestroy(cudaStream_t handle)
 {
 	RT_API_CALL;
-	struct rt_stream *stream = rt_handle_object(RT_STREAM, handle);
+	struct rt_stream *stream;
+
+	while ((stream = rt_handle_object(RT_STREAM, handle)) &&
+	    stream->holds && !rt_thread.in_callback)
+		rt_pause();
+
 	cudaError_t error = stream
 	    ? rt_device_use(stream->device)
 	    : rt_fail(cudaErrorInvalidResourceHandle, "not a live stream");

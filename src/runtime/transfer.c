@@ -51,7 +51,10 @@ end_in(const struct rt_block *block, size_t offset)
 		end.device = block->device;
 		end.buffer = block->slab->buffer;
 		end.offset = end.host - block->slab->base;
-		end.host = block->device->host_shared ? end.host : NULL;
+		end.host = block->device->host_shared ||
+			block->slab->storage == RT_STORAGE_NATIVE
+		    ? end.host
+		    : NULL;
 	}
 	return end;
 }
@@ -590,13 +593,25 @@ rt_fill_issue(struct rt_stream *stream, const struct cudaMemsetParams *fill,
 	return error ? error : issue(stream, &transfer, async);
 }
 
+/* The runtime's own transfers keep the lock, so they avoid a queue if they can.
+ */
+static struct end
+own_end_in(const struct rt_block *block, size_t offset)
+{
+	struct end end = end_in(block, offset);
+
+	if (!end.host && block->slab->backing)
+		end.host = block->slab->backing + end.offset;
+	return end;
+}
+
 cl_int
 rt_block_read(const struct rt_block *block, size_t offset, void *to,
     size_t size)
 {
-	return size
-	    ? move_now((struct end){.host = to}, end_in(block, offset), size)
-	    : CL_SUCCESS;
+	return size ? move_now((struct end){.host = to},
+			  own_end_in(block, offset), size)
+		    : CL_SUCCESS;
 }
 
 cl_int
@@ -604,7 +619,7 @@ rt_block_write(struct rt_block *block, size_t offset, const void *from,
     size_t size)
 {
 	rt_shadow_write(block, offset, from, size);
-	return size ? move_now(end_in(block, offset),
+	return size ? move_now(own_end_in(block, offset),
 			  (struct end){.host = (char *)from}, size)
 		    : CL_SUCCESS;
 }
@@ -612,7 +627,7 @@ rt_block_write(struct rt_block *block, size_t offset, const void *from,
 cl_int
 rt_block_clear(const struct rt_block *block, size_t size)
 {
-	struct transfer transfer = {.to = end_in(block, 0),
+	struct transfer transfer = {.to = own_end_in(block, 0),
 	    .extent = {size, 1, 1},
 	    .pattern_size = 1};
 

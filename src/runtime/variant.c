@@ -99,7 +99,7 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 		    ? 32
 		    : launch_lanes(kernel->info, variant, block);
 	if (device->storage[RT_POOL_DEVICE] == RT_STORAGE_ARENA)
-		for (plan->arenas = 1; plan->arenas < memory->slab_count;)
+		for (plan->arenas = 1; plan->arenas < memory->arena_count;)
 			plan->arenas *= 2;
 	/* An arena's two arguments take 32 bytes once they are aligned. */
 	size_t argument_size = sizeof(struct launch_header) +

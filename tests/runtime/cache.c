@@ -282,7 +282,10 @@ START_TEST(the_key_covers_all_that_a_binary_depends_on)
 {
 	char source[] = "kernel void k(void) {} // 1", options[] = "-DN=1";
 	const char *sources[] = {"\n", source};
-	struct rt_build build = {"k", sources, 2, options, false};
+	struct rt_build build = {.name = "k",
+	    .sources = sources,
+	    .source_count = 2,
+	    .options = options};
 	struct rt_device *device;
 
 	setenv("HEDDLE_LOG", "1", 1);

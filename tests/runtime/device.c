@@ -70,8 +70,8 @@ START_TEST(two_devices_work_together)
 	cudaStream_t streams[2];
 	struct cudaPointerAttributes attributes;
 
-	use_mode(_i);
 	use_two_devices();
+	use_mode(_i);
 	for (int i = 1; i >= 0; i--) {
 		OK(cudaSetDevice(i));
 		cells[i] = new_cells(1);
@@ -138,7 +138,7 @@ START_TEST(signals_and_rand_are_left_alone)
 	struct sigaction before[32] = {0}, after;
 
 	use_no_caches();
-	/* The runtime explains these two unless the program has taken them. */
+	/* The runtime keeps these two unless the program has taken them. */
 	signal(SIGSEGV, SIG_IGN);
 	signal(SIGBUS, SIG_IGN);
 	for (int i = 1; i < 32; i++)

@@ -3,6 +3,7 @@
 
 #include "image/image.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,7 +28,7 @@ START_TEST(an_image_survives_a_round_trip)
 
 	ck_assert_int_eq(image_read(bytes, IMAGE_SIZE_UNKNOWN, &image),
 	    IMAGE_OK);
-	ck_assert_uint_eq(image->kernel_count, 2);
+	ck_assert_uint_eq(image->kernel_count, 3);
 	ck_assert_int_eq(image_write(image, &copy, &copy_size), IMAGE_OK);
 	ck_assert(copy_size == size && memcmp(copy, bytes, size) == 0);
 	free(copy);
@@ -58,6 +59,30 @@ START_TEST(damage_is_noticed)
 }
 END_TEST
 
+/* The first kernel is step(unsigned *, unsigned, unsigned) in both. */
+START_TEST(pointers_are_listed_or_guessed)
+{
+	char path[4096];
+	size_t size;
+	struct image *image;
+
+	snprintf(path, sizeof path, "%s/tests/runtime/version-1.fatbin",
+	    getenv("top_srcdir") ? getenv("top_srcdir") : ".");
+
+	void *bytes = cache_read_file(_i ? path : kernels_path(), &size);
+	ck_assert_ptr_nonnull(bytes);
+	ck_assert_int_eq(image_read(bytes, size, &image), IMAGE_OK);
+	ck_assert_str_eq(image->kernels[0].name, "step");
+	ck_assert_uint_eq(image->kernels[0].pointer_count, 1);
+	ck_assert_uint_eq(image->kernels[0].pointers[0], 0);
+	free(bytes);
+	image->kernels[0].pointers[0] = image->kernels[0].parameter_size - 4;
+	ck_assert_int_eq(image_write(image, (unsigned char **)&bytes, &size),
+	    IMAGE_DAMAGED);
+	image_free(image);
+}
+END_TEST
+
 /* Stored kernels were compiled against these. */
 START_TEST(the_launch_protocol_is_fixed)
 {
@@ -73,5 +98,6 @@ add_image_tests(TCase *tests)
 {
 	tcase_add_test(tests, an_image_survives_a_round_trip);
 	tcase_add_test(tests, damage_is_noticed);
+	tcase_add_loop_test(tests, pointers_are_listed_or_guessed, 0, 2);
 	tcase_add_test(tests, the_launch_protocol_is_fixed);
 }

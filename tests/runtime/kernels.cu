@@ -21,3 +21,11 @@ extern "C" __global__ void report(int value)
     if (value > 0)
         printf("value %d\n", value);
 }
+
+// Counts its blocks in flags[1], and runs until the host sets flags[0].
+extern "C" __global__ void spin(volatile int *flags)
+{
+    atomicAdd((int *)flags + 1, 1);
+    while (!flags[0])
+        ;
+}

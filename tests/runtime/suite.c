@@ -19,9 +19,11 @@ use_mode(int mode)
 
 	if (mode == 1)
 		setenv("HEDDLE_MEMORY", "buffers", 1);
-	if (mode < 2 || rt_device_at(0, &device) || !device->host_shared)
+	if (mode == 0 || rt_device_at(0, &device) || !device->native)
 		return;
-	device->host_shared = false;
+	device->host_shared = device->native = false;
+	if (mode == 1)
+		device->storage[RT_POOL_HOST] = RT_STORAGE_MIRRORED;
 	if (mode == 2) {
 		device->storage[RT_POOL_DEVICE] = RT_STORAGE_FLAT;
 		device->storage[RT_POOL_HOST] = RT_STORAGE_PINNED;
@@ -174,6 +176,7 @@ main(void)
 	    {"capture", add_capture_tests},
 	    {"library", add_library_tests},
 	    {"device", add_device_tests},
+	    {"process", add_process_tests},
 	    {"cache", add_cache_tests},
 	    {"model", add_model_tests},
 	    {"fault", add_fault_tests},

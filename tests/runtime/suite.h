@@ -59,6 +59,7 @@ void add_image_tests(TCase *tests);
 void add_library_tests(TCase *tests);
 void add_memory_tests(TCase *tests);
 void add_model_tests(TCase *tests);
+void add_process_tests(TCase *tests);
 void add_stream_tests(TCase *tests);
 void add_variant_tests(TCase *tests);
 

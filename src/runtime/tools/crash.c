@@ -1,7 +1,7 @@
 /*
- * Explaining segmentation faults.  On a CPU a kernel's wild access ends the
- * process, so say which kernel it was.  Under check the host faults on device
- * memory, as it would with a GPU, and that is a finding.
+ * Explaining segmentation faults that end the process.  Where guard.c cannot
+ * catch a kernel's wild access, say which kernel it was.  Under check the host
+ * faults on device memory, as it would with a GPU, and that is a finding.
  *
  * The process is about to die, so the handler takes liberties.
  */
@@ -22,8 +22,6 @@
 /* Protecting memory may take this many nanoseconds, and a tenth of the run. */
 #define ALLOWANCE 200000000
 
-static const int signals[] = {SIGSEGV, SIGBUS};
-static struct sigaction previous[RT_COUNT(signals)];
 static const struct image_kernel *volatile recent[RECENT];
 static volatile unsigned launches;
 static volatile bool protected;
@@ -87,47 +85,29 @@ blame_kernel(const siginfo_t *fault)
 	    kernel->display_name, kernel->location, certainty, place);
 }
 
-static void
-on_fault(int number, siginfo_t *info, void *context)
+void
+rt_crash_explain(const struct rt_fault *fault)
 {
 	static atomic_flag taken = ATOMIC_FLAG_INIT;
+	const siginfo_t *info = fault->info;
+	bool finding = protected && rt_slab_contains(info->si_addr);
 
-	(void)context;
+	if (info->si_code <= 0 ||
+	    !(finding || (launches && fault->unhandled && !rt_thread.call)))
+		return;
 	/* Every worker may fault at once; one speaks, and ends them all. */
-	if (atomic_flag_test_and_set(&taken))
+	if (atomic_flag_test_and_set(&taken)) {
 		sleep(2);
-	else if (protected && rt_slab_contains(info->si_addr)) {
+	} else if (finding) {
 		rt_lock();
 		rt_journal_host_finding("invalid-pointer", "host",
-		    info->si_addr,
-		    rt_stack_above(__builtin_return_address(0), true));
+		    info->si_addr, rt_stack_above(fault->frame, true));
 		rt_journal_end();
 		rt_unlock();
 		if (ftrylockfile(stdout) == 0)
 			fflush(stdout);
-	} else if (!rt_thread.call && info->si_code > 0) {
+	} else {
 		blame_kernel(info);
-	}
-	/* The instruction runs again, and faults as if we were not here. */
-	sigaction(number, &previous[number == SIGBUS], NULL);
-	if (info->si_code <= 0)
-		raise(number);
-}
-
-/* A handler of the program's own is left in charge, except under check. */
-void
-rt_crash_watch(void)
-{
-	struct sigaction action = {.sa_sigaction = on_fault,
-	    .sa_flags = SA_SIGINFO | SA_ONSTACK};
-
-	for (size_t i = 0; i < RT_COUNT(signals); i++) {
-		struct sigaction now;
-
-		if (sigaction(signals[i], NULL, &now) == 0 &&
-		    now.sa_sigaction != on_fault &&
-		    (now.sa_handler == SIG_DFL || rt_tool == RT_TOOL_CHECK))
-			sigaction(signals[i], &action, &previous[i]);
 	}
 }
 
@@ -137,7 +117,7 @@ protect_slab(const struct rt_slab *slab, bool on)
 	size_t page = sysconf(_SC_PAGESIZE);
 	size_t skip = -(uintptr_t)slab->base % page;
 
-	if (slab->pool == RT_POOL_DEVICE && slab->storage == RT_STORAGE_SVM &&
+	if (slab->pool == RT_POOL_DEVICE && slab->device->host_shared &&
 	    mprotect(slab->base + skip, (slab->size - skip) / page * page,
 		on ? PROT_NONE : PROT_READ | PROT_WRITE) != 0)
 		rt_journal_failure("cannot protect device memory");

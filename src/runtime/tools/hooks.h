@@ -69,7 +69,7 @@ rt_tool_transfer_end(struct rt_span **span)
 }
 
 /* crash.c: these two are for ordinary runs as well, on a CPU. */
-void rt_crash_watch(void);
+void rt_crash_explain(const struct rt_fault *fault);
 void rt_crash_note(const struct image_kernel *kernel);
 
 #endif

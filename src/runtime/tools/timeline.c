@@ -72,13 +72,11 @@ rt_timeline_call_end(void)
 	rt_journal_end();
 }
 
-/* A first launch waits for earlier work, and that is no part of its build. */
 void
 rt_tool_build_begin(void)
 {
 	if (thread.builds++ > 0 || !recording)
 		return;
-	(void)rt_tool_settle();
 	thread.build_start = rt_now();
 }
 
