@@ -27,9 +27,14 @@ HD_INTEL_ADD(f64_shared, double, __local)
 #endif
 
 #define HD_HAS_FENCES
+#if __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_atomic_order_seq_cst)
+#define HD_INTEL_ORDER memory_order_seq_cst
+#else
+#define HD_INTEL_ORDER memory_order_acq_rel
+#endif
 #define HD_INTEL_FENCE(scope) \
 	atomic_work_item_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE, \
-	    memory_order_acq_rel, scope)
+	    HD_INTEL_ORDER, scope)
 #define hd_fence_block() HD_INTEL_FENCE(memory_scope_work_group)
 #define hd_fence_device() HD_INTEL_FENCE(memory_scope_device)
 #endif
