@@ -142,6 +142,17 @@ typedef struct {
 	HD_REPEAT(HD_ARENAS, HD_ARENA_COPY)
 
 #if HD_ARENAS
+/* An arena that starts in the middle of such a window has all of it. */
+#define HD_WINDOW (1ul << 40)
+
+HD_INLINE bool
+hd_belongs(ulong address, ulong2 range)
+{
+	return range.x % HD_WINDOW == HD_WINDOW / 2
+	    ? (address ^ range.x) < HD_WINDOW
+	    : range.y && address - range.x <= range.y;
+}
+
 /* An address in no arena, null above all, stays as it is in both ways. */
 HD_INLINE __global uchar *
 hd_global(hd_context cx, ulong address)
@@ -149,7 +160,7 @@ hd_global(hd_context cx, ulong address)
 	__global uchar *pointer = (__global uchar *)address;
 
 #define HD_FROM_ARENA(i) \
-	if (cx.range##i.y && address - cx.range##i.x <= cx.range##i.y) \
+	if (hd_belongs(address, cx.range##i)) \
 		pointer = cx.arena##i + (address - cx.range##i.x);
 	HD_REPEAT(HD_ARENAS, HD_FROM_ARENA)
 	return pointer;

@@ -8,6 +8,9 @@
 
 #include "runtime/module.h"
 
+/* As HD_WINDOW in cl/base.cl. */
+#define ARENA_WINDOW ((uint64_t)1 << 40)
+
 static const char locator_source[] =
     "__kernel void locate(__global ulong *result, __global char *buffer)\n"
     "{ *result = (ulong)buffer; }\n";
@@ -162,6 +165,28 @@ acquire_flat(struct rt_slab *slab)
 	return located;
 }
 
+/*
+ * Addresses for an arena: if possible in the middle of a window of their own,
+ * so that a kernel knows whose a pointer is even far outside the arena.  The
+ * windows tried lie above AddressSanitizer's shadow and below the program.
+ */
+static void *
+reserve(size_t size, int protection)
+{
+	for (uint64_t window = 32; window < 80; window++) {
+		uintptr_t middle = window * ARENA_WINDOW + ARENA_WINDOW / 2;
+		void *base = mmap((void *)middle, size, protection,
+		    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+		if (base == MAP_FAILED)
+			return NULL;
+		if ((uintptr_t)base == middle)
+			return base;
+		munmap(base, size);
+	}
+	return map(size, protection, MAP_NORESERVE);
+}
+
 static bool
 create_arena_buffer(struct rt_slab *slab)
 {
@@ -188,8 +213,8 @@ acquire_arena(struct rt_slab *slab)
 
 	if (device->context.memory.arena_count >= RT_MAX_ARENAS)
 		return false;
-	slab->base = map(slab->size,
-	    mirrored ? PROT_READ | PROT_WRITE : PROT_NONE, MAP_NORESERVE);
+	slab->base =
+	    reserve(slab->size, mirrored ? PROT_READ | PROT_WRITE : PROT_NONE);
 	if (!slab->base || !create_arena_buffer(slab))
 		return false;
 	if (mirrored)
