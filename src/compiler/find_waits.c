@@ -2,9 +2,10 @@
  * Find the loops in which a thread may be waiting for another, and give each a
  * count of its trips and a yield, at which the other threads get a turn.
  *
- *	while (atomicCAS(lock, 0, 1))		for (trips = 1;
- *		;				    atomicCAS(lock, 0, 1);
- *trips++) yield(trips);
+ * Before:	while (atomicCAS(lock, 0, 1))
+ *			;
+ * After:	for (trips = 1; atomicCAS(lock, 0, 1); trips++)
+ *			yield(trips);
  *
  * There is no list of ways to wait.  A loop may wait if what another thread
  * writes can decide whether it ends, unless it is sure to end without help.

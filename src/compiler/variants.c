@@ -79,6 +79,23 @@ describe(struct ir_location location, const char *what)
 	return text.data;
 }
 
+static char *
+list_waits(const struct ir_function *function)
+{
+	struct text lines = {0};
+
+	IR_EACH_VALUE(value, function) {
+		if (value->op != IR_YIELD)
+			continue;
+
+		char *line = describe(value->location, NULL);
+
+		text_printf(&lines, "%s\n", line);
+		free(line);
+	}
+	return lines.data;
+}
+
 static void
 note_value(struct image_kernel *out, const struct ir_value *value,
     struct ir_location location)
@@ -127,6 +144,10 @@ note_resources(struct translation *t)
 		    "the kernel needs %llu bytes of local memory for each thread; the limit is %d",
 		    (unsigned long long)function->private_size,
 		    MAX_PRIVATE_SIZE);
+	if (!out->wait_locations)
+		out->wait_locations = list_waits(function);
+	if (out->wait_locations)
+		out->flags |= IMAGE_KERNEL_WAITS;
 	if (function->deferred_size)
 		out->flags |= IMAGE_KERNEL_APART;
 	out->apart_words |= function->apart_words;

@@ -329,6 +329,8 @@ code_kernel(struct codec *codec, struct image_kernel *kernel)
 		code_pointers(codec, kernel);
 	else
 		guess_pointers(codec, kernel);
+	if (kernel->flags & IMAGE_KERNEL_WAITS)
+		code_text(codec, &kernel->wait_locations);
 	end_record(codec, mark);
 }
 
@@ -530,6 +532,7 @@ free_kernel(struct image_kernel *kernel)
 	free(kernel->thread_form_reason);
 	free(kernel->parameters);
 	free(kernel->pointers);
+	free(kernel->wait_locations);
 	for (uint32_t i = 0; i < kernel->variant_count; i++) {
 		free(kernel->variants[i].name);
 		free(kernel->variants[i].sources);

@@ -102,6 +102,7 @@ enum image_kernel_flag {
 	IMAGE_KERNEL_STACK = 1 << 6,	   /* is recursive */
 	IMAGE_KERNEL_SEAMLESS = 1 << 7,	   /* see launch_is_seamless() */
 	IMAGE_KERNEL_APART = 1 << 8,	   /* gains from HD_APART */
+	IMAGE_KERNEL_WAITS = 1 << 9, /* a thread may wait for another */
 };
 
 struct image_kernel {
@@ -133,6 +134,8 @@ struct image_kernel {
 	 */
 	uint32_t pointer_count;
 	uint32_t *pointers;
+	/* With IMAGE_KERNEL_WAITS, "FILE:LINE\n" for each loop that may wait. */
+	char *wait_locations;
 };
 
 /* An input of the compiler, kept so that it can be instrumented later. */

@@ -21,24 +21,25 @@
  *
  * Build macros:
  *
- *   HD_NVIDIA=SM, HD_AMD, HD_INTEL  the vendor's fast paths (SM as in 90)
- *   HD_BLOCK_X, _Y, _Z  the block's shape; all or none
- *   HD_FLAT_BLOCK       thread form with IMAGE_KERNEL_WHOLE_WARPS on Intel: the
- *                       work-group is one row of all the block's threads
+ *   HD_NVIDIA=SM          NVIDIA's fast paths, with SM as in 90
+ *   HD_AMD, HD_INTEL      those vendors' fast paths
+ *   HD_BLOCK_X, _Y, _Z    the block's shape; all or none
+ *   HD_FLAT_BLOCK         thread form with IMAGE_KERNEL_WHOLE_WARPS on Intel:
+ *                         the work-group is one row of all the block's threads
  *   HD_CONSTANT_ARGUMENT  optional, in the thread form with a constant_size
- *   HD_SIMPLE_BARRIERS  thread form on PoCL
- *   HD_HOST_MEMORY      on AMD: a kernel may reach memory of the host's
- *   HD_LANES            warp form: launch_lanes(), or 32 under HD_SEAMLESS
- *   HD_SEAMLESS         optional, where launch_is_seamless()
- *   HD_APART            optional: each of the parameters' apart_words is null
- * or points into an allocation of its own, not a segment HD_ARENAS=N         no
- * SVM; N is 1, 2, 4, 8 or 16 HD_ARGS_IN_MEMORY   argument 1 is larger than the
- * device allows HD_STACK_SIZE       with IMAGE_KERNEL_STACK:
- * launch_stack_size() HD_TIGHT_MEMORY     some memory that a kernel can reach
- * lacks LAUNCH_SLACK HD_ROUGH_DIVISION   the device lacks
- * -cl-fp32-correctly-rounded-divide-sqrt
- *
- * and that option where the device has it.
+ *   HD_SIMPLE_BARRIERS    thread form on PoCL
+ *   HD_HOST_MEMORY        on AMD: a kernel may reach memory of the host's
+ *   HD_LANES              warp form: launch_lanes(), or 32 under HD_SEAMLESS
+ *   HD_SEAMLESS           optional, where launch_is_seamless()
+ *   HD_APART              optional: each of the parameters' apart_words is null
+ *                         or points into an allocation of its own that is not
+ *                         a segment
+ *   HD_ARENAS=N           no SVM; N is 1, 2, 4, 8 or 16
+ *   HD_ARGS_IN_MEMORY     argument 1 is larger than the device allows
+ *   HD_STACK_SIZE         with IMAGE_KERNEL_STACK: launch_stack_size()
+ *   HD_TIGHT_MEMORY       some memory that a kernel can reach lacks LAUNCH_SLACK
+ *   HD_ROUGH_DIVISION     the device lacks -cl-fp32-correctly-rounded-divide-sqrt,
+ *                         an option that is otherwise given
  */
 #ifndef HEDDLE_LAUNCH_H
 #define HEDDLE_LAUNCH_H
