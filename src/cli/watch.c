@@ -99,8 +99,7 @@ is_complete(const struct run *run)
 		print_error(
 		    "%s never used Heddle's runtime; was it built by heddlecc?",
 		    run->command[0]);
-	EACH_RECORD(record, &run->journal, "failure")
-	{
+	EACH_RECORD(record, &run->journal, "failure") {
 		const char *reason = record_text(record, "reason");
 
 		if (reason && !strlist_has(&said, reason)) {
@@ -109,8 +108,7 @@ is_complete(const struct run *run)
 		}
 		complete = false;
 	}
-	EACH_RECORD(record, &run->journal, "unprobed")
-	{
+	EACH_RECORD(record, &run->journal, "unprobed") {
 		const char *kernel = record_text(record, "kernel");
 
 		if (kernel && !strlist_has(&said, kernel)) {
@@ -121,9 +119,9 @@ is_complete(const struct run *run)
 		}
 	}
 	EACH_RECORD(record, &run->journal, "exit")
-	if (record_number(record, "unfinished"))
-		complete =
-		    print_error("the program ended while a kernel was running");
+		if (record_number(record, "unfinished"))
+			complete = print_error(
+			    "the program ended while a kernel was running");
 	return complete;
 }
 

@@ -32,7 +32,8 @@ struct list build_call_graph(struct program *program);
 /* llvm_dispatch.c: false if there was no indirect call. */
 bool dispatch_calls(struct program *program);
 
-/* llvm_recursion.c: take a step towards no recursion; false if there was none.
+/*
+ * llvm_recursion.c: take a step towards no recursion; false if there was none.
  */
 bool flatten_recursion(struct program *program, const struct list *graph);
 

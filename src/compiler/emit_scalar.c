@@ -121,7 +121,8 @@ template_of(const struct emitter *e, const struct ir_value *value)
 	if (value->op == IR_CONVERT && value->flags & IR_NOT_NEGATIVE &&
 	    !e->vector)
 		return ir_op_specs[IR_CONVERT_SIGNED].scalar;
-	/* In a warp's code, a scalar may stand for a lane that is not active.
+	/*
+	 * In a warp's code, a scalar may stand for a lane that is not active.
 	 */
 	if (!(value->flags & IR_NO_SIGNED_WRAP) || e->vector)
 		return ir_op_specs[value->op].scalar;

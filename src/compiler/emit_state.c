@@ -157,7 +157,8 @@ emit_warp_state(struct emitter *e)
 
 	emit(e, "\tHV_WARP_MEMBERS\n");
 	if (splits) {
-		/* The lanes' own values, and the scalars of up to 32 strands.
+		/*
+		 * The lanes' own values, and the scalars of up to 32 strands.
 		 */
 		unsigned stored = 4 * mask_count + 32 * WIDEST * scalars.count;
 

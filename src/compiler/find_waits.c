@@ -69,8 +69,8 @@ add_branches(struct slicer *s)
 		return;
 	s->has_branches = true;
 	EACH_VALUE_OF_LOOP(value, s->function, s->loop)
-	if (value->op == IR_BRANCH)
-		add_to_slice(s, value);
+		if (value->op == IR_BRANCH)
+			add_to_slice(s, value);
 }
 
 /* Where paths join, a value also depends on which path was taken. */
@@ -235,11 +235,10 @@ find_wait(struct slicer *s)
 	bool is_fresh = false;
 
 	EACH_VALUE_OF_LOOP(value, s->function, s->loop)
-	is_fresh |= refreshes(value);
+		is_fresh |= refreshes(value);
 	if (!is_fresh)
 		return NULL;
-	EACH_VALUE_OF_LOOP(value, s->function, s->loop)
-	{
+	EACH_VALUE_OF_LOOP(value, s->function, s->loop) {
 		if (value->op != IR_BRANCH ||
 		    !ir_in_loop(value->block, s->loop) ||
 		    !ir_leaves(value->block, s->loop))
@@ -274,8 +273,7 @@ static bool
 only_waits(struct slicer *s)
 {
 	begin_slice(s);
-	EACH_VALUE_OF_LOOP(value, s->function, s->loop)
-	{
+	EACH_VALUE_OF_LOOP(value, s->function, s->loop) {
 		if (accumulates(value) && ir_in_loop(value->block, s->loop))
 			return false;
 		if (ir_class_of(value) != IR_PURE)

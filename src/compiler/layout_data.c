@@ -149,7 +149,8 @@ starts_as_zero(LLVMValueRef variable)
 	return LLVMIsNull(initial) || LLVMIsUndef(initial);
 }
 
-/* Constants lie together.  Zeros go last, where the image need not hold them.
+/*
+ * Constants lie together.  Zeros go last, where the image need not hold them.
  */
 enum rank {
 	CONSTANTS,

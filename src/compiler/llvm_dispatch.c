@@ -76,7 +76,8 @@ reach_of(LLVMValueRef constant)
 	return most;
 }
 
-/* Note the slots as seen from an offset in the table, or from an unknown one.
+/*
+ * Note the slots as seen from an offset in the table, or from an unknown one.
  */
 static void
 note_slots(struct dispatcher *d, LLVMValueRef table, uint64_t origin)

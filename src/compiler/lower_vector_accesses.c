@@ -225,7 +225,8 @@ ramp(struct address *a, struct ir_value *start, int64_t stride)
 	return value;
 }
 
-/* The store that directly follows another and writes the next field, or null.
+/*
+ * The store that directly follows another and writes the next field, or null.
  */
 static struct ir_value *
 next_field(const struct ir_value *store, unsigned size)

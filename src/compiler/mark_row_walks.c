@@ -29,7 +29,8 @@ counter_step(const struct ir_value *phi, const struct ir_loop *loop)
 	    : UNKNOWN;
 }
 
-/* What a trip adds to the value.  It is only a guide, so wrapping is ignored.
+/*
+ * What a trip adds to the value.  It is only a guide, so wrapping is ignored.
  */
 static int64_t
 advance_of(const struct ir_value *value, const struct ir_loop *loop,

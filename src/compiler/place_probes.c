@@ -288,7 +288,8 @@ are_twins(const struct site *a, const struct site *b)
 	    on_same_line(a->location, b->location);
 }
 
-/* Those that may touch shared memory come first, where a stamp can name them.
+/*
+ * Those that may touch shared memory come first, where a stamp can name them.
  */
 static void
 number_sites(struct ir_function *function, bool shared)

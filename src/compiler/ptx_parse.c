@@ -13,7 +13,8 @@
 
 #define MAX_DEPTH 64
 
-/* With a count, it stands for name0, name1 and so on, each made on first use.
+/*
+ * With a count, it stands for name0, name1 and so on, each made on first use.
  */
 struct declaration {
 	const char *name;

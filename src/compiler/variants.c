@@ -199,7 +199,8 @@ lower(struct translation *t, enum style style, enum grouping grouping)
 	ir_clean(t->unit.function);
 	normalize_flow(&t->unit);
 	for (size_t i = 0; i < sizeof passes / sizeof *passes; i++) {
-		/* Later passes disguise the accesses that hazards are made of.
+		/*
+		 * Later passes disguise the accesses that hazards are made of.
 		 */
 		if (passes[i].run == split_inductions) {
 			t->hazards = find_hazards(&t->unit);

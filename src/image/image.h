@@ -102,7 +102,7 @@ enum image_kernel_flag {
 	IMAGE_KERNEL_STACK = 1 << 6,	   /* is recursive */
 	IMAGE_KERNEL_SEAMLESS = 1 << 7,	   /* see launch_is_seamless() */
 	IMAGE_KERNEL_APART = 1 << 8,	   /* gains from HD_APART */
-	IMAGE_KERNEL_WAITS = 1 << 9, /* a thread may wait for another */
+	IMAGE_KERNEL_WAITS = 1 << 9,	   /* a thread may wait for another */
 };
 
 struct image_kernel {

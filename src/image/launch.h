@@ -59,7 +59,8 @@
 struct launch_header {
 	uint64_t segments[IMAGE_SEGMENT_COUNT]; /* with IMAGE_KERNEL_DATA */
 	uint64_t log; /* a struct launch_log, with IMAGE_KERNEL_LOG */
-	/* With IMAGE_KERNEL_HEAP: at first its own size in bytes, then zeros.
+	/*
+	 * With IMAGE_KERNEL_HEAP: at first its own size in bytes, then zeros.
 	 */
 	uint64_t heap;
 	/*

@@ -178,7 +178,7 @@ name_svm(const struct rt_program *program)
 	if (!bases)
 		return CL_OUT_OF_HOST_MEMORY;
 	LIST_FOREACH(slab, &memory->slabs, link)
-	bases[count++] = slab->base;
+		bases[count++] = slab->base;
 
 	cl_int status = rt_cl.SetKernelExecInfo(program->kernel,
 	    CL_KERNEL_EXEC_INFO_SVM_PTRS, count * sizeof *bases, (void *)bases);

@@ -63,7 +63,7 @@ end(struct rt_capture *capture)
 	struct rt_stream *stream;
 
 	LIST_FOREACH(stream, &capture->streams, capture_link)
-	stream->capture = NULL;
+		stream->capture = NULL;
 	LIST_REMOVE(capture, link);
 	free(capture);
 	graph->owned = false;
@@ -97,8 +97,9 @@ rt_capture_forbid_on(const struct rt_device *device)
 	cudaError_t error = cudaSuccess;
 
 	LIST_FOREACH(capture, &captures, link)
-	if (capture->origin->device == device)
-		error = spoil(capture, cudaErrorStreamCaptureUnsupported);
+		if (capture->origin->device == device)
+			error =
+			    spoil(capture, cudaErrorStreamCaptureUnsupported);
 	return error;
 }
 
@@ -110,10 +111,10 @@ find_blocking(const struct rt_device *device)
 	const struct rt_stream *stream;
 
 	LIST_FOREACH(capture, &captures, link)
-	LIST_FOREACH(stream, &capture->streams, capture_link)
-	if (stream->device == device &&
-	    !(stream->flags & cudaStreamNonBlocking))
-		return capture;
+		LIST_FOREACH(stream, &capture->streams, capture_link)
+			if (stream->device == device &&
+			    !(stream->flags & cudaStreamNonBlocking))
+				return capture;
 	return NULL;
 }
 
@@ -149,11 +150,12 @@ rt_capture_forbid_unsafe(void)
 	if (mode == cudaStreamCaptureModeRelaxed)
 		return cudaSuccess;
 	LIST_FOREACH(capture, &captures, link)
-	if (capture->thread == &rt_thread
-		? capture->mode != cudaStreamCaptureModeRelaxed
-		: capture->mode == cudaStreamCaptureModeGlobal &&
-		    mode == cudaStreamCaptureModeGlobal)
-		error = spoil(capture, cudaErrorStreamCaptureUnsupported);
+		if (capture->thread == &rt_thread
+			? capture->mode != cudaStreamCaptureModeRelaxed
+			: capture->mode == cudaStreamCaptureModeGlobal &&
+			    mode == cudaStreamCaptureModeGlobal)
+			error =
+			    spoil(capture, cudaErrorStreamCaptureUnsupported);
 	return error;
 }
 
@@ -269,8 +271,7 @@ is_joined(const struct rt_capture *capture)
 {
 	const struct rt_stream *stream;
 
-	LIST_FOREACH(stream, &capture->streams, capture_link)
-	{
+	LIST_FOREACH(stream, &capture->streams, capture_link) {
 		for (size_t i = 0; i < stream->frontier.count; i++) {
 			const struct rt_node *node =
 			    rt_node_at(&stream->frontier, i);

@@ -74,8 +74,7 @@ find_kernel(const char *entry, bool *ambiguous)
 	const struct rt_guarded *kernel, *found = NULL;
 
 	*ambiguous = false;
-	LIST_FOREACH(kernel, &kernels, link)
-	{
+	LIST_FOREACH(kernel, &kernels, link) {
 		if (strcmp(kernel->info->entry, entry) != 0)
 			continue;
 		*ambiguous |= found && found->info != kernel->info;

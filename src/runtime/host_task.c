@@ -57,7 +57,8 @@ run(struct rt_tasks *tasks, struct entry *entry)
 	if (status != CL_SUCCESS)
 		tasks->device->context.task_status = status;
 	tasks->device->context.gates -= entry->task.gate;
-	/* Always as complete: drivers hang or abort behind a failed user event.
+	/*
+	 * Always as complete: drivers hang or abort behind a failed user event.
 	 */
 	(void)rt_cl.SetUserEventStatus(entry->done, CL_COMPLETE);
 	free_entry(entry);

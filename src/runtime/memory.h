@@ -64,7 +64,8 @@ struct rt_block {
 	size_t room;
 	enum rt_kind kind;
 	unsigned flags;
-	/* Holders: the user or the runtime, and each graph that allocates it.
+	/*
+	 * Holders: the user or the runtime, and each graph that allocates it.
 	 */
 	unsigned references;
 	bool internal; /* the user may not free it */

@@ -133,8 +133,8 @@ rt_mirrors_upload(void *data)
 	/* A running kernel may be writing the byte next to a changed one. */
 	size_t unit = memory->mirrored_launches++ > 0 ? 1 : PAGE;
 	LIST_FOREACH(mirror, &memory->mirrors, link)
-	if (!status)
-		status = upload(mirror, unit);
+		if (!status)
+			status = upload(mirror, unit);
 	if (!status)
 		status = rt_cl.Finish(device->context.queue);
 	pthread_mutex_unlock(&lock);
@@ -184,8 +184,8 @@ rt_mirrors_download(void *data)
 
 	pthread_mutex_lock(&lock);
 	LIST_FOREACH(mirror, &memory->mirrors, link)
-	if (!status)
-		status = download(mirror);
+		if (!status)
+			status = download(mirror);
 	memory->mirrored_launches--;
 	pthread_mutex_unlock(&lock);
 	return status;

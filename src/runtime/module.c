@@ -83,7 +83,7 @@ rt_modules_discard(struct rt_device *device)
 	struct rt_module *module;
 
 	LIST_FOREACH(module, &modules, link)
-	discard(module, device);
+		discard(module, device);
 }
 
 void
@@ -266,8 +266,7 @@ rt_managed_variable_at(const void *address, size_t *size)
 {
 	const struct rt_module *module;
 
-	LIST_FOREACH(module, &modules, link)
-	{
+	LIST_FOREACH(module, &modules, link) {
 		if (!module->managed)
 			continue;
 

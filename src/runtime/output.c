@@ -31,7 +31,8 @@ rt_output_open(struct rt_device *device)
 	size_t capacity =
 	    rt_round_up(ROOM_FACTOR * context->limits[cudaLimitPrintfFifoSize],
 		8);
-	/* Where the host can look without a copy, it saves 9 us at every wait.
+	/*
+	 * Where the host can look without a copy, it saves 9 us at every wait.
 	 */
 	enum rt_kind kind = device->storage[RT_POOL_HOST] == RT_STORAGE_PINNED
 	    ? RT_KIND_PINNED
@@ -63,10 +64,10 @@ is_in_use(const struct rt_context *context, const struct rt_stream *held)
 	const struct rt_stream *stream;
 
 	TAILQ_FOREACH(stream, &context->busy, busy_link)
-	if (stream != held && stream->log_serial &&
-	    (!stream->log_marker ||
-		rt_marker_state(stream->log_marker) > CL_COMPLETE))
-		return true;
+		if (stream != held && stream->log_serial &&
+		    (!stream->log_marker ||
+			rt_marker_state(stream->log_marker) > CL_COMPLETE))
+			return true;
 	return false;
 }
 

@@ -33,7 +33,8 @@ cudaError_t
 rt_plain_program(struct rt_module *module, struct rt_device *device,
     const char *name, cl_program *program)
 {
-	/* A binary forgets the signatures, and the cache cannot see #include.
+	/*
+	 * A binary forgets the signatures, and the cache cannot see #include.
 	 */
 	const char *source = module->source;
 	struct rt_build build = {.name = name,

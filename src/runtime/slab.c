@@ -45,7 +45,8 @@ rt_storage_choose(struct rt_device *device)
 		    device->name);
 	} else {
 		storage[RT_POOL_DEVICE] = RT_STORAGE_ARENA;
-		/* A mirror would hide the host's writes from a running kernel.
+		/*
+		 * A mirror would hide the host's writes from a running kernel.
 		 */
 		storage[RT_POOL_HOST] =
 		    device->native ? RT_STORAGE_NATIVE : RT_STORAGE_MIRRORED;
@@ -198,7 +199,8 @@ create_arena_buffer(struct rt_slab *slab)
 		return slab->backing &&
 		    create_buffer(slab, CL_MEM_USE_HOST_PTR, slab->backing);
 	}
-	/* Drivers allocate on first use, too late for us to learn of failure.
+	/*
+	 * Drivers allocate on first use, too late for us to learn of failure.
 	 */
 	return create_buffer(slab, CL_MEM_READ_WRITE, NULL) &&
 	    !rt_cl.EnqueueWriteBuffer(slab->device->context.queue, slab->buffer,
@@ -318,8 +320,9 @@ rt_slab_contains(const void *address)
 		if (rt_device_at(i, &device))
 			break;
 		LIST_FOREACH(slab, &device->context.memory.slabs, link)
-		if ((uintptr_t)address - (uintptr_t)slab->base < slab->size)
-			return true;
+			if ((uintptr_t)address - (uintptr_t)slab->base <
+			    slab->size)
+				return true;
 	}
 	return false;
 }

@@ -50,8 +50,7 @@ rt_stall_begin(struct rt_stream *stream)
 	stall->begun = rt_now();
 	stall->launches = stream->device->context.launches;
 	stall->markers[count++] = rt_marker_retain(marker);
-	TAILQ_FOREACH(other, &stream->device->context.busy, busy_link)
-	{
+	TAILQ_FOREACH(other, &stream->device->context.busy, busy_link) {
 		if (other == stream)
 			continue;
 		if (count < MAX_MARKERS && !rt_stream_tail(other, &marker))

@@ -415,9 +415,9 @@ rt_streams_are_done(struct rt_device *device)
 	cl_event tail;
 
 	TAILQ_FOREACH(stream, &device->context.busy, busy_link)
-	if (rt_stream_tail(stream, &tail) == cudaSuccess &&
-	    rt_marker_state(tail) > CL_COMPLETE)
-		return false;
+		if (rt_stream_tail(stream, &tail) == cudaSuccess &&
+		    rt_marker_state(tail) > CL_COMPLETE)
+			return false;
 	return true;
 }
 

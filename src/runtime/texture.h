@@ -1,4 +1,5 @@
-/* CUDA arrays, and the textures and surfaces over them and over plain memory.
+/*
+ * CUDA arrays, and the textures and surfaces over them and over plain memory.
  */
 #ifndef HEDDLE_RUNTIME_TEXTURE_H
 #define HEDDLE_RUNTIME_TEXTURE_H

@@ -523,7 +523,8 @@ issue(struct rt_stream *stream, struct transfer *transfer, bool async)
 		return error;
 	if (to->pageable || (from->pageable && from->span > SMALL))
 		return run_and_wait(stream, transfer);
-	/* Of the synchronous calls, CUDA queues those that stay on the device.
+	/*
+	 * Of the synchronous calls, CUDA queues those that stay on the device.
 	 */
 	if (!async &&
 	    (to->device != stream->device ||
@@ -593,7 +594,8 @@ rt_fill_issue(struct rt_stream *stream, const struct cudaMemsetParams *fill,
 	return error ? error : issue(stream, &transfer, async);
 }
 
-/* The runtime's own transfers keep the lock, so they avoid a queue if they can.
+/*
+ * The runtime's own transfers keep the lock, so they avoid a queue if they can.
  */
 static struct end
 own_end_in(const struct rt_block *block, size_t offset)

@@ -1,4 +1,5 @@
-/* Stream capture.  The error codes are those that CUDA 13 returned on an H100.
+/*
+ * Stream capture.  The error codes are those that CUDA 13 returned on an H100.
  */
 #include "config.h"
 

@@ -85,8 +85,7 @@ fold(struct journal *journal)
 	struct findings all = {0};
 	struct map known = {0};
 
-	EACH_RECORD(record, journal, "finding")
-	{
+	EACH_RECORD(record, journal, "finding") {
 		if (!record_text(record, "kind"))
 			continue;
 

@@ -70,9 +70,9 @@ journal_parse(struct journal *journal, char *text)
 			    unescape(strsep(&line, "\t")));
 	}
 	EACH_RECORD(record, journal, "variant")
-	if (record_text(record, "sites"))
-		*map_slot(&journal->variants, record_text(record, "id")) =
-		    parse_variant(record);
+		if (record_text(record, "sites"))
+			*map_slot(&journal->variants,
+			    record_text(record, "id")) = parse_variant(record);
 }
 
 const struct record *

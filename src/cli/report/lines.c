@@ -142,8 +142,7 @@ lines_resolve(struct journal *journal)
 {
 	struct resolver resolver = {0};
 
-	EACH_RECORD(record, journal, "stack")
-	{
+	EACH_RECORD(record, journal, "stack") {
 		struct stack *stack = pool_allocate(sizeof *stack);
 		const struct strlist *fields = &record->fields;
 

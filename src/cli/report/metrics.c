@@ -108,8 +108,7 @@ metrics_read(struct metrics *metrics, struct journal *journal)
 {
 	struct reader reader = {.metrics = metrics};
 
-	EACH_RECORD(record, journal, "counts")
-	{
+	EACH_RECORD(record, journal, "counts") {
 		const struct variant *variant = record_variant(journal, record);
 
 		if (variant)

@@ -74,7 +74,8 @@ rt_tool_allocated(struct rt_block *block)
 	allocation->block = block;
 	allocation->made = rt_stack_of_call();
 	TAILQ_INSERT_TAIL(&live, allocation, link);
-	/* The host's own writes are not seen, so its memory counts as written.
+	/*
+	 * The host's own writes are not seen, so its memory counts as written.
 	 */
 	if (rt_tool == RT_TOOL_CHECK && block->kind == RT_KIND_DEVICE &&
 	    !(allocation->shadow = calloc(block->size, 1)))
@@ -108,9 +109,9 @@ rt_allocation_was_freed(const void *address)
 	const struct rt_allocation *allocation;
 
 	TAILQ_FOREACH(allocation, &dead, link)
-	if ((uintptr_t)address - (uintptr_t)allocation->block->address <
-	    allocation->block->size)
-		return true;
+		if ((uintptr_t)address - (uintptr_t)allocation->block->address <
+		    allocation->block->size)
+			return true;
 	return false;
 }
 
@@ -184,8 +185,7 @@ rt_allocations_report_leaks(const struct rt_device *device)
 {
 	const struct rt_allocation *allocation;
 
-	TAILQ_FOREACH(allocation, &live, link)
-	{
+	TAILQ_FOREACH(allocation, &live, link) {
 		const struct rt_block *block = allocation->block;
 		struct rt_place place = place_of(allocation);
 
@@ -226,8 +226,8 @@ rt_allocations_assume_written(void)
 	struct rt_allocation *allocation;
 
 	TAILQ_FOREACH(allocation, &live, link)
-	if (allocation->shadow)
-		memset(allocation->shadow, 1, allocation->block->size);
+		if (allocation->shadow)
+			memset(allocation->shadow, 1, allocation->block->size);
 }
 
 /* A kernel runs faster on memory that needs no shadow. */
@@ -285,18 +285,18 @@ add_places(struct rt_map *map)
 	struct rt_allocation *allocation;
 	const struct rt_block *block;
 
-	TAILQ_FOREACH(allocation, &live, link)
-	{
+	TAILQ_FOREACH(allocation, &live, link) {
 		drop_full_shadow(allocation);
 		add_allocation(map, allocation);
 	}
 	TAILQ_FOREACH(allocation, &dead, link)
-	add_allocation(map, allocation);
+		add_allocation(map, allocation);
 	for (struct rt_device *const *at = rt_tool_devices(); *at; at++)
 		LIST_FOREACH(block, &(*at)->context.memory.registered, link)
-	add_place(map,
-	    (struct rt_place){.kind = block->kind,
-		.range = {(uintptr_t)block->address, block->size}});
+			add_place(map,
+			    (struct rt_place){.kind = block->kind,
+				.range = {(uintptr_t)block->address,
+				    block->size}});
 }
 
 static int

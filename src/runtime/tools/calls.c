@@ -123,7 +123,7 @@ rt_tool_settle(void)
 		if (devices[i]->context.id)
 			TAILQ_FOREACH(stream, &devices[i]->context.busy,
 			    busy_link)
-		idle = idle && settle_stream(stream, start);
+				idle = idle && settle_stream(stream, start);
 	}
 	impatient &= !idle;
 	rt_thread.last_error = last_error;

@@ -138,7 +138,7 @@ rt_crash_protect(bool on)
 		const struct rt_slab *slab;
 
 		LIST_FOREACH(slab, &(*devices)->context.memory.slabs, link)
-		protect_slab(slab, on);
+			protect_slab(slab, on);
 	}
 	spent += rt_now() - start;
 }
