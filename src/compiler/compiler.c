@@ -3,7 +3,7 @@
  */
 #include "config.h"
 
-#include "compiler/variants.h"
+#include "compiler/variants/variants.h"
 
 static void
 translate_kernels(struct program *program, struct image *image)

@@ -7,7 +7,7 @@
 #include <llvm-c/Analysis.h>
 #include <string.h>
 
-#include "compiler/program.h"
+#include "compiler/llvm/llvm.h"
 
 static void
 add_statement(struct program *program, const char *text, size_t size)

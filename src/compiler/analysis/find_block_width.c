@@ -1,0 +1,58 @@
+/*
+ * Find whether a kernel can tell where one block ends and the next begins.  If
+ * it uses blockIdx.x and threadIdx.x only to count along the grid, its vectors
+ * may run across narrow blocks.
+ */
+#include "config.h"
+
+#include "compiler/analysis/analysis.h"
+#include "compiler/passes/passes.h"
+
+static bool
+is_term(const struct ir_value *value)
+{
+	return is_builtin_x(value, IR_THREAD_INDEX) ||
+	    is_builtin_x(value, IR_BLOCK_INDEX) || is_block_start(value);
+}
+
+/* How many more times a sum counts the thread than the start of its block. */
+static int
+excess_of(const struct ir_value *value, const signed char *excess)
+{
+	if (is_builtin_x(value, IR_THREAD_INDEX))
+		return 1;
+	return is_block_start(value) ? -1 : excess[value->id];
+}
+
+bool
+sees_block_width(const struct ir_function *function)
+{
+	signed char *excess =
+	    ARENA_NEW(function->arena, signed char, function->values.count);
+
+	if (function->probes || function->waits ||
+	    shares_within_block(function))
+		return true;
+	IR_EACH_VALUE(value, function) {
+		int sum = 0;
+
+		if (is_term(value))
+			continue;
+		for (unsigned i = 0; value->op == IR_ADD && i < 2; i++)
+			sum += excess_of(value->operands[i], excess);
+		if (sum < -1 || sum > 1)
+			return true;
+		excess[value->id] = (signed char)sum;
+	}
+	/* Apart, since a phi may come before its operands. */
+	IR_EACH_VALUE(value, function) {
+		if (is_term(value))
+			continue;
+		for (unsigned i = 0; i < value->count; i++)
+			if (is_builtin_x(value->operands[i], IR_BLOCK_INDEX) ||
+			    (value->op != IR_ADD &&
+				excess_of(value->operands[i], excess)))
+				return true;
+	}
+	return false;
+}

@@ -1,0 +1,182 @@
+/*
+ * What can be told about a varying 32-bit index from the way it is computed.
+ *
+ * Needs: shapes.
+ */
+#include "config.h"
+
+#include "compiler/analysis/analysis.h"
+
+#define MAX_DEPTH 6
+
+static const struct ir_value *
+unextended(const struct ir_value *value)
+{
+	bool extends = value->type == IR_I64 &&
+	    (value->op == IR_CONVERT || value->op == IR_CONVERT_SIGNED) &&
+	    value->operands[0]->type == IR_I32;
+
+	return extends ? value->operands[0] : value;
+}
+
+bool
+is_builtin_x(const struct ir_value *value, enum ir_op op)
+{
+	value = unextended(value);
+	return value->op == op && !value->immediate;
+}
+
+bool
+is_block_start(const struct ir_value *value)
+{
+	value = unextended(value);
+	if (value->op != IR_MUL)
+		return false;
+
+	bool swapped = is_builtin_x(value->operands[0], IR_BLOCK_SIZE);
+
+	return is_builtin_x(value->operands[swapped], IR_BLOCK_INDEX) &&
+	    is_builtin_x(value->operands[!swapped], IR_BLOCK_SIZE);
+}
+
+/* A row worked out from a thread's index: the same in most of a warp. */
+static bool
+is_row(const struct ir_value *index, unsigned depth)
+{
+	if (depth == MAX_DEPTH || index->count != 2 ||
+	    ir_class_of(index) != IR_PURE)
+		return false;
+	if (index->op == IR_UDIV || index->op == IR_SDIV)
+		return index->operands[0]->shape.kind == IR_LINEAR &&
+		    index->operands[1]->shape.kind == IR_UNIFORM;
+	if (index->op == IR_LSHR || index->op == IR_ASHR)
+		return index->operands[0]->shape.kind == IR_LINEAR &&
+		    index->operands[1]->immediate >= 5;
+	for (unsigned i = 0; i < 2; i++)
+		if (index->operands[!i]->shape.kind == IR_UNIFORM)
+			return is_row(index->operands[i], depth + 1);
+	return false;
+}
+
+/* Clamped, wrapped and exchanged indices are mostly consecutive. */
+bool
+is_often_regular(const struct ir_value *index, unsigned depth)
+{
+	if (index->shape.kind != IR_VARYING)
+		return index->shape.stride == 1;
+	if (index->op == IR_THREAD_INDEX || is_row(index, 0))
+		return true;
+	if (depth == MAX_DEPTH || ir_class_of(index) != IR_PURE ||
+	    index->op == IR_MUL || index->op == IR_SHL ||
+	    index->op == IR_LSHR || index->op == IR_ASHR)
+		return false;
+	/* An index that a loop loads soon has nothing of its first value. */
+	for (unsigned i = 0; index->op == IR_PHI && i < index->count; i++)
+		if (ir_class_of(index->operands[i]) > IR_PURE)
+			return false;
+	for (unsigned i = index->op == IR_SELECT; i < index->count; i++)
+		if (is_often_regular(index->operands[i], depth + 1))
+			return true;
+	return false;
+}
+
+struct ir_value *
+split_uniform(struct ir_builder *b, struct ir_value *index, unsigned depth,
+    struct ir_value **uniform)
+{
+	struct ir_value *rest[2] = {NULL, NULL};
+
+	if (index->op != IR_ADD || index->shape.kind != IR_VARYING ||
+	    depth == MAX_DEPTH)
+		return index;
+	for (unsigned i = 0; i < 2; i++) {
+		struct ir_value *term = index->operands[i];
+
+		if (term->shape.kind == IR_UNIFORM)
+			*uniform = ir_binary(b, IR_ADD, *uniform, term);
+		else
+			rest[i] = split_uniform(b, term, depth + 1, uniform);
+	}
+	if (rest[0] && rest[1])
+		return ir_binary(b, IR_ADD, rest[0], rest[1]);
+	if (!rest[0] && !rest[1])
+		return ir_constant(b, IR_I32, 0);
+	return rest[0] ? rest[0] : rest[1];
+}
+
+bool
+find_step(struct ir_builder *b, struct ir_value *index, unsigned depth,
+    struct ir_value **start, struct ir_value **step)
+{
+	struct ir_value *starts[2], *steps[2];
+
+	if (index->shape.kind <= IR_LINEAR || index->op == IR_RAMP) {
+		bool ramp = index->op == IR_RAMP;
+
+		*start = ramp ? index->operands[0] : index;
+		*step = ir_constant(b, index->type,
+		    ramp ? index->immediate : (uint64_t)index->shape.stride);
+		return true;
+	}
+	if (depth == MAX_DEPTH ||
+	    (index->op != IR_ADD && index->op != IR_SUB &&
+		index->op != IR_MUL && index->op != IR_SHL))
+		return false;
+	for (unsigned i = 0; i < 2; i++)
+		if (!find_step(b, index->operands[i], depth + 1, &starts[i],
+			&steps[i]))
+			return false;
+	*start = ir_binary(b, index->op, starts[0], starts[1]);
+	if (index->op == IR_ADD || index->op == IR_SUB)
+		*step = ir_binary(b, index->op, steps[0], steps[1]);
+	else if (index->operands[1]->shape.kind == IR_UNIFORM)
+		*step = ir_binary(b, index->op, steps[0], starts[1]);
+	else if (index->operands[0]->shape.kind == IR_UNIFORM &&
+	    index->op == IR_MUL)
+		*step = ir_binary(b, IR_MUL, steps[1], starts[0]);
+	else
+		return false;
+	return true;
+}
+
+bool
+is_bounds_test(const struct ir_value *mask, unsigned depth)
+{
+	if (mask->shape.kind == IR_UNIFORM || mask->op == IR_RAMP_LT ||
+	    mask->op == IR_RAMP_EQ)
+		return true;
+	if (depth == MAX_DEPTH ||
+	    (mask->op != IR_AND && mask->op != IR_OR && mask->op != IR_XOR &&
+		mask->op != IR_SELECT))
+		return false;
+	for (unsigned i = 0; i < mask->count; i++)
+		if (!is_bounds_test(mask->operands[i], depth + 1))
+			return false;
+	return true;
+}
+
+uint64_t
+constant_part(const struct ir_value *value, unsigned depth)
+{
+	if (value->op == IR_CONSTANT)
+		return value->immediate;
+	if (!value->count || depth == 2 * MAX_DEPTH)
+		return 0;
+
+	const struct ir_value *right = value->operands[value->count - 1];
+
+	switch (value->op) {
+	case IR_ADD:
+	case IR_OFFSET:
+		return constant_part(value->operands[0], depth + 1) +
+		    constant_part(right, depth + 1);
+	case IR_MUL:
+		return constant_part(value->operands[0], depth + 1) *
+		    (right->op == IR_CONSTANT ? right->immediate : 0);
+	case IR_CONVERT:
+	case IR_CONVERT_SIGNED:
+		return constant_part(right, depth + 1);
+	default:
+		return 0;
+	}
+}

@@ -1,0 +1,128 @@
+/*
+ * Choose how a CPU runs a kernel whose threads are independent.
+ *
+ * Needs: vector accesses and ramps lowered.
+ */
+#include "config.h"
+
+#include "compiler/analysis/analysis.h"
+#include "compiler/passes/passes.h"
+
+/* How many operations on vectors a gather must serve to pay for itself. */
+#define GATHER_COST 5
+#define FUNCTION_COST 10
+#define TRIPS 8
+#define WIDE_OPERATIONS 600
+#define WIDE_BRANCHES 3
+
+static bool
+goes_by_lane(const struct ir_value *value)
+{
+	if (value->op == IR_GATHER || value->op == IR_SCATTER)
+		return !(value->flags &
+		    (IR_OFTEN_REGULAR | IR_STRIDED | IR_SPACED | IR_CROSSED));
+	return ir_is_access(value) &&
+	    (value->operands[0]->shape.kind == IR_VARYING || value->immediate);
+}
+
+/* A stride through the grid ends at nearly the same time in all lanes. */
+static bool
+is_uneven(const struct ir_function *function, const struct ir_loop *loop)
+{
+	for (unsigned i = loop->header->index; i < loop->latch->index; i++) {
+		const struct ir_block *block = ir_block_at(function, i);
+
+		if (ir_leaves(block, loop) &&
+		    !is_bounds_test(block->last->operands[0], 0))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * A loop that chases indices, for a different time in each lane, gains nothing
+ * from vectors and pays for the lanes that are done.
+ */
+bool
+prefers_scalars(const struct ir_function *function)
+{
+	double gathers = 0, operations = 0;
+
+	IR_EACH_BLOCK(block, function) {
+		double weight = 1;
+		bool uneven = false;
+
+		for (const struct ir_loop *loop = block->loop; loop;
+		    loop = loop->parent) {
+			weight *= TRIPS;
+			uneven |= is_uneven(function, loop);
+		}
+		IR_EACH_IN(value, block) {
+			if (ir_class_of(value) == IR_SYNC ||
+			    value->flags & IR_VOLATILE ||
+			    value->op == IR_CALL || value->op == IR_YIELD)
+				return false;
+			if (uneven && goes_by_lane(value))
+				gathers += weight;
+			else if (value->shape.kind == IR_VARYING &&
+			    value->op != IR_PHI)
+				operations += value->op == IR_FUNCTION
+				    ? FUNCTION_COST * weight
+				    : weight;
+		}
+	}
+	return operations < GATHER_COST * gathers;
+}
+
+/* Wider vectors hide latency, unless they spill or their lanes go apart. */
+bool
+prefers_wide_vectors(const struct ir_function *function)
+{
+	unsigned branches = 0, operations = 0;
+
+	IR_EACH_VALUE(value, function)
+		operations += value->shape.kind == IR_VARYING;
+	IR_EACH_BLOCK(block, function)
+		branches += block->loop && schedule_diverges(block);
+	return operations <= WIDE_OPERATIONS && branches <= WIDE_BRANCHES;
+}
+
+bool
+shares_within_block(const struct ir_function *function)
+{
+	for (unsigned i = 0; i < function->objects.count; i++) {
+		const struct ir_object *object = function->objects.items[i];
+
+		if (object->used && object->kind == IR_OBJECT_DYNAMIC_SHARED)
+			return true;
+	}
+	return function->shared_size || ir_find(function, IR_BARRIER);
+}
+
+/*
+ * A narrow block touches a short piece of many rows.  Unless long loops reuse
+ * those, or it also goes down columns, caches do better when each row runs
+ * across several blocks.
+ */
+bool
+prefers_rows(const struct ir_function *function)
+{
+	if (shares_within_block(function) || ir_takes_turns(function))
+		return false;
+	IR_EACH_VALUE(value, function)
+		if (value->flags & (IR_STRIDED | IR_SPACED) &&
+		    value->operands[value->count - 1]->op != IR_CONSTANT)
+			return false;
+	IR_EACH_BLOCK(block, function) {
+		const struct ir_value *test = ir_leaves(block, block->loop)
+		    ? block->last->operands[0]
+		    : NULL;
+
+		if (test &&
+		    (!ir_is_comparison(test) ||
+			test->operands[1]->op != IR_CONSTANT ||
+			test->operands[1]->immediate > TRIPS))
+			return false;
+	}
+	return true;
+}

@@ -1,0 +1,88 @@
+/*
+ * The emitters print the IR as OpenCL C, and decide nothing.
+ *
+ * Value N is the variable vN.  Edges assign pN, which a phi reads at the top
+ * of its block.  Saved values are members of the state that s points to,
+ * or of k if they are common.
+ * Names in capitals or with hd_ and hv_ belong to the device library in cl/.
+ */
+#ifndef HEDDLE_EMIT_H
+#define HEDDLE_EMIT_H
+
+#include "compiler/ir/ir.h"
+#include "compiler/support/text.h"
+
+struct emitter {
+	struct text *out;
+	struct ir_function *function;
+	const char *entry;
+	bool flat;
+	bool vector;  /* varying values are vectors, and bools are lane masks */
+	bool machine; /* thread form: all barriers go through one */
+	/* A stretch is code between two labels, where variables stay valid. */
+	unsigned stretch;
+	unsigned *stretches; /* by value: where it was defined */
+	unsigned line;
+	/* The phase being printed, or null; and what ends its labels. */
+	const struct ir_phase *phase;
+	char suffix[16];
+	/* The value that a loop over lanes is computing, or null. */
+	const struct ir_value *by_lane;
+	/* The size of the state, as in struct image_variant. */
+	uint64_t scratch_per_warp;
+	uint64_t scratch_per_lane;
+};
+
+static inline bool
+emit_as_vector(const struct emitter *e, const struct ir_value *value)
+{
+	return e->vector && value->shape.kind == IR_VARYING;
+}
+
+static inline bool
+emit_includes(const struct emitter *e, const struct ir_block *block)
+{
+	return !e->phase || e->phase->reaches[block->index];
+}
+
+/* emit.c */
+void emit(struct emitter *e, const char *format, ...) PRINTF_LIKE(2);
+const char *emit_type_name(enum ir_type type, bool is_signed, bool vector);
+void emit_declaration(struct emitter *e, const struct ir_value *value,
+    char prefix);
+void emit_value(struct emitter *e, const struct ir_value *value);
+/* As a vector or lane mask, even if it is uniform. */
+void emit_widened(struct emitter *e, const struct ir_value *value);
+void emit_template(struct emitter *e, const struct ir_value *value,
+    const char *template, bool vector);
+void emit_label(struct emitter *e, char prefix, unsigned number);
+/* Around the expression of a statement that defines the value, if any. */
+void emit_begin(struct emitter *e, const struct ir_value *value);
+void emit_end(struct emitter *e, const struct ir_value *value);
+void emit_phi_variables(struct emitter *e, const char *indent);
+/* The arguments of the library's macros for a yield: trips, idles. */
+void emit_yield_arguments(struct emitter *e, const struct ir_value *yield);
+
+/* emit_state.c */
+void emit_warp_state(struct emitter *e);
+void emit_lane_state(struct emitter *e);
+
+/* emit_scalar.c */
+void emit_scalar_expression(struct emitter *e, const struct ir_value *value);
+void emit_scalar(struct emitter *e, const struct ir_value *value);
+/* The end of a block that has successors, for one thread. */
+void emit_scalar_branch(struct emitter *e, const struct ir_block *block);
+
+/* emit_vector.c */
+void emit_vector(struct emitter *e, const struct ir_value *value);
+
+/* emit_probes.c: a value that has a site; plain prints one that has none. */
+void emit_probed(struct emitter *e, const struct ir_value *value,
+    void (*plain)(struct emitter *e, const struct ir_value *value));
+
+/* A whole kernel. */
+void emit_thread_kernel(struct emitter *e);
+void emit_warp_kernel(struct emitter *e);
+void emit_lanes_kernel(struct emitter *e);
+
+#endif

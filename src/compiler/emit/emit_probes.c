@@ -1,0 +1,186 @@
+/*
+ * Print the probes of an instrumented kernel: the table of its sites, and the
+ * calls to cl/check*.cl and cl/metrics.cl.  Under check, an access runs only
+ * for the lanes that its probe lets through; the others read zero.
+ */
+#include "config.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "compiler/ir/probes.h"
+
+static const char *const kind_names[] = {"read", "write", "atomic", "start",
+    "barrier", "resume", "sync_warp", "branch", "line"};
+
+/* The user calls "f(int*)::tile" tile, and "sums.i" sums. */
+static void
+describe_object(struct text *text, const struct ir_object *object)
+{
+	const char *name = object && object->name ? object->name : "";
+	const char *colon = strrchr(name, ':');
+
+	name = colon ? colon + 1 : name;
+	text_printf(text, "%" PRIu64 "\t%.*s\t",
+	    object && object->kind != IR_OBJECT_DYNAMIC_SHARED ? object->size
+							       : 0,
+	    (int)strcspn(name, "."), name);
+}
+
+static void
+describe_site(struct text *text, const struct site *site)
+{
+	text_printf(text, "%s\t%u\t%u\t", kind_names[site->kind],
+	    site->location.line, site->width ? site->width : site->size);
+	describe_object(text, site->object);
+	for (const char *at = site->location.file ? site->location.file : "?";
+	    *at; at++)
+		text_append(text, *at == '\n' ? " " : at, 1);
+	text_append(text, "\n", 1);
+}
+
+/* As hp_site in cl/probe.cl. */
+static void
+emit_site(struct emitter *e, const struct site *site)
+{
+	const struct ir_object *object = site->object;
+	bool spread = object && object->interleaved;
+	bool framed = object && object->kind == IR_OBJECT_PRIVATE && !spread;
+
+	emit(e, " \\\n\t{%d, %d, %u, %u, %u, %d, %d, %d, %u, %u, ", site->kind,
+	    site->space, site->size, site->width, site->phase,
+	    site->is_volatile, site->may_race, spread, site->twin, site->word);
+	if (object && object->kind != IR_OBJECT_DYNAMIC_SHARED)
+		emit(e, "%" PRIu64 "%s, ", object->size,
+		    spread ? " * HD_LANES" : "");
+	else
+		emit(e, "0, ");
+	emit(e, "%" PRIu64 ", %" PRIu64 "ul},",
+	    framed && e->vector ? e->function->frame_size : 0, site->addend);
+}
+
+char *
+emit_sites(struct emitter *e)
+{
+	const struct list *sites = &e->function->sites;
+	struct text text = {0};
+	unsigned grain = 8;
+
+	emit(e, "#define HP_SITE_COUNT %u\n#define HP_SITES", sites->count + 1);
+	for (unsigned i = 0; i < sites->count; i++) {
+		const struct site *site = sites->items[i];
+
+		emit_site(e, site);
+		describe_site(&text, site);
+		if ((site->space == IR_SHARED || site->space == IR_GENERIC) &&
+		    site->size < grain)
+			grain = site->size;
+	}
+	emit(e, " {0}\n#define HP_GRAIN %u\n", grain);
+	return text.data;
+}
+
+/* Where the site's object starts; for lane 0, if each lane has its own. */
+static void
+emit_base(struct emitter *e, const struct site *site)
+{
+	if (site->object)
+		emit_value(e,
+		    &(struct ir_value){.op = IR_OBJECT,
+			.object = site->object});
+	else
+		emit(e, site->space == IR_SHARED ? "SHARED(0)" : "0");
+}
+
+/* Writes of one value do not race, so the probe gets a write's bits. */
+static void
+emit_stored_bits(struct emitter *e, const struct ir_value *probe)
+{
+	const struct site *site = probe->site;
+
+	if (probe->count == 1) {
+		emit(e, "0");
+		return;
+	}
+	emit(e, "HP_BITS(%s, ",
+	    emit_type_name(ir_integer_type(site->size), false, e->vector));
+	emit_template(e, probe, "$1)", e->vector);
+}
+
+/* gN holds the lanes that site N lets through. */
+static void
+emit_check(struct emitter *e, const struct ir_value *probe)
+{
+	const struct ir_value *pointer = probe->operands[0];
+	bool ramp = pointer->op == IR_RAMP && pointer->block == probe->block;
+	bool regular = ramp || (e->vector && !emit_as_vector(e, pointer));
+
+	emit(e, "\tuint g%u = HP_%s(%u, ", probe->site->id,
+	    regular ? "RAMP" : "EACH", probe->site->id);
+	emit_base(e, probe->site);
+	emit(e, ", ");
+	emit_value(e, ramp ? pointer->operands[0] : pointer);
+	if (regular)
+		emit(e, ", %" PRId64, ramp ? (int64_t)pointer->immediate : 0);
+	emit(e, ", ");
+	emit_stored_bits(e, probe);
+	emit(e, ");\n");
+}
+
+static void
+emit_guarded(struct emitter *e, const struct ir_value *access,
+    void (*plain)(struct emitter *e, const struct ir_value *value))
+{
+	struct ir_value bare = *access;
+	unsigned site = access->site->id;
+
+	bare.site = NULL;
+	bare.flags &= ~IR_SAVED;
+	if (access->uses) {
+		emit(e, "\t");
+		emit_declaration(e, access, 'x');
+		emit(e, " = 0;\n");
+	}
+	emit(e, "\tif (HD_LIKELY(g%u)) {\n\tuint mask = g%u;\n", site, site);
+	plain(e, &bare);
+	if (!access->uses) {
+		emit(e, "\t}\n");
+		return;
+	}
+	emit(e, "\tx%u = v%u;\n\t}\n", access->id, access->id);
+	emit_begin(e, access);
+	if (emit_as_vector(e, access))
+		emit(e, "HP_RESULT(%s, g%u, x%u)",
+		    emit_type_name(ir_integer_type(ir_size(access->type)), true,
+			true),
+		    site, access->id);
+	else
+		emit(e, "x%u", access->id);
+	emit_end(e, access);
+}
+
+void
+emit_probed(struct emitter *e, const struct ir_value *value,
+    void (*plain)(struct emitter *e, const struct ir_value *value))
+{
+	const struct site *site = value->site;
+	bool checks = e->function->probes == PROBES_CHECK;
+
+	if (value->op != IR_PROBE) {
+		emit_guarded(e, value, plain);
+		return;
+	}
+	if (checks && site->kind <= SITE_ATOMIC) {
+		emit_check(e, value);
+		return;
+	}
+	/* One lane at a time, there is no warp to count. */
+	if (!checks && !e->vector)
+		return;
+	emit(e, "\thp_%s(HP_WORKER, %u, HP_THREAD, HP_MASK",
+	    site->kind > SITE_ATOMIC ? kind_names[site->kind] : "request",
+	    site->id);
+	if (value->count)
+		emit_template(e, value, ", $0", true);
+	emit(e, site->kind == SITE_START ? ", HP_BLOCK);\n" : ");\n");
+}

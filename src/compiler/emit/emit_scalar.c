@@ -1,0 +1,207 @@
+/*
+ * Print operations on scalars: all of a thread's code, and a warp's uniform
+ * code and its loops over lanes.
+ */
+#include "config.h"
+
+#include "compiler/emit/emit.h"
+
+#define MAX_ALIGNMENT 16
+
+static void
+emit_access_type(struct emitter *e, const struct ir_value *access)
+{
+	enum ir_type type = ir_access_type(access);
+	unsigned alignment = ir_size(type);
+
+	/* More alignment lets a GPU's driver merge neighbouring accesses. */
+	if (!e->flat && access->alignment > alignment &&
+	    (access->space == IR_GLOBAL || access->space == IR_SHARED))
+		alignment = access->alignment > MAX_ALIGNMENT
+		    ? MAX_ALIGNMENT
+		    : access->alignment;
+	emit(e, "%shd_%s_%u", access->flags & IR_VOLATILE ? "volatile " : "",
+	    emit_type_name(type, false, false), alignment);
+}
+
+static void
+emit_access(struct emitter *e, const struct ir_value *access)
+{
+	static const char *const spaces[] = {NULL, "global", "local",
+	    "private"};
+	bool loads = access->op == IR_LOAD;
+
+	if (access->op == IR_LOAD_CONSTANT) {
+		emit(e, "HD_LOAD_CONSTANT(");
+		emit_access_type(e, access);
+		emit_template(e, access, ", $0)", false);
+		return;
+	}
+	if (access->space == IR_GENERIC && !e->flat) {
+		emit(e, loads ? "HD_LOAD(" : "HD_STORE(");
+		emit_access_type(e, access);
+		emit_template(e, access, loads ? ", $0)" : ", $0, $1)", false);
+		return;
+	}
+	emit(e, "*(__%s ", spaces[e->flat ? IR_GLOBAL : access->space]);
+	emit_access_type(e, access);
+	emit_template(e, access, loads ? " *)$0" : " *)$0 = $1", false);
+}
+
+/* In the warp form, nothing else runs in a block's shared or private memory. */
+static void
+emit_atomic(struct emitter *e, const struct ir_value *atomic)
+{
+	static const char *const spaces[][2] = {{NULL, NULL},
+	    {"global", "global"}, {"shared", "plain"}, {"private", "plain"},
+	    {"generic", "global"}};
+
+	if (atomic->flags & IR_DEFERRED) {
+		emit_template(e, atomic,
+		    atomic->immediate ? "HD_DEFER($0 + (int)$3 * $Il, $1)"
+				      : "HD_DEFER($0, $1)",
+		    false);
+		return;
+	}
+	emit_template(e, atomic, "hd_atomic_$C_$N_", false);
+	emit(e, "%s(%s%s", spaces[atomic->space][e->flat],
+	    e->flat ? "(__global uchar *)" : "",
+	    !e->flat && atomic->space == IR_GENERIC ? "cx, " : "");
+	emit_template(e, atomic,
+	    atomic->immediate ? "($0 + (int)$3 * $Il), $1, $2)" : "$0, $1, $2)",
+	    false);
+}
+
+static void
+emit_call(struct emitter *e, const struct ir_value *call)
+{
+	bool is_opencl = call->op == IR_FUNCTION;
+
+	emit(e, is_opencl ? "%s(" : "hd_%s(cx", call->name);
+	for (unsigned i = 0; i < call->count; i++) {
+		enum ir_type type = call->operands[i]->type;
+		char operand[] = {'$', (char)('0' + i), '\0'};
+
+		if (i || !is_opencl)
+			emit(e, ", ");
+		if (is_opencl && !ir_is_float(type))
+			emit(e, "(%s)", emit_type_name(type, true, false));
+		emit_template(e, call, operand, false);
+	}
+	emit(e, ")");
+}
+
+static const char *
+template_of(const struct emitter *e, const struct ir_value *value)
+{
+	static const char *const to_pointer[] = {NULL, "HD_GLOBAL($0)",
+	    "HD_SHARED($0)", "HD_PRIVATE($0)", "$0"};
+	static const char *const logical[] = {"$0 && $1", "$0 || $1",
+	    "$0 != $1"};
+	static const char *const to_address[] = {"$0", "HD_GLOBAL_ADDRESS($0)",
+	    "HD_SHARED_ADDRESS($0)", "HD_PRIVATE_ADDRESS($0)", "$0"};
+
+	if (value->op == IR_TO_POINTER)
+		return e->flat ? "(ulong)HD_GLOBAL($0)"
+			       : to_pointer[value->space];
+	if (value->op == IR_TO_ADDRESS)
+		return to_address[e->flat ? IR_GLOBAL
+					  : value->operands[0]->space];
+	/* An array may start at 0, and a loop step below it before it ends. */
+	if (value->op == IR_LT && !e->flat &&
+	    value->operands[0]->type == IR_POINTER &&
+	    (value->operands[0]->space == IR_SHARED ||
+		value->operands[0]->space == IR_PRIVATE))
+		return "(int)($0 - $1) < 0";
+	/* NVIDIA's compiler keeps the int that & makes, not a predicate. */
+	if (value->type == IR_BOOL && !e->flat && value->op >= IR_AND &&
+	    value->op <= IR_XOR)
+		return logical[value->op - IR_AND];
+	/* Drivers reduce the strength of signed indices more readily. */
+	if (value->op == IR_CONVERT && value->flags & IR_NOT_NEGATIVE &&
+	    !e->vector)
+		return ir_op_specs[IR_CONVERT_SIGNED].scalar;
+	/*
+	 * In a warp's code, a scalar may stand for a lane that is not active.
+	 */
+	if (!(value->flags & IR_NO_SIGNED_WRAP) || e->vector)
+		return ir_op_specs[value->op].scalar;
+	if (value->op == IR_SHL)
+		return "($S)$0 * (($S)1 << $1)";
+	if (value->op == IR_MUL)
+		return "($S)$0 * ($S)$1";
+	return value->op == IR_ADD ? "($S)$0 + ($S)$1" : "($S)$0 - ($S)$1";
+}
+
+void
+emit_scalar_expression(struct emitter *e, const struct ir_value *value)
+{
+	if (value->op == IR_PHI)
+		emit(e, "%sp%u", value->block->suspended ? "s->" : "",
+		    value->id);
+	else if (value->op >= IR_LOAD && value->op <= IR_STORE)
+		emit_access(e, value);
+	else if (value->op == IR_ATOMIC)
+		emit_atomic(e, value);
+	else if (value->op == IR_FUNCTION || value->op == IR_CALL)
+		emit_call(e, value);
+	else
+		emit_template(e, value, template_of(e, value), false);
+}
+
+void
+emit_scalar(struct emitter *e, const struct ir_value *value)
+{
+	if (value->site) {
+		emit_probed(e, value, emit_scalar);
+		return;
+	}
+	emit_begin(e, value);
+	emit_scalar_expression(e, value);
+	emit_end(e, value);
+}
+
+static void
+emit_edge(struct emitter *e, const struct ir_block *from,
+    const struct ir_block *to, const char *indent)
+{
+	unsigned index = ir_pred_index(to, from);
+
+	IR_EACH_PHI(phi, to) {
+		emit(e, "%sp%u = ", indent, phi->id);
+		emit_value(e, phi->operands[index]);
+		emit(e, ";\n");
+	}
+	emit(e, "%sgoto b%u;\n", indent, to->index);
+}
+
+/* A way out of an inner loop in which threads do not meet. */
+static bool
+ends_plain_loop(const struct ir_function *function,
+    const struct ir_block *block)
+{
+	const struct ir_loop *loop = block->loop;
+
+	if (!ir_leaves(block, loop) || !loop->parent)
+		return false;
+	for (unsigned i = loop->header->index; i < loop->latch->index; i++)
+		IR_EACH_IN(value, ir_block_at(function, i))
+			if (ir_class_of(value) == IR_SYNC)
+				return false;
+	return true;
+}
+
+void
+emit_scalar_branch(struct emitter *e, const struct ir_block *block)
+{
+	if (block->succ_count == 2) {
+		emit_template(e, block->last,
+		    !e->flat && ends_plain_loop(e->function, block)
+			? "\tif (HD_LOOP_TEST($0)) {\n"
+			: "\tif ($0) {\n",
+		    false);
+		emit_edge(e, block, block->succs[0], "\t\t");
+		emit(e, "\t}\n");
+	}
+	emit_edge(e, block, block->succs[block->succ_count - 1], "\t");
+}

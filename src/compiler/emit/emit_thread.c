@@ -1,0 +1,119 @@
+/*
+ * Print the thread form: a CUDA thread is a work-item.
+ *
+ * Most GPUs do not let the threads of a warp wait for each other, and OpenCL
+ * wants every work-item at the same barrier.  Where that matters the kernel is
+ * printed as a machine: a loop with one barrier, which a thread visits whenever
+ * it pauses.  cl/machine.cl has the rules.
+ *
+ * Needs: generic pointers lowered, objects placed and pauses listed.
+ */
+#include "config.h"
+
+#include <inttypes.h>
+
+#include "compiler/emit/emit.h"
+
+static void
+emit_barrier(struct emitter *e, const struct ir_value *barrier)
+{
+	emit_begin(e, barrier);
+	emit_template(e, barrier,
+	    barrier->count ? "HD_BARRIER_COUNT($0)" : "HD_BARRIER()", false);
+	emit_end(e, barrier);
+}
+
+/* In the machine, rN resumes after pause N. */
+static void
+emit_pause(struct emitter *e, const struct ir_value *value)
+{
+	unsigned resume = value->pause->number + 1;
+
+	if (value->op == IR_YIELD) {
+		emit(e, "\tif (HD_YIELDS(");
+		emit_yield_arguments(e, value);
+		emit(e, "))\n\t\tHD_STOP(HD_POLLING, %u, false);\n", resume);
+	} else if (value->op == IR_BARRIER) {
+		emit(e, "\tHD_STOP(HD_AT_BARRIER, %u, ", resume);
+		emit_template(e, value, value->count ? "$0);\n" : "false);\n",
+		    false);
+	}
+	emit_label(e, 'r', resume);
+	if (value->op == IR_BARRIER && value->count) {
+		emit_begin(e, value);
+		emit(e, "HD_VOTES");
+		emit_end(e, value);
+	} else if (value->op != IR_BARRIER && value->op != IR_YIELD) {
+		emit_template(e, value, "\tif (HD_LACKS($0))\n", false);
+		emit(e, "\t\tHD_STOP(HD_MEETING, %u, false);\n", resume);
+		emit_scalar(e, value);
+	}
+}
+
+static void
+emit_statement(struct emitter *e, const struct ir_value *value)
+{
+	if (e->machine && value->pause)
+		emit_pause(e, value);
+	else if (value->op == IR_BARRIER)
+		emit_barrier(e, value);
+	else if (value->op == IR_YIELD)
+		emit_template(e, value, "\tHD_RETURN_AFTER_FAULT($0);\n",
+		    false);
+	else
+		emit_scalar(e, value);
+}
+
+static void
+emit_dispatch(struct emitter *e)
+{
+	emit(e, "\tHD_BEGIN_MACHINE();\ndispatch:\n\tswitch (HD_RESUME) {\n");
+	for (unsigned i = 1; i <= e->function->pauses.count; i++)
+		emit(e, "\tcase %u: goto r%u;\n", i, i);
+	emit(e, "\tcase 0: break;\n\tdefault: goto arrive;\n\t}\n");
+}
+
+static void
+emit_objects(struct emitter *e)
+{
+	for (unsigned i = 0; i < e->function->objects.count; i++) {
+		const struct ir_object *object = e->function->objects.items[i];
+
+		if (!object->used)
+			continue;
+		if (object->kind == IR_OBJECT_PARAMETERS && object->in_frame)
+			emit(e, "\tHD_COPY_PARAMETERS(FRAME(%" PRIu64 "));\n",
+			    object->offset);
+		if (object->kind == IR_OBJECT_PRIVATE && !object->in_frame)
+			emit(e,
+			    "\tuchar a%u[%" PRIu64
+			    "] __attribute__((aligned(%u)));\n",
+			    object->id, object->size, object->alignment);
+	}
+}
+
+void
+emit_thread_kernel(struct emitter *e)
+{
+	emit(e, "HD_KERNEL void\n%s(HD_KERNEL_PARAMETERS)\n{\n", e->entry);
+	emit(e, "\tHD_BEGIN_THREAD();\n");
+	emit_objects(e);
+	emit_phi_variables(e, "\t");
+	if (e->machine)
+		emit_dispatch(e);
+	IR_EACH_BLOCK(block, e->function) {
+		emit_label(e, 'b', block->index);
+		IR_EACH_IN(value, block)
+			if (value != block->last)
+				emit_statement(e, value);
+		if (block->succ_count)
+			emit_scalar_branch(e, block);
+		else
+			emit(e,
+			    e->machine ? "\tHD_STOP(HD_EXITED, 0, false);\n"
+				       : "\treturn;\n");
+	}
+	if (e->machine)
+		emit(e, "arrive:\n\tif (HD_ARRIVE())\n\t\tgoto dispatch;\n");
+	emit(e, "}\n");
+}

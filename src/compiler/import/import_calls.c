@@ -1,0 +1,162 @@
+/*
+ * Import the calls that inlining leaves: those of include/heddle/builtins.h,
+ * and the few functions that clang itself calls.
+ */
+#include "config.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler/import/import.h"
+
+#define OPENCL_PREFIX "__heddle_cl_"
+
+static const struct builtin {
+	const char *callee;
+	enum ir_op op;
+	const char *name;
+} builtins[] = {
+    {"llvm.nvvm.barrier0", IR_BARRIER, NULL},
+    {"__heddle_barrier_count", IR_BARRIER, NULL},
+    {"__heddle_shuffle_index", IR_SHUFFLE, "index"},
+    {"__heddle_shuffle_up", IR_SHUFFLE, "up"},
+    {"__heddle_shuffle_down", IR_SHUFFLE, "down"},
+    {"__heddle_shuffle_xor", IR_SHUFFLE, "xor"},
+    {"__heddle_ballot", IR_BALLOT, NULL},
+    {"__heddle_active_mask", IR_ACTIVE_MASK, NULL},
+    {"__heddle_sync_warp", IR_SYNC_WARP, NULL},
+    {"__heddle_fence_block", IR_FENCE, "block"},
+    {"__heddle_fence_device", IR_FENCE, "device"},
+    {"__heddle_lane", IR_LANE, NULL},
+    {"__heddle_dynamic_shared_size", IR_DYNAMIC_SIZE, NULL},
+    {"__heddle_space", IR_SPACE, NULL},
+    {"__heddle_clock", IR_CALL, "clock"},
+    {"__heddle_assert_fail", IR_CALL, "assert_fail"},
+    {"vprintf", IR_CALL, "printf"},
+    {"llvm.trap", IR_CALL, "trap"},
+    {"llvm.debugtrap", IR_CALL, "trap"},
+    {"__cxa_pure_virtual", IR_CALL, "trap"},
+    {"heddle.load_whole", IR_CALL, "load_whole"},
+    {"heddle.store_whole", IR_CALL, "store_whole"},
+    {"heddle.bad_call", IR_CALL, "bad_call"},
+    {"heddle.stack_overflow", IR_CALL, "stack_overflow"},
+    {"heddle.stack_size", IR_STACK_SIZE, NULL},
+    {"malloc", IR_CALL, "malloc"},
+    {"free", IR_CALL, "free"},
+};
+
+/* Builtins take and give pointers as addresses. */
+static struct ir_value *
+import_builtin(struct importer *im, LLVMValueRef call,
+    const struct builtin *builtin)
+{
+	struct ir_builder *b = &im->b;
+	enum ir_type type = scalar_type(im, LLVMTypeOf(call));
+	unsigned count = LLVMGetNumArgOperands(call);
+	bool is_assert = !strcmp(builtin->callee, "__heddle_assert_fail");
+	struct ir_value **arguments =
+	    ARENA_NEW(im->arena, struct ir_value *, count + 6);
+
+	if (ir_op_specs[builtin->op].class == IR_LEAF)
+		return ir_leaf(b, builtin->op, type, 0);
+	for (unsigned i = 0; i < count; i++) {
+		arguments[i] = import_operand(im, call, i);
+		if (arguments[i]->type == IR_POINTER)
+			arguments[i] = ir_reinterpret(b, arguments[i], IR_I64);
+	}
+	for (unsigned i = 0; is_assert && i < 6; i++)
+		arguments[count++] = ir_leaf(b,
+		    i < 3 ? IR_BLOCK_INDEX : IR_THREAD_INDEX, IR_I32, i % 3);
+
+	struct ir_value *result = ir_insert(b, builtin->op,
+	    type == IR_POINTER ? IR_I64 : type, count);
+
+	result->operands = arguments;
+	result->name = builtin->name;
+	return ir_reinterpret(b, result, type);
+}
+
+static struct ir_value *
+import_opencl_call(struct importer *im, LLVMValueRef call, const char *name)
+{
+	enum ir_type type = scalar_type(im, LLVMTypeOf(call));
+	unsigned count = LLVMGetNumArgOperands(call);
+	size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_");
+	struct ir_value *arguments[3];
+
+	if (name[length] || length <= strlen("_f32") || count < 1 || count > 3)
+		return refuse(im, type, "not an OpenCL function", name);
+	for (unsigned i = 0; i < count; i++)
+		arguments[i] = import_operand(im, call, i);
+	return call_function(im,
+	    arena_copy(im->arena, name, length - strlen("_f32")), type, count,
+	    arguments);
+}
+
+static struct ir_value *
+import_stack_start(struct ir_builder *b)
+{
+	struct ir_value *lane = ir_leaf(b, IR_LANE, IR_I32, 0);
+
+	return ir_binary(b, IR_MUL, lane,
+	    ir_leaf(b, IR_STACK_STRIDE, IR_I32, 0));
+}
+
+static struct ir_value *
+import_saved(struct importer *im, LLVMValueRef call, bool saves)
+{
+	struct ir_value *operand = import_operand(im, call, 0);
+	struct ir_value *value =
+	    ir_insert(&im->b, saves ? IR_TO_ADDRESS : IR_TO_POINTER,
+		saves ? IR_I64 : IR_POINTER, 1);
+
+	value->operands[0] = operand;
+	value->immediate =
+	    strtoul(strrchr(llvm_callee(call), '.') + 1, NULL, 10);
+	return value;
+}
+
+static void
+refuse_call(struct importer *im, LLVMValueRef call)
+{
+	LLVMValueRef callee = LLVMGetCalledValue(call);
+	const char *name = demangle(im->program, llvm_callee(call));
+
+	if (LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(callee))
+		refuse(im, IR_VOID,
+		    "the call does not match the function's type", name);
+	else if (!LLVMIsDeclaration(callee))
+		refuse(im, IR_VOID, "this call cannot be inlined", name);
+	else if (has_prefix(name, "llvm."))
+		refuse(im, IR_VOID, "this builtin is not supported", name);
+	else
+		refuse(im, IR_VOID,
+		    "undefined device function (one from another file needs -rdc=true)",
+		    name);
+}
+
+void
+import_call(struct importer *im, LLVMValueRef call, struct list *out)
+{
+	const char *name = llvm_callee(call);
+	struct ir_value *result = NULL;
+
+	/* What follows is unreachable, and so returns. */
+	if (!strcmp(name, "heddle.exit"))
+		return;
+	if (!strcmp(name, "heddle.stack_start") ||
+	    !strcmp(name, "heddle.stack_bottom"))
+		result = import_stack_start(&im->b);
+	for (size_t i = 0; i < sizeof builtins / sizeof *builtins; i++)
+		if (!strcmp(name, builtins[i].callee))
+			result = import_builtin(im, call, &builtins[i]);
+	if (has_prefix(name, SAVE_PREFIX) || has_prefix(name, RESTORE_PREFIX))
+		result = import_saved(im, call, has_prefix(name, SAVE_PREFIX));
+	if (has_prefix(name, OPENCL_PREFIX))
+		result =
+		    import_opencl_call(im, call, name + strlen(OPENCL_PREFIX));
+	if (result && result->type != IR_VOID)
+		list_add(im->arena, out, result);
+	else if (!result && !import_intrinsic(im, call, out))
+		refuse_call(im, call);
+}

@@ -1,0 +1,211 @@
+/*
+ * The IR's structure: types, blocks, edges, and clearing away dead values.
+ */
+#include "config.h"
+
+#include <assert.h>
+
+#include "compiler/ir/ir.h"
+
+const struct ir_op_spec ir_op_specs[IR_OP_COUNT] = {
+#define X(id, class, scalar, vector) {#id, IR_##class, scalar, vector},
+    IR_OPS(X)
+#undef X
+};
+
+unsigned
+ir_size(enum ir_type type)
+{
+	static const unsigned sizes[] = {0, 1, 1, 2, 4, 8, 4, 8, 8};
+
+	return sizes[type];
+}
+
+enum ir_type
+ir_integer_type(unsigned size)
+{
+	if (size <= 2)
+		return size <= 1 ? IR_I8 : IR_I16;
+	return size <= 4 ? IR_I32 : IR_I64;
+}
+
+const char *
+ir_type_name(enum ir_type type)
+{
+	static const char *const names[] = {"void", "bool", "i8", "i16", "i32",
+	    "i64", "f32", "f64", "pointer"};
+
+	return names[type];
+}
+
+enum ir_type
+ir_access_type(const struct ir_value *access)
+{
+	return access->type == IR_VOID ? access->operands[1]->type
+				       : access->type;
+}
+
+int64_t
+ir_sign_extend(uint64_t bits, enum ir_type type)
+{
+	unsigned spare = type == IR_VOID ? 0 : 64 - 8 * ir_size(type);
+
+	return (int64_t)(bits << spare) >> spare;
+}
+
+bool
+ir_is_constant(const struct ir_value *value, int64_t *number)
+{
+	if (value->op != IR_CONSTANT)
+		return false;
+	*number = ir_sign_extend(value->immediate, value->type);
+	return true;
+}
+
+struct ir_value *
+ir_following(const struct ir_function *function, const struct ir_value *value)
+{
+	if (value->next)
+		return value->next;
+
+	struct ir_block *next = ir_block_at(function, value->block->index + 1);
+
+	return next ? next->first : NULL;
+}
+
+struct ir_value *
+ir_find(const struct ir_function *function, enum ir_op op)
+{
+	IR_EACH_VALUE(value, function) {
+		if (value->op == op)
+			return value;
+		for (unsigned i = 0; i < value->count; i++)
+			if (value->operands[i]->op == op)
+				return value;
+	}
+	return NULL;
+}
+
+struct ir_block *
+ir_new_block(struct ir_function *function)
+{
+	struct ir_block *block = ARENA_NEW(function->arena, struct ir_block, 1);
+
+	block->index = function->blocks.count;
+	list_add(function->arena, &function->blocks, block);
+	return block;
+}
+
+struct ir_object *
+ir_new_object(struct ir_function *function, enum ir_object_kind kind,
+    uint64_t size, unsigned alignment)
+{
+	struct ir_object *object =
+	    ARENA_NEW(function->arena, struct ir_object, 1);
+
+	object->kind = kind;
+	object->id = function->objects.count;
+	object->size = size ? size : 1;
+	object->alignment = alignment ? alignment : 1;
+	list_add(function->arena, &function->objects, object);
+	return object;
+}
+
+void
+ir_link(struct ir_function *function, struct ir_block *from,
+    struct ir_block *to)
+{
+	assert(from->succ_count < 2);
+	from->succs[from->succ_count++] = to;
+	list_add(function->arena, &to->preds, from);
+}
+
+unsigned
+ir_pred_index(const struct ir_block *block, const struct ir_block *pred)
+{
+	unsigned i = 0;
+
+	while (i < block->preds.count && ir_pred(block, i) != pred)
+		i++;
+	return i;
+}
+
+bool
+ir_in_loop(const struct ir_block *block, const struct ir_loop *loop)
+{
+	const struct ir_loop *inner = block ? block->loop : NULL;
+
+	while (inner && inner != loop)
+		inner = inner->parent;
+	return inner == loop;
+}
+
+bool
+ir_leaves(const struct ir_block *block, const struct ir_loop *loop)
+{
+	return loop && block->succ_count == 2 &&
+	    (!ir_in_loop(block->succs[0], loop) ||
+		!ir_in_loop(block->succs[1], loop));
+}
+
+bool
+ir_dominates(const struct ir_block *block, const struct ir_block *other)
+{
+	while (other && other->index > block->index)
+		other = other->dominator;
+	return other == block;
+}
+
+bool
+ir_is_visible_write(const struct ir_value *value)
+{
+	if (value->op == IR_STORE || value->op == IR_ATOMIC)
+		return value->space != IR_PRIVATE;
+	return value->op == IR_CALL;
+}
+
+void
+ir_remove(struct ir_value *value)
+{
+	struct ir_block *block = value->block;
+
+	*(value->previous ? &value->previous->next : &block->first) =
+	    value->next;
+	*(value->next ? &value->next->previous : &block->last) =
+	    value->previous;
+}
+
+static bool
+is_root(const struct ir_value *value)
+{
+	return !value->replacement &&
+	    (ir_class_of(value) >= IR_EFFECT || value->flags & IR_VOLATILE);
+}
+
+void
+ir_clean(struct ir_function *function)
+{
+	struct list work = {0};
+
+	for (unsigned i = 0; i < function->values.count; i++)
+		((struct ir_value *)function->values.items[i])->uses = 0;
+	IR_EACH_VALUE(value, function)
+		if (is_root(value))
+			list_add(function->arena, &work, value);
+	while (work.count) {
+		struct ir_value *user = work.items[--work.count];
+
+		for (unsigned i = 0; i < user->count; i++) {
+			struct ir_value *operand = user->operands[i];
+
+			while (operand->replacement)
+				operand = operand->replacement;
+			user->operands[i] = operand;
+			if (!operand->uses++ && !is_root(operand))
+				list_add(function->arena, &work, operand);
+		}
+	}
+	IR_EACH_VALUE(value, function)
+		if (!value->uses && !is_root(value))
+			ir_remove(value);
+}

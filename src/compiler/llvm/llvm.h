@@ -1,0 +1,211 @@
+/*
+ * The LLVM side of the compiler: the linked module, what is done to it before
+ * it is imported, and where its variables live.
+ */
+#ifndef HEDDLE_PROGRAM_H
+#define HEDDLE_PROGRAM_H
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+
+#include "common/common.h"
+#include "compiler/compiler.h"
+#include "compiler/ir/ir.h"
+#include "compiler/support/text.h"
+
+/* The variable that stands for a kernel's parameters. */
+#define PARAMETERS_NAME "heddle.parameters"
+/* The variable that stands for a thread's stack. */
+#define STACK_NAME "heddle.stack"
+/*
+ * Functions, with a number after these, that turn a pointer into an address to
+ * keep on the stack, and that alone turn that address back.
+ */
+#define SAVE_PREFIX "heddle.save."
+#define RESTORE_PREFIX "heddle.restore."
+/* PTX's carry flag, until each kernel has its own. */
+#define CARRY_NAME "heddle.carry"
+
+/* clang's address spaces. */
+enum {
+	GLOBAL_SPACE = 1,
+	SHARED_SPACE = 3,
+	CONSTANT_SPACE = 4
+};
+
+struct kernel {
+	const char *name;
+	unsigned max_threads;
+	unsigned architecture;
+	unsigned parameter_count;
+	struct image_parameter *parameters;
+	unsigned parameter_size;
+	struct list pointers; /* of uint32_t: their offsets in the parameters */
+};
+
+/* A variable's place in a segment, or a function's made-up address. */
+struct symbol {
+	const char *name;
+	enum image_segment_id segment;
+	uint64_t offset;
+	uint64_t size;
+	bool constant; /* no kernel writes it */
+};
+
+struct program {
+	struct arena arena;
+	const struct compiler_options *options;
+	LLVMContextRef context;
+	LLVMModuleRef module;
+	LLVMTargetDataRef layout;
+	struct list kernels;
+	struct list managed;	 /* the names of __managed__ variables */
+	struct list symbols;	 /* sorted by name */
+	unsigned saved_pointers; /* the numbers given out for SAVE_PREFIX */
+	unsigned errors;
+	struct ir_location last_error;
+};
+
+#define EACH_FUNCTION(function, module) \
+	for (LLVMValueRef function = LLVMGetFirstFunction(module); function; \
+	    function = LLVMGetNextFunction(function))
+#define EACH_GLOBAL(global, module) \
+	for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; \
+	    global = LLVMGetNextGlobal(global))
+
+/* llvm_values.c */
+const char *llvm_name(LLVMValueRef value);
+/* The name of the function that an instruction calls directly, or "". */
+const char *llvm_callee(LLVMValueRef instruction);
+/* A snapshot, so the caller may change the function as it goes. */
+struct list llvm_instructions(struct program *program, LLVMValueRef function);
+unsigned llvm_attribute(const char *name);
+/* A parameter's type and alignment, or those of the struct that it copies. */
+struct llvm_parameter {
+	LLVMTypeRef type;
+	unsigned alignment;
+	bool is_struct;
+};
+struct llvm_parameter llvm_parameter(const struct program *program,
+    LLVMValueRef function, unsigned index);
+/* Make the function internal, and have every call of it inlined. */
+void llvm_always_inline(LLVMValueRef function);
+/* Insert before an instruction, at its place in the source. */
+void llvm_position(LLVMBuilderRef builder, LLVMValueRef instruction);
+/*
+ * Step through operand index of a getelementptr, starting from a null *type.
+ * Returns the bytes that a field adds, or sets *scale for an array index.
+ */
+uint64_t llvm_gep_step(const struct program *program, LLVMValueRef gep,
+    unsigned index, LLVMTypeRef *type, uint64_t *scale);
+/* Look through casts and constant offsets, adding those to *offset. */
+LLVMValueRef llvm_strip_offsets(const struct program *program,
+    LLVMValueRef pointer, uint64_t *offset);
+/* The bits of an integer or floating-point constant, from bit 64 * word. */
+uint64_t llvm_constant_bits(const struct program *program,
+    LLVMValueRef constant, unsigned word);
+
+/* llvm_build.c */
+enum builtin_kind {
+	BUILTIN_PURE,
+	BUILTIN_EFFECT,
+	BUILTIN_SYNC,
+	BUILTIN_END
+};
+
+/* Give the function an attribute that has no value. */
+void llvm_mark(LLVMValueRef function, const char *attribute);
+/* With no body yet, and always inlined. */
+LLVMValueRef llvm_new_function(LLVMModuleRef module, const char *name,
+    LLVMTypeRef type);
+LLVMTypeRef llvm_signature(LLVMTypeRef result, LLVMValueRef *arguments,
+    unsigned count);
+/* A call's arguments, and then its callee. */
+LLVMValueRef *llvm_arguments(struct program *program, LLVMValueRef call);
+/* A snapshot, with a user once for each use. */
+struct list llvm_users(struct program *program, LLVMValueRef value);
+LLVMValueRef llvm_function_of(LLVMValueRef instruction);
+LLVMBasicBlockRef llvm_new_block(LLVMValueRef function);
+/* Append to a block, at no place in the source. */
+void llvm_begin(LLVMBuilderRef builder, LLVMBasicBlockRef block);
+LLVMValueRef llvm_call(LLVMBuilderRef builder, LLVMValueRef function,
+    LLVMValueRef *arguments, unsigned count);
+/* Call a function that the importer knows, declaring it if need be. */
+LLVMValueRef llvm_builtin(LLVMBuilderRef builder, const char *name,
+    enum builtin_kind kind, LLVMTypeRef result, LLVMValueRef *arguments,
+    unsigned count);
+/* End the block with a builtin that does not return. */
+void llvm_end_thread(LLVMBuilderRef builder, const char *builtin);
+/* One that is overloaded on the type of its first argument, if it has any. */
+LLVMValueRef llvm_intrinsic(LLVMBuilderRef builder, const char *name,
+    LLVMValueRef *arguments, unsigned count);
+/* The value may be a call that gives none. */
+void llvm_return(LLVMBuilderRef builder, LLVMValueRef value);
+/* Erase the instruction; the value may be null if nothing uses it. */
+void llvm_replace(LLVMValueRef instruction, LLVMValueRef value);
+void llvm_move(LLVMBuilderRef builder, LLVMValueRef instruction);
+
+/* diagnostics.c */
+struct ir_location locate(LLVMValueRef value);
+const char *demangle(struct program *program, const char *name);
+void report(struct program *program, struct ir_location location,
+    const char *format, ...) PRINTF_LIKE(3);
+
+/* llvm_link.c: set module, layout, kernels and managed. */
+bool link_modules(struct program *program, const struct compiler_input *inputs,
+    size_t count);
+const struct kernel *find_kernel(const struct program *program,
+    const char *name);
+
+/* prepare.c */
+bool run_passes(struct program *program, LLVMModuleRef module,
+    const char *passes);
+bool run_inliner(struct program *program);
+bool inline_program(struct program *program);
+/* A copy of the module, ready to import; null on failure. */
+LLVMModuleRef specialize_program(struct program *program, enum image_form form);
+
+/* One lowering per file, llvm_*.c. */
+void drop_assumptions(struct program *program);
+void lower_assembly(struct program *program);
+/* False after reporting the statements that failed and are still there. */
+bool check_assembly(struct program *program, LLVMModuleRef module);
+void localize_carry(struct program *program);
+void prepare_functions(struct program *program);
+bool is_sync_builtin(const char *name);
+struct list find_indirect_calls(struct program *program);
+bool inline_calls(struct program *program);
+void expand_wide_integers(struct program *program, LLVMModuleRef module);
+void expand_copies(struct program *program, LLVMModuleRef module);
+
+/* settle_locals.c */
+/* To follow each pass that may find a variable to be unset. */
+void settle_locals(struct program *program, LLVMModuleRef module);
+/* For the inliner, which has no pause in which to settle them. */
+void clear_small_locals(struct program *program);
+void align_locals(struct program *program);
+
+/* fuse_multiplies.c: before inlining, and after. */
+void prepare_fusion(struct program *program);
+/* Whether a product may reach a sum through a loop or a local array. */
+bool fuses_once_unrolled(struct program *program, LLVMValueRef function);
+void fuse_multiplies(struct program *program);
+
+/* prepare_probes.c */
+void prepare_probes(struct program *program);
+void keep_units(const struct compiler_input *inputs, size_t count,
+    const struct compiler_options *options, struct image *image);
+
+/* layout_data.c */
+bool layout_data(struct program *program, struct image *image);
+const struct symbol *find_symbol(const struct program *program,
+    const char *name);
+
+/* import_values.c: threadIdx, blockIdx, blockDim or gridDim. */
+bool is_index_variable(LLVMValueRef value);
+
+/* import.c: null on failure. */
+struct ir_function *import_kernel(struct program *program, struct arena *arena,
+    LLVMModuleRef module, const struct kernel *kernel);
+
+#endif

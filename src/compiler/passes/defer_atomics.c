@@ -1,0 +1,128 @@
+/*
+ * Let a worker add up the integer atomicAdds whose results nobody takes, and
+ * apply them later.  Cores then rarely fight over a counter's cache line.
+ *
+ * No thread can tell, if the kernel has nothing that orders it with another
+ * block, and reaches the counters in no other way.  For that, each of its
+ * global pointers must come from a parameter or a segment, and the runtime
+ * sees that those parameters point into different allocations.
+ *
+ * Needs: address spaces.
+ */
+#include "config.h"
+
+#include "compiler/passes/passes.h"
+
+/* A set of origins has a bit for each of the parameters' first words. */
+#define WORDS 62
+#define SEGMENTS ((uint64_t)1 << WORDS)
+#define ANYWHERE ((uint64_t)2 << WORDS)
+
+static uint64_t
+origins_of(const struct ir_value *pointer, const uint64_t *origins)
+{
+	const struct ir_value *first =
+	    pointer->op == IR_TO_POINTER ? pointer->operands[0] : NULL;
+	uint64_t all = 0;
+
+	if (first && first->op == IR_SEGMENT)
+		return SEGMENTS;
+	if (first && first->op == IR_PARAMETER && first->immediate / 8 < WORDS)
+		return (uint64_t)1 << first->immediate / 8;
+	if (pointer->op != IR_OFFSET && pointer->op != IR_PHI &&
+	    pointer->op != IR_SELECT)
+		return ANYWHERE;
+	for (unsigned i = 0; i < pointer->count; i++) {
+		const struct ir_value *operand = pointer->operands[i];
+
+		if (operand->type == IR_POINTER)
+			all |= operand->block ? origins[operand->id] : ANYWHERE;
+	}
+	return all;
+}
+
+static const uint64_t *
+find_origins(const struct ir_function *function)
+{
+	uint64_t *origins =
+	    ARENA_NEW(function->arena, uint64_t, function->values.count);
+
+	for (bool changed = true; changed;) {
+		changed = false;
+		IR_EACH_VALUE(value, function) {
+			if (value->type != IR_POINTER)
+				continue;
+
+			uint64_t found = origins_of(value, origins);
+
+			changed |= found != origins[value->id];
+			origins[value->id] = found;
+		}
+	}
+	return origins;
+}
+
+static bool
+is_global(const struct ir_value *value)
+{
+	return ir_is_access(value) &&
+	    (value->space == IR_GLOBAL || value->space == IR_GENERIC);
+}
+
+static bool
+may_order(const struct ir_value *value)
+{
+	return value->op == IR_FENCE || value->op == IR_CALL ||
+	    (is_global(value) &&
+		(value->flags & IR_VOLATILE ||
+		    (value->op == IR_ATOMIC && value->uses)));
+}
+
+static bool
+can_wait(const struct ir_value *value, enum ir_type type)
+{
+	return value->op == IR_ATOMIC && value->space == IR_GLOBAL &&
+	    value->type == type && !strcmp(value->name, "add");
+}
+
+static bool
+defer_all(struct ir_function *function, const uint64_t *origins,
+    enum ir_type type)
+{
+	uint64_t counters = 0, others = 0;
+
+	IR_EACH_VALUE(value, function) {
+		if (!is_global(value))
+			continue;
+
+		const struct ir_value *pointer = value->operands[0];
+
+		*(can_wait(value, type) ? &counters : &others) |=
+		    pointer->block ? origins[pointer->id] : ANYWHERE;
+	}
+	if (!counters || counters & others || (counters | others) & ANYWHERE)
+		return false;
+	IR_EACH_VALUE(value, function)
+		if (can_wait(value, type))
+			value->flags |= IR_DEFERRED;
+	function->deferred_size = ir_size(type);
+	function->apart_words = (counters | others) & ~SEGMENTS;
+	return true;
+}
+
+void
+defer_atomics(struct unit *unit)
+{
+	struct ir_function *function = unit->function;
+
+	if (function->probes || !ir_find(function, IR_ATOMIC))
+		return;
+	IR_EACH_VALUE(value, function)
+		if (may_order(value))
+			return;
+
+	const uint64_t *origins = find_origins(function);
+
+	if (!defer_all(function, origins, IR_I32))
+		defer_all(function, origins, IR_I64);
+}

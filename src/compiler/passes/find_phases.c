@@ -1,0 +1,94 @@
+/*
+ * Cut a kernel at its barriers, if all warps are sure to reach the same ones in
+ * the same order.  Each phase can then be a loop over the warps, and what all
+ * warps compute alike is kept once for the block.
+ *
+ * What a load returns is not trusted to be alike: a race, even a harmless one,
+ * would set a warp going from a barrier that it never reached.
+ */
+#include "config.h"
+
+#include "compiler/passes/passes.h"
+
+/* A block is printed in each phase that reaches it, which has a price. */
+#define MAX_GROWTH 2
+#define FREE_VALUES 400
+
+static bool
+barriers_are_whole(const struct ir_function *function)
+{
+	IR_EACH_BLOCK(block, function)
+		if (ir_barrier_of(block) && !schedule_is_whole(function, block))
+			return false;
+	return true;
+}
+
+/* Leaves shapes that are of no use to other passes. */
+void
+mark_common_values(struct unit *unit)
+{
+	struct ir_function *function = unit->function;
+	struct unit block = {function, GROUP_BLOCK, unit->flat, true};
+
+	if (function->probes || !ir_find(function, IR_BARRIER))
+		return;
+	analyze_shapes(&block);
+	function->in_step = barriers_are_whole(function);
+	IR_EACH_VALUE(value, function)
+		if (value->shape.kind == IR_UNIFORM &&
+		    schedule_is_whole(function, value->block))
+			value->flags |= IR_COMMON;
+}
+
+/* Returns how many values the phase has. */
+static unsigned
+add_phase(struct ir_function *function, const struct ir_value *barrier)
+{
+	struct ir_phase *phase = ARENA_NEW(function->arena, struct ir_phase, 1);
+	struct list work = {0};
+	unsigned size = 0;
+
+	phase->barrier = barrier;
+	phase->reaches =
+	    ARENA_NEW(function->arena, bool, function->blocks.count);
+	list_add(function->arena, &function->phases, phase);
+	list_add(function->arena, &work,
+	    barrier ? barrier->block->succs[0] : ir_block_at(function, 0));
+	while (work.count) {
+		const struct ir_block *block = work.items[--work.count];
+
+		if (phase->reaches[block->index])
+			continue;
+		phase->reaches[block->index] = true;
+		IR_EACH_IN(value, block)
+			size++;
+		for (unsigned i = 0; i < block->succ_count; i++)
+			if (!ir_barrier_of(block))
+				list_add(function->arena, &work,
+				    block->succs[i]);
+	}
+	return size;
+}
+
+/* Needs the schedule and the pauses.  Without phases, no value is common. */
+void
+find_phases(struct unit *unit)
+{
+	struct ir_function *function = unit->function;
+	unsigned size = 0, printed = 0;
+
+	if (function->in_step && barriers_are_whole(function) &&
+	    !ir_takes_turns(function)) {
+		printed = add_phase(function, NULL);
+		IR_EACH_VALUE(value, function) {
+			size++;
+			if (value->op == IR_BARRIER)
+				printed += add_phase(function, value);
+		}
+	}
+	if (printed > MAX_GROWTH * size + FREE_VALUES)
+		function->phases.count = 0;
+	IR_EACH_VALUE(value, function)
+		if (!function->phases.count || value->shape.kind != IR_UNIFORM)
+			value->flags &= ~IR_COMMON;
+}

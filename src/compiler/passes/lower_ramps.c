@@ -1,0 +1,101 @@
+/*
+ * Keep linear values as scalars: each becomes lane 0's value, and a ramp builds
+ * the vector where one is needed.  Comparing such a value with a uniform one
+ * gives the lane mask by scalar arithmetic.
+ *
+ * Needs:      shapes, and vector accesses already chosen.
+ * Guarantees: every value is uniform or varying.
+ */
+#include "config.h"
+
+#include "compiler/passes/passes.h"
+
+static bool
+takes_lane_zero(const struct ir_value *user, unsigned index)
+{
+	if ((user->op >= IR_LOAD_RAMP && user->op <= IR_SCATTER) ||
+	    (user->op == IR_ATOMIC && user->immediate))
+		return index == 0 ||
+		    (user->flags & IR_STRIDED && index + 2 >= user->count);
+	if (user->op >= IR_RAMP && user->op <= IR_RAMP_LT)
+		return true;
+	return ir_class_of(user) == IR_PURE && user->shape.kind <= IR_LINEAR;
+}
+
+static struct ir_value *
+ramp_test(struct ir_builder *b, enum ir_op op, struct ir_value *start,
+    struct ir_value *bound)
+{
+	struct ir_value *test = ir_binary(b, op, start, bound);
+
+	test->type = IR_BOOL;
+	test->shape.kind = IR_VARYING;
+	return test;
+}
+
+static struct ir_value *
+compare_by_scalars(struct ir_function *function, struct ir_value *test)
+{
+	bool swapped = test->operands[0]->shape.kind == IR_UNIFORM;
+	struct ir_value *start = test->operands[swapped];
+	struct ir_value *bound = test->operands[!swapped];
+	struct ir_builder b = ir_before(function, test);
+
+	if (test->shape.kind != IR_VARYING || bound->shape.kind != IR_UNIFORM ||
+	    start->shape.kind != IR_LINEAR || start->shape.stride != 1 ||
+	    (start->type != IR_I32 && start->type != IR_I64))
+		return NULL;
+	if (test->op == IR_EQ)
+		return ramp_test(&b, IR_RAMP_EQ, start, bound);
+	if (test->op == IR_NE)
+		return ir_not(&b, ramp_test(&b, IR_RAMP_EQ, start, bound));
+	if (test->op == IR_SLT) {
+		uint64_t sign = (uint64_t)1 << (8 * ir_size(start->type) - 1);
+
+		start = ir_with(&b, IR_XOR, start, sign);
+		bound = ir_with(&b, IR_XOR, bound, sign);
+	}
+
+	struct ir_value *below = ramp_test(&b, IR_RAMP_LT, start, bound);
+
+	if (!swapped)
+		return below;
+	return ir_not(&b,
+	    ir_binary(&b, IR_OR, below,
+		ramp_test(&b, IR_RAMP_EQ, start, bound)));
+}
+
+static void
+widen_operand(struct ir_function *function, struct ir_value *user,
+    unsigned index)
+{
+	struct ir_value *start = user->operands[index];
+	struct ir_builder b = ir_before(function,
+	    user->op == IR_PHI ? ir_pred(user->block, index)->last : user);
+	struct ir_value *ramp = ir_unary(&b, IR_RAMP, start->type, start);
+
+	ramp->immediate = (uint64_t)start->shape.stride;
+	ramp->shape.kind = IR_VARYING;
+	user->operands[index] = ramp;
+}
+
+void
+lower_ramps(struct unit *unit)
+{
+	struct ir_function *function = unit->function;
+
+	IR_EACH_VALUE(user, function) {
+		if (ir_is_comparison(user))
+			user->replacement = compare_by_scalars(function, user);
+		for (unsigned i = 0; i < user->count; i++)
+			if (user->operands[i]->shape.kind == IR_LINEAR &&
+			    !takes_lane_zero(user, i))
+				widen_operand(function, user, i);
+	}
+	for (unsigned i = 0; i < function->values.count; i++) {
+		struct ir_value *value = function->values.items[i];
+
+		if (value->shape.kind == IR_LINEAR)
+			value->shape = (struct ir_shape){IR_UNIFORM, 0, 0};
+	}
+}

@@ -1,0 +1,502 @@
+/*
+ * Choose how a warp does each load and store: as one vector, as a gather from
+ * a base with 32-bit indices, or from 64-bit addresses.
+ *
+ * Most indices are 32 bits wide and may wrap between two lanes, which would
+ * put those lanes 2^32 elements apart.  No allocation below the function's
+ * allocation_limit spans that, so the active lanes of a valid access do not
+ * wrap, and the first of them gives the address of all.
+ *
+ * Needs: shapes and address spaces.
+ */
+#include "config.h"
+
+#include <stdlib.h>
+
+#include "compiler/analysis/analysis.h"
+#include "compiler/passes/passes.h"
+
+#define MAX_FIELDS 4
+#define MAX_TERMS 6
+#define MAX_DEPTH 12
+#define MAX_STRIDE (1 << 24)
+
+/* value, extended as by conversion if that is not null, times scale. */
+struct term {
+	struct ir_value *value;
+	const struct ir_value *conversion;
+	int64_t scale;
+};
+
+/* pointer + offset + lane * stride + the terms */
+struct address {
+	struct ir_builder b;
+	struct ir_value *pointer;
+	struct ir_value *offset;
+	int64_t stride;
+	struct term terms[MAX_TERMS];
+	unsigned count;
+};
+
+/* This lane's value; unless widened, a linear value stands for lane 0's. */
+static struct ir_value *
+widen(struct ir_value *value)
+{
+	if (value->block && ir_class_of(value) == IR_PURE)
+		for (unsigned i = 0; i < value->count; i++)
+			if (value->operands[i]->shape.kind == IR_LINEAR &&
+			    value->shape.kind == IR_UNIFORM)
+				value->shape.kind = IR_VARYING;
+	return value;
+}
+
+static bool
+add_term(struct address *a, struct ir_value *value, uint64_t scale)
+{
+	bool converts =
+	    value->op == IR_CONVERT || value->op == IR_CONVERT_SIGNED;
+
+	if (a->count == MAX_TERMS || value->type == IR_POINTER ||
+	    scale + MAX_STRIDE > 2 * (uint64_t)MAX_STRIDE || !scale)
+		return false;
+	a->terms[a->count++] =
+	    (struct term){converts ? value->operands[0] : value,
+		converts ? value : NULL, (int64_t)scale};
+	return true;
+}
+
+static bool
+decompose(struct address *a, struct ir_value *value, uint64_t scale,
+    unsigned depth)
+{
+	int64_t constant;
+
+	if (value->shape.kind <= IR_LINEAR) {
+		a->stride = (int64_t)(a->stride + scale * value->shape.stride);
+		if (value->type == IR_POINTER)
+			a->pointer = value;
+		else
+			a->offset = ir_binary(&a->b, IR_ADD, a->offset,
+			    ir_with(&a->b, IR_MUL, value, scale));
+		return true;
+	}
+	if (depth == MAX_DEPTH || value->count != 2)
+		return add_term(a, value, scale);
+
+	struct ir_value *left = value->operands[0], *right = value->operands[1];
+
+	if (value->op == IR_ADD || value->op == IR_OFFSET ||
+	    value->op == IR_SUB)
+		return decompose(a, left, scale, depth + 1) &&
+		    decompose(a, right, value->op == IR_SUB ? -scale : scale,
+			depth + 1);
+	if (value->op == IR_MUL && ir_is_constant(right, &constant))
+		return decompose(a, left, scale * constant, depth + 1);
+	if (value->op == IR_SHL && ir_is_constant(right, &constant))
+		return decompose(a, left, scale << (constant & 63), depth + 1);
+	return add_term(a, value, scale);
+}
+
+static void
+limit_allocations(struct ir_function *function, uint64_t limit)
+{
+	if (!function->allocation_limit || limit < function->allocation_limit)
+		function->allocation_limit = limit;
+}
+
+static bool
+is_far(const struct ir_value *access)
+{
+	return access->space == IR_GLOBAL || access->space == IR_GENERIC;
+}
+
+static bool
+is_signed(const struct term *term)
+{
+	return term->conversion && term->conversion->op == IR_CONVERT_SIGNED;
+}
+
+/* So that neighbouring accesses share the rest of their address. */
+static struct ir_value *
+peel_constant(struct address *a, const struct term *term)
+{
+	const struct ir_value *sum = term->value;
+	int64_t constant;
+
+	if (sum->op != IR_ADD || !ir_is_constant(sum->operands[1], &constant) ||
+	    !(sum->flags &
+		(is_signed(term) ? IR_NO_SIGNED_WRAP : IR_NO_UNSIGNED_WRAP)))
+		return term->value;
+	if (!is_signed(term))
+		constant = (uint32_t)constant;
+	a->offset = ir_with(&a->b, IR_ADD, a->offset, constant * term->scale);
+	return sum->operands[0];
+}
+
+/* Fold terms that are all linear 32-bit values into the offset and stride. */
+static void
+absorb_linear_terms(struct address *a, const struct ir_value *access)
+{
+	struct ir_builder *b = &a->b;
+	uint64_t scales = 0;
+	int64_t stride = 0;
+
+	for (unsigned i = 0; i < a->count; i++) {
+		const struct term *term = &a->terms[i];
+
+		if (term->value->type != IR_I32 ||
+		    term->value->shape.kind != IR_LINEAR)
+			return;
+		scales |= (uint64_t)term->scale;
+		stride += term->scale * term->value->shape.stride;
+	}
+	if (!a->count || llabs(stride) > MAX_STRIDE)
+		return;
+
+	struct ir_value *first = ir_insert(b, IR_FIRST_LANE, IR_I32, 0);
+
+	for (unsigned i = 0; i < a->count; i++) {
+		const struct term *term = &a->terms[i];
+		struct ir_value *index =
+		    ir_binary(b, IR_ADD, peel_constant(a, term),
+			ir_with(b, IR_MUL, first, term->value->shape.stride));
+
+		index = ir_resize(b, index, IR_I64, is_signed(term));
+		a->offset = ir_binary(b, IR_ADD, a->offset,
+		    ir_with(b, IR_MUL, index, term->scale));
+	}
+	a->offset = ir_binary(b, IR_SUB, a->offset,
+	    ir_with(b, IR_MUL, ir_resize(b, first, IR_I64, false), stride));
+	a->stride += stride;
+	a->count = 0;
+	if (is_far(access))
+		limit_allocations(b->function,
+		    ((scales & -scales) << 32) - (uint64_t)32 * MAX_STRIDE);
+}
+
+static void
+rewrite(struct address *a, struct ir_value *access, enum ir_op op,
+    struct ir_value *last, int64_t step)
+{
+	struct ir_value **operands = ARENA_NEW(a->b.function->arena,
+	    struct ir_value *, access->count + 2);
+
+	operands[0] = ir_binary(&a->b, IR_OFFSET, a->pointer, a->offset);
+	for (unsigned i = 1; i < access->count; i++)
+		operands[i] = access->operands[i];
+	if (last)
+		operands[access->count++] = last;
+	access->op = op;
+	access->operands = operands;
+	access->immediate = (uint64_t)step;
+}
+
+static enum ir_op
+indexed_op(const struct ir_value *access)
+{
+	return access->op == IR_LOAD ? IR_GATHER : IR_SCATTER;
+}
+
+static void
+rewrite_indexed(struct address *a, struct ir_value *access,
+    struct ir_value *index, int64_t scale)
+{
+	enum ir_op op = indexed_op(access);
+	struct ir_value *start, *step;
+
+	if (access->op == IR_ATOMIC) {
+		rewrite(a, access, IR_ATOMIC, index, scale);
+	} else if (find_step(&a->b, index, 0, &start, &step)) {
+		rewrite(a, access, op, start, scale);
+		access->operands[access->count++] = step;
+		access->flags |= IR_STRIDED;
+	} else {
+		rewrite(a, access, op, index, scale);
+	}
+}
+
+static struct ir_value *
+ramp(struct address *a, struct ir_value *start, int64_t stride)
+{
+	struct ir_value *value = ir_unary(&a->b, IR_RAMP, IR_I32, start);
+
+	value->immediate = (uint64_t)stride;
+	value->shape.kind = IR_VARYING;
+	return value;
+}
+
+/*
+ * The store that directly follows another and writes the next field, or null.
+ */
+static struct ir_value *
+next_field(const struct ir_value *store, unsigned size)
+{
+	const struct ir_value *bases[2];
+	uint64_t offsets[2] = {0, 0};
+	struct ir_value *next = store->next;
+
+	while (ir_class_of(next) == IR_PURE)
+		next = next->next;
+	if (next->op != IR_STORE || ir_size(ir_access_type(next)) != size ||
+	    (store->flags | next->flags) & IR_VOLATILE)
+		return NULL;
+	for (unsigned i = 0; i < 2; i++)
+		for (bases[i] = (i ? next : store)->operands[0];
+		    bases[i]->op == IR_OFFSET &&
+		    bases[i]->operands[1]->op == IR_CONSTANT;
+		    bases[i] = bases[i]->operands[0])
+			offsets[i] += bases[i]->operands[1]->immediate;
+	return bases[0] == bases[1] && offsets[1] == offsets[0] + size ? next
+								       : NULL;
+}
+
+/* Stores that fill a whole struct in each lane become one. */
+static bool
+merge_fields(struct address *a, struct ir_value *first, unsigned count)
+{
+	struct ir_value *stores[MAX_FIELDS] = {first};
+
+	if (first->site) /* each has its own guard */
+		return false;
+	for (unsigned i = 1; i < count; i++)
+		if (!(stores[i] = next_field(stores[i - 1], a->stride / count)))
+			return false;
+
+	struct ir_value **operands =
+	    ARENA_NEW(a->b.function->arena, struct ir_value *, 1 + count);
+	struct ir_value *last = stores[count - 1];
+
+	operands[0] = ir_binary(&a->b, IR_OFFSET, a->pointer, a->offset);
+	for (unsigned i = 0; i < count; i++) {
+		operands[1 + i] = stores[i]->operands[1];
+		if (stores[i] != last)
+			stores[i]->replacement = last;
+	}
+	last->op = IR_STORE_RAMP;
+	last->operands = operands;
+	last->count = 1 + count;
+	return true;
+}
+
+static void
+lower_strided(struct address *a, struct ir_value *access)
+{
+	int64_t size = ir_size(ir_access_type(access));
+	int64_t fields = a->stride / size;
+	bool dense =
+	    fields >= 1 && fields <= MAX_FIELDS && a->stride % size == 0;
+
+	if (dense && access->op == IR_STORE && merge_fields(a, access, fields))
+		return;
+	if (dense && access->op == IR_LOAD) {
+		/* Loads of one struct's fields can then share their work. */
+		uint64_t field =
+		    constant_part(access->operands[0], 0) % a->stride / size;
+
+		a->offset = ir_with(&a->b, IR_SUB, a->offset, field * size);
+		rewrite(a, access, IR_LOAD_RAMP,
+		    ir_constant(&a->b, IR_I32, field), a->stride);
+	} else if (a->stride >= -MAX_STRIDE && a->stride <= MAX_STRIDE) {
+		rewrite_indexed(a, access,
+		    ramp(a, ir_constant(&a->b, IR_I32, 0), a->stride), 1);
+	}
+}
+
+/* The low 32 bits of a term's value, times a factor, in every lane. */
+static struct ir_value *
+index_of(struct address *a, const struct term *term, int64_t factor)
+{
+	struct ir_value *index = term->value;
+
+	if (index->type != IR_I32)
+		index = widen(ir_unary(&a->b,
+		    is_signed(term) ? IR_CONVERT_SIGNED : IR_CONVERT, IR_I32,
+		    index));
+	return factor == 1 ? index
+			   : widen(ir_with(&a->b, IR_MUL, index, factor));
+}
+
+/*
+ * The one term as an index of this scale, counted from the first active lane's.
+ * That fits 32 bits wherever the base points, since a valid access stays in one
+ * allocation.
+ */
+static struct ir_value *
+index_from_first(struct address *a, const struct ir_value *access,
+    int64_t scale)
+{
+	struct ir_builder *b = &a->b;
+	const struct term *term = &a->terms[0];
+	struct ir_value *uniform = ir_constant(b, IR_I32, 0);
+	struct ir_value *index =
+	    split_uniform(b, index_of(a, term, 1), 0, &uniform);
+	struct ir_value *first = ir_unary(b, IR_FIRST_VALUE, IR_I32, index);
+
+	first->shape.kind = IR_UNIFORM;
+	index = widen(ir_binary(b, IR_SUB, index, first));
+	first = ir_resize(b, ir_binary(b, IR_ADD, first, uniform), IR_I64,
+	    is_signed(term));
+	a->offset = ir_binary(b, IR_ADD, a->offset,
+	    ir_with(b, IR_MUL, first, term->scale));
+	if (is_far(access))
+		limit_allocations(b->function, (uint64_t)scale << 31);
+	return ir_with(b, IR_MUL, index, term->scale / scale);
+}
+
+/* A lane's own index, xor a uniform value, permutes 32 neighbours. */
+static bool
+lower_crossed(struct address *a, struct ir_value *access)
+{
+	const struct term *term = &a->terms[0];
+	struct ir_builder *b = &a->b;
+
+	if (term->value->op != IR_XOR || term->value->type != IR_I32 ||
+	    term->scale != 4 || ir_size(ir_access_type(access)) != 4 ||
+	    access->op == IR_ATOMIC)
+		return false;
+
+	bool swapped = term->value->operands[0]->shape.kind == IR_UNIFORM;
+	struct ir_value *own = term->value->operands[swapped];
+	struct ir_value *flip = term->value->operands[!swapped];
+
+	if (own->shape.kind != IR_LINEAR || own->shape.stride != 1 ||
+	    own->shape.zeros < 5 || flip->shape.kind != IR_UNIFORM)
+		return false;
+
+	struct ir_value *first =
+	    ir_with(b, IR_AND, ir_binary(b, IR_XOR, own, flip), ~31u);
+
+	first = ir_resize(b, first, IR_I64, is_signed(term));
+	a->offset =
+	    ir_binary(b, IR_ADD, a->offset, ir_with(b, IR_MUL, first, 4));
+	access->flags |= IR_CROSSED;
+	rewrite(a, access, indexed_op(access), ir_with(b, IR_AND, flip, 31), 4);
+	return true;
+}
+
+/* In 64 bits, such as size_t row * width, even steps cannot wrap. */
+static bool
+lower_spaced(struct address *a, struct ir_value *access)
+{
+	struct ir_builder *b = &a->b;
+	struct ir_value *bytes = ir_constant(b, IR_I64, (uint64_t)a->stride);
+	struct ir_value *offset = a->offset, *start, *step;
+
+	for (unsigned i = 0; i < a->count; i++) {
+		const struct term *term = &a->terms[i];
+
+		if (access->op == IR_ATOMIC || term->conversion ||
+		    !find_step(b, term->value, 0, &start, &step))
+			return false;
+		offset = ir_binary(b, IR_ADD, offset,
+		    ir_with(b, IR_MUL, start, term->scale));
+		bytes = ir_binary(b, IR_ADD, bytes,
+		    ir_with(b, IR_MUL, step, term->scale));
+	}
+	a->offset = offset;
+	access->flags |= IR_SPACED;
+	rewrite(a, access, indexed_op(access), bytes, 1);
+	return true;
+}
+
+static bool
+lower_indexed(struct address *a, struct ir_value *access)
+{
+	const struct term *term = &a->terms[0];
+	int64_t scale = term->scale & -term->scale;
+	struct ir_value *start, *step;
+
+	if (a->count != 1 || a->stride || !term->conversion)
+		return lower_spaced(a, access);
+	if (lower_crossed(a, access))
+		return true;
+	scale = scale > 8 ? 8 : scale;
+	if (term->value->type == IR_I32 && access->op != IR_ATOMIC &&
+	    is_often_regular(term->value, 0) &&
+	    !find_step(&a->b, term->value, 0, &start, &step)) {
+		/* In a loop, the test for a pattern is usually invariant. */
+		access->flags |= IR_OFTEN_REGULAR;
+		rewrite(a, access, indexed_op(access),
+		    index_from_first(a, access, scale), scale);
+		return true;
+	}
+	if (scale != term->scale) {
+		rewrite_indexed(a, access, index_from_first(a, access, scale),
+		    scale);
+		return true;
+	}
+
+	struct ir_value *index = index_of(a, term, 1);
+
+	if (term->value->type == IR_I32 && !is_signed(term) &&
+	    !(term->conversion->flags & IR_NOT_NEGATIVE)) {
+		index = widen(ir_with(&a->b, IR_ADD, index, 0x80000000));
+		a->offset =
+		    ir_with(&a->b, IR_ADD, a->offset, (uint64_t)scale << 31);
+	}
+	rewrite_indexed(a, access, index, scale);
+	return true;
+}
+
+/*
+ * Shared and private memory are small enough for 32-bit sums, if they start
+ * from the object and not from a pointer that was moved far outside it.
+ */
+static void
+lower_nearby(struct address *a, struct ir_value *access)
+{
+	for (; a->pointer->op == IR_OFFSET;
+	    a->pointer = a->pointer->operands[0])
+		a->offset = ir_binary(&a->b, IR_ADD, a->offset,
+		    a->pointer->operands[1]);
+
+	struct ir_value *index =
+	    ramp(a, ir_resize(&a->b, a->offset, IR_I32, false), a->stride);
+
+	for (unsigned i = 0; i < a->count; i++)
+		index = ir_binary(&a->b, IR_ADD, index,
+		    index_of(a, &a->terms[i], a->terms[i].scale));
+	a->offset = ir_constant(&a->b, IR_I64, 0);
+	rewrite_indexed(a, access, index, 1);
+}
+
+/* A probe wants to know only whether the addresses step evenly. */
+static void
+lower_probe(struct ir_function *function, struct ir_value *probe)
+{
+	struct address a = {.b = ir_before(function, probe)};
+
+	a.offset = ir_constant(&a.b, IR_I64, 0);
+	if (!decompose(&a, probe->operands[0], 1, 0))
+		return;
+	absorb_linear_terms(&a, probe);
+	if (a.count)
+		return;
+	probe->operands[0] =
+	    ramp(&a, ir_binary(&a.b, IR_OFFSET, a.pointer, a.offset), a.stride);
+	probe->operands[0]->type = IR_POINTER;
+}
+
+void
+lower_vector_accesses(struct unit *unit)
+{
+	IR_EACH_VALUE(access, unit->function) {
+		if (access->op == IR_PROBE && access->count &&
+		    access->operands[0]->type == IR_POINTER)
+			lower_probe(unit->function, access);
+		if (!ir_is_access(access) || access->replacement ||
+		    access->operands[0]->shape.kind == IR_UNIFORM)
+			continue;
+
+		struct address a = {.b = ir_before(unit->function, access)};
+
+		a.offset = ir_constant(&a.b, IR_I64, 0);
+		if (!decompose(&a, access->operands[0], 1, 0))
+			continue;
+		absorb_linear_terms(&a, access);
+		if (!a.count)
+			lower_strided(&a, access);
+		else if (!lower_indexed(&a, access) && !is_far(access))
+			lower_nearby(&a, access);
+	}
+}

@@ -1,0 +1,65 @@
+/*
+ * Give control flow the shape that the other passes count on.
+ *
+ * Guarantees: a barrier is followed by a jump and nothing else; a block that
+ *             only returns has one predecessor.
+ */
+#include "config.h"
+
+#include "compiler/passes/passes.h"
+
+static void
+split_after(struct ir_function *function, struct ir_value *value)
+{
+	struct ir_block *block = value->block;
+	struct ir_block *rest = ir_new_block(function);
+	struct ir_builder builder = {function, block, NULL, value->location};
+
+	rest->first = value->next;
+	rest->last = block->last;
+	rest->first->previous = NULL;
+	IR_EACH_IN(moved, rest)
+		moved->block = rest;
+	value->next = NULL;
+	block->last = value;
+
+	for (unsigned i = 0; i < block->succ_count; i++) {
+		struct ir_block *succ = block->succs[i];
+
+		succ->preds.items[ir_pred_index(succ, block)] = rest;
+		rest->succs[rest->succ_count++] = succ;
+	}
+	block->succ_count = 0;
+	ir_link(function, block, rest);
+	ir_insert(&builder, IR_JUMP, IR_VOID, 0);
+}
+
+/* Lanes that are only leaving then have no reason to wait for the rest. */
+static void
+duplicate_return(struct ir_function *function, struct ir_block *block)
+{
+	while (block->preds.count > 1) {
+		struct ir_block *pred = ir_pred(block, --block->preds.count);
+		struct ir_block *copy = ir_new_block(function);
+		struct ir_builder builder = {function, copy, NULL,
+		    block->last->location};
+
+		pred->succs[pred->succs[0] != block] = copy;
+		list_add(function->arena, &copy->preds, pred);
+		ir_insert(&builder, IR_RETURN, IR_VOID, 0);
+	}
+}
+
+void
+normalize_flow(struct unit *unit)
+{
+	struct ir_function *function = unit->function;
+
+	IR_EACH_BLOCK(block, function) {
+		if (block->first->op == IR_RETURN)
+			duplicate_return(function, block);
+		IR_EACH_IN(value, block)
+			if (value->op == IR_BARRIER)
+				split_after(function, value);
+	}
+}

@@ -1,0 +1,80 @@
+/*
+ * Give the objects that the kernel still uses their offsets in shared memory
+ * or in the thread's frame.
+ *
+ * In the warp form every private object is in the frame.  A warp's frames hold
+ * each lane's plain objects, then the interleaved ones.
+ */
+#include "config.h"
+
+#include "compiler/passes/passes.h"
+
+/* The widest access of a GPU thread; drivers use it only where it is known. */
+#define BASE_ALIGNMENT 16
+
+static uint64_t
+place(struct ir_object *object, uint64_t end, unsigned least_alignment)
+{
+	object->offset = round_up(end,
+	    object->alignment > least_alignment ? object->alignment
+						: least_alignment);
+	return object->offset + object->size;
+}
+
+static void
+place_shared(struct ir_function *function)
+{
+	uint64_t end = 0;
+	unsigned dynamic_alignment = 1;
+
+	for (unsigned i = 0; i < function->objects.count; i++) {
+		struct ir_object *object = function->objects.items[i];
+
+		if (object->used && object->kind == IR_OBJECT_SHARED)
+			end = place(object, end,
+			    object->size % BASE_ALIGNMENT ? 1 : BASE_ALIGNMENT);
+		if (object->used && object->kind == IR_OBJECT_DYNAMIC_SHARED)
+			dynamic_alignment =
+			    (unsigned)round_up(object->alignment,
+				BASE_ALIGNMENT);
+	}
+	function->shared_size = round_up(end, dynamic_alignment);
+}
+
+static uint64_t
+place_private(const struct unit *unit, uint64_t end, bool interleaved)
+{
+	const struct list *objects = &unit->function->objects;
+
+	for (unsigned i = 0; i < objects->count; i++) {
+		struct ir_object *object = objects->items[i];
+
+		if (!object->used || object->kind < IR_OBJECT_PRIVATE ||
+		    object->interleaved != interleaved)
+			continue;
+		if (unit->flat)
+			object->in_frame = object->kind == IR_OBJECT_PRIVATE;
+		if (object->in_frame)
+			end = place(object, end, 1);
+		else if (object->kind == IR_OBJECT_PRIVATE)
+			unit->function->private_size += object->size;
+	}
+	return round_up(end, BASE_ALIGNMENT);
+}
+
+void
+place_objects(struct unit *unit)
+{
+	struct ir_function *function = unit->function;
+
+	IR_EACH_VALUE(value, function)
+		for (unsigned i = 0; i < value->count; i++)
+			if (value->operands[i]->object)
+				value->operands[i]->object->used = true;
+	place_shared(function);
+	function->frame_size = place_private(unit, 0, false);
+
+	uint64_t end = place_private(unit, function->frame_size, true);
+
+	function->private_size += end;
+}

@@ -1,0 +1,45 @@
+/*
+ * Make signed division of a thread's index in the grid unsigned, so that the
+ * usual "int warp = index / 32" is seen to be uniform.
+ *
+ * Needs: a launch under IMAGE_NEED_FULL_WARPS, which bounds that index.
+ */
+#include "config.h"
+
+#include "compiler/analysis/analysis.h"
+#include "compiler/passes/passes.h"
+
+static bool
+is_grid_index(const struct ir_value *value)
+{
+	if (value->op != IR_ADD)
+		return false;
+
+	bool swapped = is_builtin_x(value->operands[0], IR_THREAD_INDEX);
+
+	return is_block_start(value->operands[swapped]) &&
+	    is_builtin_x(value->operands[!swapped], IR_THREAD_INDEX);
+}
+
+void
+simplify_indices(struct unit *unit)
+{
+	int64_t divisor;
+
+	if (unit->grouping != GROUP_FULL_WARPS)
+		return;
+	IR_EACH_VALUE(value, unit->function) {
+		if ((value->op != IR_SDIV && value->op != IR_SREM) ||
+		    !is_grid_index(value->operands[0]) ||
+		    !ir_is_constant(value->operands[1], &divisor) ||
+		    divisor <= 0 || divisor & (divisor - 1))
+			continue;
+
+		struct ir_builder b = ir_before(unit->function, value);
+
+		value->replacement = value->op == IR_SDIV
+		    ? ir_with(&b, IR_LSHR, value->operands[0],
+			  __builtin_ctzll(divisor))
+		    : ir_with(&b, IR_AND, value->operands[0], divisor - 1);
+	}
+}

@@ -1,0 +1,300 @@
+/*
+ * What LLVM does for us, in order: inline everything once, then clean up a copy
+ * of the module for each form.
+ *
+ * The driver optimises again, so these passes only expose what our analyses
+ * need.  Those that would hide strides or reconvergence from them are left out:
+ * induction variable widening, jump threading, unswitching and loop idioms.
+ */
+#include "config.h"
+
+#include <llvm-c/Error.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler/llvm/llvm.h"
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+#define TIDY "sroa,early-cse," COMBINE ",simplifycfg"
+
+#define INLINE "cgscc(inline,function(" TIDY ")),globaldce"
+#define INLINE_ONLY "always-inline,globaldce,function(sroa,early-cse)"
+#define LOOPS \
+	"function(sccp,simplifycfg,early-cse<memssa>,correlated-propagation," COMBINE \
+	",loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate," \
+	"licm),simplifycfg," COMBINE ")"
+/* Arrays must reach registers.  Vector code is slow to build, so less of it. */
+#define UNROLL(limit) \
+	"function(loop-unroll<O2;no-partial;no-runtime;no-peeling" limit ">)"
+/*
+ * LLVM 19's fix-irreducible loses the phis' values on a block that jumps to
+ * itself, if that is an entry of the cycle.  With a preheader it never is.
+ */
+#define CANONICAL \
+	"always-inline,function(lower-constant-intrinsics,sroa,scalarizer," \
+	"instsimplify,dce,simplifycfg,lower-switch,loop-simplify," \
+	"fix-irreducible,loop-simplify,lcssa)"
+
+bool
+run_passes(struct program *program, LLVMModuleRef module, const char *passes)
+{
+	LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+	LLVMErrorRef error = LLVMRunPasses(module, passes, NULL, options);
+
+	LLVMDisposePassBuilderOptions(options);
+	if (error) {
+		char *text = LLVMGetErrorMessage(error);
+
+		report(program, (struct ir_location){0}, "LLVM: %s", text);
+		LLVMDisposeErrorMessage(text);
+	}
+	return !program->errors;
+}
+
+static bool
+run_and_settle(struct program *program, LLVMModuleRef module,
+    const char *passes)
+{
+	if (!run_passes(program, module, passes))
+		return false;
+	settle_locals(program, module);
+	return true;
+}
+
+bool
+run_inliner(struct program *program)
+{
+	if (!run_and_settle(program, program->module,
+		(program->options->flags & IMAGE_UNIT_OPTIMIZE) ? INLINE
+								: INLINE_ONLY))
+		return false;
+	align_locals(program);
+	return true;
+}
+
+/* Keep in registers what can be, as arrays can after unrolling. */
+static bool
+promote_memory(struct program *program, LLVMModuleRef module)
+{
+	return run_and_settle(program, module, "function(sroa)") &&
+	    run_and_settle(program, module,
+		"function(gvn<no-pre;no-load-pre>)") &&
+	    run_passes(program, module,
+		"function(memcpyopt,dse,adce,simplifycfg," COMBINE ")");
+}
+
+/*
+ * Have passes skip the functions that are not wanted, by making them optnone.
+ * With no test, all are wanted.
+ */
+static void
+keep_to(struct program *program, LLVMModuleRef module,
+    bool (*wanted)(struct program *, LLVMValueRef))
+{
+	EACH_FUNCTION(function, module) {
+		if (LLVMIsDeclaration(function))
+			continue;
+		if (wanted && !wanted(program, function))
+			llvm_mark(function, "optnone");
+		else
+			LLVMRemoveEnumAttributeAtIndex(function,
+			    LLVMAttributeFunctionIndex,
+			    llvm_attribute("optnone"));
+	}
+}
+
+static unsigned
+metadata_kind(const struct program *program, const char *name)
+{
+	return LLVMGetMDKindIDInContext(program->context, name, strlen(name));
+}
+
+/* Put the hints of #pragma unroll where LLVM does not look, or back. */
+static void
+toggle_hints(struct program *program)
+{
+	unsigned shown = metadata_kind(program, "llvm.loop");
+	unsigned hidden = metadata_kind(program, "heddle.loop");
+
+	EACH_FUNCTION(function, program->module)
+		for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function);
+		    block; block = LLVMGetNextBasicBlock(block)) {
+			LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+			LLVMValueRef hints = LLVMGetMetadata(end, shown);
+
+			LLVMSetMetadata(end, shown,
+			    LLVMGetMetadata(end, hidden));
+			LLVMSetMetadata(end, hidden, hints);
+		}
+}
+
+/*
+ * A product that a loop's test and its body share, as in Mandelbrot's, reaches
+ * the body through a phi once the test is at the end.  It is then not fused.
+ */
+static bool
+fuses_by_loop_shape(struct program *program, LLVMValueRef function)
+{
+	struct list all = llvm_instructions(program, function);
+
+	for (unsigned i = 0; i < all.count; i++) {
+		LLVMValueRef at = all.items[i];
+
+		if (LLVMGetInstructionOpcode(at) != LLVMFMul)
+			continue;
+		for (LLVMUseRef use = LLVMGetFirstUse(at); use;
+		    use = LLVMGetNextUse(use))
+			if (LLVMGetInstructionParent(LLVMGetUser(use)) !=
+			    LLVMGetInstructionParent(at))
+				return true;
+	}
+	return fuses_once_unrolled(program, function);
+}
+
+/* nvcc fuses after its loop passes.  Where that shows, all forms share ours. */
+static bool
+shape_loops_for_fusion(struct program *program)
+{
+	LLVMModuleRef module = program->module;
+
+	if (!(program->options->flags & IMAGE_UNIT_OPTIMIZE))
+		return true;
+	keep_to(program, module, fuses_by_loop_shape);
+
+	bool done = run_passes(program, module, LOOPS);
+
+	keep_to(program, module, fuses_once_unrolled);
+	toggle_hints(program);
+	done =
+	    done && run_passes(program, module, UNROLL(";full-unroll-max=16"));
+	toggle_hints(program);
+	done = done && promote_memory(program, module);
+	keep_to(program, module, NULL);
+	return done;
+}
+
+bool
+inline_program(struct program *program)
+{
+	LLVMModuleRef module = program->module;
+
+	lower_assembly(program);
+	drop_assumptions(program);
+	if (program->options->probes)
+		prepare_probes(program);
+	prepare_functions(program);
+	if (!run_and_settle(program, module,
+		"globaldce,function(lower-expect,sroa)"))
+		return false;
+	clear_small_locals(program);
+	prepare_fusion(program);
+	if (!run_passes(program, module, "function(simplifycfg)") ||
+	    !inline_calls(program) || !shape_loops_for_fusion(program))
+		return false;
+	fuse_multiplies(program);
+	return true;
+}
+
+/* The range of an index is worth much to the optimiser. */
+static void
+bound_index(struct program *program, LLVMValueRef load)
+{
+	LLVMTypeRef type = LLVMInt32TypeInContext(program->context);
+	uint64_t offset = 0, low, high;
+	const char *name = llvm_name(
+	    llvm_strip_offsets(program, LLVMGetOperand(load, 0), &offset));
+
+	if (LLVMTypeOf(load) != type)
+		return;
+	low = !strcmp(name, "blockDim") || !strcmp(name, "gridDim");
+	if (!strcmp(name, "threadIdx") || !strcmp(name, "blockDim"))
+		high = low + 1024;
+	else if (!strcmp(name, "blockIdx") || !strcmp(name, "gridDim"))
+		high = low + (offset ? UINT16_MAX : INT32_MAX);
+	else
+		return;
+
+	LLVMMetadataRef range[] = {
+	    LLVMValueAsMetadata(LLVMConstInt(type, low, false)),
+	    LLVMValueAsMetadata(LLVMConstInt(type, high, false)),
+	};
+
+	LLVMSetMetadata(load, metadata_kind(program, "range"),
+	    LLVMMetadataAsValue(program->context,
+		LLVMMDNodeInContext2(program->context, range, 2)));
+}
+
+static void
+state_facts(struct program *program, LLVMModuleRef module, enum image_form form)
+{
+	unsigned loop_hints = metadata_kind(program, "llvm.loop");
+
+	EACH_FUNCTION(function, module) {
+		struct list all = llvm_instructions(program, function);
+
+		for (unsigned i = 0; i < all.count; i++) {
+			LLVMValueRef at = all.items[i];
+
+			/* Unrolling hints are meant for a GPU. */
+			if (form == IMAGE_FORM_WARP && LLVMIsABranchInst(at))
+				LLVMSetMetadata(at, loop_hints, NULL);
+			if (LLVMIsALoadInst(at))
+				bound_index(program, at);
+			if (strcmp(llvm_callee(at), "__heddle_vectorized") != 0)
+				continue;
+			LLVMReplaceAllUsesWith(at,
+			    LLVMConstInt(LLVMTypeOf(at),
+				form == IMAGE_FORM_WARP, false));
+			LLVMInstructionEraseFromParent(at);
+		}
+	}
+}
+
+static bool
+has_arrays(struct program *program, LLVMValueRef function)
+{
+	(void)program;
+	return LLVMIsAAllocaInst(LLVMGetFirstInstruction(
+		   LLVMGetEntryBasicBlock(function))) != NULL;
+}
+
+static bool
+optimize(struct program *program, LLVMModuleRef module, enum image_form form)
+{
+	if (!(program->options->flags & IMAGE_UNIT_OPTIMIZE))
+		return run_passes(program, module,
+		    "function(sccp,simplifycfg)");
+	if (form == IMAGE_FORM_THREAD)
+		return run_passes(program, module, LOOPS "," UNROLL("")) &&
+		    promote_memory(program, module);
+	if (!run_passes(program, module,
+		LOOPS "," UNROLL(";full-unroll-max=5")) ||
+	    !promote_memory(program, module))
+		return false;
+	keep_to(program, module, has_arrays);
+
+	bool done =
+	    run_passes(program, module, UNROLL(";full-unroll-max=16")) &&
+	    promote_memory(program, module);
+
+	keep_to(program, module, NULL);
+	return done;
+}
+
+LLVMModuleRef
+specialize_program(struct program *program, enum image_form form)
+{
+	LLVMModuleRef module = LLVMCloneModule(program->module);
+
+	state_facts(program, module, form);
+	if (optimize(program, module, form) &&
+	    check_assembly(program, module)) {
+		expand_copies(program, module);
+		expand_wide_integers(program, module);
+		if (run_passes(program, module, CANONICAL))
+			return module;
+	}
+	LLVMDisposeModule(module);
+	return NULL;
+}

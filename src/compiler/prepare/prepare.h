@@ -1,0 +1,88 @@
+/*
+ * How device code loses its calls, which neither form of a kernel has: they are
+ * inlined, after indirect ones become direct and cycles become loops.
+ */
+#ifndef HEDDLE_CALLS_H
+#define HEDDLE_CALLS_H
+
+#include "compiler/llvm/llvm.h"
+
+/* A function that stands for the levels of a recursion below the first. */
+#define DEEPER_NAME "heddle.deeper"
+/* An attribute of a call that was indirect. */
+#define DISPATCHED_NAME "heddle.dispatched"
+
+/* A function that has a body. */
+struct call_node {
+	LLVMValueRef function;
+	struct list calls;   /* of functions that have bodies */
+	struct list callees; /* a node for each of the calls */
+	uint64_t size;	     /* in instructions */
+	uint64_t growth;     /* what inlining would add */
+	/* Is not inlined.  Every cycle has one such function, or more. */
+	bool recursive;
+	struct call_node *component; /* shared by those that call each other */
+	unsigned index, lowest;
+	bool active;
+};
+
+/* call_graph.c: the nodes, each after the callees that it inlines. */
+struct list build_call_graph(struct program *program);
+
+/* dispatch_calls.c: false if there was no indirect call. */
+bool dispatch_calls(struct program *program);
+
+/*
+ * remove_recursion.c: take a step towards no recursion; false if there was none.
+ */
+bool flatten_recursion(struct program *program, const struct list *graph);
+
+/* A block that a recursive call ends, and the one that it returns to. */
+struct call_site {
+	LLVMBasicBlockRef before, after;
+	struct routine *callee;
+	struct list saved; /* the values that outlive the call */
+	uint64_t size;	   /* of the caller's frame during the call */
+};
+
+/* One function of a cycle. */
+struct routine {
+	LLVMValueRef function;
+	LLVMValueRef *parameters; /* allocas; null for one that never changes */
+	LLVMValueRef result;	  /* an alloca, or null */
+	struct list sites;
+	struct list callers; /* the sites that call it */
+	uint64_t locals;     /* the bytes of its variables in a frame */
+	LLVMBasicBlockRef enter, leave;
+};
+
+/* The function that a cycle becomes. */
+struct machine {
+	struct program *program;
+	LLVMValueRef function;
+	LLVMBuilderRef builder;
+	LLVMBuilderRef setup; /* at the end of the first block */
+	LLVMTypeRef word;
+	LLVMValueRef stack;
+	LLVMValueRef top; /* an alloca: the offset of the running frame */
+	unsigned alignment;
+	struct list routines;
+	struct table sites; /* by the block that the call ends */
+};
+
+/* merge_cycle.c */
+void own_struct_parameters(struct program *program, LLVMValueRef function);
+/* The list holds the call_node of each function. */
+void merge_cycle(struct program *program, const struct list *cycle);
+
+/* frames.c */
+LLVMValueRef frame_address(const struct machine *machine, int64_t offset);
+/* Set the routine's locals, and what each of its sites saves. */
+void lay_out_frame(struct machine *machine, struct routine *routine);
+/* At an offset in the frame; returns where the values end. */
+uint64_t save_values(const struct machine *machine,
+    const struct call_site *site, uint64_t offset);
+void restore_values(const struct machine *machine, const struct call_site *site,
+    uint64_t offset);
+
+#endif

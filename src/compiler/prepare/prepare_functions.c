@@ -1,0 +1,195 @@
+/*
+ * Get the linked module ready for LLVM's inliner and optimiser.
+ *
+ * Guarantees: only kernels and the variables that the host can name are
+ *             external; all other functions are always inlined; a struct
+ *             parameter is a copy from PARAMETERS_NAME; __restrict__ does
+ *             not let accesses move across a barrier; and no pass gives the
+ *             lanes of a warp different copies of one printf.
+ */
+#include "config.h"
+
+#include <llvm-c/Comdat.h>
+#include <string.h>
+
+#include "compiler/llvm/llvm.h"
+
+#define PARAMETERS_ALIGNMENT 256
+#define PARAMETERS_SIZE 32768
+
+static void
+resolve_aliases(struct program *program)
+{
+	for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(program->module);
+	    alias; alias = LLVMGetNextGlobalAlias(alias)) {
+		LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
+		LLVMSetLinkage(alias, LLVMInternalLinkage);
+	}
+}
+
+static void
+prepare_variables(struct program *program)
+{
+	LLVMValueRef next;
+
+	for (LLVMValueRef global = LLVMGetFirstGlobal(program->module); global;
+	    global = next) {
+		next = LLVMGetNextGlobal(global);
+		if (has_prefix(llvm_name(global), "llvm.")) {
+			LLVMDeleteGlobal(global);
+			continue;
+		}
+		if (LLVMIsDeclaration(global))
+			continue;
+		if (!*llvm_name(global))
+			LLVMSetValueName2(global, "unnamed", strlen("unnamed"));
+		/* A texture reference, which the host fills in. */
+		if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) ==
+			GLOBAL_SPACE &&
+		    LLVMIsUndef(LLVMGetInitializer(global)))
+			LLVMSetExternallyInitialized(global, true);
+		LLVMSetComdat(global, NULL);
+		LLVMSetLinkage(global,
+		    LLVMIsExternallyInitialized(global) ? LLVMExternalLinkage
+							: LLVMInternalLinkage);
+	}
+}
+
+static void
+copy_struct_parameters(struct program *program, const struct kernel *kernel,
+    LLVMValueRef parameters)
+{
+	LLVMValueRef function =
+	    LLVMGetNamedFunction(program->module, kernel->name);
+	LLVMBuilderRef builder = LLVMCreateBuilderInContext(program->context);
+	LLVMTypeRef byte = LLVMInt8TypeInContext(program->context);
+	LLVMTypeRef word = LLVMInt64TypeInContext(program->context);
+
+	LLVMPositionBuilderBefore(builder,
+	    LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+	for (unsigned i = 0; i < kernel->parameter_count; i++) {
+		struct llvm_parameter parameter =
+		    llvm_parameter(program, function, i);
+		unsigned alignment = parameter.alignment;
+
+		if (!parameter.is_struct)
+			continue;
+
+		LLVMValueRef offset =
+		    LLVMConstInt(word, kernel->parameters[i].offset, false);
+		LLVMValueRef copy =
+		    LLVMBuildAlloca(builder, parameter.type, "");
+
+		LLVMSetAlignment(copy, alignment);
+		LLVMReplaceAllUsesWith(LLVMGetParam(function, i), copy);
+		LLVMBuildMemCpy(builder, copy, alignment,
+		    LLVMConstInBoundsGEP2(byte, parameters, &offset, 1),
+		    alignment,
+		    LLVMConstInt(word, kernel->parameters[i].size, false));
+	}
+	LLVMDisposeBuilder(builder);
+}
+
+bool
+is_sync_builtin(const char *name)
+{
+	static const char *const prefixes[] = {"llvm.nvvm.bar",
+	    "__heddle_barrier", "__heddle_sync", "__heddle_fence",
+	    "__heddle_shuffle", "__heddle_ballot", "__heddle_active"};
+
+	for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
+		if (has_prefix(name, prefixes[i]))
+			return true;
+	return false;
+}
+
+static void unrestrict_indirect_callers(struct program *program,
+    struct table *done);
+
+/*
+ * Another thread writes through the same __restrict__ pointer, which LLVM's
+ * noalias would take for no write at all.
+ */
+static void
+unrestrict_callers(struct program *program, struct table *done,
+    LLVMValueRef function)
+{
+	if (table_get(done, function))
+		return;
+	table_put(&program->arena, done, function, function);
+	for (unsigned i = 0; i < LLVMCountParams(function); i++)
+		LLVMRemoveEnumAttributeAtIndex(function, i + 1,
+		    llvm_attribute("noalias"));
+	for (LLVMUseRef use = LLVMGetFirstUse(function); use;
+	    use = LLVMGetNextUse(use)) {
+		LLVMValueRef user = LLVMGetUser(use);
+
+		if (LLVMIsACallInst(user) &&
+		    LLVMGetCalledValue(user) == function)
+			unrestrict_callers(program, done,
+			    llvm_function_of(user));
+		else if (!table_get(done, program))
+			unrestrict_indirect_callers(program, done);
+	}
+}
+
+/* The program stands in the table for all of them. */
+static void
+unrestrict_indirect_callers(struct program *program, struct table *done)
+{
+	struct list calls = find_indirect_calls(program);
+
+	table_put(&program->arena, done, program, program);
+	for (unsigned i = 0; i < calls.count; i++)
+		unrestrict_callers(program, done,
+		    llvm_function_of(calls.items[i]));
+}
+
+static void
+remove_everywhere(LLVMValueRef function, const char *attribute)
+{
+	unsigned kind = llvm_attribute(attribute);
+
+	LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+	    kind);
+	for (LLVMUseRef use = LLVMGetFirstUse(function); use;
+	    use = LLVMGetNextUse(use))
+		if (LLVMIsACallInst(LLVMGetUser(use)))
+			LLVMRemoveCallSiteEnumAttribute(LLVMGetUser(use),
+			    LLVMAttributeFunctionIndex, kind);
+}
+
+void
+prepare_functions(struct program *program)
+{
+	struct table unrestricted = {0};
+
+	resolve_aliases(program);
+	prepare_variables(program);
+	EACH_FUNCTION(function, program->module) {
+		const char *name = llvm_name(function);
+
+		remove_everywhere(function, "optnone");
+		remove_everywhere(function, "noinline");
+		if (is_sync_builtin(name))
+			unrestrict_callers(program, &unrestricted, function);
+		else if (LLVMIsDeclaration(function) &&
+		    has_prefix(name, "__heddle_"))
+			remove_everywhere(function, "convergent");
+		if (!strcmp(name, "vprintf"))
+			llvm_mark(function, "convergent");
+		if (!LLVMIsDeclaration(function) && !find_kernel(program, name))
+			llvm_always_inline(function);
+	}
+
+	LLVMValueRef parameters = LLVMAddGlobal(program->module,
+	    LLVMArrayType2(LLVMInt8TypeInContext(program->context),
+		PARAMETERS_SIZE),
+	    PARAMETERS_NAME);
+
+	LLVMSetGlobalConstant(parameters, true);
+	LLVMSetAlignment(parameters, PARAMETERS_ALIGNMENT);
+	for (unsigned i = 0; i < program->kernels.count; i++)
+		copy_struct_parameters(program, program->kernels.items[i],
+		    parameters);
+}
