@@ -1,8 +1,8 @@
 #!/bin/sh
-# Print C that holds the given .cl files, as src/compiler/emit/library.h declares.
+# Print C that holds the given .cl files, as src/compiler/emit/emit.h declares.
 set -eu
 
-echo '#include "compiler/emit/library.h"'
+echo '#include "compiler/emit/emit.h"'
 for file; do
 	echo "static const unsigned char text_$(basename "$file" .cl)[] = {"
 	od -An -v -tu1 "$file" | sed 's/[0-9][0-9]*/&,/g'

@@ -3,6 +3,9 @@
  */
 #include "config.h"
 
+#include <string.h>
+
+#include "compiler/prepare/prepare.h"
 #include "compiler/variants/variants.h"
 
 static void
@@ -27,6 +30,20 @@ translate_kernels(struct program *program, struct image *image)
 	for (unsigned form = 0; form < 2; form++)
 		if (modules[form])
 			LLVMDisposeModule(modules[form]);
+}
+
+/* heddlecc --instrument translates this bitcode again. */
+static void
+keep_units(const struct compiler_input *inputs, size_t count,
+    const struct compiler_options *options, struct image *image)
+{
+	image->unit_flags = options->flags;
+	image->unit_count = (uint32_t)count;
+	image->units = heap_allocate(count, sizeof *image->units);
+	for (size_t i = 0; i < count; i++)
+		image->units[i] = (struct image_unit){inputs[i].size,
+		    memcpy(heap_allocate(inputs[i].size, 1), inputs[i].bitcode,
+			inputs[i].size)};
 }
 
 struct image *

@@ -7,7 +7,7 @@
 #include <llvm-c/Analysis.h>
 #include <string.h>
 
-#include "compiler/llvm/llvm.h"
+#include "compiler/ptx/ptx.h"
 
 static void
 add_statement(struct program *program, const char *text, size_t size)

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-#include "compiler/passes/passes.h"
+#include "compiler/analysis/analysis.h"
 
 #define WARP_BITS 5
 

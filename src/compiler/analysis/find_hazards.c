@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-#include "compiler/passes/passes.h"
+#include "compiler/analysis/analysis.h"
 
 static bool
 could_pair(const struct ir_value *a, const struct ir_value *b)

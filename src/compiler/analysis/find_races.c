@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-#include "compiler/ir/probes.h"
+#include "compiler/analysis/analysis.h"
 
 #define DYNAMIC_BIT 63
 

@@ -15,7 +15,7 @@
 
 #include <string.h>
 
-#include "compiler/passes/passes.h"
+#include "compiler/analysis/analysis.h"
 
 struct scheduler {
 	struct ir_function *function;

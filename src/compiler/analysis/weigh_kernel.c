@@ -6,7 +6,6 @@
 #include "config.h"
 
 #include "compiler/analysis/analysis.h"
-#include "compiler/passes/passes.h"
 
 /* How many operations on vectors a gather must serve to pay for itself. */
 #define GATHER_COST 5

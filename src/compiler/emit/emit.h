@@ -5,12 +5,13 @@
  * of its block.  Saved values are members of the state that s points to,
  * or of k if they are common.
  * Names in capitals or with hd_ and hv_ belong to the device library in cl/.
+ *
+ * May use: analysis/, ir/ and support/.
  */
 #ifndef HEDDLE_EMIT_H
 #define HEDDLE_EMIT_H
 
-#include "compiler/ir/ir.h"
-#include "compiler/support/text.h"
+#include "compiler/analysis/analysis.h"
 
 struct emitter {
 	struct text *out;
@@ -46,7 +47,7 @@ emit_includes(const struct emitter *e, const struct ir_block *block)
 }
 
 /* emit.c */
-void emit(struct emitter *e, const char *format, ...) PRINTF_LIKE(2);
+void emit(struct emitter *e, const char *format, ...) COMMON_PRINTF(2);
 const char *emit_type_name(enum ir_type type, bool is_signed, bool vector);
 void emit_declaration(struct emitter *e, const struct ir_value *value,
     char prefix);
@@ -80,9 +81,26 @@ void emit_vector(struct emitter *e, const struct ir_value *value);
 void emit_probed(struct emitter *e, const struct ir_value *value,
     void (*plain)(struct emitter *e, const struct ir_value *value));
 
+/* Print the table of sites, and return them as the image has them. */
+char *emit_sites(struct emitter *e);
+
 /* A whole kernel. */
 void emit_thread_kernel(struct emitter *e);
 void emit_warp_kernel(struct emitter *e);
 void emit_lanes_kernel(struct emitter *e);
+
+/* sources.c */
+/* Print the kernel, and give the variant its sources and scratch sizes. */
+void add_sources(struct image *image, const struct image_kernel *kernel,
+    struct image_variant *variant, struct emitter *e);
+
+/* A file of the device library in cl/, which cl/embed.sh builds in. */
+struct library_file {
+	const char *name; /* without ".cl" */
+	const unsigned char *text;
+};
+
+/* Ends with a null name. */
+extern const struct library_file library_files[];
 
 #endif

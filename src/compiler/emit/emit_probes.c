@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "compiler/ir/probes.h"
+#include "compiler/emit/emit.h"
 
 static const char *const kind_names[] = {"read", "write", "atomic", "start",
     "barrier", "resume", "sync_warp", "branch", "line"};

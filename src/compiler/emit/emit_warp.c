@@ -10,9 +10,7 @@
  */
 #include "config.h"
 
-#include "compiler/analysis/analysis.h"
 #include "compiler/emit/emit.h"
-#include "compiler/passes/passes.h"
 
 static const char *
 home_of(const struct ir_block *block)

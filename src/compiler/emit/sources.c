@@ -5,14 +5,11 @@
 #include "config.h"
 
 #include <assert.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "compiler/emit/library.h"
-#include "compiler/ir/probes.h"
-#include "compiler/variants/variants.h"
+#include "compiler/emit/emit.h"
 
 struct usage {
 	bool fp64;
@@ -119,7 +116,7 @@ add_library(struct image *image, struct image_variant *variant,
 	    {"metrics", e->function->probes == PROBES_METRICS},
 	};
 
-	for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+	for (size_t i = 0; i < COUNT_OF(files); i++) {
 		const struct library_file *file = library_files;
 
 		while (file->name && strcmp(file->name, files[i].name) != 0)
@@ -166,7 +163,7 @@ describe_kernel(struct emitter *e, const struct image_kernel *kernel,
 	    {"CALLS", usage->calls},
 	};
 
-	for (size_t i = 0; i < sizeof macros / sizeof *macros; i++)
+	for (size_t i = 0; i < COUNT_OF(macros); i++)
 		emit(e, "#define HD_%s %" PRIu64 "\n", macros[i].name,
 		    macros[i].value);
 }
@@ -204,44 +201,4 @@ add_sources(struct image *image, const struct image_kernel *kernel,
 		e->scratch_per_warp += kernel->parameter_size;
 	variant->scratch_per_warp = (uint32_t)e->scratch_per_warp;
 	variant->scratch_per_lane = (uint32_t)e->scratch_per_lane;
-}
-
-static void
-keep_variant(struct program *program, const struct image *image,
-    const struct image_variant *variant, const char *path)
-{
-	FILE *file = fopen(path, "w");
-	bool failed = !file;
-
-	for (uint32_t i = 0; !failed && i < variant->source_count; i++)
-		failed =
-		    fputs(image->sources[variant->sources[i]], file) == EOF;
-	if ((file && fclose(file)) || failed)
-		report(program, (struct ir_location){0}, "cannot write %s: %s",
-		    path, strerror(errno));
-}
-
-void
-keep_sources(struct program *program, const struct image *image)
-{
-	for (uint32_t i = 0; i < image->kernel_count; i++) {
-		const struct image_kernel *kernel = &image->kernels[i];
-		unsigned namesakes = 0;
-
-		for (uint32_t j = 0; j < i; j++)
-			namesakes +=
-			    !strcmp(image->kernels[j].entry, kernel->entry);
-		for (uint32_t j = 0; j < kernel->variant_count; j++) {
-			struct text path = {0};
-
-			text_printf(&path, "%s.%s", program->options->keep_stem,
-			    kernel->entry + strlen("k_"));
-			if (namesakes)
-				text_printf(&path, "-%u", namesakes + 1);
-			text_printf(&path, ".%s.cl", kernel->variants[j].name);
-			keep_variant(program, image, &kernel->variants[j],
-			    path.data);
-			free(path.data);
-		}
-	}
 }

@@ -1,14 +1,20 @@
 /*
- * What the parts of the importer share.
+ * The importer: from one kernel in LLVM's IR to a function in ours.
  *
  * An LLVM value becomes a list of scalars: one for each member of an aggregate
  * or vector, and one for each 64 bits of a wide integer.  An integer of an odd
  * width is kept in the next larger type, with zeros above it.
+ *
+ * May use: llvm/, ir/ and support/.
  */
 #ifndef HEDDLE_IMPORT_H
 #define HEDDLE_IMPORT_H
 
 #include "compiler/llvm/llvm.h"
+
+/* import.c: the way in; null on failure.  The rest is for this folder. */
+struct ir_function *import_kernel(struct program *program, struct arena *arena,
+    LLVMModuleRef module, const struct kernel *kernel);
 
 struct importer {
 	struct program *program;

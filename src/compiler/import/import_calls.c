@@ -147,7 +147,7 @@ import_call(struct importer *im, LLVMValueRef call, struct list *out)
 	if (!strcmp(name, "heddle.stack_start") ||
 	    !strcmp(name, "heddle.stack_bottom"))
 		result = import_stack_start(&im->b);
-	for (size_t i = 0; i < sizeof builtins / sizeof *builtins; i++)
+	for (size_t i = 0; i < COUNT_OF(builtins); i++)
 		if (!strcmp(name, builtins[i].callee))
 			result = import_builtin(im, call, &builtins[i]);
 	if (has_prefix(name, SAVE_PREFIX) || has_prefix(name, RESTORE_PREFIX))

@@ -340,7 +340,7 @@ import_intrinsic(struct importer *im, LLVMValueRef call, struct list *out)
 	if (!has_prefix(name, "llvm."))
 		return false;
 	name += strlen("llvm.");
-	for (size_t i = 0; i < sizeof intrinsics / sizeof *intrinsics; i++) {
+	for (size_t i = 0; i < COUNT_OF(intrinsics); i++) {
 		const struct intrinsic *intrinsic = &intrinsics[i];
 		size_t length = strlen(intrinsic->name);
 

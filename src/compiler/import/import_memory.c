@@ -109,8 +109,7 @@ atomic_name(LLVMAtomicRMWBinOp operation)
 	    [LLVMAtomicRMWBinOpUIncWrap] = "inc",
 	    [LLVMAtomicRMWBinOpUDecWrap] = "dec"};
 
-	return operation < sizeof names / sizeof *names ? names[operation]
-							: NULL;
+	return operation < COUNT_OF(names) ? names[operation] : NULL;
 }
 
 /* A comparison that fails may ask for more than one that succeeds. */

@@ -129,27 +129,6 @@ import_object(struct importer *im, struct ir_object *object)
 	return value;
 }
 
-/* The operation behind one of CUDA's index variables, or IR_UNDEFINED. */
-static enum ir_op
-index_variable(LLVMValueRef variable)
-{
-	static const char *const names[] = {"threadIdx", "blockIdx", "blockDim",
-	    "gridDim"};
-
-	if (!LLVMIsAGlobalVariable(variable) || !LLVMIsDeclaration(variable))
-		return IR_UNDEFINED;
-	for (unsigned i = 0; i < 4; i++)
-		if (!strcmp(llvm_name(variable), names[i]))
-			return (enum ir_op)(IR_THREAD_INDEX + i);
-	return IR_UNDEFINED;
-}
-
-bool
-is_index_variable(LLVMValueRef value)
-{
-	return index_variable(value) != IR_UNDEFINED;
-}
-
 static struct ir_value *
 import_parameter(struct importer *im, uint64_t offset,
     const struct member *member)
@@ -166,7 +145,7 @@ struct ir_value *
 import_fixed_load(struct importer *im, LLVMValueRef base, uint64_t offset,
     const struct member *member)
 {
-	enum ir_op index = index_variable(base);
+	enum ir_op index = llvm_index_variable(base);
 
 	if (member->size != ir_size(member->type) || offset % member->size)
 		return NULL;
@@ -214,8 +193,8 @@ make_object(struct importer *im, LLVMValueRef variable)
 		    im->kernel->parameter_size, 8);
 	if (!strcmp(llvm_name(variable), STACK_NAME))
 		return ir_new_object(function, IR_OBJECT_STACK, 0, 16);
-	if (index_variable(variable) != IR_UNDEFINED)
-		return copy_index_variable(im, index_variable(variable));
+	if (llvm_index_variable(variable) != IR_UNDEFINED)
+		return copy_index_variable(im, llvm_index_variable(variable));
 	return NULL;
 }
 

@@ -4,6 +4,8 @@
  * Control flow is reducible, and a value leaves its loop only through a phi.
  * Integers have no sign and wrap.  There are no use lists: a pass leaves a
  * replacement on a value and ir_clean() carries it out.
+ *
+ * May use: support/.
  */
 #ifndef HEDDLE_IR_H
 #define HEDDLE_IR_H
@@ -12,6 +14,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "compiler/compiler.h"
 #include "compiler/ir/ir_ops.h"
 #include "compiler/support/support.h"
 
@@ -79,6 +82,46 @@ struct ir_object {
 	uint64_t offset;  /* in shared memory or the frame */
 };
 
+/* A variable's place in a segment, or a function's made-up address. */
+struct symbol {
+	const char *name;
+	enum image_segment_id segment;
+	uint64_t offset;
+	uint64_t size;
+	bool constant; /* no kernel writes it */
+};
+
+/* cl/probe.cl knows the first three by number. */
+enum site_kind {
+	SITE_READ,
+	SITE_WRITE,
+	SITE_ATOMIC,
+	SITE_START,
+	SITE_BARRIER,
+	SITE_RESUME,
+	SITE_SYNC_WARP,
+	SITE_BRANCH,
+	SITE_LINE,
+};
+
+struct site {
+	enum site_kind kind;
+	unsigned id;
+	unsigned twin; /* the first site that a user could not tell from it */
+	struct ir_location location;
+	/* Of an access in bytes, or of a line in operations. */
+	unsigned size;
+	/* A GPU makes it as part of one access this wide, this far in. */
+	unsigned width, phase;
+	enum ir_space space;
+	bool is_volatile; /* or, of an atomic, is a compare-and-swap */
+	bool may_race;
+	struct ir_object *object; /* what it points into, if that is known */
+	/* Or, from 1: the word of the arguments that its pointer comes from. */
+	unsigned word;
+	uint64_t addend;
+};
+
 /* How a value differs across the threads that run together. */
 enum ir_shape_kind {
 	IR_UNKNOWN,
@@ -103,7 +146,7 @@ struct ir_value {
 	uint64_t immediate;
 	const char *name;
 	struct ir_object *object;
-	struct site *site;	       /* see probes.h */
+	struct site *site;	       /* see place_probes.c */
 	struct ir_pause *pause;	       /* see place_pauses.c */
 	const struct symbol *constant; /* that a segment is named for */
 	unsigned alignment;
@@ -160,7 +203,7 @@ struct ir_function {
 	struct list pauses; /* see place_pauses.c */
 	/* The first pause at which a warp may have to split, or null. */
 	const struct ir_value *split_cause;
-	unsigned probes; /* an enum compiler_probes */
+	enum compiler_probes probes;
 	struct list sites;
 	uint64_t shared_size;
 	uint64_t frame_size;

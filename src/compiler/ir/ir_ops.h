@@ -87,7 +87,7 @@ enum ir_class {
 	X(ATOMIC,	EFFECT,	NULL, NULL) \
 	/* A function of the device library by name, once for each thread. */ \
 	X(CALL,		EFFECT,	NULL, NULL) \
-	/* Only in instrumented code: see probes.h. */ \
+	/* Only in instrumented code: see place_probes.c. */ \
 	X(PROBE,	EFFECT,	NULL, NULL) \
 	X(FENCE,	EFFECT,	"hd_fence_$C()", "hd_fence_$C()") \
 	/* In a loop that may wait; the operand counts its trips. */ \

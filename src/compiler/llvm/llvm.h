@@ -1,17 +1,16 @@
 /*
- * The LLVM side of the compiler: the linked module, what is done to it before
- * it is imported, and where its variables live.
+ * What all code that handles LLVM's IR shares: the linked module with its kernels
+ * and variables, errors at the user's line, and helpers over LLVM's C interface.
+ *
+ * May use: support/, and the types of ir/.
  */
-#ifndef HEDDLE_PROGRAM_H
-#define HEDDLE_PROGRAM_H
+#ifndef HEDDLE_LLVM_H
+#define HEDDLE_LLVM_H
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
 
-#include "common/common.h"
-#include "compiler/compiler.h"
 #include "compiler/ir/ir.h"
-#include "compiler/support/text.h"
 
 /* The variable that stands for a kernel's parameters. */
 #define PARAMETERS_NAME "heddle.parameters"
@@ -41,15 +40,6 @@ struct kernel {
 	struct image_parameter *parameters;
 	unsigned parameter_size;
 	struct list pointers; /* of uint32_t: their offsets in the parameters */
-};
-
-/* A variable's place in a segment, or a function's made-up address. */
-struct symbol {
-	const char *name;
-	enum image_segment_id segment;
-	uint64_t offset;
-	uint64_t size;
-	bool constant; /* no kernel writes it */
 };
 
 struct program {
@@ -105,6 +95,9 @@ LLVMValueRef llvm_strip_offsets(const struct program *program,
 uint64_t llvm_constant_bits(const struct program *program,
     LLVMValueRef constant, unsigned word);
 
+/* threadIdx, blockIdx, blockDim or gridDim as an operation, or IR_UNDEFINED. */
+enum ir_op llvm_index_variable(LLVMValueRef variable);
+
 /* llvm_build.c */
 enum builtin_kind {
 	BUILTIN_PURE,
@@ -145,11 +138,15 @@ void llvm_return(LLVMBuilderRef builder, LLVMValueRef value);
 void llvm_replace(LLVMValueRef instruction, LLVMValueRef value);
 void llvm_move(LLVMBuilderRef builder, LLVMValueRef instruction);
 
+/* In the syntax of opt -passes=.  False once the compiler has any error. */
+bool run_passes(struct program *program, LLVMModuleRef module,
+    const char *passes);
+
 /* diagnostics.c */
 struct ir_location locate(LLVMValueRef value);
 const char *demangle(struct program *program, const char *name);
 void report(struct program *program, struct ir_location location,
-    const char *format, ...) PRINTF_LIKE(3);
+    const char *format, ...) COMMON_PRINTF(3);
 
 /* llvm_link.c: set module, layout, kernels and managed. */
 bool link_modules(struct program *program, const struct compiler_input *inputs,
@@ -157,55 +154,9 @@ bool link_modules(struct program *program, const struct compiler_input *inputs,
 const struct kernel *find_kernel(const struct program *program,
     const char *name);
 
-/* prepare.c */
-bool run_passes(struct program *program, LLVMModuleRef module,
-    const char *passes);
-bool run_inliner(struct program *program);
-bool inline_program(struct program *program);
-/* A copy of the module, ready to import; null on failure. */
-LLVMModuleRef specialize_program(struct program *program, enum image_form form);
-
-/* One lowering per file, llvm_*.c. */
-void drop_assumptions(struct program *program);
-void lower_assembly(struct program *program);
-/* False after reporting the statements that failed and are still there. */
-bool check_assembly(struct program *program, LLVMModuleRef module);
-void localize_carry(struct program *program);
-void prepare_functions(struct program *program);
-bool is_sync_builtin(const char *name);
-struct list find_indirect_calls(struct program *program);
-bool inline_calls(struct program *program);
-void expand_wide_integers(struct program *program, LLVMModuleRef module);
-void expand_copies(struct program *program, LLVMModuleRef module);
-
-/* settle_locals.c */
-/* To follow each pass that may find a variable to be unset. */
-void settle_locals(struct program *program, LLVMModuleRef module);
-/* For the inliner, which has no pause in which to settle them. */
-void clear_small_locals(struct program *program);
-void align_locals(struct program *program);
-
-/* fuse_multiplies.c: before inlining, and after. */
-void prepare_fusion(struct program *program);
-/* Whether a product may reach a sum through a loop or a local array. */
-bool fuses_once_unrolled(struct program *program, LLVMValueRef function);
-void fuse_multiplies(struct program *program);
-
-/* prepare_probes.c */
-void prepare_probes(struct program *program);
-void keep_units(const struct compiler_input *inputs, size_t count,
-    const struct compiler_options *options, struct image *image);
-
 /* layout_data.c */
 bool layout_data(struct program *program, struct image *image);
 const struct symbol *find_symbol(const struct program *program,
     const char *name);
-
-/* import_values.c: threadIdx, blockIdx, blockDim or gridDim. */
-bool is_index_variable(LLVMValueRef value);
-
-/* import.c: null on failure. */
-struct ir_function *import_kernel(struct program *program, struct arena *arena,
-    LLVMModuleRef module, const struct kernel *kernel);
 
 #endif

@@ -4,6 +4,8 @@
 #include "config.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <llvm-c/Error.h>
+#include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
 #include "compiler/llvm/llvm.h"
@@ -168,4 +170,20 @@ llvm_users(struct program *program, LLVMValueRef value)
 	    use = LLVMGetNextUse(use))
 		list_add(&program->arena, &users, LLVMGetUser(use));
 	return users;
+}
+
+bool
+run_passes(struct program *program, LLVMModuleRef module, const char *passes)
+{
+	LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+	LLVMErrorRef error = LLVMRunPasses(module, passes, NULL, options);
+
+	LLVMDisposePassBuilderOptions(options);
+	if (error) {
+		char *text = LLVMGetErrorMessage(error);
+
+		report(program, (struct ir_location){0}, "LLVM: %s", text);
+		LLVMDisposeErrorMessage(text);
+	}
+	return !program->errors;
 }

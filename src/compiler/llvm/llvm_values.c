@@ -162,3 +162,24 @@ llvm_constant_bits(const struct program *program, LLVMValueRef constant,
 	return LLVMConstIntGetZExtValue(
 	    LLVMConstTrunc(constant, LLVMInt64TypeInContext(program->context)));
 }
+
+enum ir_op
+llvm_index_variable(LLVMValueRef variable)
+{
+	static const struct {
+		const char *name;
+		enum ir_op op;
+	} variables[] = {
+	    {"threadIdx", IR_THREAD_INDEX},
+	    {"blockIdx", IR_BLOCK_INDEX},
+	    {"blockDim", IR_BLOCK_SIZE},
+	    {"gridDim", IR_GRID_SIZE},
+	};
+
+	if (!LLVMIsAGlobalVariable(variable) || !LLVMIsDeclaration(variable))
+		return IR_UNDEFINED;
+	for (size_t i = 0; i < COUNT_OF(variables); i++)
+		if (!strcmp(llvm_name(variable), variables[i].name))
+			return variables[i].op;
+	return IR_UNDEFINED;
+}

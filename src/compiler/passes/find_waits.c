@@ -262,7 +262,7 @@ accumulates(const struct ir_value *value)
 	if (value->op != IR_ATOMIC)
 		return value->op == IR_STORE ||
 		    (value->op == IR_CALL && !watches(value));
-	for (size_t i = 0; i < sizeof repeatable / sizeof *repeatable; i++)
+	for (size_t i = 0; i < COUNT_OF(repeatable); i++)
 		if (!strcmp(value->name, repeatable[i]))
 			return false;
 	return !ir_is_constant(value->operands[1], &amount) || amount;

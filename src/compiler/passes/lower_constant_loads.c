@@ -7,7 +7,6 @@
  */
 #include "config.h"
 
-#include "compiler/llvm/llvm.h"
 #include "compiler/passes/passes.h"
 
 /* What fits among the arguments on any of NVIDIA's GPUs. */

@@ -13,7 +13,6 @@
 
 #include <stdlib.h>
 
-#include "compiler/analysis/analysis.h"
 #include "compiler/passes/passes.h"
 
 #define MAX_FIELDS 4

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-#include "compiler/ir/probes.h"
+#include "compiler/passes/passes.h"
 #include "image/launch.h"
 
 /* The widest access of a GPU thread, and how far to look for its pieces. */

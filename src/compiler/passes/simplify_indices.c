@@ -6,7 +6,6 @@
  */
 #include "config.h"
 
-#include "compiler/analysis/analysis.h"
 #include "compiler/passes/passes.h"
 
 static bool

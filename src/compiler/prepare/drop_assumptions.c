@@ -13,7 +13,7 @@
 
 #include <string.h>
 
-#include "compiler/llvm/llvm.h"
+#include "compiler/prepare/prepare.h"
 
 static const char *const attributes[] = {"noundef", "nonnull",
     "dereferenceable", "dereferenceable_or_null", "align"};
@@ -30,7 +30,7 @@ strip_attributes(LLVMValueRef at, unsigned index)
 	if (is_call ? LLVMGetCallSiteEnumAttribute(at, index, by_value)
 		    : LLVMGetEnumAttributeAtIndex(at, index, by_value))
 		return;
-	for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++) {
+	for (size_t i = 0; i < COUNT_OF(attributes); i++) {
 		unsigned kind = llvm_attribute(attributes[i]);
 
 		if (is_call)
@@ -111,7 +111,7 @@ drop_from_instruction(struct program *program, LLVMBuilderRef builder,
 		for (unsigned i = 0; i <= LLVMGetNumArgOperands(at); i++)
 			strip_attributes(at, i);
 	else if (LLVMIsALoadInst(at))
-		for (size_t i = 0; i < sizeof metadata / sizeof *metadata; i++)
+		for (size_t i = 0; i < COUNT_OF(metadata); i++)
 			LLVMSetMetadata(at,
 			    LLVMGetMDKindIDInContext(program->context,
 				metadata[i], strlen(metadata[i])),

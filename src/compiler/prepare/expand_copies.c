@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-#include "compiler/llvm/llvm.h"
+#include "compiler/prepare/prepare.h"
 
 #define MAX_STRAIGHT_WORDS 32
 

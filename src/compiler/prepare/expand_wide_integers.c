@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-#include "compiler/llvm/llvm.h"
+#include "compiler/prepare/prepare.h"
 
 #define DIVIDE_NAME "heddle.divide"
 

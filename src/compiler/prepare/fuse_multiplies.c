@@ -17,7 +17,7 @@
 
 #include <string.h>
 
-#include "compiler/llvm/llvm.h"
+#include "compiler/prepare/prepare.h"
 
 /* Between one block's ranks and the next's. */
 #define BLOCK_RANKS ((uint64_t)1 << 16)
@@ -106,7 +106,7 @@ static bool
 keeps_its_place(const struct fuser *f, LLVMValueRef at)
 {
 	if (LLVMIsALoadInst(at))
-		return !is_index_variable(source_of(f, at));
+		return llvm_index_variable(source_of(f, at)) == IR_UNDEFINED;
 	return LLVMIsAPHINode(at) || LLVMIsAStoreInst(at) ||
 	    LLVMIsAAtomicRMWInst(at) || LLVMIsAAtomicCmpXchgInst(at) ||
 	    is_sync_builtin(llvm_callee(at));

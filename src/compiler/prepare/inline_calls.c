@@ -21,6 +21,21 @@
 #define PATIENT_GROWTH 50000
 #define MAX_GROWTH 1000000
 
+#define TIDY "sroa,early-cse," COMBINE ",simplifycfg"
+#define INLINE "cgscc(inline,function(" TIDY ")),globaldce"
+#define INLINE_ONLY "always-inline,globaldce,function(sroa,early-cse)"
+
+static bool
+run_inliner(struct program *program)
+{
+	if (!run_and_settle(program, program->module,
+		(program->options->flags & IMAGE_UNIT_OPTIMIZE) ? INLINE
+								: INLINE_ONLY))
+		return false;
+	align_locals(program);
+	return true;
+}
+
 static void
 hold_calls(const struct call_node *node, bool held)
 {

@@ -8,18 +8,11 @@
  */
 #include "config.h"
 
-#include <llvm-c/Error.h>
-#include <llvm-c/Transforms/PassBuilder.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "compiler/llvm/llvm.h"
+#include "compiler/prepare/prepare.h"
 
-#define COMBINE "instcombine<no-verify-fixpoint>"
-#define TIDY "sroa,early-cse," COMBINE ",simplifycfg"
-
-#define INLINE "cgscc(inline,function(" TIDY ")),globaldce"
-#define INLINE_ONLY "always-inline,globaldce,function(sroa,early-cse)"
 #define LOOPS \
 	"function(sccp,simplifycfg,early-cse<memssa>,correlated-propagation," COMBINE \
 	",loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate," \
@@ -35,43 +28,6 @@
 	"always-inline,function(lower-constant-intrinsics,sroa,scalarizer," \
 	"instsimplify,dce,simplifycfg,lower-switch,loop-simplify," \
 	"fix-irreducible,loop-simplify,lcssa)"
-
-bool
-run_passes(struct program *program, LLVMModuleRef module, const char *passes)
-{
-	LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-	LLVMErrorRef error = LLVMRunPasses(module, passes, NULL, options);
-
-	LLVMDisposePassBuilderOptions(options);
-	if (error) {
-		char *text = LLVMGetErrorMessage(error);
-
-		report(program, (struct ir_location){0}, "LLVM: %s", text);
-		LLVMDisposeErrorMessage(text);
-	}
-	return !program->errors;
-}
-
-static bool
-run_and_settle(struct program *program, LLVMModuleRef module,
-    const char *passes)
-{
-	if (!run_passes(program, module, passes))
-		return false;
-	settle_locals(program, module);
-	return true;
-}
-
-bool
-run_inliner(struct program *program)
-{
-	if (!run_and_settle(program, program->module,
-		(program->options->flags & IMAGE_UNIT_OPTIMIZE) ? INLINE
-								: INLINE_ONLY))
-		return false;
-	align_locals(program);
-	return true;
-}
 
 /* Keep in registers what can be, as arrays can after unrolling. */
 static bool

@@ -1,11 +1,46 @@
 /*
- * How device code loses its calls, which neither form of a kernel has: they are
- * inlined, after indirect ones become direct and cycles become loops.
+ * The passes on LLVM's IR, which leave each kernel as one function that import/
+ * can take.  prepare.c has their order.
+ *
+ * May use: ptx/, llvm/ and support/.
  */
-#ifndef HEDDLE_CALLS_H
-#define HEDDLE_CALLS_H
+#ifndef HEDDLE_PREPARE_H
+#define HEDDLE_PREPARE_H
 
-#include "compiler/llvm/llvm.h"
+#include "compiler/ptx/ptx.h"
+
+/* LLVM's simplifier, which several files run. */
+#define COMBINE "instcombine<no-verify-fixpoint>"
+
+/* prepare.c: the two stages, in order. */
+bool inline_program(struct program *program);
+/* A copy of the module, ready to import; null on failure. */
+LLVMModuleRef specialize_program(struct program *program, enum image_form form);
+
+/* The rest is for this folder.  These are each in the file of their name. */
+void drop_assumptions(struct program *program);
+void prepare_probes(struct program *program);
+bool inline_calls(struct program *program);
+void expand_wide_integers(struct program *program, LLVMModuleRef module);
+void expand_copies(struct program *program, LLVMModuleRef module);
+
+/* prepare_functions.c */
+void prepare_functions(struct program *program);
+bool is_sync_builtin(const char *name);
+
+/* settle_locals.c */
+/* Run LLVM's passes, and give a value to each variable that they find unset. */
+bool run_and_settle(struct program *program, LLVMModuleRef module,
+    const char *passes);
+/* For the inliner, which finds them unset and acts on that in one run. */
+void clear_small_locals(struct program *program);
+void align_locals(struct program *program);
+
+/* fuse_multiplies.c: before inlining, and after. */
+void prepare_fusion(struct program *program);
+void fuse_multiplies(struct program *program);
+/* Whether a product may reach a sum through a loop or a local array. */
+bool fuses_once_unrolled(struct program *program, LLVMValueRef function);
 
 /* A function that stands for the levels of a recursion below the first. */
 #define DEEPER_NAME "heddle.deeper"
@@ -31,6 +66,7 @@ struct list build_call_graph(struct program *program);
 
 /* dispatch_calls.c: false if there was no indirect call. */
 bool dispatch_calls(struct program *program);
+struct list find_indirect_calls(struct program *program);
 
 /*
  * remove_recursion.c: take a step towards no recursion; false if there was none.

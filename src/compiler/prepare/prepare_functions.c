@@ -12,7 +12,7 @@
 #include <llvm-c/Comdat.h>
 #include <string.h>
 
-#include "compiler/llvm/llvm.h"
+#include "compiler/prepare/prepare.h"
 
 #define PARAMETERS_ALIGNMENT 256
 #define PARAMETERS_SIZE 32768
@@ -97,7 +97,7 @@ is_sync_builtin(const char *name)
 	    "__heddle_barrier", "__heddle_sync", "__heddle_fence",
 	    "__heddle_shuffle", "__heddle_ballot", "__heddle_active"};
 
-	for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
+	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
 		if (has_prefix(name, prefixes[i]))
 			return true;
 	return false;

@@ -1,11 +1,9 @@
 /*
- * Get a module ready to be instrumented, and keep what that starts from.
+ * Get a module ready to be instrumented.
  */
 #include "config.h"
 
-#include <string.h>
-
-#include "compiler/llvm/llvm.h"
+#include "compiler/prepare/prepare.h"
 
 void
 prepare_probes(struct program *program)
@@ -24,17 +22,4 @@ prepare_probes(struct program *program)
 		    !LLVMIsDeclaration(function))
 			LLVMAddAttributeAtIndex(function,
 			    LLVMAttributeFunctionIndex, exact);
-}
-
-void
-keep_units(const struct compiler_input *inputs, size_t count,
-    const struct compiler_options *options, struct image *image)
-{
-	image->unit_flags = options->flags;
-	image->unit_count = (uint32_t)count;
-	image->units = heap_allocate(count, sizeof *image->units);
-	for (size_t i = 0; i < count; i++)
-		image->units[i] = (struct image_unit){inputs[i].size,
-		    memcpy(heap_allocate(inputs[i].size, 1), inputs[i].bitcode,
-			inputs[i].size)};
 }

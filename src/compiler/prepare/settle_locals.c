@@ -13,7 +13,7 @@
  */
 #include "config.h"
 
-#include "compiler/llvm/llvm.h"
+#include "compiler/prepare/prepare.h"
 
 /* Clearing more would be slow, if the variable stays in memory. */
 #define MAX_CLEARED_SIZE 64
@@ -63,7 +63,7 @@ zero_unset_operands(LLVMValueRef at)
 	}
 }
 
-void
+static void
 settle_locals(struct program *program, LLVMModuleRef module)
 {
 	EACH_FUNCTION(function, module) {
@@ -79,6 +79,16 @@ settle_locals(struct program *program, LLVMModuleRef module)
 				fold_null_test(at);
 		}
 	}
+}
+
+bool
+run_and_settle(struct program *program, LLVMModuleRef module,
+    const char *passes)
+{
+	if (!run_passes(program, module, passes))
+		return false;
+	settle_locals(program, module);
+	return true;
 }
 
 static void

@@ -228,7 +228,7 @@ translate_intrinsic(struct program *program, LLVMValueRef function)
 		    name + strlen(REGISTER_PREFIX));
 	if (text.data && strstr(text.data, "%lanemask."))
 		*strrchr(text.data, '.') = '_';
-	for (size_t i = 0; i < sizeof intrinsics / sizeof *intrinsics; i++) {
+	for (size_t i = 0; i < COUNT_OF(intrinsics); i++) {
 		size_t length = strlen(intrinsics[i].name);
 
 		if (has_prefix(name, intrinsics[i].name) &&

@@ -4,11 +4,19 @@
  *
  * Nothing here stops at a mistake: the first is noted, a stand-in lets the rest
  * go on, and the function is thrown away.
+ *
+ * May use: llvm/ and support/.
  */
 #ifndef HEDDLE_PTX_H
 #define HEDDLE_PTX_H
 
 #include "compiler/llvm/llvm.h"
+
+/* lower_assembly.c: the ways in.  The rest is for this folder. */
+void lower_assembly(struct program *program);
+/* False after reporting the statements that failed and are still there. */
+bool check_assembly(struct program *program, LLVMModuleRef module);
+void localize_carry(struct program *program);
 
 /* The kind is PTX's letter: b, s, u, f, or p for a predicate. */
 struct ptx_type {
@@ -82,7 +90,7 @@ LLVMValueRef ptx_new_register(const struct ptx *p, LLVMTypeRef type);
 LLVMBasicBlockRef ptx_label(struct ptx *p, const char *name);
 
 /* ptx_operands.c */
-void ptx_fail(struct ptx *p, const char *format, ...) PRINTF_LIKE(2);
+void ptx_fail(struct ptx *p, const char *format, ...) COMMON_PRINTF(2);
 void ptx_unsupported(struct ptx *p);
 /* Whether the instruction has the modifier, which is then dealt with. */
 bool ptx_take(struct ptx *p, const char *modifier);

@@ -346,7 +346,7 @@ find_opcode(const struct ptx_instruction *in)
 	    ptx_bit_opcodes, ptx_real_opcodes, ptx_move_opcodes,
 	    ptx_memory_opcodes, ptx_thread_opcodes};
 
-	for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
+	for (size_t i = 0; i < COUNT_OF(tables); i++)
 		for (const struct ptx_opcode *row = tables[i]; row->name; row++)
 			if (!strcmp(row->name, in->opcode) &&
 			    (in->type_count ? strchr(row->kinds,

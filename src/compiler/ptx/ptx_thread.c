@@ -67,7 +67,7 @@ lane_mask(const struct ptx *p, const char *relation)
 	} masks[] = {{"eq", 1, false}, {"ge", ~0U, false}, {"gt", ~1U, false},
 	    {"lt", ~0U, true}, {"le", ~1U, true}};
 
-	for (size_t i = 0; i < sizeof masks / sizeof *masks; i++)
+	for (size_t i = 0; i < COUNT_OF(masks); i++)
 		if (!strcmp(relation, masks[i].name))
 			return ptx_with(p, LLVMXor,
 			    LLVMBuildShl(p->b, word(p, masks[i].pattern),
@@ -83,7 +83,7 @@ ptx_special_register(struct ptx *p, const char *name)
 	    {"%ntid.", "blockDim"}, {"%ctaid.", "blockIdx"},
 	    {"%nctaid.", "gridDim"}};
 
-	for (size_t i = 0; i < sizeof indices / sizeof *indices; i++) {
+	for (size_t i = 0; i < COUNT_OF(indices); i++) {
 		if (!has_prefix(name, indices[i][0]))
 			continue;
 		name += strlen(indices[i][0]);

@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "compiler/support/support.h"
-#include "compiler/support/text.h"
 
 static void
 reserve(struct text *text, size_t more)

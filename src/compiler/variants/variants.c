@@ -10,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compiler/passes/passes.h"
 #include "compiler/variants/variants.h"
 
 /* CUDA's limits. */
@@ -198,7 +197,7 @@ lower(struct translation *t, enum style style, enum grouping grouping)
 		t->unit.function->probes = t->program->options->probes;
 	ir_clean(t->unit.function);
 	normalize_flow(&t->unit);
-	for (size_t i = 0; i < sizeof passes / sizeof *passes; i++) {
+	for (size_t i = 0; i < COUNT_OF(passes); i++) {
 		/*
 		 * Later passes disguise the accesses that hazards are made of.
 		 */
@@ -298,7 +297,7 @@ add_warp_variants(struct translation *t)
 	    {"warp-any", GROUP_WARP, 0},
 	};
 
-	for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
+	for (size_t i = 0; i < COUNT_OF(shapes); i++) {
 		if (!lower(t, VECTOR, shapes[i].grouping))
 			return;
 		if (!i && prefers_scalars(t->unit.function))
