@@ -1,0 +1,98 @@
+#!/bin/sh
+# No call runs upward: the built objects of each folder in layers.txt use only
+# the folders that it names.  And no folder is too full to find one's way in.
+set -u
+
+most_files=32
+table=${top_srcdir:?}/tests/layers.txt
+work=$(mktemp -d) || exit 99
+trap 'rm -rf "$work"' EXIT
+
+folders=$(awk '!/^#/ && NF { print $1 }' "$table")
+
+is_listed() {
+	echo "$folders" | grep -qxF "$1"
+}
+
+sources_in() {
+	find "$1" -maxdepth 1 -type f | grep -E '\.(c|h|cl|cu|cuh)$'
+}
+
+# Print "FOLDER SOURCE SYMBOL TYPE" for the global symbols of a source.  Objects
+# are found from sources, since a build keeps those of files that have moved.
+symbols_of() {
+	name=$(basename "$2" .c)
+	object=$(find "${top_builddir:?}/src/$1" -maxdepth 1 \
+		\( -name "$name.o" -o -name "*-$name.o" \) -printf '%T@ %p\n' |
+		sort -n | sed -n '$s/^[^ ]* //p')
+	if [ -z "$object" ]; then
+		echo "src/$1/$name.c has not been built" >>"$work/faults"
+		return
+	fi
+	nm -gP "$object" | awk -v at="$1 $name.c" '{ print at, $1, $2 }'
+}
+
+check_calls() {
+	for folder in $folders; do
+		for source in "$top_srcdir/src/$folder"/*.c; do
+			[ ! -e "$source" ] || symbols_of "$folder" "$source"
+		done
+	done >"$work/symbols"
+	[ -s "$work/symbols" ] || echo "no symbols were read"
+	awk '
+	pass == "table" && !/^#/ && NF {
+		for (i = 2; i <= NF; i++) {
+			if (!($i in listed))
+				print "layers.txt: " $1 " comes before " $i
+			for (other in listed)
+				if (($i, other) in may_use)
+					may_use[$1, other]
+		}
+		may_use[$1, $1]
+		listed[$1]
+	}
+	# Two programs may each have a symbol of one name.
+	pass == "definitions" && $4 != "U" {
+		home[$3] = $1 "/" $2
+		for (folder in listed)
+			if ((folder, $1) in may_use)
+				in_reach[folder, $3]
+	}
+	pass == "uses" && ($3 in home) && !(($1, $3) in in_reach) {
+		print "src/" $1 "/" $2 " may not use " $3 " of src/" home[$3]
+	}' pass=table "$table" pass=definitions "$work/symbols" \
+		pass=uses "$work/symbols"
+}
+
+check_table() {
+	for folder in $folders; do
+		[ -d "src/$folder" ] || echo "layers.txt: there is no src/$folder"
+		for inner in "src/$folder"/*/; do
+			inner=${inner%/}
+			if [ -d "$inner" ] && [ -n "$(sources_in "$inner")" ] &&
+				! is_listed "${inner#src/}"; then
+				echo "$inner is missing from layers.txt"
+			fi
+		done
+	done
+}
+
+check_sizes() {
+	{
+		echo "$folders" | sed 's|^|src/|'
+		find cl include/heddle -type d
+	} | while read -r folder; do
+		count=$(sources_in "$folder" | wc -l)
+		[ "$count" -le "$most_files" ] ||
+			echo "$folder has $count source files; the most is $most_files"
+	done
+}
+
+cd "$top_srcdir" || exit 99
+{
+	check_calls
+	check_table
+	check_sizes
+} >>"$work/faults"
+cat "$work/faults"
+[ ! -s "$work/faults" ]
