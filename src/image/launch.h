@@ -16,8 +16,10 @@
  *      address and size it stands for.  A spare pair is null and {0, 0}.
  *
  * Range: in the thread form, the grid times the block, with the block as the
- * work-group.  In the warp form, one dimension of header.workers groups of one
- * work-item, which share the blocks out among themselves.
+ * work-group.  In the warp form, one dimension of groups of one work-item.  These
+ * are the workers, which share the blocks out among themselves.  A slot is the
+ * scratch memory of one block.  Each worker has one, or with IMAGE_KERNEL_WAITS
+ * any equal number.
  *
  * Build macros:
  *
@@ -64,19 +66,35 @@ struct launch_header {
 	 */
 	uint64_t heap;
 	/*
-	 * Warp form: LAUNCH_TICKET_SIZE bytes that are zero before the launch
-	 * and after it, then scratch_size bytes for each worker.  Aligned to
-	 * 256, and shared with no launch that can run at the same time.
+	 * Warp form: a struct launch_tickets in LAUNCH_TICKET_SIZE bytes, then
+	 * scratch_size bytes for each slot.  Aligned to 256, and shared with no
+	 * launch that can run at the same time.
 	 */
 	uint64_t scratch;
 	uint64_t scratch_size;
 	uint32_t grid[3];
 	uint32_t block[3];
 	uint32_t dynamic_shared_size;
-	uint32_t workers;
+	uint32_t slots;
 };
 
 #define LAUNCH_TICKET_SIZE 256
+
+/* All zeros at first.  A launch leaves the first two at zero again. */
+struct launch_tickets {
+	uint32_t drawn;	  /* each ticket stands for some blocks */
+	uint32_t retired; /* workers that have finished */
+	uint32_t unused[30];
+	/*
+	 * With IMAGE_KERNEL_WAITS, the host may call the roll by changing
+	 * roll_call.  A worker whose threads have only waited since the call
+	 * before adds one to answers, and gives the line of a wait.
+	 */
+	uint32_t roll_call;
+	uint32_t answers;
+	uint32_t line;
+	uint32_t give_up; /* from the host: drop the blocks that wait */
+};
 
 /* Records follow the header.  The host empties the log when it has read it. */
 struct launch_log {
@@ -159,7 +177,7 @@ launch_heap_size(uint64_t limit)
 	return (limit + limit / 128 + 8191) / 4096 * 4096;
 }
 
-/* The scratch bytes of one worker: shared memory, then each warp's state. */
+/* The scratch bytes of one slot: shared memory, then each warp's state. */
 static inline uint64_t
 launch_scratch_size(const struct image_kernel *kernel,
     const struct image_variant *variant, const uint32_t block[3],

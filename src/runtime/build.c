@@ -284,7 +284,7 @@ same_plan(const struct rt_plan *a, const struct rt_plan *b)
 	    memcmp(a->block, b->block, sizeof a->block) == 0 &&
 	    a->lanes == b->lanes && a->seamless == b->seamless &&
 	    a->apart == b->apart && a->arenas == b->arenas &&
-	    a->stack_size == b->stack_size &&
+	    a->stack_size == b->stack_size && a->registers == b->registers &&
 	    a->arguments_in_memory == b->arguments_in_memory &&
 	    a->constant_argument == b->constant_argument &&
 	    a->tight_memory == b->tight_memory &&

@@ -24,6 +24,7 @@ close_context(struct rt_device *device)
 
 	if (rt_tool)
 		rt_tool_discard(device);
+	rt_waits_discard();
 	rt_events_discard(device);
 	rt_stalls_discard(device);
 	rt_streams_discard(device);

@@ -62,6 +62,15 @@ enum rt_quirk {
 	RT_QUIRK_KERNEL_LIBRARIES = 1 << 12,
 	/* Loading a kernel may wait for those that are running. */
 	RT_QUIRK_LOADS_WAIT = 1 << 13,
+	/* Takes -cl-nv-maxrregcount. */
+	RT_QUIRK_REGISTER_OPTION = 1 << 14,
+};
+
+/* What a multiprocessor holds at once. */
+struct rt_multiprocessor {
+	unsigned threads;
+	unsigned blocks;
+	size_t shared_size;
 };
 
 /* Everything that cudaDeviceReset discards. */
@@ -125,8 +134,11 @@ struct rt_device {
 	size_t max_group;
 	size_t max_items[3];
 	size_t max_parameter_size;
-	uint32_t offers;      /* enum image_need */
-	enum image_form form; /* the preferred one */
+	uint32_t offers;	    /* enum image_need */
+	enum image_form form;	    /* the preferred one */
+	const char *wanted_variant; /* of that form; or null */
+	/* A GPU's holds at least this much. */
+	struct rt_multiprocessor least_multiprocessor;
 
 	unsigned flags; /* cudaSetDeviceFlags */
 	uint64_t pool_settings[cudaMemPoolAttrReleaseThreshold + 1];

@@ -65,7 +65,7 @@ await_idle(struct rt_device *device)
 		    device->context.holds || rt_stalls_compiling(device);
 		uint64_t now = rt_now();
 
-		if (!building && rt_streams_are_done(device))
+		if (!building && !rt_streams_count_working(device))
 			break;
 		if (building && now - start < FOR_BUILDS)
 			built = now;

@@ -8,21 +8,11 @@
 #define USUAL_ARCHITECTURE 80
 
 static cudaError_t
-find(const void *function, struct rt_kernel **kernel)
+find(const void *function, struct rt_device **device, struct rt_kernel **kernel)
 {
-	struct rt_device *device;
-	cudaError_t error = rt_device_current(&device);
+	cudaError_t error = rt_device_current(device);
 
 	return error ? error : rt_kernel_find(function, kernel);
-}
-
-static cudaError_t
-load(struct rt_kernel *kernel)
-{
-	struct rt_device *device;
-	cudaError_t error = rt_device_current(&device);
-
-	return error ? error : rt_launch_preload(device, kernel);
 }
 
 static int
@@ -38,12 +28,13 @@ cudaFuncGetAttributes(struct cudaFuncAttributes *attributes,
     const void *function)
 {
 	RT_API_CALL;
+	struct rt_device *device;
 	struct rt_kernel *kernel;
 	cudaError_t error =
-	    attributes ? find(function, &kernel) : rt_null_argument();
+	    attributes ? find(function, &device, &kernel) : rt_null_argument();
 
 	if (!error)
-		error = load(kernel);
+		error = rt_launch_preload(device, kernel);
 	if (error)
 		return error;
 
@@ -72,8 +63,10 @@ cudaError_t
 cudaFuncGetName(const char **name, const void *function)
 {
 	RT_API_CALL;
+	struct rt_device *device;
 	struct rt_kernel *kernel;
-	cudaError_t error = name ? find(function, &kernel) : rt_null_argument();
+	cudaError_t error =
+	    name ? find(function, &device, &kernel) : rt_null_argument();
 
 	if (!error)
 		*name = kernel->info->name;
@@ -84,9 +77,10 @@ cudaError_t
 cudaGetKernel(cudaKernel_t *handle, const void *function)
 {
 	RT_API_CALL;
+	struct rt_device *device;
 	struct rt_kernel *kernel;
 	cudaError_t error =
-	    handle ? find(function, &kernel) : rt_null_argument();
+	    handle ? find(function, &device, &kernel) : rt_null_argument();
 
 	return error ? error : rt_kernel_handle(kernel, handle);
 }
@@ -96,8 +90,9 @@ cudaFuncSetAttribute(const void *function, enum cudaFuncAttribute attribute,
     int value)
 {
 	RT_API_CALL;
+	struct rt_device *device;
 	struct rt_kernel *kernel;
-	cudaError_t error = find(function, &kernel);
+	cudaError_t error = find(function, &device, &kernel);
 
 	if (error)
 		return error;
@@ -119,10 +114,11 @@ cudaError_t
 cudaFuncSetCacheConfig(const void *function, enum cudaFuncCache config)
 {
 	RT_API_CALL;
+	struct rt_device *device;
 	struct rt_kernel *kernel;
 
 	return (unsigned)config <= cudaFuncCachePreferEqual
-	    ? find(function, &kernel)
+	    ? find(function, &device, &kernel)
 	    : rt_invalid("bad cache configuration");
 }
 
@@ -131,37 +127,32 @@ cudaFuncSetSharedMemConfig(const void *function,
     enum cudaSharedMemConfig config)
 {
 	RT_API_CALL;
+	struct rt_device *device;
 	struct rt_kernel *kernel;
 
 	return (unsigned)config <= cudaSharedMemBankSizeEightByte
-	    ? find(function, &kernel)
+	    ? find(function, &device, &kernel)
 	    : rt_invalid("bad bank size");
 }
 
-/* For the multiprocessor that cudaGetDeviceProperties describes. */
 cudaError_t
 cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *function,
     int blockSize, size_t shared)
 {
 	RT_API_CALL;
+	struct rt_device *device;
 	struct rt_kernel *kernel;
 	cudaError_t error = blocks && blockSize > 0
-	    ? find(function, &kernel)
+	    ? find(function, &device, &kernel)
 	    : rt_invalid("null result, or an empty block");
 
 	if (error)
 		return error;
-
-	size_t count = rt_min(RT_RESIDENT_THREADS / rt_round_up(blockSize, 32),
-	    RT_RESIDENT_BLOCKS);
-	if (blockSize > max_threads(kernel) ||
-	    shared > kernel->max_dynamic_shared)
-		count = 0;
-	else if (shared + kernel->info->shared_size > 0)
-		count = rt_min(count,
-		    RT_SHARED_SIZE_OPT_IN /
-			(shared + kernel->info->shared_size));
-	*blocks = (int)count;
+	kernel->promised = true;
+	*blocks = blockSize > max_threads(kernel) ||
+		shared > kernel->max_dynamic_shared
+	    ? 0
+	    : (int)rt_resident_blocks(device, kernel, blockSize, shared);
 	return cudaSuccess;
 }
 
@@ -181,10 +172,11 @@ cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared, const void *function,
     int blocks, int blockSize)
 {
 	RT_API_CALL;
+	struct rt_device *device;
 	struct rt_kernel *kernel;
 	int most = 0;
 	cudaError_t error =
-	    shared ? find(function, &kernel) : rt_null_argument();
+	    shared ? find(function, &device, &kernel) : rt_null_argument();
 
 	if (!error)
 		error = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&most,
@@ -193,6 +185,10 @@ cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared, const void *function,
 		error = rt_invalid("%d such blocks cannot be resident", blocks);
 	if (!error)
 		*shared = rt_min(kernel->max_dynamic_shared,
-		    RT_SHARED_SIZE_OPT_IN / blocks - kernel->info->shared_size);
+		    (blocks == 1 ? RT_SHARED_SIZE_OPT_IN
+				 : rt_multiprocessor_for(device, kernel)
+				       ->shared_size /
+				blocks) -
+			kernel->info->shared_size);
 	return error;
 }

@@ -25,12 +25,13 @@ struct attempt {
 	struct rt_kernel *kernel;
 	const struct rt_launch *launch;
 	struct launch_header header;
+	uint32_t workers; /* in the warp form */
 	struct rt_program *program;
 	bool first;    /* of its program, so the driver has work to do */
 	bool borrowed; /* the program is the preloaded one */
 	bool exact;    /* that one would not do */
 	struct rt_stall *stall;
-	cl_event event; /* only with a stall or a tool */
+	cl_event event; /* only if something will look at it */
 };
 
 static _Thread_local struct configuration configurations[MAX_NESTING];
@@ -204,7 +205,7 @@ find_preloaded(const struct attempt *attempt, struct rt_plan plan)
 	struct rt_program *program =
 	    rt_program_find(attempt->kernel, device, &plan);
 	return program && !program->building && program->kernel &&
-		!rt_streams_are_done(device)
+		rt_streams_count_working(device)
 	    ? program
 	    : NULL;
 }
@@ -215,17 +216,17 @@ provide_scratch(struct attempt *attempt, const struct rt_plan *plan)
 {
 	struct rt_stream *stream = attempt->stream;
 	struct launch_header *header = &attempt->header;
-	uint64_t blocks =
-	    (uint64_t)header->grid[0] * header->grid[1] * header->grid[2];
 
 	header->scratch_size = launch_scratch_size(attempt->kernel->info,
 	    plan->variant, header->block, plan->lanes,
 	    header->dynamic_shared_size, plan->stack_size);
-	header->workers =
-	    rt_variant_workers(stream->device, blocks, header->scratch_size);
 
-	size_t size =
-	    LAUNCH_TICKET_SIZE + header->workers * header->scratch_size;
+	struct rt_crew crew = rt_crew_choose(stream->device, attempt->kernel,
+	    attempt->launch, header->scratch_size);
+	size_t size = LAUNCH_TICKET_SIZE + crew.slots * header->scratch_size;
+
+	attempt->workers = crew.workers;
+	header->slots = crew.slots;
 	if (stream->scratch && stream->scratch->size < size) {
 		size = rt_max(size, 2 * stream->scratch->size);
 
@@ -326,7 +327,8 @@ enqueue_range(struct attempt *attempt)
 	const struct launch_header *header = &attempt->header;
 	struct rt_stream *stream = attempt->stream;
 	bool warp = attempt->program->plan.lanes != 0;
-	size_t global[3] = {header->workers}, local[3] = {1};
+	bool waits = attempt->kernel->info->flags & IMAGE_KERNEL_WAITS;
+	size_t global[3] = {attempt->workers}, local[3] = {1};
 
 	for (int i = 0; i < 3 && !warp; i++) {
 		local[i] = header->block[i];
@@ -342,13 +344,16 @@ enqueue_range(struct attempt *attempt)
 
 	cl_int status = rt_cl.EnqueueNDRangeKernel(stream->queue,
 	    attempt->program->kernel, warp ? 1 : 3, NULL, global, local, 0,
-	    NULL, attempt->stall || rt_tool ? &attempt->event : NULL);
+	    NULL, attempt->stall || rt_tool || waits ? &attempt->event : NULL);
 	if (status != CL_SUCCESS)
 		return status;
 	if (rt_tool)
 		rt_tool_launched(stream, attempt->kernel, attempt->launch,
 		    attempt->event);
-	if (rt_tool && !attempt->stall)
+	if (waits)
+		rt_waits_watch(stream, attempt->kernel, attempt->event,
+		    warp ? attempt->workers : 0);
+	if (!attempt->stall)
 		rt_marker_release(attempt->event);
 	rt_stream_added(stream);
 	stream->device->context.launches++;

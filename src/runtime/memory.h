@@ -135,6 +135,8 @@ cudaError_t rt_block_allocate_internal(struct rt_device *device,
 void rt_block_release(struct rt_block *block);
 /* The allocation, on any device, that holds any of these bytes, or null. */
 struct rt_block *rt_block_find(const void *address, size_t size);
+/* Where the host sees a device's block while kernels run, or null. */
+void *rt_block_on_host(const struct rt_block *block);
 bool rt_block_index(struct rt_block *block);
 void rt_block_unindex(struct rt_block *block);
 size_t rt_pool_available(const struct rt_device *device, enum rt_pool_id id);

@@ -34,6 +34,8 @@ struct rt_kernel {
 	size_t max_dynamic_shared;
 	int carveout;
 	bool warned;
+	bool warned_of_wait;
+	bool promised; /* the program has asked how many blocks are resident */
 	struct rt_program *programs;
 	enum rt_passing *passing; /* plain OpenCL C only */
 };
@@ -45,6 +47,7 @@ struct rt_plan {
 	unsigned lanes;
 	unsigned arenas;
 	uint32_t stack_size;
+	unsigned registers; /* for each thread at most; 0 for any number */
 	bool arguments_in_memory;
 	bool tight_memory;
 	bool flat_block;
@@ -116,8 +119,34 @@ cudaError_t rt_variant_choose(struct rt_device *device,
 #define RT_OPTIONS_SIZE 512
 void rt_variant_options(const struct rt_device *device,
     const struct rt_plan *plan, char options[RT_OPTIONS_SIZE]);
-uint32_t rt_variant_workers(const struct rt_device *device, uint64_t blocks,
-    uint64_t scratch_size);
+
+/* residency.c */
+/* The multiprocessor that the occupancy API answers for. */
+const struct rt_multiprocessor *rt_multiprocessor_for(
+    const struct rt_device *device, const struct rt_kernel *kernel);
+/* How many valid blocks of this size it holds. */
+unsigned rt_resident_blocks(const struct rt_device *device,
+    const struct rt_kernel *kernel, size_t threads, size_t dynamic_shared);
+/* Thread form: how many registers let all the blocks fit, or 0 for any. */
+unsigned rt_register_limit(const struct rt_device *device,
+    const struct rt_kernel *kernel, const struct rt_launch *launch);
+
+/* Warp form: see image/launch.h. */
+struct rt_crew {
+	uint32_t workers;
+	uint32_t slots;
+};
+
+struct rt_crew rt_crew_choose(const struct rt_device *device,
+    const struct rt_kernel *kernel, const struct rt_launch *launch,
+    uint64_t slot_size);
+
+/* waits.c */
+/* After the launch of a kernel that may wait; the thread form has no workers. */
+void rt_waits_watch(struct rt_stream *stream, struct rt_kernel *kernel,
+    cl_event event, uint32_t workers);
+/* Forgets the launches that have ended. */
+void rt_waits_discard(void);
 
 /* build.c */
 struct rt_build {

@@ -234,24 +234,32 @@ pick_devices(void)
 				   "CUDA_VISIBLE_DEVICES hides every device");
 }
 
+/* The choices are separated by ", ". */
 static cudaError_t
-check_choice(const char *name, const char *first, const char *second)
+check_choice(const char *name, const char *choices)
 {
 	const char *value = rt_setting(name);
 
-	if (!value || strcmp(value, first) == 0 || strcmp(value, second) == 0)
-		return cudaSuccess;
-	return rt_refuse(cudaErrorInitializationError,
-	    "%s must be %s or %s, not %s", name, first, second, value);
+	for (const char *at = choices; value && *at; at += strspn(at, ", ")) {
+		size_t length = strcspn(at, ",");
+
+		if (strlen(value) == length && strncmp(at, value, length) == 0)
+			return cudaSuccess;
+		at += length;
+	}
+	return value ? rt_refuse(cudaErrorInitializationError,
+			   "%s must be one of %s; not %s", name, choices, value)
+		     : cudaSuccess;
 }
 
 static cudaError_t
 start(void)
 {
-	cudaError_t error = check_choice("HEDDLE_FORM", "thread", "warp");
+	cudaError_t error = check_choice("HEDDLE_FORM",
+	    "thread, warp, thread-machine, warp-rows, warp-any, warp-lanes");
 
 	if (!error)
-		error = check_choice("HEDDLE_MEMORY", "svm", "buffers");
+		error = check_choice("HEDDLE_MEMORY", "svm, buffers");
 	if (!error)
 		error = rt_process_watch_forks();
 	if (error)

@@ -45,6 +45,18 @@ rt_block_find(const void *address, size_t size)
 	return found ? *found : NULL;
 }
 
+void *
+rt_block_on_host(const struct rt_block *block)
+{
+	const struct rt_slab *slab = block->slab;
+
+	if (slab->backing)
+		return slab->backing + (block->address - slab->base);
+	return block->device->host_shared || slab->storage == RT_STORAGE_NATIVE
+	    ? block->address
+	    : NULL;
+}
+
 bool
 rt_block_index(struct rt_block *block)
 {

@@ -32,7 +32,7 @@ static const struct driver {
     {"NVIDIA CUDA", RT_VENDOR_NVIDIA,
 	RT_QUIRK_EAGER | RT_QUIRK_RESIDENT_SVM | RT_QUIRK_FLAT_ADDRESSES |
 	    RT_QUIRK_SELF_SELECTING | RT_QUIRK_CONSTANT_ARGUMENTS |
-	    RT_QUIRK_LOADS_WAIT},
+	    RT_QUIRK_LOADS_WAIT | RT_QUIRK_REGISTER_OPTION},
     {"AMD Accelerated Parallel Processing", RT_VENDOR_AMD, 0},
     {"Intel", RT_VENDOR_INTEL, 0},
     /*
@@ -55,7 +55,7 @@ rt_quirks_before_loading(void)
 	 * values rather than saving them
 	 * (conformance/core/shared_in_device_function).
 	 */
-	if (form && strcmp(form, "thread") == 0)
+	if (form && strncmp(form, "thread", strlen("thread")) == 0)
 		(void)setenv("POCL_PREGION_VALUE_REMAT", "0", 0);
 	/* Intel's GPU driver emulates double only if its environment asks. */
 	if (access("/sys/module/i915", F_OK) == 0 ||

@@ -19,6 +19,7 @@ enum log_level {
 };
 
 _Thread_local struct rt_thread rt_thread;
+struct rt_calls rt_calls;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_once_t level_once = PTHREAD_ONCE_INIT;
@@ -145,11 +146,19 @@ rt_lock_within(uint64_t time)
 }
 
 void
-rt_pause(void)
+rt_sleep(uint64_t time)
 {
 	rt_unlock();
-	nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+	nanosleep(&(struct timespec){(time_t)(time / 1000000000),
+		      (long)(time % 1000000000)},
+	    NULL);
 	rt_lock();
+}
+
+void
+rt_pause(void)
+{
+	rt_sleep(100000);
 }
 
 void
@@ -166,6 +175,7 @@ rt_enter(const char *call)
 		return 0;
 	rt_thread.call = call;
 	rt_lock();
+	rt_calls.begun++;
 
 	bool traced = log_level() >= LOG_CALLS;
 	if (rt_tool)
@@ -183,6 +193,7 @@ rt_leave(const uint64_t *entered)
 	if (*entered)
 		rt_log("%s took %.1f us", rt_thread.call,
 		    (double)(rt_now() - *entered) / 1e3);
+	rt_calls.ended++;
 	rt_unlock();
 }
 

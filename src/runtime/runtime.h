@@ -46,6 +46,12 @@ extern enum rt_tool {
 	RT_TOOL_CHECK,
 } rt_tool;
 
+/* How many API calls all threads have made. */
+extern struct rt_calls {
+	uint64_t begun;
+	uint64_t ended;
+} rt_calls;
+
 /* Reads the settings; every API call does. */
 void rt_start_once(void);
 
@@ -61,7 +67,8 @@ void rt_unlock(void);
 void rt_lock(void);
 /* False if that many nanoseconds pass first. */
 bool rt_lock_within(uint64_t time);
-/* Waits a moment. */
+/* Waits that many nanoseconds, or a moment. */
+void rt_sleep(uint64_t time);
 void rt_pause(void);
 /* In the child of a fork. */
 void rt_lock_reset(void);

@@ -408,17 +408,17 @@ rt_stream_pace(struct rt_stream *stream)
 	return waited(stream, serial, status);
 }
 
-bool
-rt_streams_are_done(struct rt_device *device)
+unsigned
+rt_streams_count_working(struct rt_device *device)
 {
 	struct rt_stream *stream;
+	unsigned count = 0;
 	cl_event tail;
 
 	TAILQ_FOREACH(stream, &device->context.busy, busy_link)
-		if (rt_stream_tail(stream, &tail) == cudaSuccess &&
-		    rt_marker_state(tail) > CL_COMPLETE)
-			return false;
-	return true;
+		count += rt_stream_tail(stream, &tail) == cudaSuccess &&
+		    rt_marker_state(tail) > CL_COMPLETE;
+	return count;
 }
 
 /* Work that other threads add meanwhile is not waited for. */

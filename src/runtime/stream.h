@@ -45,6 +45,7 @@ struct rt_stream {
 	TAILQ_HEAD(rt_garbage_list, rt_garbage) garbage;
 
 	struct rt_block *scratch; /* of the warp form */
+	uint64_t looked_at;	  /* when waits.c last saw its kernel running */
 	struct rt_tasks *tasks;
 	struct rt_stream *lanes[RT_LANES];
 
@@ -129,8 +130,8 @@ cudaError_t rt_stream_synchronize(struct rt_stream *stream);
 cudaError_t rt_stream_poll(struct rt_stream *stream);
 cudaError_t rt_stream_pace(struct rt_stream *stream);
 cudaError_t rt_streams_wait(struct rt_device *device);
-/* Whether all the device's work has been seen to finish.  Never waits. */
-bool rt_streams_are_done(struct rt_device *device);
+/* How many streams have work that has not finished.  Never waits. */
+unsigned rt_streams_count_working(struct rt_device *device);
 
 /* stream_api.c: also starts the device, and fails if it has a fault. */
 cudaError_t rt_stream_find(cudaStream_t handle, struct rt_stream **stream);

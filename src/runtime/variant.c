@@ -15,9 +15,6 @@
 #define MAX_SHAPES 6
 /* AMD runs a larger work-group only if the build was told its size. */
 #define UNANNOUNCED_GROUP 256
-/* The warp form on a GPU: workers for each compute unit, and their memory. */
-#define GPU_WORKERS 64
-#define GPU_SCRATCH ((uint64_t)256 << 20)
 
 void
 rt_variant_assess(struct rt_device *device)
@@ -38,7 +35,13 @@ rt_variant_assess(struct rt_device *device)
 	if (device->cpu)
 		offers |= IMAGE_NEED_CPU;
 	device->offers = offers;
-	device->form = (form ? strcmp(form, "warp") == 0 : device->cpu)
+	/* Every NVIDIA GPU since Maxwell has this, less 1 KB for each block. */
+	device->least_multiprocessor = device->sm
+	    ? (struct rt_multiprocessor){1024, 16, 48 << 10}
+	    : (struct rt_multiprocessor){RT_MAX_THREADS, 1, RT_SHARED_SIZE};
+	/* A variant's name starts with its form's. */
+	device->wanted_variant = form && strchr(form, '-') ? form : NULL;
+	device->form = (form ? form[0] == 'w' : device->cpu)
 	    ? IMAGE_FORM_WARP
 	    : IMAGE_FORM_THREAD;
 	/* On a CPU, the thread form is there to try out the GPUs' paths. */
@@ -85,6 +88,7 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 		rt_arguments_are_apart(kernel, launch, device),
 	    .stack_size = launch_stack_size(kernel->info,
 		(uint32_t)device->context.limits[cudaLimitStackSize]),
+	    .registers = warp ? 0 : rt_register_limit(device, kernel, launch),
 	    .flat_block = !warp &&
 		kernel->info->flags & IMAGE_KERNEL_WHOLE_WARPS &&
 		device->wide_subgroups && device->vendor == RT_VENDOR_INTEL,
@@ -148,11 +152,11 @@ obstacle(const struct rt_device *device, const struct rt_kernel *kernel,
 	return NULL;
 }
 
-/* Returns null, or why no variant of this form will do. */
+/* Returns null, or why no variant of this form, and name if any, will do. */
 static const char *
-choose_in(enum image_form form, const struct rt_device *device,
-    const struct rt_kernel *kernel, const struct rt_launch *launch,
-    struct rt_plan *plan)
+choose_in(enum image_form form, const char *name,
+    const struct rt_device *device, const struct rt_kernel *kernel,
+    const struct rt_launch *launch, struct rt_plan *plan)
 {
 	const struct image_kernel *info = kernel->info;
 	const uint32_t block[3] = {launch->block.x, launch->block.y,
@@ -164,7 +168,8 @@ choose_in(enum image_form form, const struct rt_device *device,
 	for (uint32_t i = 0; i < info->variant_count; i++) {
 		const struct image_variant *variant = &info->variants[i];
 
-		if (variant->form != form)
+		if (variant->form != form ||
+		    (name && strcmp(variant->name, name) != 0))
 			continue;
 		reason = obstacle(device, kernel, variant, block, launch);
 		if (reason)
@@ -196,11 +201,16 @@ rt_variant_choose(struct rt_device *device, struct rt_kernel *kernel,
 		    "%s: kernel %s uses double, which %s does not have",
 		    info->fp64_location, info->display_name, device->name);
 
+	if (device->wanted_variant &&
+	    !choose_in(device->form, device->wanted_variant, device, kernel,
+		launch, plan))
+		return cudaSuccess;
+
 	const char *reason =
-	    choose_in(device->form, device, kernel, launch, plan);
+	    choose_in(device->form, NULL, device, kernel, launch, plan);
 	if (!reason)
 		return cudaSuccess;
-	if (choose_in(prefers_warp ? IMAGE_FORM_THREAD : IMAGE_FORM_WARP,
+	if (choose_in(prefers_warp ? IMAGE_FORM_THREAD : IMAGE_FORM_WARP, NULL,
 		device, kernel, launch, plan))
 		return rt_refuse(cudaErrorLaunchOutOfResources,
 		    "%s: kernel %s cannot run on %s: %s", info->location,
@@ -270,20 +280,10 @@ rt_variant_options(const struct rt_device *device, const struct rt_plan *plan,
 		append(options, " -DHD_ARENAS=%u", plan->arenas);
 	if (plan->stack_size)
 		append(options, " -DHD_STACK_SIZE=%u", plan->stack_size);
+	if (plan->registers)
+		append(options, " -cl-nv-maxrregcount=%u", plan->registers);
 	if (plan->arguments_in_memory)
 		append(options, " -DHD_ARGS_IN_MEMORY");
 	if (plan->tight_memory)
 		append(options, " -DHD_TIGHT_MEMORY");
-}
-
-uint32_t
-rt_variant_workers(const struct rt_device *device, uint64_t blocks,
-    uint64_t scratch_size)
-{
-	uint64_t workers = device->compute_units;
-
-	if (!device->cpu && !(device->quirks & RT_QUIRK_SIMULATOR))
-		workers =
-		    rt_min(workers * GPU_WORKERS, GPU_SCRATCH / scratch_size);
-	return (uint32_t)rt_max(1, rt_min(workers, blocks));
 }

@@ -15,8 +15,8 @@ build() {
 		"$@" -o "$work/program" "$here/harness.cu"
 }
 
-# Run the program in a form, with its arguments.  The limit is on CPU time,
-# which a busy machine does not use up.
+# Run the program in a form or a variant, with its arguments.  The limit is on
+# CPU time, which a busy machine does not use up.
 run() (
 	case $1 in *buffers) export HEDDLE_MEMORY=buffers ;; esac
 	export HEDDLE_FORM="${1%+*}"

@@ -453,9 +453,6 @@ kernel(unsigned long seed)
 	    one_dimension ? "1D" : "3D");
 	all_that_apply(&g, declarations);
 	printf("\n\t/* body */");
-	/* A loop that polls is run one lane at a time on a CPU. */
-	if (!below(&g, 12))
-		statement(&g, "while (*(volatile u32 *)&sums[63]) $($)");
 	for (g.budget = STATEMENTS; g.budget;)
 		statement(&g, choose(&g, statements));
 	all_that_apply(&g, digests);

@@ -28,7 +28,8 @@ enum feature {
 	WRAPPING = 1 << 10,
 	CALLS = 1 << 11,
 	HABITS = 1 << 12, /* undefined in C++, but sure under nvcc */
-	FEATURE_COUNT = 13,
+	WAITS = 1 << 13,
+	FEATURE_COUNT = 14,
 	/* Not features: a production that recurses, or that needs a loop. */
 	NESTS = 1 << FEATURE_COUNT,
 	IN_LOOP = NESTS << 1,

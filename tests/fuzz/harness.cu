@@ -22,6 +22,7 @@ typedef unsigned long long u64;
 typedef unsigned __int128 u128;
 
 #define MAX_THREADS 256
+#define MAX_BLOCKS 70
 #define MAX_TOTAL 16384 // threads in a grid
 #define DYNAMIC_BYTES (MAX_THREADS * 4 * 8)
 #define REACH 4096 // elements of input, on either side of the pointer
@@ -52,6 +53,13 @@ struct Arguments {
 	int few;
 };
 
+// What the threads of a block wait on.  All start as zero.
+struct Post {
+	u32 lock, sum;
+	u32 tickets, serving, served;
+	u32 arrived, started;
+};
+
 struct Memory {
 	u32 result[MAX_TOTAL];
 	u32 a0[5 * MAX_TOTAL];
@@ -59,14 +67,15 @@ struct Memory {
 	Record records[MAX_TOTAL];
 	Quad quads[MAX_TOTAL];
 	u32 sums[64];
+	Post posts[MAX_BLOCKS];
 };
 
 #define PARAMETERS \
 	const u8 *__restrict__ in, u32 *result, u32 *a0, void *any, \
-	    Record *records, Quad *quads, u32 *sums, Arguments args
+	    Record *records, Quad *quads, u32 *sums, Post *posts, Arguments args
 #define ARGUMENTS(in, m) \
 	(in) + sizeof input / 2, (m)->result, (m)->a0, (m)->a1, (m)->records, \
-	    (m)->quads, (m)->sums, arguments
+	    (m)->quads, (m)->sums, (m)->posts, arguments
 
 #define THREAD_3D \
 	((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x)
@@ -103,6 +112,9 @@ namespace device {
 #define OUT_OF_RANGE(T, name, number) T name = number
 #define VALUE_IF(valid, element) value_if(valid, element)
 #define BIASED(pointer, first) ((pointer) - (first))
+// The reference must be told of a wait, and runs its blocks one by one.
+#define POLL() (void)0
+#define HAS_STARTED(post) peek(&(post)->started)
 
 template <class T>
 FUNCTION T
@@ -123,6 +135,8 @@ value_if(bool valid, const T &element)
 #undef OUT_OF_RANGE
 #undef VALUE_IF
 #undef BIASED
+#undef POLL
+#undef HAS_STARTED
 } // namespace device
 
 #ifndef __CUDA_ARCH__
@@ -141,6 +155,8 @@ namespace reference {
 #define OUT_OF_RANGE(T, name, number) T name = saturate<T>(number)
 #define VALUE_IF(valid, element) ((valid) ? (element) : 0)
 #define BIASED(pointer, first) move_back(pointer, first)
+#define POLL() meet(Thread::READY, 0, 0)
+#define HAS_STARTED(post) true
 #include "support.inc"
 #include "kernels.inc"
 } // namespace reference
@@ -233,8 +249,10 @@ run(unsigned round, bool on_device)
 	dim3 grid = current->dimensions == 1 ? dim3(3) : dim3(2, 2);
 
 	// With enough blocks, a CPU's worker takes several at a time.
-	if (current->seed % 4 == 3 && 70 * block.x * block.y * block.z <= MAX_TOTAL)
-		grid = current->dimensions == 1 ? dim3(70) : dim3(10, 7);
+	if (current->seed % 4 == 3 &&
+	    MAX_BLOCKS * block.x * block.y * block.z <= MAX_TOTAL)
+		grid = current->dimensions == 1 ? dim3(MAX_BLOCKS)
+						: dim3(10, MAX_BLOCKS / 10);
 	printf("seed %lu block %ux%ux%u: ", current->seed, block.x, block.y,
 	    block.z);
 	fflush(stdout);
@@ -253,7 +271,8 @@ main(int argc, char **argv)
 
 	fill(input, sizeof input);
 	fill(&initial, sizeof initial);
-	initial.sums[30] = initial.sums[63] = 0;
+	initial.sums[30] = 0;
+	memset(initial.posts, 0, sizeof initial.posts);
 	initial.sums[26] = initial.sums[27] = 5;
 	for (current = cases; current < cases + case_count; current++)
 		for (int i = 0; current->seed >= first && (i < shapes || !i); i++)

@@ -66,9 +66,11 @@ wake(u32 count)
 	u32 votes = 0, waiting = 0;
 	bool woken = false, stuck = false;
 
-	for (u32 i = 0; i < count; i++)
+	for (u32 i = 0; i < count; i++) {
 		if (threads[i].status == Thread::IN_WARP)
 			(complete_warp_function(i, count) ? woken : stuck) = true;
+		woken |= threads[i].status == Thread::READY;
+	}
 	if (woken)
 		return true;
 	if (stuck) {
@@ -131,6 +133,7 @@ inline int __syncthreads_count(bool p) { return meet(Thread::AT_BARRIER, 0, p); 
 inline int __syncthreads_or(bool p) { return __syncthreads_count(p) != 0; }
 inline int __syncthreads_and(bool p) { return __syncthreads_count(!p) == 0; }
 inline void __syncthreads() { __syncthreads_count(false); }
+inline void __threadfence() {}
 inline void __syncwarp() { meet(Thread::IN_WARP, ~0u, 0); }
 
 // Fold x, the value of each lane that takes part, into r.

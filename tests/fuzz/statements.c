@@ -1,6 +1,7 @@
 /*
  * Statements.  A thread writes only its own elements, and reads another's only
- * between two barriers, so there are no races.  Atomics on one word commute.
+ * between two barriers, so there are no races.  Atomics on one word commute,
+ * and so do the additions that a lock guards.
  *
  * Taking away any statement, with the lines that it encloses, leaves a valid
  * kernel: reduce.sh counts on that.
@@ -37,6 +38,9 @@ const struct production declarations[] = {
 	    "const bool has = {g < 40|t % 32 == 0|in[g] & 2}; UNSET(u32, maybe); "
 	    "if (has) maybe = {in[g]|a0[5 * MAX_TOTAL - 1 - g]++};"},
 	{1, THREAD, HABITS, "alignas({64|128}) u32 lined[4] = $(t, 1, 2, 3$);"},
+	{1, THREAD, WAITS,
+	    "Post *own = posts + g / n; u32 goal = 0; "
+	    "if (t == n - 1) atomicExch(&own->started, 1u);"},
 	{0},
 };
 
@@ -140,6 +144,44 @@ const struct production statements[] = {
 	    "all[first + (int)args.zero] ^= $i; $)"},
 	{3, THREAD, HABITS, "lined[$a & 3] ^= $i;"},
 
+	{14, THREAD, WAITS,
+	    "if (g < 400) $( Post *p = {own|own|posts}; u32 x = (u32)$i; "
+	    "{while (atomicCAS(&p->lock, 0u, 1u)) POLL();|"
+	    "while (atomicExch(&p->lock, 1u)) POLL();|"
+	    "while (peek(&p->lock) $!$! atomicOr(&p->lock, 1u)) POLL();|"
+	    "while (atomicAdd(&p->lock, 1u)) POLL();|"
+	    "take_lock_after_backing_off(&p->lock);|"
+	    "take_lock_through_memory(&p->lock, args.few);} "
+	    "add_guarded(&p->sum, x); {|$t ^= $i;} atomicExch(&p->lock, 0u); $)"},
+	{4, THREAD, WAITS,
+	    "for (bool done = g >= 400; !done;) $( "
+	    "if (!atomicCAS(&own->lock, 0u, 1u)) $( add_guarded(&own->sum, v3); "
+	    "atomicExch(&own->lock, 0u); done = true; $) else POLL(); $)"},
+	{5, THREAD, WAITS,
+	    "if (g < 400) $( u32 mine = atomicAdd(&own->tickets, 1u); "
+	    "while ({peek(&own->serving)|atomicAdd(&own->serving, 0u)} != mine) POLL(); "
+	    "add_guarded(&own->served, (u32)$i); atomicAdd(&own->serving, 1u); $)"},
+	/* A barrier made of a counter, which each thread or one for many polls. */
+	{12, BLOCK, WAITS,
+	    "$( u32 o = $O; goal += __syncthreads_count(true); __threadfence(); "
+	    "atomicAdd(&own->arrived, 1u); "
+	    "{while (peek(&own->arrived) < goal) POLL();|"
+	    "while (__any_sync(~0u, peek(&own->arrived) < goal)) POLL();|"
+	    "while (__syncthreads_or(peek(&own->arrived) < goal)) POLL();|"
+	    "wait_through_leader(&own->arrived, goal);} "
+	    "__threadfence(); if (o < n) $v ^= peek(&$6); __syncthreads(); $)"},
+	/* For an earlier block, or for one of the first three, which may be later. */
+	{6, THREAD, WAITS,
+	    "if (g >= n && {t == 0|t % 32 == 0|$c}) "
+	    "while (!HAS_STARTED(own - 1)) POLL();"},
+	{4, BLOCK, WAITS,
+	    "__syncthreads(); if (t == {0|n - 1}) "
+	    "while (!HAS_STARTED(posts + {0|1|2})) POLL(); {|__syncthreads();}"},
+	{10, MASKED, WAITS,
+	    "for (int k = 0; k < {2|4|args.few + 1}; k++) "
+	    "if ((k + t / {1|3|16}) % 2) v3 += {shuffle_xor($m, v3, {1|16}, 32)|"
+	    "shuffle_index($m, t + k, 5, 32)|__ballot_sync($m, v3 & 2)};"},
+
 	{12, THREAD, NESTS, "if ($C) $B"},
 	{8, THREAD, NESTS, "if ($C) $B else $B"},
 	{8, THREAD, NESTS, "for (int $J = 0; $J < ($L & {3|3|7}); $J++) $R"},
@@ -160,7 +202,7 @@ const struct production statements[] = {
 	{12, THREAD, NESTS | GOTOS, "$G"},
 	{14, THREAD, IN_LOOP, "$X"},
 	{8, THREAD, RETURNS,
-	    "if ($c && {t % 4 == 1|t >= 40|$c}) $( {|$t = $i;|$o = $i;} "
+	    "if ($c && {t % 4 == 1|t >= 40|$c|(t >= 40 $!$! in[g] < 60)}) $( {|$t = $i;|$o = $i;} "
 	    "result[g] = v3; return; $)"},
 	{0},
 };

@@ -169,6 +169,53 @@ add_by_swap(u32 *word, u32 amount)
 }
 
 FUNCTION u32
+peek(const u32 *word)
+{
+	return *(const volatile u32 *)word;
+}
+
+// Right only under a lock.
+FUNCTION void
+add_guarded(u32 *word, u32 amount)
+{
+	__threadfence();
+	*(volatile u32 *)word = peek(word) + amount;
+	__threadfence();
+}
+
+FUNCTION void
+take_lock_after_backing_off(u32 *lock)
+{
+	for (u32 delay = 1; atomicCAS(lock, 0u, 1u); delay += delay < 4)
+		for (u32 i = 0; i < delay && peek(lock); i++)
+			POLL();
+}
+
+// What the atomic gives comes back through an array.
+FUNCTION void
+take_lock_through_memory(u32 *lock, int three)
+{
+	u32 seen[4] = {1, 1, 1, 1};
+
+	while (seen[3]) {
+		seen[three] = atomicExch(lock, 1u);
+		POLL();
+	}
+}
+
+FUNCTION void
+wait_through_leader(u32 *counter, u32 goal)
+{
+	int leader = __ffs(__ballot_sync(~0u, true)) - 1;
+
+	for (u32 seen = 0; seen < goal; seen = __shfl_sync(~0u, seen, leader, 32)) {
+		if (THREAD_3D % 32 == leader)
+			seen = atomicAdd(counter, 0u);
+		POLL();
+	}
+}
+
+FUNCTION u32
 branch_out(u32 depth, u32 x)
 {
 	if (!depth || x % 5 == 0)

@@ -95,7 +95,7 @@ prepare(struct probed *probed, const struct image_kernel *kernel,
 	probe->ranges = (uintptr_t)ranges;
 	probe->arguments = (uintptr_t)arguments;
 	probe->workers =
-	    (uintptr_t)calloc(probed->header.workers, probe->worker_size);
+	    (uintptr_t)calloc(probed->header.slots, probe->worker_size);
 	if (!ranges || !arguments || !probe->workers)
 		return false;
 	for (size_t i = 0; i < probe->range_count; i++)
@@ -228,7 +228,7 @@ worker_at(const struct probed *probed, uint32_t index)
 static void
 write_findings(const struct probed *probed)
 {
-	for (uint32_t i = 0; i < probed->header.workers; i++) {
+	for (uint32_t i = 0; i < probed->header.slots; i++) {
 		const struct probe_findings *findings = worker_at(probed, i);
 
 		for (uint64_t j = 0; j < findings->count; j++)
@@ -245,7 +245,7 @@ write_counts(const struct probed *probed)
 		struct probe_counts sum = {0};
 		char text[160];
 
-		for (uint32_t j = 0; j < probed->header.workers; j++) {
+		for (uint32_t j = 0; j < probed->header.slots; j++) {
 			const struct probe_counts *counts =
 			    worker_at(probed, j);
 
