@@ -10,8 +10,8 @@
 #   // variants: VARIANT...  run it once in each of these ways
 #   // error: TEXT           it must not compile, and this line must be blamed
 #
-# A variant is "default", "thread", "warp" or "buffers", or several joined by
-# "+".  TEST_VARIANTS overrides the file's, and TEST_PROGRAMS names a directory
+# A variant is "default", "buffers" or a value of HEDDLE_FORM, which "+buffers"
+# may follow.  TEST_VARIANTS overrides the file's, and TEST_PROGRAMS names a directory
 # that keeps the programs for another run.
 set -u
 
@@ -50,15 +50,17 @@ usual_variants() {
 	case $source in
 	*conformance/core/*) echo default thread ;;
 	*conformance/runtime/*) echo default buffers ;;
-	*conformance/warp/* | *conformance/edges/*) echo default thread ;;
+	*conformance/waits/*) echo default buffers warp-lanes ;;
+	*conformance/warp/* | *conformance/edges/* | *conformance/assumptions/*)
+		echo default thread
+		;;
 	*) directive variants 1,5 | grep . || echo default ;;
 	esac
 }
 
 # In a subshell, and in a directory where the program may leave files.
 run() (
-	case $1 in *thread*) export HEDDLE_FORM=thread ;; esac
-	case $1 in *warp*) export HEDDLE_FORM=warp ;; esac
+	case $1 in thread* | warp*) export HEDDLE_FORM="${1%+*}" ;; esac
 	case $1 in *buffers*) export HEDDLE_MEMORY=buffers ;; esac
 	cd "$work" && exec timeout "${TEST_TIMEOUT:-300}" "$program" >output
 )

@@ -191,6 +191,21 @@ TEST(aligned_locals)
 	    large[in[t] % 33];
 }
 
+// clang takes the addresses of shared arrays for constants.
+TEST(table_of_shared_arrays)
+{
+	__shared__ int ping[THREADS], pong[THREADS + 1];
+	int *buffers[] = {ping, pong + 1}, t = threadIdx.x;
+	struct {
+		int step, *to;
+	} const plan = {2, pong + 1};
+
+	buffers[zero][t] = t;
+	plan.to[t] = plan.step * t;
+	__syncthreads();
+	out[t] = buffers[t % 2][t ^ 1];
+}
+
 int
 main()
 {
@@ -208,5 +223,6 @@ main()
 	CHECK(pointer_outlives_scope, t + t % 4);
 	CHECK(biased_pointers, 3 * (t ^ 3) + 2 + (t ^ 1) + 1 + t % 4);
 	CHECK(aligned_locals, 2 * t);
+	CHECK(table_of_shared_arrays, (1 + t % 2) * (t ^ 1));
 	return failures != 0;
 }

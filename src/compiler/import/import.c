@@ -234,6 +234,7 @@ import_block(struct importer *im, LLVMBasicBlockRef source, struct list *found,
 	LLVMValueRef end = LLVMGetBasicBlockTerminator(source);
 
 	im->b.block = table_get(&im->blocks, source);
+	im->b.location = locate(end);
 	for (LLVMValueRef at = LLVMGetFirstInstruction(source);
 	    at != end && im->program->errors == errors;
 	    at = LLVMGetNextInstruction(at)) {

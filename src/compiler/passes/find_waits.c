@@ -227,7 +227,34 @@ ends_without_help(const struct ir_block *exit, const struct ir_loop *loop)
 	    !ir_in_loop(exit->succs[truth == IS_FALSE], loop);
 }
 
-/* The read that the loop waits on, or null if it does not wait. */
+/*
+ * If nothing that the loop does can change its course, a second trip means that
+ * it waits, whatever it reads.  Of `while (!flag);` with no volatile, LLVM leaves
+ * a loop that reads nothing at all.
+ */
+static bool
+cannot_end_itself(struct slicer *s)
+{
+	bool writes = false;
+
+	EACH_VALUE_OF_LOOP(value, s->function, s->loop)
+		writes |= value->op == IR_STORE || value->op == IR_ATOMIC ||
+		    value->op == IR_CALL;
+	begin_slice(s);
+	add_branches(s);
+	complete_slice(s);
+	for (unsigned i = 0; i < s->slice.count; i++) {
+		const struct ir_value *value = s->slice.items[i];
+
+		if (value->op == IR_PHI ? value->block == s->loop->header
+					: writes && value->op != IR_BRANCH &&
+			    ir_class_of(value) != IR_PURE)
+			return false;
+	}
+	return true;
+}
+
+/* What the loop waits on, most often a read; or null if it does not wait. */
 static const struct ir_value *
 find_wait(struct slicer *s)
 {
@@ -237,7 +264,7 @@ find_wait(struct slicer *s)
 	EACH_VALUE_OF_LOOP(value, s->function, s->loop)
 		is_fresh |= refreshes(value);
 	if (!is_fresh)
-		return NULL;
+		return cannot_end_itself(s) ? s->loop->header->last : NULL;
 	EACH_VALUE_OF_LOOP(value, s->function, s->loop) {
 		if (value->op != IR_BRANCH ||
 		    !ir_in_loop(value->block, s->loop) ||
@@ -248,7 +275,7 @@ find_wait(struct slicer *s)
 		if (!read)
 			read = find_deciding_read(s, value->block);
 	}
-	return read;
+	return !read && cannot_end_itself(s) ? s->loop->header->last : read;
 }
 
 /* Whether doing it twice leaves anything different from doing it once. */

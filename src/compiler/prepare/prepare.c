@@ -137,6 +137,7 @@ inline_program(struct program *program)
 
 	lower_assembly(program);
 	drop_assumptions(program);
+	store_shared_addresses(program);
 	if (program->options->probes)
 		prepare_probes(program);
 	prepare_functions(program);

@@ -35,6 +35,7 @@ bool run_and_settle(struct program *program, LLVMModuleRef module,
 /* For the inliner, which finds them unset and acts on that in one run. */
 void clear_small_locals(struct program *program);
 void align_locals(struct program *program);
+void store_shared_addresses(struct program *program);
 
 /* fuse_multiplies.c: before inlining, and after. */
 void prepare_fusion(struct program *program);

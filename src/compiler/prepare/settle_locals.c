@@ -157,7 +157,8 @@ align(struct program *program, LLVMBuilderRef builder, LLVMValueRef alloca)
 }
 
 static void
-each_local(struct program *program,
+each_instruction(struct program *program,
+    LLVMValueRef (*is_wanted)(LLVMValueRef),
     void (*change)(struct program *, LLVMBuilderRef, LLVMValueRef))
 {
 	LLVMBuilderRef builder = LLVMCreateBuilderInContext(program->context);
@@ -166,7 +167,7 @@ each_local(struct program *program,
 		struct list all = llvm_instructions(program, function);
 
 		for (unsigned i = 0; i < all.count; i++)
-			if (LLVMIsAAllocaInst(all.items[i]))
+			if (is_wanted(all.items[i]))
 				change(program, builder, all.items[i]);
 	}
 	LLVMDisposeBuilder(builder);
@@ -175,11 +176,51 @@ each_local(struct program *program,
 void
 clear_small_locals(struct program *program)
 {
-	each_local(program, clear);
+	each_instruction(program, LLVMIsAAllocaInst, clear);
 }
 
 void
 align_locals(struct program *program)
 {
-	each_local(program, align);
+	each_instruction(program, LLVMIsAAllocaInst, align);
+}
+
+static bool
+holds_shared_address(LLVMValueRef constant)
+{
+	if (LLVMIsAGlobalValue(constant))
+		return LLVMGetPointerAddressSpace(LLVMTypeOf(constant)) ==
+		    SHARED_SPACE;
+	for (int i = 0; i < LLVMGetNumOperands(constant); i++)
+		if (holds_shared_address(LLVMGetOperand(constant, i)))
+			return true;
+	return false;
+}
+
+/*
+ * For `float *buffers[] = {ping, pong}`, clang copies from a constant, though the
+ * address of shared memory is not known until a block runs.  Store it instead.
+ */
+static void
+store_initial_value(struct program *program, LLVMBuilderRef builder,
+    LLVMValueRef copy)
+{
+	uint64_t offset = 0;
+	LLVMValueRef source =
+	    llvm_strip_offsets(program, LLVMGetOperand(copy, 1), &offset);
+
+	if (!has_prefix(llvm_name(source), "__const.") ||
+	    !holds_shared_address(LLVMGetInitializer(source)))
+		return;
+	llvm_position(builder, copy);
+	LLVMSetAlignment(LLVMBuildStore(builder, LLVMGetInitializer(source),
+			     LLVMGetOperand(copy, 0)),
+	    LLVMGetAlignment(source));
+	LLVMInstructionEraseFromParent(copy);
+}
+
+void
+store_shared_addresses(struct program *program)
+{
+	each_instruction(program, LLVMIsAMemCpyInst, store_initial_value);
 }
