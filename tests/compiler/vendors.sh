@@ -91,7 +91,7 @@ for chip in $amd_devices; do
 	done
 done
 
-# The switch that src/runtime/quirks.c sets makes Intel's compiler emulate
+# The switch that src/runtime/device/quirks.c sets makes Intel's compiler emulate
 # double.  Its other switch has the driver offer the extension, as done here.
 with_double() {
 	intel "$1" probe.twice.thread.cl '' \

@@ -9,7 +9,7 @@
 
 #include "image/image.h"
 #include "image/launch.h"
-#include "runtime/format.h"
+#include "runtime/base/format.h"
 
 #define HEADER_SIZE 24
 

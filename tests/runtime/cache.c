@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 #include "cache/sha256.h"
-#include "runtime/module.h"
+#include "runtime/kernel/kernel.h"
 #include "suite.h"
 
 #define SIZE 300000

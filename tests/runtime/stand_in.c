@@ -16,7 +16,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "runtime/opencl.h"
+#include "runtime/base/opencl.h"
 
 #define MAX_BLOCKS 4096
 #define PARAMETERS \

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "runtime/module.h"
+#include "runtime/kernel/kernel.h"
 #include "suite.h"
 
 static struct image_variant variants[] = {

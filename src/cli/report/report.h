@@ -1,6 +1,6 @@
 /*
  * What heddle check and heddle profile share: running a program, reading the
- * journal that src/runtime/tools/tools.h describes, and writing reports.
+ * journal that src/runtime/observe/observe.h describes, and writing reports.
  */
 #ifndef HEDDLE_CLI_REPORT_H
 #define HEDDLE_CLI_REPORT_H

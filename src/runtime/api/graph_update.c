@@ -1,0 +1,166 @@
+/* Changing an executable graph: from a graph of its shape, or by switches. */
+#include "config.h"
+
+#include "runtime/graph/graph.h"
+
+static bool
+same_dependencies(const struct rt_node *a, const struct rt_node *b)
+{
+	if (a->after.count != b->after.count)
+		return false;
+	for (size_t i = 0; i < a->after.count; i++)
+		if (rt_node_at(&a->after, i)->index !=
+		    rt_node_at(&b->after, i)->index)
+			return false;
+	return true;
+}
+
+/* Nodes are paired in the order of their creation. */
+static enum cudaGraphExecUpdateResult
+compare(const struct rt_graph *old, const struct rt_graph *graph,
+    cudaGraphNode_t *culprit)
+{
+	enum cudaGraphExecUpdateResult result = old->count == graph->count
+	    ? cudaGraphExecUpdateSuccess
+	    : cudaGraphExecUpdateErrorTopologyChanged;
+
+	for (size_t i = 0; i < graph->count && !result; i++) {
+		const struct rt_node *before = old->nodes[i],
+				     *node = graph->nodes[i];
+
+		if (!same_dependencies(before, node))
+			result = cudaGraphExecUpdateErrorTopologyChanged;
+		else if (before->operation.type != node->operation.type)
+			result = cudaGraphExecUpdateErrorNodeTypeChanged;
+		else if (node->child)
+			result = compare(before->child, node->child, culprit);
+		if (result)
+			*culprit = node->handle;
+	}
+	return result;
+}
+
+static void
+swap_operations(const struct rt_graph *a, const struct rt_graph *b)
+{
+	for (size_t i = 0; i < a->count; i++) {
+		struct rt_operation kept = a->nodes[i]->operation;
+
+		a->nodes[i]->operation = b->nodes[i]->operation;
+		b->nodes[i]->operation = kept;
+		if (a->nodes[i]->child)
+			swap_operations(a->nodes[i]->child, b->nodes[i]->child);
+	}
+}
+
+static cudaError_t
+update(const struct rt_exec *exec, const struct rt_graph *target,
+    cudaGraph_t handle, cudaGraphExecUpdateResultInfo *info)
+{
+	struct rt_graph *graph, *clone;
+	cudaError_t error = rt_graph_find(handle, &graph);
+
+	if (error)
+		return error;
+
+	enum cudaGraphExecUpdateResult result =
+	    compare(target, graph, &info->errorNode);
+	if (result) {
+		info->result = result;
+		return rt_fail(cudaErrorGraphExecUpdateFailure,
+		    "the graphs differ in shape");
+	}
+	error = rt_graph_clone(graph, &clone);
+	if (error)
+		return error;
+	swap_operations(target, clone);
+	rt_exec_retire(clone, exec->launched);
+	info->result = cudaGraphExecUpdateSuccess;
+	return cudaSuccess;
+}
+
+cudaError_t
+cudaGraphExecUpdate(cudaGraphExec_t handle, cudaGraph_t graph,
+    cudaGraphExecUpdateResultInfo *info)
+{
+	RT_API_CALL;
+	struct rt_exec *exec;
+
+	if (!info)
+		return rt_null_argument();
+	*info =
+	    (cudaGraphExecUpdateResultInfo){.result = cudaGraphExecUpdateError};
+
+	cudaError_t error = rt_exec_find(handle, &exec);
+	return error ? error : update(exec, exec->graph, graph, info);
+}
+
+cudaError_t
+cudaGraphExecUpdateWithNode(cudaGraphExec_t exec, cudaGraph_t graph,
+    cudaGraphNode_t *culprit, enum cudaGraphExecUpdateResult *result)
+{
+	cudaGraphExecUpdateResultInfo info;
+	cudaError_t error = cudaGraphExecUpdate(exec, graph, &info);
+
+	if (culprit)
+		*culprit = info.errorNode;
+	if (result)
+		*result = info.result;
+	return error;
+}
+
+cudaError_t
+cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t exec,
+    cudaGraphNode_t original, cudaGraph_t child)
+{
+	RT_API_CALL;
+	cudaGraphExecUpdateResultInfo info;
+	struct rt_node *node;
+	cudaError_t error = rt_exec_node(exec, original, &node);
+
+	if (!error)
+		error = rt_node_expect(node, cudaGraphNodeTypeGraph);
+	if (error)
+		return error;
+	return update(rt_handle_object(RT_EXEC, exec), node->child, child,
+	    &info);
+}
+
+static cudaError_t
+find_switchable(cudaGraphExec_t exec, cudaGraphNode_t original,
+    struct rt_node **node)
+{
+	cudaError_t error = rt_exec_node(exec, original, node);
+
+	if (!error && (*node)->operation.type > cudaGraphNodeTypeMemset)
+		error = rt_invalid(
+		    "only kernels, copies and fills can be disabled");
+	return error;
+}
+
+cudaError_t
+cudaGraphNodeSetEnabled(cudaGraphExec_t exec, cudaGraphNode_t original,
+    unsigned enabled)
+{
+	RT_API_CALL;
+	struct rt_node *node;
+	cudaError_t error = find_switchable(exec, original, &node);
+
+	if (!error)
+		node->disabled = !enabled;
+	return error;
+}
+
+cudaError_t
+cudaGraphNodeGetEnabled(cudaGraphExec_t exec, cudaGraphNode_t original,
+    unsigned *enabled)
+{
+	RT_API_CALL;
+	struct rt_node *node;
+	cudaError_t error = enabled ? find_switchable(exec, original, &node)
+				    : rt_null_argument();
+
+	if (!error)
+		*enabled = !node->disabled;
+	return error;
+}

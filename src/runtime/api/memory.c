@@ -1,0 +1,279 @@
+/* Allocating and freeing device and managed memory. */
+#include "config.h"
+
+#include "runtime/graph/graph.h"
+#include "runtime/observe/hooks.h"
+#include "runtime/stream/stream.h"
+
+#define PITCH_UNIT 512
+
+cudaError_t
+rt_allocate(void **pointer, size_t size, enum rt_kind kind, unsigned flags)
+{
+	struct rt_device *device;
+	struct rt_block *block;
+	cudaError_t last_error = rt_thread.last_error;
+	cudaError_t error =
+	    pointer ? rt_device_current(&device) : rt_null_argument();
+
+	if (!error)
+		error = rt_capture_forbid_unsafe();
+	if (error)
+		return error;
+	*pointer = NULL;
+	if (size == 0)
+		return cudaSuccess;
+	error = rt_block_allocate(device, kind, size, &block);
+	if (error && device->context.memory.deferred_bytes > 0) {
+		rt_thread.last_error = last_error;
+		error = rt_streams_wait(device);
+		if (!error)
+			error = rt_block_allocate(device, kind, size, &block);
+	}
+	if (error)
+		return error;
+	block->flags = flags;
+	*pointer = block->address;
+	return cudaSuccess;
+}
+
+cudaError_t
+rt_find_freeable(const void *pointer, bool pinned, struct rt_block **result)
+{
+	struct rt_block *block = rt_block_find(pointer, 1);
+	bool refused = !block || block->address != pointer || block->internal ||
+	    block->kind == RT_KIND_REGISTERED ||
+	    (block->kind == RT_KIND_PINNED) != pinned;
+
+	if (rt_tool)
+		rt_tool_freeing(pointer, refused ? NULL : block);
+	if (refused)
+		return rt_invalid(
+		    "%p is not an allocation that this call frees", pointer);
+	*result = block;
+	return cudaSuccess;
+}
+
+cudaError_t
+rt_free(void *pointer, bool pinned)
+{
+	struct rt_device *device;
+	struct rt_block *block;
+	cudaError_t error = rt_device_current(&device);
+
+	if (error || !pointer)
+		return error;
+	error = rt_find_freeable(pointer, pinned, &block);
+	if (!error)
+		error = rt_capture_forbid_unsafe();
+	/* Work on this device may be copying another device's memory. */
+	if (!error && block->device != device) {
+		error = rt_streams_wait(device);
+		if (!error)
+			error = rt_find_freeable(pointer, pinned, &block);
+	}
+	if (!error)
+		error = rt_streams_wait(block->device);
+	if (!error) /* again, since other threads ran meanwhile */
+		error = rt_find_freeable(pointer, pinned, &block);
+	if (!error && !block->freed) {
+		block->freed = true;
+		rt_block_release(block);
+	}
+	return error;
+}
+
+cudaError_t
+cudaMalloc(void **pointer, size_t size)
+{
+	RT_API_CALL;
+	return rt_allocate(pointer, size, RT_KIND_DEVICE, 0);
+}
+
+cudaError_t
+cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height)
+{
+	RT_API_CALL;
+	size_t size, rounded = rt_round_up(width, PITCH_UNIT);
+
+	if (!pitch)
+		return rt_null_argument();
+	if (rounded < width || __builtin_mul_overflow(rounded, height, &size))
+		size = SIZE_MAX;
+
+	cudaError_t error = cudaMalloc(pointer, size);
+	if (!error)
+		*pitch = rounded;
+	return error;
+}
+
+cudaError_t
+cudaMalloc3D(struct cudaPitchedPtr *pointer, struct cudaExtent extent)
+{
+	RT_API_CALL;
+	struct cudaPitchedPtr result = {.xsize = extent.width,
+	    .ysize = extent.height};
+	size_t rows;
+
+	if (!pointer)
+		return rt_null_argument();
+	if (__builtin_mul_overflow(extent.height, extent.depth, &rows))
+		rows = SIZE_MAX;
+
+	cudaError_t error =
+	    cudaMallocPitch(&result.ptr, &result.pitch, extent.width, rows);
+	if (!error)
+		*pointer = result;
+	return error;
+}
+
+cudaError_t
+cudaMallocManaged(void **pointer, size_t size, unsigned flags)
+{
+	RT_API_CALL;
+	if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
+		return rt_invalid("bad flags for managed memory");
+	return rt_allocate(pointer, size, RT_KIND_MANAGED, flags);
+}
+
+cudaError_t
+cudaFree(void *pointer)
+{
+	RT_API_CALL;
+	return rt_free(pointer, false);
+}
+
+cudaError_t
+cudaMemGetInfo(size_t *available, size_t *total)
+{
+	RT_API_CALL;
+	struct rt_device *device;
+	cudaError_t error = rt_device_current(&device);
+
+	if (!error && available)
+		*available = rt_pool_available(device, RT_POOL_DEVICE);
+	if (!error && total)
+		*total = device->memory_size;
+	return error;
+}
+
+cudaError_t
+cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
+    const void *pointer)
+{
+	RT_API_CALL;
+	struct rt_device *device;
+	cudaError_t error =
+	    attributes ? rt_device_current(&device) : rt_null_argument();
+
+	if (error)
+		return error;
+
+	struct rt_block *block = rt_block_find(pointer, 1);
+	*attributes =
+	    (struct cudaPointerAttributes){.type = cudaMemoryTypeUnregistered,
+		.device = cudaInvalidDeviceId,
+		.hostPointer = (void *)pointer};
+	if (!block)
+		return cudaSuccess;
+	attributes->device = block->device->ordinal;
+	attributes->type = block->kind == RT_KIND_MANAGED
+	    ? cudaMemoryTypeManaged
+	    : cudaMemoryTypeHost;
+	if (block->alias_of) {
+		attributes->hostPointer = block->alias_of->address +
+		    ((const char *)pointer - block->address);
+	} else if (block->kind == RT_KIND_DEVICE) {
+		attributes->type = cudaMemoryTypeDevice;
+		attributes->hostPointer = NULL;
+	}
+	return rt_block_device_address(block, pointer,
+	    &attributes->devicePointer);
+}
+
+/* Managed memory never migrates, so advice about it only has to be valid. */
+static cudaError_t
+check_advice(const void *pointer, size_t size, int ordinal)
+{
+	struct rt_device *device;
+	cudaError_t error = ordinal == cudaCpuDeviceId
+	    ? cudaSuccess
+	    : rt_device_at(ordinal, &device);
+
+	if (!error)
+		error = rt_device_current(&device);
+	if (error)
+		return error;
+
+	const struct rt_block *block = rt_block_find(pointer, 1);
+	if (!block || block->kind != RT_KIND_MANAGED ||
+	    size > block->room - ((const char *)pointer - block->address))
+		return rt_invalid("%zu bytes at %p are not managed memory",
+		    size, pointer);
+	return cudaSuccess;
+}
+
+static int
+ordinal_of(struct cudaMemLocation location)
+{
+	if (location.type == cudaMemLocationTypeDevice)
+		return location.id;
+	return location.type > cudaMemLocationTypeDevice &&
+		location.type <= cudaMemLocationTypeHostNumaCurrent
+	    ? cudaCpuDeviceId
+	    : cudaInvalidDeviceId;
+}
+
+cudaError_t
+cudaMemPrefetchAsync(const void *pointer, size_t size, int device,
+    cudaStream_t handle)
+{
+	RT_API_CALL;
+	struct rt_stream *stream;
+	cudaError_t error = rt_stream_find(handle, &stream);
+
+	return error ? error : check_advice(pointer, size, device);
+}
+
+cudaError_t
+cudaMemPrefetchAsync_v2(const void *pointer, size_t size,
+    struct cudaMemLocation location, unsigned flags, cudaStream_t stream)
+{
+	RT_API_CALL;
+	return flags
+	    ? rt_invalid("flags must be 0")
+	    : cudaMemPrefetchAsync(pointer, size, ordinal_of(location), stream);
+}
+
+cudaError_t
+cudaMemAdvise(const void *pointer, size_t size, enum cudaMemoryAdvise advice,
+    int device)
+{
+	RT_API_CALL;
+	if (advice < cudaMemAdviseSetReadMostly ||
+	    advice > cudaMemAdviseUnsetAccessedBy)
+		return rt_invalid("there is no advice %d", advice);
+
+	bool names_device = advice == cudaMemAdviseSetPreferredLocation ||
+	    advice >= cudaMemAdviseSetAccessedBy;
+	return check_advice(pointer, size,
+	    names_device ? device : cudaCpuDeviceId);
+}
+
+cudaError_t
+cudaMemAdvise_v2(const void *pointer, size_t size, enum cudaMemoryAdvise advice,
+    struct cudaMemLocation location)
+{
+	return cudaMemAdvise(pointer, size, advice, ordinal_of(location));
+}
+
+cudaError_t
+cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t size,
+    unsigned flags)
+{
+	RT_API_CALL;
+	if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost &&
+	    flags != cudaMemAttachSingle)
+		return rt_invalid("bad flags for managed memory");
+	return cudaMemPrefetchAsync(pointer, size, cudaCpuDeviceId, stream);
+}

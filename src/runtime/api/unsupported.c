@@ -1,0 +1,52 @@
+/*
+ * Calls that Heddle cannot provide.  They exist so that a program that uses
+ * them only where the device's properties allow still builds and runs.
+ */
+#include "config.h"
+
+#include "runtime/base/base.h"
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+static cudaError_t
+refuse(const char *call)
+{
+	return rt_refuse(cudaErrorNotSupported, "%s is not supported", call);
+}
+
+cudaError_t
+cudaLaunchCooperativeKernel(const void *function, dim3 grid, dim3 block,
+    void **arguments, size_t shared, cudaStream_t stream)
+{
+	return refuse(__func__);
+}
+
+cudaError_t
+cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *pointer)
+{
+	return refuse(__func__);
+}
+
+cudaError_t
+cudaIpcOpenMemHandle(void **pointer, cudaIpcMemHandle_t handle, unsigned flags)
+{
+	return refuse(__func__);
+}
+
+cudaError_t
+cudaIpcCloseMemHandle(void *pointer)
+{
+	return refuse(__func__);
+}
+
+cudaError_t
+cudaIpcGetEventHandle(cudaIpcEventHandle_t *handle, cudaEvent_t event)
+{
+	return refuse(__func__);
+}
+
+cudaError_t
+cudaIpcOpenEventHandle(cudaEvent_t *event, cudaIpcEventHandle_t handle)
+{
+	return refuse(__func__);
+}

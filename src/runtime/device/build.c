@@ -1,0 +1,378 @@
+/* Having the driver build OpenCL C, and keeping what it built. */
+#include "config.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cache/cache.h"
+#include "cache/sha256.h"
+#include "runtime/device/pocl_cache.h"
+#include "runtime/kernel/kernel.h"
+#include "runtime/observe/hooks.h"
+
+#define CACHE_KIND "kernels"
+/*
+ * Where binaries are costly, only a program that keeps being built gets one.
+ * Until then its entry is a byte for each build so far.
+ */
+#define BUILDS_WITHOUT_BINARY 2
+
+static void
+make_key(const struct rt_device *device, const struct rt_build *build,
+    char key[SHA256_TEXT_SIZE])
+{
+	const char *const parts[] = {PACKAGE_VERSION, device->platform_name,
+	    device->platform_version, device->name, device->driver_version,
+	    build->options};
+	struct sha256 hash;
+
+	sha256_start(&hash);
+	for (size_t i = 0; i < RT_COUNT(parts); i++)
+		sha256_add_text(&hash, parts[i]);
+	for (cl_uint i = 0; i < build->source_count; i++)
+		sha256_add_text(&hash, build->sources[i]);
+	sha256_finish(&hash, key);
+}
+
+/* Around a call in which the driver may compile. */
+static void
+enter_driver(const struct rt_build *build)
+{
+	if (!build->keeps_lock)
+		rt_unlock();
+}
+
+static void
+leave_driver(const struct rt_build *build)
+{
+	if (!build->keeps_lock)
+		rt_lock();
+}
+
+/* Null if the cache has nothing that the driver accepts. */
+static cl_program
+load(const struct rt_device *device, const struct rt_build *build,
+    const char *key, size_t *builds)
+{
+	size_t size = 0;
+	unsigned char *bytes = cache_load(CACHE_KIND, key, &size);
+	const unsigned char *binary = bytes;
+
+	if (bytes)
+		rt_pocl_cache_repair(device, bytes, size);
+
+	enter_driver(build);
+
+	cl_program program = bytes && size > BUILDS_WITHOUT_BINARY
+	    ? rt_cl.CreateProgramWithBinary(device->context.id, 1, &device->id,
+		  &size, &binary, NULL, NULL)
+	    : NULL;
+
+	*builds = bytes ? size : 0;
+	free(bytes);
+	if (program &&
+	    rt_cl.BuildProgram(program, 1, &device->id, build->options, NULL,
+		NULL) != CL_SUCCESS) {
+		(void)rt_cl.ReleaseProgram(program);
+		program = NULL;
+	}
+	leave_driver(build);
+	return program;
+}
+
+static void
+store(const struct rt_device *device, const struct rt_build *build,
+    cl_program program, const char *key, size_t builds)
+{
+	static const char tally[BUILDS_WITHOUT_BINARY];
+	size_t size = 0;
+
+	if (device->quirks & RT_QUIRK_COSTLY_BINARIES &&
+	    builds < sizeof tally && !rt_pocl_cache_is_large()) {
+		cache_store(CACHE_KIND, key, tally, builds + 1);
+		return;
+	}
+	enter_driver(build);
+
+	cl_int status = rt_cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES,
+	    sizeof size, &size, NULL);
+	unsigned char *bytes = !status && size ? malloc(size) : NULL;
+	if (bytes)
+		status = rt_cl.GetProgramInfo(program, CL_PROGRAM_BINARIES,
+		    sizeof bytes, (void *)&bytes, NULL);
+	leave_driver(build);
+	if (bytes && !status)
+		cache_store(CACHE_KIND, key, bytes, size);
+	free(bytes);
+}
+
+static cudaError_t
+report_failure(const struct rt_device *device, const struct rt_build *build,
+    cl_program program, cl_int status)
+{
+	size_t size = 0;
+
+	(void)rt_cl.GetProgramBuildInfo(program, device->id,
+	    CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+
+	char *log = calloc(size + 1, 1);
+	if (log && size)
+		(void)rt_cl.GetProgramBuildInfo(program, device->id,
+		    CL_PROGRAM_BUILD_LOG, size, log, NULL);
+	rt_warn(
+	    "the driver of %s could not build %s (OpenCL error %d)\noptions: %s\n%s",
+	    device->name, build->name, status, build->options, log ? log : "");
+	free(log);
+	return rt_fail(cudaErrorInvalidKernelImage, "the build failed");
+}
+
+static cudaError_t
+compile(const struct rt_device *device, const struct rt_build *build,
+    cl_program *result)
+{
+	cl_int status;
+	cl_program program = rt_cl.CreateProgramWithSource(device->context.id,
+	    build->source_count, build->sources, NULL, &status);
+	cudaError_t error = rt_check(status, "creating a program");
+
+	if (error)
+		return error;
+	rt_pocl_cache_repair(device, NULL, 0);
+	enter_driver(build);
+	status = rt_cl.BuildProgram(program, 1, &device->id, build->options,
+	    NULL, NULL);
+	leave_driver(build);
+	error = status == CL_OUT_OF_HOST_MEMORY || status == CL_SUCCESS
+	    ? rt_check(status, "building a program")
+	    : report_failure(device, build, program, status);
+	if (error)
+		(void)rt_cl.ReleaseProgram(program);
+	else
+		*result = program;
+	return error;
+}
+
+cudaError_t
+rt_build(struct rt_device *device, const struct rt_build *build,
+    cl_program *program)
+{
+	bool cached =
+	    !build->from_source && !(device->quirks & RT_QUIRK_NO_BINARIES);
+	char key[SHA256_TEXT_SIZE];
+	size_t builds = 0;
+	uint64_t start = rt_now();
+	cudaError_t error = cudaSuccess;
+
+	if (rt_process_exiting())
+		return rt_refuse(cudaErrorCudartUnloading,
+		    "cannot build %s while the process exits", build->name);
+	if (cached)
+		make_key(device, build, key);
+	if (rt_tool)
+		rt_tool_build_begin();
+	device->context.holds++;
+	rt_process_save();
+	*program = cached ? load(device, build, key, &builds) : NULL;
+
+	bool loaded = *program != NULL;
+	if (!loaded)
+		error = compile(device, build, program);
+	if (!loaded && !error && cached)
+		store(device, build, *program, key, builds);
+	rt_process_restore();
+	device->context.holds--;
+	rt_process_watch_exit();
+	if (rt_tool)
+		rt_tool_build_end(build->name);
+	if (!error)
+		rt_log("%s %s in %.0f ms: %s", loaded ? "loaded" : "built",
+		    build->name, (double)(rt_now() - start) / 1e6,
+		    build->options);
+	return error;
+}
+
+static cudaError_t
+create_kernel(const struct rt_device *device, const struct rt_build *build,
+    cl_program program, const char *entry, cl_kernel *kernel)
+{
+	cl_int status;
+	size_t most;
+
+	enter_driver(build);
+
+	cl_kernel made = rt_cl.CreateKernel(program, entry, &status);
+	/* The answer needs the machine code, so the launch need not load it. */
+	if (made && device->quirks & RT_QUIRK_LOADS_WAIT)
+		(void)rt_cl.GetKernelWorkGroupInfo(made, device->id,
+		    CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL);
+	leave_driver(build);
+	*kernel = made;
+	return rt_check(status, "creating a kernel");
+}
+
+static cudaError_t
+build_kernel(struct rt_device *device, const struct rt_build *build,
+    const char *entry, cl_kernel *kernel)
+{
+	cl_program program;
+	cudaError_t error = rt_build(device, build, &program);
+
+	if (error)
+		return error;
+	error = create_kernel(device, build, program, entry, kernel);
+	(void)rt_cl.ReleaseProgram(program); /* the kernel holds it */
+	return error;
+}
+
+cudaError_t
+rt_build_helper(struct rt_device *device, const char *source, const char *entry,
+    cl_kernel *kernel)
+{
+	struct rt_build build = {.name = entry,
+	    .sources = &source,
+	    .source_count = 1,
+	    .options = "-w",
+	    .keeps_lock = true};
+
+	return build_kernel(device, &build, entry, kernel);
+}
+
+static cudaError_t
+build_variant(const struct rt_kernel *kernel, struct rt_program *program)
+{
+	const struct image_variant *variant = program->plan.variant;
+	const char **sources =
+	    (const char **)calloc(variant->source_count + 1, sizeof *sources);
+	char options[RT_OPTIONS_SIZE], name[512];
+
+	if (!sources)
+		return rt_no_memory();
+	for (uint32_t i = 0; i < variant->source_count; i++)
+		sources[i] =
+		    kernel->module->image->sources[variant->sources[i]];
+	rt_variant_options(program->device, &program->plan, options);
+	snprintf(name, sizeof name, "kernel %.300s (%s, %s)",
+	    kernel->info->display_name, variant->name, kernel->info->location);
+
+	struct rt_build build = {.name = name,
+	    .sources = sources,
+	    .source_count = variant->source_count,
+	    .options = options};
+	cudaError_t error = build_kernel(program->device, &build,
+	    kernel->info->entry, &program->kernel);
+	free((void *)sources);
+	return error;
+}
+
+static cudaError_t
+build_plain(const struct rt_kernel *kernel, struct rt_program *program)
+{
+	cl_program whole;
+	cudaError_t error = rt_plain_program(kernel->module, program->device,
+	    kernel->info->location, &whole);
+
+	return error ? error
+		     : create_kernel(program->device, &(struct rt_build){0},
+			   whole, kernel->info->entry, &program->kernel);
+}
+
+static bool
+same_plan(const struct rt_plan *a, const struct rt_plan *b)
+{
+	return a->variant == b->variant &&
+	    memcmp(a->block, b->block, sizeof a->block) == 0 &&
+	    a->lanes == b->lanes && a->seamless == b->seamless &&
+	    a->apart == b->apart && a->arenas == b->arenas &&
+	    a->stack_size == b->stack_size && a->registers == b->registers &&
+	    a->arguments_in_memory == b->arguments_in_memory &&
+	    a->constant_argument == b->constant_argument &&
+	    a->tight_memory == b->tight_memory &&
+	    a->host_memory == b->host_memory && a->flat_block == b->flat_block;
+}
+
+struct rt_program *
+rt_program_find(const struct rt_kernel *kernel, const struct rt_device *device,
+    const struct rt_plan *plan)
+{
+	struct rt_program *program = kernel->programs;
+
+	while (program &&
+	    (program->device != device || !same_plan(&program->plan, plan)))
+		program = program->next;
+	return program;
+}
+
+static void
+remove_program(struct rt_kernel *kernel, struct rt_program *program)
+{
+	struct rt_program **link = &kernel->programs;
+
+	while (*link != program)
+		link = &(*link)->next;
+	*link = program->next;
+	rt_guard_remove(&program->guarded);
+	if (program->kernel)
+		(void)rt_cl.ReleaseKernel(program->kernel);
+	free(program);
+}
+
+static cudaError_t
+add_program(struct rt_kernel *kernel, struct rt_device *device,
+    const struct rt_plan *plan, struct rt_program **result)
+{
+	struct rt_program *program = malloc(sizeof *program);
+
+	if (!program)
+		return rt_no_memory();
+	*program = (struct rt_program){.next = kernel->programs,
+	    .device = device,
+	    .plan = *plan,
+	    .building = true};
+	kernel->programs = program;
+	/* Already, since PoCL loads the code to make a binary. */
+	if (device->cpu)
+		rt_guard_add(&program->guarded, kernel->info);
+
+	cudaError_t error = plan->variant ? build_variant(kernel, program)
+					  : build_plain(kernel, program);
+	program->building = false;
+	/* Rejected source is remembered, so that it is reported only once. */
+	if (error && error != cudaErrorInvalidKernelImage)
+		remove_program(kernel, program);
+	else
+		*result = program;
+	return error;
+}
+
+cudaError_t
+rt_program_get(struct rt_kernel *kernel, struct rt_device *device,
+    const struct rt_plan *plan, struct rt_program **result)
+{
+	cudaError_t error = cudaSuccess;
+
+	device->context.holds++;
+	kernel->module->holds++;
+	while ((*result = rt_program_find(kernel, device, plan)) &&
+	    (*result)->building)
+		rt_pause();
+	if (!*result)
+		error = add_program(kernel, device, plan, result);
+	else if (!(*result)->kernel)
+		error = rt_fail(cudaErrorInvalidKernelImage,
+		    "the build failed before");
+	kernel->module->holds--;
+	device->context.holds--;
+	return error;
+}
+
+void
+rt_programs_discard(struct rt_kernel *kernel, const struct rt_device *device)
+{
+	for (struct rt_program *program = kernel->programs, *next; program;
+	    program = next) {
+		next = program->next;
+		if (program->device == device)
+			remove_program(kernel, program);
+	}
+}

@@ -1,0 +1,317 @@
+/*
+ * Finding the devices.  GPUs come first, then the others.  HEDDLE_DEVICE picks
+ * from that list, and CUDA_VISIBLE_DEVICES from what is left.
+ */
+#include "config.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/kernel/kernel.h"
+#include "runtime/observe/hooks.h"
+#include "runtime/stream/stream.h"
+
+#define MAX_PLATFORMS 16
+#define QUERY(device, what, field) \
+	rt_device_query(device, what, &(field), sizeof(field))
+
+struct device_list {
+	struct rt_device *items[RT_MAX_DEVICES];
+	int count;
+};
+
+static struct rt_device found[RT_MAX_DEVICES];
+static int found_count;
+static struct device_list visible;
+static bool started;
+static cudaError_t start_error;
+
+bool
+rt_device_query(const struct rt_device *device, cl_device_info what,
+    void *value, size_t size)
+{
+	return rt_cl.GetDeviceInfo(device->id, what, size, value, NULL) ==
+	    CL_SUCCESS;
+}
+
+static bool
+has_wide_subgroups(const struct rt_device *device, const char *extensions)
+{
+	size_t sizes[16] = {0};
+
+	if (!strstr(extensions, "cl_intel_subgroups") ||
+	    !QUERY(device, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizes))
+		return false;
+	for (size_t i = 0; i < RT_COUNT(sizes); i++)
+		if (sizes[i] == 32)
+			return true;
+	return false;
+}
+
+static void
+read_features(struct rt_device *device)
+{
+	static char extensions[16384];
+	cl_device_fp_config single = 0, twice = 0;
+	cl_uint major = 0, minor = 0;
+	char version[256] = "";
+
+	if (!QUERY(device, CL_DEVICE_EXTENSIONS, extensions))
+		extensions[0] = '\0';
+	QUERY(device, CL_DEVICE_SINGLE_FP_CONFIG, single);
+	QUERY(device, CL_DEVICE_DOUBLE_FP_CONFIG, twice);
+	QUERY(device, CL_DEVICE_VERSION, version);
+	device->version_3 = strncmp(version, "OpenCL 3.", 9) == 0;
+	device->fp64 = twice != 0;
+	device->exact_division = single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+	device->wide_subgroups = has_wide_subgroups(device, extensions);
+	if (device->vendor == RT_VENDOR_NVIDIA) {
+		QUERY(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, major);
+		QUERY(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, minor);
+		device->sm = 10 * major + minor;
+	}
+}
+
+/* Whether the device can run CUDA code at all. */
+static bool
+describe(struct rt_device *device)
+{
+	cl_bool available = CL_FALSE, compiles = CL_FALSE;
+	cl_uint address_bits = 0;
+
+	(void)rt_cl.GetPlatformInfo(device->platform, CL_PLATFORM_NAME,
+	    sizeof device->platform_name, device->platform_name, NULL);
+	(void)rt_cl.GetPlatformInfo(device->platform, CL_PLATFORM_VERSION,
+	    sizeof device->platform_version, device->platform_version, NULL);
+	rt_quirks_identify(device);
+	if (!QUERY(device, CL_DEVICE_NAME, device->name) ||
+	    !QUERY(device, CL_DRIVER_VERSION, device->driver_version) ||
+	    !QUERY(device, CL_DEVICE_TYPE, device->type) ||
+	    !QUERY(device, CL_DEVICE_AVAILABLE, available) ||
+	    !QUERY(device, CL_DEVICE_COMPILER_AVAILABLE, compiles) ||
+	    !QUERY(device, CL_DEVICE_ADDRESS_BITS, address_bits) ||
+	    !QUERY(device, CL_DEVICE_MAX_COMPUTE_UNITS,
+		device->compute_units) ||
+	    !QUERY(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN,
+		device->buffer_alignment) ||
+	    !QUERY(device, CL_DEVICE_GLOBAL_MEM_SIZE, device->memory_size) ||
+	    !QUERY(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE,
+		device->max_allocation) ||
+	    !QUERY(device, CL_DEVICE_LOCAL_MEM_SIZE, device->local_size) ||
+	    !QUERY(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, device->max_group) ||
+	    !QUERY(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, device->max_items) ||
+	    !QUERY(device, CL_DEVICE_MAX_PARAMETER_SIZE,
+		device->max_parameter_size) ||
+	    !available || !compiles || address_bits != 64)
+		return false;
+	device->buffer_alignment /= 8;
+	if (device->quirks & RT_QUIRK_SIMULATOR)
+		device->type = CL_DEVICE_TYPE_GPU;
+	device->cpu = device->type & CL_DEVICE_TYPE_CPU;
+	read_features(device);
+	rt_variant_assess(device);
+	return true;
+}
+
+static void
+find_devices(void)
+{
+	cl_platform_id platforms[MAX_PLATFORMS];
+	cl_uint platform_count = 0;
+
+	if (!rt_opencl_load() ||
+	    rt_cl.GetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) !=
+		CL_SUCCESS)
+		return;
+	for (size_t i = 0; i < rt_min(platform_count, MAX_PLATFORMS); i++) {
+		cl_device_id ids[RT_MAX_DEVICES];
+		cl_uint count = 0;
+
+		if (rt_cl.GetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL,
+			RT_MAX_DEVICES, ids, &count) != CL_SUCCESS)
+			continue;
+		count = rt_min(count, RT_MAX_DEVICES - found_count);
+		for (cl_uint j = 0; j < count; j++) {
+			struct rt_device *device = &found[found_count];
+
+			*device = (struct rt_device){.platform = platforms[i],
+			    .id = ids[j]};
+			if (describe(device))
+				found_count++;
+			else
+				rt_log(
+				    "%s cannot run CUDA code: it is not an available 64-bit device with a compiler",
+				    device->name);
+		}
+	}
+}
+
+static bool
+is_listed(const struct device_list *list, const struct rt_device *device)
+{
+	for (int i = 0; i < list->count; i++)
+		if (list->items[i] == device)
+			return true;
+	return false;
+}
+
+/* As in CUDA, the list ends at the first entry that is not a device. */
+static struct device_list
+pick_by_index(const struct device_list *from, const char *text)
+{
+	struct device_list picked = {0};
+
+	while (isdigit((unsigned char)*text)) {
+		char *end;
+		unsigned long index = strtoul(text, &end, 10);
+
+		if (index >= (unsigned long)from->count ||
+		    is_listed(&picked, from->items[index]))
+			break;
+		picked.items[picked.count++] = from->items[index];
+		text = end + strspn(end, ", ");
+	}
+	return picked;
+}
+
+static struct device_list
+pick_by_name(const struct device_list *from, const char *text)
+{
+	struct device_list picked = {0};
+
+	for (int i = 0; i < from->count; i++) {
+		struct rt_device *device = from->items[i];
+
+		if (strcasestr(device->name, text) ||
+		    strcasestr(device->platform_name, text) ||
+		    strcasestr(device->platform_version, text) ||
+		    strcasecmp(text, device->cpu ? "cpu" : "gpu") == 0)
+			picked.items[picked.count++] = device;
+	}
+	return picked;
+}
+
+static struct device_list
+pick_visible(const struct device_list *from, const char *indices)
+{
+	struct device_list picked = {0};
+
+	for (int i = 0; i < from->count; i++)
+		if (from->items[i]->quirks & RT_QUIRK_SELF_SELECTING)
+			picked.items[picked.count++] = from->items[i];
+	return picked.count ? picked : pick_by_index(from, indices);
+}
+
+static cudaError_t
+pick_devices(void)
+{
+	const char *wanted = rt_setting("HEDDLE_DEVICE");
+	const char *indices = getenv("CUDA_VISIBLE_DEVICES");
+
+	for (int gpus = 1; gpus >= 0; gpus--)
+		for (int i = 0; i < found_count; i++)
+			if (!!(found[i].type & CL_DEVICE_TYPE_GPU) == gpus)
+				visible.items[visible.count++] = &found[i];
+	if (wanted) {
+		/* A long number, such as 4090, is part of a name. */
+		bool numbers = !wanted[strspn(wanted, "0123456789,")] &&
+		    strcspn(wanted, ",") <= 2;
+
+		visible = numbers ? pick_by_index(&visible, wanted)
+				  : pick_by_name(&visible, wanted);
+		if (visible.count == 0)
+			return rt_refuse(cudaErrorNoDevice,
+			    "HEDDLE_DEVICE=%s matches no device; unset it and run `heddle devices`",
+			    wanted);
+	}
+	if (indices)
+		visible = pick_visible(&visible, indices);
+	if (rt_tool && rt_tool_pick(visible.items, &visible.count))
+		return cudaErrorNoDevice;
+	return visible.count ? cudaSuccess
+			     : rt_fail(cudaErrorNoDevice,
+				   "CUDA_VISIBLE_DEVICES hides every device");
+}
+
+/* The choices are separated by ", ". */
+static cudaError_t
+check_choice(const char *name, const char *choices)
+{
+	const char *value = rt_setting(name);
+
+	for (const char *at = choices; value && *at; at += strspn(at, ", ")) {
+		size_t length = strcspn(at, ",");
+
+		if (strlen(value) == length && strncmp(at, value, length) == 0)
+			return cudaSuccess;
+		at += length;
+	}
+	return value ? rt_refuse(cudaErrorInitializationError,
+			   "%s must be one of %s; not %s", name, choices, value)
+		     : cudaSuccess;
+}
+
+static cudaError_t
+start(void)
+{
+	cudaError_t error = check_choice("HEDDLE_FORM",
+	    "thread, warp, thread-machine, warp-rows, warp-any, warp-lanes");
+
+	if (!error)
+		error = check_choice("HEDDLE_MEMORY", "svm, buffers");
+	if (!error)
+		error = rt_process_watch_forks();
+	if (error)
+		return error;
+
+	bool writable = rt_environment_prepare();
+	rt_quirks_before_loading();
+	rt_process_before_drivers();
+	find_devices();
+	rt_process_after_drivers();
+	rt_process_watch_drivers_exit();
+	if (found_count == 0 && !writable)
+		rt_warn(
+		    "PoCL needs a directory that it can write to; name one in POCL_CACHE_DIR");
+	if (found_count == 0)
+		return rt_refuse(cudaErrorNoDevice,
+		    "no OpenCL device found; to run on the CPU, install PoCL (Debian and Ubuntu: sudo apt install pocl-opencl-icd)");
+	error = pick_devices();
+	for (int i = 0; !error && i < visible.count; i++) {
+		visible.items[i]->ordinal = i;
+		error = rt_storage_choose(visible.items[i]);
+	}
+	return error;
+}
+
+cudaError_t
+rt_device_count(int *count)
+{
+	*count = 0;
+	if (!started) {
+		started = true;
+		start_error = start();
+	}
+	if (start_error)
+		return rt_fail(start_error, "no usable device");
+	*count = visible.count;
+	return cudaSuccess;
+}
+
+cudaError_t
+rt_device_at(int ordinal, struct rt_device **device)
+{
+	int count;
+	cudaError_t error = rt_process_check_fork();
+
+	if (!error)
+		error = rt_device_count(&count);
+	if (error)
+		return error;
+	if (ordinal < 0 || ordinal >= count)
+		return rt_fail(cudaErrorInvalidDevice, "there is no device %d",
+		    ordinal);
+	*device = visible.items[ordinal];
+	return cudaSuccess;
+}

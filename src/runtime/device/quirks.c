@@ -1,0 +1,84 @@
+/* What is known about particular drivers, beyond what OpenCL lets us ask. */
+#include "config.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "runtime/device/device.h"
+
+static const struct driver {
+	const char *platform; /* part of CL_PLATFORM_NAME */
+	enum rt_vendor vendor;
+	unsigned quirks;
+} drivers[] = {
+    /*
+     * 3.1 aborts on a barrier in a while/switch machine, or that some trips of
+     * a loop skip.  After a barrier in a branch, 3.1 and 7.1 may send all
+     * work-items the first one's way: see tests/compiler/regressions.cu.
+     * Both finish a build on the worker thread that runs the first launch.  On
+     * 3.1 a binary adds a fifth to a cold build, and saves 30 ms on a warm one.
+     */
+    {"Portable Computing Language", RT_VENDOR_OTHER,
+	RT_QUIRK_SIMPLE_BARRIERS | RT_QUIRK_LATE_COMPILE |
+	    RT_QUIRK_COSTLY_BINARIES | RT_QUIRK_KERNEL_LIBRARIES},
+    /*
+     * Measured on driver 580.  clFlush adds 1 us to a 4.4 us launch, and
+     * naming SVM as much again.  SVM has a second copy on the host, and a
+     * small read of it takes 55 us where a buffer's takes 9.  A __constant
+     * pointer is read with global loads.  That loads wait is assumed from
+     * CUDA, whose lazy loading does.
+     */
+    {"NVIDIA CUDA", RT_VENDOR_NVIDIA,
+	RT_QUIRK_EAGER | RT_QUIRK_RESIDENT_SVM | RT_QUIRK_FLAT_ADDRESSES |
+	    RT_QUIRK_SELF_SELECTING | RT_QUIRK_CONSTANT_ARGUMENTS |
+	    RT_QUIRK_LOADS_WAIT | RT_QUIRK_REGISTER_OPTION},
+    {"AMD Accelerated Parallel Processing", RT_VENDOR_AMD, 0},
+    {"Intel", RT_VENDOR_INTEL, 0},
+    /*
+     * Its reports need the source, which a binary has lost.  21.10 gets an
+     * optimised switch on a bit field wrong, and corrupts the heap when it is
+     * called after its thread-local variables have been destroyed.
+     */
+    {"Oclgrind", RT_VENDOR_OTHER,
+	RT_QUIRK_SIMULATOR | RT_QUIRK_NO_BINARIES | RT_QUIRK_NO_OPTIMIZER |
+	    RT_QUIRK_GONE_AT_EXIT},
+};
+
+void
+rt_quirks_before_loading(void)
+{
+	const char *form = rt_setting("HEDDLE_FORM");
+
+	/*
+	 * PoCL 7.1 gives wrong results across barriers when it recomputes
+	 * values rather than saving them
+	 * (conformance/core/shared_in_device_function).
+	 */
+	if (form && strncmp(form, "thread", strlen("thread")) == 0)
+		(void)setenv("POCL_PREGION_VALUE_REMAT", "0", 0);
+	/* Intel's GPU driver emulates double only if its environment asks. */
+	if (access("/sys/module/i915", F_OK) == 0 ||
+	    access("/sys/module/xe", F_OK) == 0) {
+		(void)setenv("OverrideDefaultFP64Settings", "1", 0);
+		(void)setenv("IGC_EnableDPEmulation", "1", 0);
+	}
+}
+
+void
+rt_quirks_identify(struct rt_device *device)
+{
+	for (size_t i = 0; i < RT_COUNT(drivers); i++) {
+		if (strstr(device->platform_name, drivers[i].platform)) {
+			device->vendor = drivers[i].vendor;
+			device->quirks = drivers[i].quirks;
+			return;
+		}
+	}
+}
+
+bool
+rt_driver_is_gone(const struct rt_device *device)
+{
+	return device->quirks & RT_QUIRK_GONE_AT_EXIT && rt_process_exiting();
+}

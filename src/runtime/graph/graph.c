@@ -1,0 +1,424 @@
+/* Graphs as structure: nodes, edges and clones. */
+#include "config.h"
+
+#include "runtime/graph/graph.h"
+
+#include <stdlib.h>
+
+bool
+rt_nodes_add(struct rt_nodes *nodes, cudaGraphNode_t node)
+{
+	if (nodes->count == nodes->room) {
+		size_t room = 2 * nodes->room + 2;
+		cudaGraphNode_t *items =
+		    realloc(nodes->items, room * sizeof *items);
+
+		if (!items)
+			return false;
+		nodes->items = items;
+		nodes->room = room;
+	}
+	nodes->items[nodes->count++] = node;
+	return true;
+}
+
+bool
+rt_nodes_contain(const struct rt_nodes *nodes, cudaGraphNode_t node)
+{
+	for (size_t i = 0; i < nodes->count; i++)
+		if (nodes->items[i] == node)
+			return true;
+	return false;
+}
+
+bool
+rt_nodes_merge(struct rt_nodes *nodes, const cudaGraphNode_t *others,
+    size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (!rt_nodes_contain(nodes, others[i]) &&
+		    !rt_nodes_add(nodes, others[i]))
+			return false;
+	return true;
+}
+
+static void
+nodes_remove(struct rt_nodes *nodes, cudaGraphNode_t node)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < nodes->count; i++)
+		if (nodes->items[i] != node)
+			nodes->items[kept++] = nodes->items[i];
+	nodes->count = kept;
+}
+
+cudaError_t
+rt_graph_create(struct rt_graph **result)
+{
+	struct rt_graph *graph = calloc(1, sizeof *graph);
+
+	if (!graph || !(graph->handle = rt_handle_create(RT_GRAPH, graph))) {
+		free(graph);
+		return rt_no_memory();
+	}
+	*result = graph;
+	return cudaSuccess;
+}
+
+cudaError_t
+rt_graph_find(cudaGraph_t handle, struct rt_graph **graph)
+{
+	*graph = rt_handle_object(RT_GRAPH, handle);
+	return *graph ? cudaSuccess : rt_invalid("not a live graph");
+}
+
+cudaError_t
+rt_node_find(cudaGraphNode_t handle, struct rt_node **node)
+{
+	*node = rt_handle_object(RT_NODE, handle);
+	return *node ? cudaSuccess : rt_invalid("not a live node");
+}
+
+cudaError_t
+rt_node_expect(const struct rt_node *node, enum cudaGraphNodeType type)
+{
+	return node->operation.type == type
+	    ? cudaSuccess
+	    : rt_invalid("the node is of another type");
+}
+
+static cudaError_t
+find_in(const struct rt_graph *graph, cudaGraphNode_t handle,
+    struct rt_node **node)
+{
+	cudaError_t error = rt_node_find(handle, node);
+
+	return error || (*node)->graph == graph
+	    ? error
+	    : rt_invalid("the node is in another graph");
+}
+
+static void
+free_node(struct rt_node *node)
+{
+	rt_handle_destroy(node->handle);
+	rt_operation_free(&node->operation);
+	rt_graph_destroy(node->child);
+	free((void *)node->arguments);
+	free(node->after.items);
+	free(node->before.items);
+	free(node);
+}
+
+void
+rt_graph_destroy(struct rt_graph *graph)
+{
+	if (!graph)
+		return;
+	for (size_t i = 0; i < graph->count; i++)
+		free_node(graph->nodes[i]);
+	rt_handle_destroy(graph->handle);
+	rt_table_clear(&graph->clones);
+	free((void *)graph->nodes);
+	free((void *)graph->order);
+	free(graph);
+}
+
+static void
+remove_node(struct rt_node *node)
+{
+	struct rt_graph *graph = node->graph;
+
+	for (size_t i = 0; i < node->after.count; i++)
+		nodes_remove(&rt_node_at(&node->after, i)->before,
+		    node->handle);
+	for (size_t i = 0; i < node->before.count; i++)
+		nodes_remove(&rt_node_at(&node->before, i)->after,
+		    node->handle);
+	graph->count--;
+	for (size_t i = node->index; i < graph->count; i++) {
+		graph->nodes[i] = graph->nodes[i + 1];
+		graph->nodes[i]->index = i;
+	}
+	rt_table_remove(&graph->clones, node->original);
+	free_node(node);
+}
+
+static bool
+has_edge(const struct rt_node *from, const struct rt_node *to)
+{
+	return from->before.count < to->after.count
+	    ? rt_nodes_contain(&from->before, to->handle)
+	    : rt_nodes_contain(&to->after, from->handle);
+}
+
+static cudaError_t
+add_edge(struct rt_node *from, struct rt_node *to)
+{
+	if (from == to || has_edge(from, to))
+		return rt_invalid("the edge is a loop, or is there already");
+	if (!rt_nodes_add(&from->before, to->handle))
+		return rt_no_memory();
+	if (rt_nodes_add(&to->after, from->handle))
+		return cudaSuccess;
+	from->before.count--;
+	return rt_no_memory();
+}
+
+static struct rt_node *
+append_node(struct rt_graph *graph)
+{
+	if (graph->count == graph->room) {
+		size_t room = 2 * graph->room + 8;
+		struct rt_node **nodes =
+		    (struct rt_node **)realloc((void *)graph->nodes,
+			room * sizeof *nodes);
+
+		if (!nodes)
+			return NULL;
+		graph->nodes = nodes;
+		graph->room = room;
+	}
+
+	struct rt_node *node = calloc(1, sizeof *node);
+	if (!node || !(node->handle = rt_handle_create(RT_NODE, node))) {
+		free(node);
+		return NULL;
+	}
+	node->graph = graph;
+	node->index = graph->count;
+	node->operation.type = cudaGraphNodeTypeEmpty;
+	graph->nodes[graph->count++] = node;
+	return node;
+}
+
+cudaError_t
+rt_node_add(struct rt_graph *graph, const struct rt_operation *operation,
+    const struct rt_graph *child, const cudaGraphNode_t *after, size_t count,
+    struct rt_node **result)
+{
+	struct rt_graph *clone =
+	    NULL; /* first, since the child may be this graph */
+	cudaError_t error = child ? rt_graph_clone(child, &clone) : cudaSuccess;
+	struct rt_node *node = error ? NULL : append_node(graph);
+
+	if (!node) {
+		rt_graph_destroy(clone);
+		return error ? error : rt_no_memory();
+	}
+	node->child = clone;
+	error = rt_operation_copy(&node->operation, operation);
+	for (size_t i = 0; i < count && !error; i++) {
+		struct rt_node *from;
+
+		error = find_in(graph, after[i], &from);
+		if (!error)
+			error = add_edge(from, node);
+	}
+	if (error)
+		remove_node(node);
+	else
+		*result = node;
+	return error;
+}
+
+cudaError_t
+rt_graph_clone(const struct rt_graph *graph, struct rt_graph **result)
+{
+	struct rt_graph *clone = NULL;
+	cudaError_t error = rt_graph_create(&clone);
+
+	for (size_t i = 0; i < graph->count && !error; i++) {
+		const struct rt_node *node = graph->nodes[i];
+		struct rt_node *copy;
+
+		error = rt_node_add(clone, &node->operation, node->child, NULL,
+		    0, &copy);
+		if (error)
+			break;
+		copy->original = node->handle;
+		copy->disabled = node->disabled;
+		if (!rt_table_put(&clone->clones, node->handle, copy))
+			error = rt_no_memory();
+	}
+	for (size_t i = 0; !error && i < clone->count; i++) {
+		const struct rt_nodes *after = &graph->nodes[i]->after;
+
+		for (size_t j = 0; j < after->count && !error; j++)
+			error =
+			    add_edge(clone->nodes[rt_node_at(after, j)->index],
+				clone->nodes[i]);
+	}
+	if (error) {
+		rt_graph_destroy(clone);
+		return error;
+	}
+	clone->owned = true;
+	*result = clone;
+	return cudaSuccess;
+}
+
+cudaError_t
+cudaGraphCreate(cudaGraph_t *handle, unsigned flags)
+{
+	RT_API_CALL;
+	struct rt_graph *graph;
+	cudaError_t error = handle && !flags
+	    ? rt_graph_create(&graph)
+	    : rt_invalid("null result, or flags that are not 0");
+
+	if (!error)
+		*handle = graph->handle;
+	return error;
+}
+
+cudaError_t
+cudaGraphDestroy(cudaGraph_t handle)
+{
+	RT_API_CALL;
+	struct rt_graph *graph;
+	cudaError_t error = rt_graph_find(handle, &graph);
+
+	if (!error && graph->owned)
+		error = rt_invalid("the graph belongs to a node or a capture");
+	if (!error)
+		rt_graph_destroy(graph);
+	return error;
+}
+
+cudaError_t
+cudaGraphClone(cudaGraph_t *result, cudaGraph_t handle)
+{
+	RT_API_CALL;
+	struct rt_graph *graph, *clone;
+	cudaError_t error =
+	    result ? rt_graph_find(handle, &graph) : rt_null_argument();
+
+	if (!error)
+		error = rt_graph_clone(graph, &clone);
+	if (error)
+		return error;
+	clone->owned = false;
+	*result = clone->handle;
+	return cudaSuccess;
+}
+
+cudaError_t
+cudaGraphNodeFindInClone(cudaGraphNode_t *result, cudaGraphNode_t original,
+    cudaGraph_t handle)
+{
+	RT_API_CALL;
+	struct rt_graph *clone;
+	cudaError_t error =
+	    result ? rt_graph_find(handle, &clone) : rt_null_argument();
+
+	if (error)
+		return error;
+
+	const struct rt_node *node = rt_table_get(&clone->clones, original);
+	if (!node)
+		return rt_invalid("the graph has no clone of that node");
+	*result = node->handle;
+	return cudaSuccess;
+}
+
+cudaError_t
+cudaGraphDestroyNode(cudaGraphNode_t handle)
+{
+	RT_API_CALL;
+	struct rt_node *node;
+	cudaError_t error = rt_node_find(handle, &node);
+
+	if (!error)
+		remove_node(node);
+	return error;
+}
+
+/* Edges */
+
+static cudaError_t
+find_edge_ends(const struct rt_graph *graph, cudaGraphNode_t from,
+    cudaGraphNode_t to, struct rt_node *ends[2])
+{
+	cudaError_t error = find_in(graph, from, &ends[0]);
+
+	return error ? error : find_in(graph, to, &ends[1]);
+}
+
+static cudaError_t
+find_to_edit(cudaGraph_t handle, const cudaGraphNode_t *from,
+    const cudaGraphNode_t *to, size_t count, struct rt_graph **graph)
+{
+	return count && (!from || !to) ? rt_null_argument()
+				       : rt_graph_find(handle, graph);
+}
+
+static void
+remove_edges(const cudaGraphNode_t *from, const cudaGraphNode_t *to,
+    size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		struct rt_node *first = rt_handle_object(RT_NODE, from[i]),
+			       *second = rt_handle_object(RT_NODE, to[i]);
+
+		nodes_remove(&first->before, to[i]);
+		nodes_remove(&second->after, from[i]);
+	}
+}
+
+/* As in CUDA, a cycle is refused when the graph is instantiated. */
+cudaError_t
+cudaGraphAddDependencies(cudaGraph_t handle, const cudaGraphNode_t *from,
+    const cudaGraphNode_t *to, size_t count)
+{
+	RT_API_CALL;
+	struct rt_graph *graph;
+	struct rt_node *ends[2];
+	cudaError_t error = find_to_edit(handle, from, to, count, &graph);
+
+	for (size_t i = 0; i < count && !error; i++) {
+		error = find_edge_ends(graph, from[i], to[i], ends);
+		if (!error)
+			error = add_edge(ends[0], ends[1]);
+		if (error)
+			remove_edges(from, to, i);
+	}
+	return error;
+}
+
+cudaError_t
+cudaGraphRemoveDependencies(cudaGraph_t handle, const cudaGraphNode_t *from,
+    const cudaGraphNode_t *to, size_t count)
+{
+	RT_API_CALL;
+	struct rt_graph *graph;
+	struct rt_node *ends[2];
+	cudaError_t error = find_to_edit(handle, from, to, count, &graph);
+
+	for (size_t i = 0; i < count && !error; i++) {
+		error = find_edge_ends(graph, from[i], to[i], ends);
+		if (!error && !has_edge(ends[0], ends[1]))
+			error = rt_invalid("there is no such edge");
+	}
+	if (!error)
+		remove_edges(from, to, count);
+	return error;
+}
+
+/* Edge data only lets a node start early, so a full dependency honours it. */
+cudaError_t
+cudaGraphAddDependencies_v2(cudaGraph_t graph, const cudaGraphNode_t *from,
+    const cudaGraphNode_t *to, RT_UNUSED const cudaGraphEdgeData *data,
+    size_t count)
+{
+	return cudaGraphAddDependencies(graph, from, to, count);
+}
+
+cudaError_t
+cudaGraphRemoveDependencies_v2(cudaGraph_t graph, const cudaGraphNode_t *from,
+    const cudaGraphNode_t *to, RT_UNUSED const cudaGraphEdgeData *data,
+    size_t count)
+{
+	return cudaGraphRemoveDependencies(graph, from, to, count);
+}

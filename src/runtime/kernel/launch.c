@@ -1,0 +1,558 @@
+/* Launching kernels, by the protocol of image/launch.h. */
+#include "config.h"
+
+#include "image/launch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/api/api.h"
+#include "runtime/kernel/kernel.h"
+#include "runtime/observe/hooks.h"
+
+/* A launch's arguments may themselves launch kernels, this deep. */
+#define MAX_NESTING 16
+
+struct configuration {
+	dim3 grid, block;
+	size_t shared;
+	cudaStream_t stream;
+};
+
+/* One launch on its way into a queue. */
+struct attempt {
+	struct rt_stream *stream;
+	struct rt_kernel *kernel;
+	const struct rt_launch *launch;
+	struct launch_header header;
+	uint32_t workers; /* in the warp form */
+	struct rt_program *program;
+	bool first;    /* of its program, so the driver has work to do */
+	bool borrowed; /* the program is the preloaded one */
+	bool exact;    /* that one would not do */
+	struct rt_stall *stall;
+	cl_event event; /* only if something will look at it */
+};
+
+static _Thread_local struct configuration configurations[MAX_NESTING];
+static _Thread_local unsigned nesting;
+
+static cudaError_t
+check_shape(const struct rt_kernel *kernel, dim3 grid, dim3 block,
+    size_t shared)
+{
+	uint64_t threads = (uint64_t)block.x * block.y * block.z;
+
+	if (!grid.x || !grid.y || !grid.z || grid.x > INT_MAX ||
+	    grid.y > RT_MAX_GRID_YZ || grid.z > RT_MAX_GRID_YZ)
+		return rt_fail(cudaErrorInvalidConfiguration,
+		    "a grid cannot be %ux%ux%u", grid.x, grid.y, grid.z);
+	if (block.x > RT_MAX_THREADS || block.y > RT_MAX_THREADS ||
+	    block.z > RT_MAX_BLOCK_Z || threads == 0 ||
+	    threads > RT_MAX_THREADS)
+		return rt_fail(cudaErrorInvalidConfiguration,
+		    "a block cannot be %ux%ux%u", block.x, block.y, block.z);
+	if (kernel->info->max_threads && threads > kernel->info->max_threads)
+		return rt_invalid(
+		    "the block exceeds the kernel's launch bounds");
+	if (shared > kernel->max_dynamic_shared)
+		return rt_invalid(
+		    "the kernel can have %zu bytes of dynamic shared memory, not %zu",
+		    kernel->max_dynamic_shared, shared);
+	return cudaSuccess;
+}
+
+cudaError_t
+rt_launch_describe(struct rt_operation *operation, const void *function,
+    dim3 grid, dim3 block, void **arguments, size_t shared)
+{
+	struct rt_kernel *kernel;
+	cudaError_t error = rt_kernel_find(function, &kernel);
+
+	if (!error)
+		error = check_shape(kernel, grid, block, shared);
+	if (error)
+		return error;
+
+	const struct image_kernel *info = kernel->info;
+	size_t size = sizeof(struct launch_header) + info->parameter_size;
+	unsigned char *bytes = calloc(1, size);
+	if (!bytes)
+		return rt_no_memory();
+	for (uint32_t i = 0; i < info->parameter_count; i++) {
+		const struct image_parameter *parameter = &info->parameters[i];
+
+		if (parameter->size == 0)
+			continue;
+		if (!arguments || !arguments[i]) {
+			free(bytes);
+			return rt_invalid("argument %u is missing", i);
+		}
+		memcpy(bytes + sizeof(struct launch_header) + parameter->offset,
+		    arguments[i], parameter->size);
+	}
+	operation->type = cudaGraphNodeTypeKernel;
+	operation->launch =
+	    (struct rt_launch){function, grid, block, shared, bytes, size};
+	return cudaSuccess;
+}
+
+static cudaError_t
+open_heap(struct rt_device *device)
+{
+	struct rt_context *context = &device->context;
+	uint64_t size =
+	    launch_heap_size(context->limits[cudaLimitMallocHeapSize]);
+	struct rt_block *heap;
+
+	if (context->heap)
+		return cudaSuccess;
+
+	cudaError_t error = rt_block_allocate_internal(device, RT_KIND_DEVICE,
+	    size, size, &heap);
+	if (error)
+		return error;
+	error = rt_check(rt_block_write(heap, 0, &size, sizeof size),
+	    "starting the heap");
+	if (error)
+		rt_block_release(heap);
+	else
+		context->heap = heap;
+	return error;
+}
+
+/* Provides the memory that the kernel uses, beside its arguments. */
+static cudaError_t
+provide(struct rt_device *device, const struct rt_kernel *kernel,
+    struct launch_header *header)
+{
+	const struct rt_context *context = &device->context;
+	uint32_t flags = kernel->info->flags;
+	cudaError_t error = cudaSuccess;
+
+	if (flags & IMAGE_KERNEL_DATA) {
+		error = rt_module_instantiate(kernel->module, device);
+		for (uint32_t i = 0; i < IMAGE_SEGMENT_COUNT; i++)
+			header->segments[i] =
+			    (uintptr_t)rt_segment_address(kernel->module,
+				device, i);
+	}
+	if (!error && flags & IMAGE_KERNEL_LOG)
+		error = rt_output_open(device);
+	if (!error && flags & IMAGE_KERNEL_HEAP)
+		error = open_heap(device);
+	header->log = context->log ? (uintptr_t)context->log->address : 0;
+	header->heap = context->heap ? (uintptr_t)context->heap->address : 0;
+	return error;
+}
+
+cudaError_t
+rt_launch_prepare(struct rt_device *device, const struct rt_launch *launch)
+{
+	struct launch_header header;
+	struct rt_kernel *kernel;
+	struct rt_program *program;
+	struct rt_plan plan;
+	cudaError_t error = rt_kernel_find(launch->function, &kernel);
+
+	if (!error)
+		error = provide(device, kernel, &header);
+	if (!error)
+		error = rt_variant_choose(device, kernel, launch, &plan);
+	return error ? error : rt_program_get(kernel, device, &plan, &program);
+}
+
+/*
+ * A program whose kernels wait for it loads the later ones beforehand, as CUDA
+ * tells it to.  Their blocks are not known yet, so this builds for any block.
+ */
+cudaError_t
+rt_launch_preload(struct rt_device *device, struct rt_kernel *kernel)
+{
+	struct rt_launch launch = {.grid = {1, 1, 1}, .block = {32, 1, 1}};
+	struct rt_program *program;
+	struct rt_plan plan;
+
+	if (!(device->quirks & RT_QUIRK_LOADS_WAIT))
+		return cudaSuccess;
+	launch.size =
+	    sizeof(struct launch_header) + kernel->info->parameter_size;
+	launch.arguments = calloc(1, launch.size);
+
+	cudaError_t error = launch.arguments ? cudaSuccess : rt_no_memory();
+	/* Not the log or the heap, whose sizes the program may yet set. */
+	if (!error && kernel->info->flags & IMAGE_KERNEL_DATA)
+		error = rt_module_instantiate(kernel->module, device);
+	if (!error)
+		error = rt_variant_choose(device, kernel, &launch, &plan);
+	free(launch.arguments);
+	if (error)
+		return error;
+	memset(plan.block, 0, sizeof plan.block);
+	return rt_program_get(kernel, device, &plan, &program);
+}
+
+/* The program for any block, if building a better one could wait for work. */
+static struct rt_program *
+find_preloaded(const struct attempt *attempt, struct rt_plan plan)
+{
+	struct rt_device *device = attempt->stream->device;
+
+	if (!(device->quirks & RT_QUIRK_LOADS_WAIT) || attempt->exact)
+		return NULL;
+	memset(plan.block, 0, sizeof plan.block);
+
+	struct rt_program *program =
+	    rt_program_find(attempt->kernel, device, &plan);
+	return program && !program->building && program->kernel &&
+		rt_streams_count_working(device)
+	    ? program
+	    : NULL;
+}
+
+/* A stream runs one kernel at a time, so its launches share one scratch. */
+static cudaError_t
+provide_scratch(struct attempt *attempt, const struct rt_plan *plan)
+{
+	struct rt_stream *stream = attempt->stream;
+	struct launch_header *header = &attempt->header;
+
+	header->scratch_size = launch_scratch_size(attempt->kernel->info,
+	    plan->variant, header->block, plan->lanes,
+	    header->dynamic_shared_size, plan->stack_size);
+
+	struct rt_crew crew = rt_crew_choose(stream->device, attempt->kernel,
+	    attempt->launch, header->scratch_size);
+	size_t size = LAUNCH_TICKET_SIZE + crew.slots * header->scratch_size;
+
+	attempt->workers = crew.workers;
+	header->slots = crew.slots;
+	if (stream->scratch && stream->scratch->size < size) {
+		size = rt_max(size, 2 * stream->scratch->size);
+
+		cudaError_t error =
+		    rt_stream_defer(stream, stream->scratch, NULL);
+		if (error)
+			return error;
+		stream->scratch = NULL;
+	}
+
+	cudaError_t error = stream->scratch
+	    ? cudaSuccess
+	    : rt_block_allocate_internal(stream->device, RT_KIND_DEVICE, size,
+		  LAUNCH_TICKET_SIZE, &stream->scratch);
+	if (!error)
+		header->scratch = (uintptr_t)stream->scratch->address;
+	return error;
+}
+
+static void
+note_first_launch(struct attempt *attempt)
+{
+	if (attempt->first)
+		return;
+	attempt->first = true;
+	attempt->stream->holds++;
+	attempt->stream->device->context.holds++;
+	attempt->kernel->module->holds++;
+	if (rt_tool)
+		rt_tool_build_begin();
+	attempt->stall = rt_stall_begin(attempt->stream);
+	rt_process_save();
+}
+
+static void
+end_first_launch(struct attempt *attempt)
+{
+	rt_stall_end(attempt->stall, attempt->event);
+	rt_process_restore();
+	if (rt_tool)
+		rt_tool_build_end(attempt->kernel->info->display_name);
+	attempt->kernel->module->holds--;
+	attempt->stream->device->context.holds--;
+	attempt->stream->holds--;
+}
+
+static cudaError_t
+choose_plan(struct attempt *attempt, struct rt_plan *plan)
+{
+	struct rt_device *device = attempt->stream->device;
+	uint64_t generation;
+	cudaError_t error;
+
+	/* The scratch may take a new arena, and that takes another plan. */
+	do {
+		generation = device->context.memory.generation;
+		error = rt_variant_choose(device, attempt->kernel,
+		    attempt->launch, plan);
+		if (!error && plan->lanes)
+			error = provide_scratch(attempt, plan);
+	} while (!error && generation != device->context.memory.generation);
+	return error;
+}
+
+/* Other threads run during a build, so the plan is then made again. */
+static cudaError_t
+find_program(struct attempt *attempt)
+{
+	struct rt_device *device = attempt->stream->device;
+	struct rt_plan plan;
+	cudaError_t error;
+
+	while (!(error = choose_plan(attempt, &plan))) {
+		struct rt_program *program =
+		    rt_program_find(attempt->kernel, device, &plan);
+
+		if (!program)
+			program = find_preloaded(attempt, plan);
+		if (!program || !program->launched)
+			note_first_launch(attempt);
+		attempt->program = program;
+		if (program && !program->building && program->kernel) {
+			attempt->borrowed =
+			    program->plan.block[0] != plan.block[0];
+			break;
+		}
+		error =
+		    rt_program_get(attempt->kernel, device, &plan, &program);
+		if (error)
+			break;
+	}
+	return error;
+}
+
+static cl_int
+enqueue_range(struct attempt *attempt)
+{
+	const struct launch_header *header = &attempt->header;
+	struct rt_stream *stream = attempt->stream;
+	bool warp = attempt->program->plan.lanes != 0;
+	bool waits = attempt->kernel->info->flags & IMAGE_KERNEL_WAITS;
+	size_t global[3] = {attempt->workers}, local[3] = {1};
+
+	for (int i = 0; i < 3 && !warp; i++) {
+		local[i] = header->block[i];
+		if (attempt->program->plan.flat_block)
+			local[i] = i
+			    ? 1
+			    : local[0] * header->block[1] * header->block[2];
+		global[i] = local[i] * header->grid[i];
+	}
+
+	if (stream->device->cpu)
+		rt_guard_launch(stream->device, &attempt->program->guarded);
+
+	cl_int status = rt_cl.EnqueueNDRangeKernel(stream->queue,
+	    attempt->program->kernel, warp ? 1 : 3, NULL, global, local, 0,
+	    NULL, attempt->stall || rt_tool || waits ? &attempt->event : NULL);
+	if (status != CL_SUCCESS)
+		return status;
+	if (rt_tool)
+		rt_tool_launched(stream, attempt->kernel, attempt->launch,
+		    attempt->event);
+	if (waits)
+		rt_waits_watch(stream, attempt->kernel, attempt->event,
+		    warp ? attempt->workers : 0);
+	if (!attempt->stall)
+		rt_marker_release(attempt->event);
+	rt_stream_added(stream);
+	stream->device->context.launches++;
+	attempt->program->launched = true;
+	if (attempt->kernel->info->flags & IMAGE_KERNEL_LOG) {
+		rt_marker_release(stream->log_marker);
+		stream->log_marker = NULL;
+		stream->log_serial = stream->serial;
+		stream->device->context.log_unread = true;
+	}
+	return stream->device->quirks & RT_QUIRK_EAGER
+	    ? CL_SUCCESS
+	    : rt_cl.Flush(stream->queue);
+}
+
+static cudaError_t
+enqueue_mirrored(struct attempt *attempt, cl_int *status)
+{
+	struct rt_stream *stream = attempt->stream;
+	bool mirrored = stream->device->context.memory.mirror_count > 0;
+	cudaError_t error = mirrored
+	    ? rt_task_enqueue(stream,
+		  (struct rt_task){.run = rt_mirrors_upload,
+		      .data = stream->device})
+	    : cudaSuccess;
+
+	if (error)
+		return error;
+	*status = enqueue_range(attempt);
+	return mirrored ? rt_task_enqueue(stream,
+			      (struct rt_task){.run = rt_mirrors_download,
+				  .data = stream->device})
+			: cudaSuccess;
+}
+
+static bool
+is_too_large(cl_int status)
+{
+	return status == CL_INVALID_WORK_GROUP_SIZE ||
+	    status == CL_INVALID_WORK_ITEM_SIZE ||
+	    status == CL_OUT_OF_RESOURCES;
+}
+
+/* Only trying tells whether a work-group fits; if not, another variant may. */
+static cudaError_t
+try_programs(struct attempt *attempt)
+{
+	const struct rt_launch *launch = attempt->launch;
+
+	for (;;) {
+		struct rt_temporaries temporaries = {0};
+		cl_int status = CL_SUCCESS;
+		cudaError_t error = find_program(attempt);
+
+		memcpy(launch->arguments, &attempt->header,
+		    sizeof attempt->header);
+		if (!error && rt_tool)
+			error =
+			    rt_tool_launching(attempt->stream, attempt->kernel,
+				attempt->program->plan.variant, launch);
+		if (!error)
+			error = rt_arguments_set(attempt->program,
+			    attempt->kernel, launch, &temporaries);
+		if (!error)
+			error = enqueue_mirrored(attempt, &status);
+		rt_temporaries_release(&temporaries);
+		if (error || !is_too_large(status))
+			return error ? error
+				     : rt_check(status, "launching a kernel");
+
+		struct rt_program *program = attempt->program;
+		if (attempt->borrowed) {
+			attempt->exact = true;
+			continue;
+		}
+		if (program->launched || !program->plan.variant ||
+		    program->plan.lanes)
+			return rt_fail(cudaErrorLaunchOutOfResources,
+			    "the driver refused the launch: OpenCL error %d",
+			    status);
+		program->unfit = true;
+	}
+}
+
+cudaError_t
+rt_launch_enqueue(struct rt_stream *stream, const struct rt_launch *launch)
+{
+	struct rt_launch own = *launch;
+	unsigned char *translated = NULL;
+	struct attempt attempt = {
+	    .stream = stream,
+	    .launch = &own,
+	    .header =
+		{
+		    .grid = {launch->grid.x, launch->grid.y, launch->grid.z},
+		    .block = {launch->block.x, launch->block.y,
+			launch->block.z},
+		    .dynamic_shared_size = (uint32_t)launch->shared,
+		},
+	};
+	cudaError_t error = rt_kernel_find(launch->function, &attempt.kernel);
+
+	if (error)
+		return error;
+	if (!attempt.kernel->programs)
+		note_first_launch(&attempt);
+	error = provide(stream->device, attempt.kernel, &attempt.header);
+	if (!error)
+		error = rt_arguments_translate(stream->device, attempt.kernel,
+		    launch, &translated);
+	if (translated)
+		own.arguments = translated;
+	if (!error)
+		error = try_programs(&attempt);
+	if (attempt.first)
+		end_first_launch(&attempt);
+	free(translated);
+	return error;
+}
+
+cudaError_t
+cudaLaunchKernel(const void *function, dim3 grid, dim3 block, void **arguments,
+    size_t shared, cudaStream_t handle)
+{
+	RT_API_CALL;
+	struct rt_operation operation;
+	struct rt_stream *stream;
+	cudaError_t error = rt_references_refresh();
+
+	if (!error)
+		error = rt_stream_find(handle, &stream);
+	if (!error)
+		error = rt_launch_describe(&operation, function, grid, block,
+		    arguments, shared);
+	if (error)
+		return error;
+	error = rt_operation_submit(stream, &operation);
+	rt_operation_free(&operation);
+	return error;
+}
+
+cudaError_t
+cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *function,
+    void **arguments)
+{
+	RT_API_CALL;
+	if (!config || (config->numAttrs && !config->attrs))
+		return rt_null_argument();
+	for (unsigned i = 0; i < config->numAttrs; i++) {
+		const cudaLaunchAttribute *attribute = &config->attrs[i];
+
+		switch (attribute->id) {
+		case cudaLaunchAttributeIgnore:
+		case cudaLaunchAttributeAccessPolicyWindow:
+		case cudaLaunchAttributePriority:
+		case cudaLaunchAttributeProgrammaticStreamSerialization:
+			break; /* hints */
+		case cudaLaunchAttributeCooperative:
+			if (attribute->val.cooperative)
+				return rt_refuse(cudaErrorNotSupported,
+				    "cooperative launches are not supported");
+			break;
+		default:
+			return rt_refuse(cudaErrorNotSupported,
+			    "launch attribute %d is not supported",
+			    attribute->id);
+		}
+	}
+	return cudaLaunchKernel(function, config->gridDim, config->blockDim,
+	    arguments, config->dynamicSmemBytes, config->stream);
+}
+
+/* Not 0 means that the launch is skipped. */
+unsigned
+__cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared,
+    cudaStream_t stream)
+{
+	if (nesting == MAX_NESTING)
+		return rt_fail(cudaErrorInvalidConfiguration,
+		    "launches are nested too deeply");
+	configurations[nesting++] =
+	    (struct configuration){grid, block, shared, stream};
+	return 0;
+}
+
+/* With nothing pushed, the empty shape makes the launch that follows fail. */
+cudaError_t
+__cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared,
+    void *stream)
+{
+	bool pushed = nesting > 0;
+	struct configuration top =
+	    pushed ? configurations[--nesting] : (struct configuration){0};
+
+	*grid = top.grid;
+	*block = top.block;
+	*shared = top.shared;
+	*(cudaStream_t *)stream = top.stream;
+	return pushed ? cudaSuccess
+		      : rt_fail(cudaErrorMissingConfiguration,
+			    "a kernel was called without <<< >>>");
+}

@@ -1,0 +1,287 @@
+/* Modules, and the memory of their variables. */
+#include "config.h"
+
+#include "runtime/kernel/kernel.h"
+#include "runtime/observe/hooks.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static LIST_HEAD(, rt_module) modules;
+
+struct rt_module *
+rt_module_create(void)
+{
+	struct rt_module *module = calloc(1, sizeof *module);
+
+	if (module)
+		LIST_INSERT_HEAD(&modules, module, link);
+	return module;
+}
+
+cudaError_t
+rt_module_adopt(struct rt_module *module, struct image *image)
+{
+	module->kernels =
+	    calloc(image->kernel_count + 1, sizeof *module->kernels);
+	if (!module->kernels) {
+		image_free(image);
+		return rt_no_memory();
+	}
+	module->image = image;
+	for (uint32_t i = 0; i < image->kernel_count; i++) {
+		const struct image_kernel *info = &image->kernels[i];
+
+		module->kernels[i] = (struct rt_kernel){.module = module,
+		    .info = info,
+		    .max_dynamic_shared = RT_SHARED_SIZE -
+			rt_min(info->shared_size, RT_SHARED_SIZE),
+		    .carveout = cudaSharedmemCarveoutDefault};
+	}
+	return cudaSuccess;
+}
+
+cudaError_t
+rt_module_read(struct rt_module *module, const void *bytes, size_t size)
+{
+	struct image *image;
+	enum image_status status = image_read(bytes, size, &image);
+
+	if (status == IMAGE_NO_MEMORY)
+		return rt_no_memory();
+	if (status != IMAGE_OK)
+		return rt_refuse(cudaErrorInvalidKernelImage,
+		    "cannot load a module: %s", image_status_text(status));
+
+	cudaError_t error = rt_tool ? rt_tool_instrument(&image) : cudaSuccess;
+	return error ? error : rt_module_adopt(module, image);
+}
+
+static void
+discard(struct rt_module *module, const struct rt_device *device)
+{
+	int ordinal = device->ordinal;
+
+	for (uint32_t i = 0; module->image && i < module->image->kernel_count;
+	    i++)
+		rt_programs_discard(&module->kernels[i], device);
+	if (module->programs[ordinal])
+		(void)rt_cl.ReleaseProgram(module->programs[ordinal]);
+	module->programs[ordinal] = NULL;
+	rt_shadow_write(module->data[ordinal], 0, NULL, 0);
+	rt_block_release(module->data[ordinal]);
+	module->data[ordinal] = NULL;
+	if (module->managed && module->managed->device == device) {
+		rt_block_release(module->managed);
+		module->managed = NULL;
+	}
+}
+
+void
+rt_modules_discard(struct rt_device *device)
+{
+	struct rt_module *module;
+
+	LIST_FOREACH(module, &modules, link)
+		discard(module, device);
+}
+
+void
+rt_module_destroy(struct rt_module *module)
+{
+	cudaError_t last_error = rt_thread.last_error;
+	struct rt_device *device;
+	int count = 0;
+
+	rt_names_forget(module);
+	for (uint32_t i = 0; module->image && i < module->image->kernel_count;
+	    i++)
+		rt_handle_destroy(module->kernels[i].handle);
+	while (module->holds)
+		rt_pause();
+	if (module->image || module->source)
+		(void)rt_device_count(&count); /* 0 on failure */
+	for (int i = 0; i < count && rt_device_at(i, &device) == cudaSuccess;
+	    i++) {
+		if (device->context.id)
+			(void)rt_streams_wait(device); /* a fault is sticky */
+		discard(module, device);
+	}
+	rt_thread.last_error = last_error;
+	for (uint32_t i = 0; module->image && i < module->image->kernel_count;
+	    i++)
+		free(module->kernels[i].passing);
+	LIST_REMOVE(module, link);
+	image_free(module->image);
+	free(module->kernels);
+	free(module->source);
+	free(module);
+}
+
+/* A block is a little larger than its segment, so that this always fits. */
+char *
+rt_segment_address(const struct rt_module *module,
+    const struct rt_device *device, uint32_t id)
+{
+	const struct rt_block *block = id == IMAGE_SEGMENT_MANAGED
+	    ? module->managed
+	    : module->data[device->ordinal];
+
+	return block ? block->address +
+		-(uintptr_t)block->address %
+		    rt_max(module->image->segments[id].alignment, 1)
+		     : NULL;
+}
+
+static cudaError_t
+allocate_segment(const struct image_segment *segment, struct rt_device *device,
+    enum rt_kind kind, struct rt_block **block)
+{
+	size_t size = segment->size +
+	    (segment->alignment > RT_ALIGNMENT ? segment->alignment : 0);
+
+	if (segment->size == 0)
+		return cudaSuccess;
+	size = rt_max(size, segment->size); /* if it wrapped, this fails too */
+	return rt_block_allocate_internal(device, kind, size, size, block);
+}
+
+static cudaError_t
+initialise_segment(const struct rt_module *module,
+    const struct rt_device *device, uint32_t id, struct rt_block *block)
+{
+	const struct image *image = module->image;
+	const struct image_segment *segment = &image->segments[id];
+	size_t size = segment->initial_size;
+
+	if (!block)
+		return cudaSuccess;
+	if (rt_tool)
+		rt_tool_segment(block, image, id,
+		    rt_segment_address(module, device, id));
+	for (uint32_t i = 0; i < image->relocation_count; i++)
+		if (image->relocations[i].segment == id)
+			size = rt_max(size, image->relocations[i].offset + 8);
+
+	unsigned char *bytes = calloc(size + 1, 1);
+	if (!bytes)
+		return rt_no_memory();
+	memcpy(bytes, segment->initial, segment->initial_size);
+	for (uint32_t i = 0; i < image->relocation_count; i++) {
+		const struct image_relocation *item = &image->relocations[i];
+		uint64_t word;
+
+		if (item->segment != id)
+			continue;
+		memcpy(&word, bytes + item->offset, sizeof word);
+		word +=
+		    (uintptr_t)rt_segment_address(module, device, item->target);
+		memcpy(bytes + item->offset, &word, sizeof word);
+	}
+
+	cl_int status = rt_block_write(block,
+	    rt_segment_address(module, device, id) - block->address, bytes,
+	    size);
+	free(bytes);
+	return rt_check(status, "setting variables");
+}
+
+cudaError_t
+rt_module_instantiate(struct rt_module *module, struct rt_device *device)
+{
+	const struct image_segment *segments = module->image->segments;
+	struct rt_block **data = &module->data[device->ordinal];
+	struct rt_block *new_data = NULL, *new_managed = NULL;
+	cudaError_t error = cudaSuccess;
+
+	if (!*data) {
+		error = allocate_segment(&segments[IMAGE_SEGMENT_DEVICE],
+		    device, RT_KIND_DEVICE, data);
+		new_data = *data;
+		rt_shadow_create(module, device);
+	}
+	if (!error && !module->managed) {
+		error = allocate_segment(&segments[IMAGE_SEGMENT_MANAGED],
+		    device, RT_KIND_MANAGED, &module->managed);
+		new_managed = module->managed;
+	}
+	if (!error)
+		error = initialise_segment(module, device, IMAGE_SEGMENT_DEVICE,
+		    new_data);
+	if (!error)
+		error = initialise_segment(module, device,
+		    IMAGE_SEGMENT_MANAGED, new_managed);
+	if (error && new_data) {
+		rt_shadow_write(new_data, 0, NULL, 0);
+		rt_block_release(new_data);
+		*data = NULL;
+	}
+	if (error && new_managed) {
+		rt_block_release(new_managed);
+		module->managed = NULL;
+	}
+	return error;
+}
+
+struct rt_kernel *
+rt_module_kernel(const struct rt_module *module, const char *name)
+{
+	for (uint32_t i = 0; i < module->image->kernel_count; i++)
+		if (strcmp(module->image->kernels[i].name, name) == 0)
+			return &module->kernels[i];
+	return NULL;
+}
+
+const struct image_variable *
+rt_module_variable(const struct rt_module *module, const char *name)
+{
+	for (uint32_t i = 0; i < module->image->variable_count; i++)
+		if (strcmp(module->image->variables[i].name, name) == 0)
+			return &module->image->variables[i];
+	return NULL;
+}
+
+cudaError_t
+rt_variable_address(struct rt_module *module,
+    const struct image_variable *variable, void **address)
+{
+	struct rt_device *device = NULL;
+
+	/* The host can use managed memory in a callback, and after a fault. */
+	if (variable->segment != IMAGE_SEGMENT_MANAGED || !module->managed) {
+		cudaError_t error = rt_device_current(&device);
+
+		if (!error)
+			error = rt_module_instantiate(module, device);
+		if (error)
+			return error;
+	}
+	*address = rt_segment_address(module, device, variable->segment) +
+	    variable->offset;
+	return cudaSuccess;
+}
+
+bool
+rt_managed_variable_at(const void *address, size_t *size)
+{
+	const struct rt_module *module;
+
+	LIST_FOREACH(module, &modules, link) {
+		if (!module->managed)
+			continue;
+
+		const char *base =
+		    rt_segment_address(module, NULL, IMAGE_SEGMENT_MANAGED);
+		for (uint32_t i = 0; i < module->image->variable_count; i++) {
+			const struct image_variable *variable =
+			    &module->image->variables[i];
+
+			if (variable->segment == IMAGE_SEGMENT_MANAGED &&
+			    base + variable->offset == address) {
+				*size = variable->size;
+				return true;
+			}
+		}
+	}
+	return false;
+}

@@ -1,0 +1,106 @@
+/*
+ * How many blocks of a kernel are resident: started, and not yet ended.
+ *
+ * That matters only to a kernel whose threads may wait.  A program asks the
+ * occupancy API for a number, launches that many blocks, and has them all meet
+ * at a counter; if one of them cannot start, the others wait for ever.  So for
+ * such a kernel we promise only what a launch will then provide.
+ */
+#include "config.h"
+
+#include "runtime/kernel/kernel.h"
+
+/* The warp form on a GPU: workers for each compute unit, and their memory. */
+#define GPU_WORKERS 64
+#define GPU_SCRATCH ((uint64_t)256 << 20)
+/*
+ * Many programs count on more blocks than they have asked about, since a real
+ * GPU has more multiprocessors.  They get spare slots, within these bounds.
+ */
+#define SPARE_SLOTS 1024
+#define SPARE_SCRATCH ((uint64_t)16 << 20)
+/* A thread may have 255 registers, and a multiprocessor has 65,536. */
+#define REGISTERS 65536
+#define THREADS_AT_ANY_REGISTERS 256
+
+/* The one that cudaGetDeviceProperties describes. */
+static const struct rt_multiprocessor nominal = {RT_RESIDENT_THREADS,
+    RT_RESIDENT_BLOCKS, RT_SHARED_SIZE_OPT_IN};
+
+const struct rt_multiprocessor *
+rt_multiprocessor_for(const struct rt_device *device,
+    const struct rt_kernel *kernel)
+{
+	return kernel->info->flags & IMAGE_KERNEL_WAITS && !device->cpu
+	    ? &device->least_multiprocessor
+	    : &nominal;
+}
+
+unsigned
+rt_resident_blocks(const struct rt_device *device,
+    const struct rt_kernel *kernel, size_t threads, size_t dynamic_shared)
+{
+	const struct rt_multiprocessor *room =
+	    rt_multiprocessor_for(device, kernel);
+	size_t shared = kernel->info->shared_size + dynamic_shared;
+	size_t blocks =
+	    rt_min(room->threads / rt_round_up(threads, 32), room->blocks);
+
+	if (shared)
+		blocks = rt_min(blocks, room->shared_size / shared);
+	return (unsigned)rt_max(blocks, 1);
+}
+
+static uint64_t
+volume(dim3 shape)
+{
+	return (uint64_t)shape.x * shape.y * shape.z;
+}
+
+static unsigned
+promised_blocks(const struct rt_device *device, const struct rt_kernel *kernel,
+    const struct rt_launch *launch)
+{
+	return rt_resident_blocks(device, kernel, volume(launch->block),
+	    launch->shared);
+}
+
+unsigned
+rt_register_limit(const struct rt_device *device,
+    const struct rt_kernel *kernel, const struct rt_launch *launch)
+{
+	if (!(device->quirks & RT_QUIRK_REGISTER_OPTION) ||
+	    !(kernel->info->flags & IMAGE_KERNEL_WAITS) || !kernel->promised)
+		return 0;
+
+	uint64_t blocks =
+	    rt_round_up(volume(launch->grid), device->compute_units) /
+	    device->compute_units;
+
+	if (blocks == 1 || blocks > promised_blocks(device, kernel, launch) ||
+	    blocks * rt_round_up(volume(launch->block), 32) <=
+		THREADS_AT_ANY_REGISTERS)
+		return 0;
+	return REGISTERS / device->least_multiprocessor.threads;
+}
+
+struct rt_crew
+rt_crew_choose(const struct rt_device *device, const struct rt_kernel *kernel,
+    const struct rt_launch *launch, uint64_t slot_size)
+{
+	bool waits = kernel->info->flags & IMAGE_KERNEL_WAITS;
+	uint64_t blocks = volume(launch->grid);
+	uint64_t each = waits ? promised_blocks(device, kernel, launch) : 1;
+	uint64_t workers = device->compute_units;
+
+	if (!device->cpu && !(device->quirks & RT_QUIRK_SIMULATOR))
+		workers = rt_max(waits ? workers : 1,
+		    rt_min(workers * GPU_WORKERS,
+			GPU_SCRATCH / (each * slot_size)));
+	workers = rt_min(workers, blocks);
+	if (waits)
+		each = rt_max(each,
+		    rt_min(SPARE_SLOTS, SPARE_SCRATCH / slot_size) / workers);
+	return (struct rt_crew){(uint32_t)workers,
+	    (uint32_t)(workers * rt_min(each, blocks))};
+}

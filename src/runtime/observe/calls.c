@@ -1,0 +1,176 @@
+/*
+ * The tools' start and end, and what they do around each API call.
+ *
+ * Under check, a call does not return until the devices are idle, so that the
+ * host can then be shut out of their memory.  Work that may be waiting for the
+ * host is left to run.
+ */
+#include "config.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "runtime/observe/observe.h"
+
+/* In nanoseconds: work that takes longer may be waiting for the host. */
+#define PATIENCE 3000000000
+
+enum rt_tool rt_tool;
+
+static struct rt_device *devices[RT_MAX_DEVICES + 1];
+static int device_count;
+static unsigned active_calls;
+static bool impatient; /* until the devices are next idle */
+static pid_t process;
+
+void
+rt_tool_start(void)
+{
+	static const char *const names[] = {NULL, "profile", "metrics",
+	    "check"};
+	const char *name = secure_getenv("HEDDLE_TOOL");
+	const char *journal = rt_setting("HEDDLE_TOOL_JOURNAL");
+
+	if (!name || !journal)
+		return;
+	for (unsigned i = 1; i < RT_COUNT(names); i++)
+		if (strcmp(name, names[i]) == 0 && rt_journal_open(journal))
+			rt_tool = i;
+	if (!rt_tool)
+		return;
+	process = getpid();
+	rt_tool_record(!rt_setting("HEDDLE_TOOL_PAUSED"));
+	rt_journal_begin("process");
+	rt_journal_number("process", process);
+	rt_journal_end();
+	rt_journal_flush();
+}
+
+/* Later than atexit's functions and C++'s destructors, which may free. */
+__attribute__((destructor(101))) static void
+finish(void)
+{
+	if (!rt_tool || process != getpid() || rt_thread.depth > 0)
+		return;
+	rt_lock();
+	rt_allocations_report_leaks(NULL);
+	rt_journal_begin("exit");
+	rt_journal_number("unfinished", rt_launches_pending());
+	rt_journal_end();
+	rt_journal_flush();
+	rt_unlock();
+}
+
+cudaError_t
+rt_tool_pick(struct rt_device **offered, int *count)
+{
+	for (int i = 0; i < *count; i++)
+		if (rt_tool == RT_TOOL_PROFILE || offered[i]->cpu)
+			devices[device_count++] = offered[i];
+	if (*count > 0 && device_count == 0) {
+		rt_journal_failure("this needs a CPU device, such as PoCL's; "
+				   "see heddle devices and HEDDLE_DEVICE");
+		return rt_fail(cudaErrorNoDevice, "no device is a CPU");
+	}
+	*count = device_count;
+	for (int i = 0; i < device_count; i++) {
+		offered[i] = devices[i];
+		rt_journal_begin("device");
+		rt_journal_text("name", devices[i]->name);
+		rt_journal_end();
+	}
+	return cudaSuccess;
+}
+
+struct rt_device *const *
+rt_tool_devices(void)
+{
+	return devices;
+}
+
+static bool
+settle_stream(struct rt_stream *stream, uint64_t start)
+{
+	cl_event tail;
+
+	if (rt_stream_tail(stream, &tail))
+		return false;
+	while (rt_marker_state(tail) > CL_COMPLETE) {
+		uint64_t waited = rt_now() - start;
+
+		if (impatient || stream->device->context.gates > 0)
+			return false;
+		impatient = waited > PATIENCE;
+		nanosleep(&(struct timespec){.tv_nsec = (long)waited / 32},
+		    NULL);
+	}
+	return true;
+}
+
+bool
+rt_tool_settle(void)
+{
+	cudaError_t last_error = rt_thread.last_error;
+	uint64_t start = rt_now();
+	bool idle = !rt_thread.in_callback;
+
+	for (int i = 0; i < device_count; i++) {
+		struct rt_stream *stream;
+
+		if (devices[i]->context.id)
+			TAILQ_FOREACH(stream, &devices[i]->context.busy,
+			    busy_link)
+				idle = idle && settle_stream(stream, start);
+	}
+	impatient &= !idle;
+	rt_thread.last_error = last_error;
+	return idle;
+}
+
+void
+rt_tool_enter(void *caller)
+{
+	active_calls++;
+	if (rt_tool == RT_TOOL_CHECK) {
+		rt_stack_note_call(caller);
+		rt_crash_protect(false);
+	}
+	rt_timeline_call_begin();
+}
+
+void
+rt_tool_leave(void)
+{
+	rt_timeline_call_end();
+	active_calls--;
+
+	bool idle = rt_tool == RT_TOOL_CHECK && rt_tool_settle();
+
+	rt_launches_collect();
+	rt_timeline_collect();
+	if (idle && !active_calls && !rt_process_exiting())
+		rt_crash_protect(true);
+}
+
+void
+rt_tool_error(cudaError_t error, const char *format, va_list arguments)
+{
+	char reason[512];
+
+	if (error == cudaErrorInvalidKernelImage && rt_tool != RT_TOOL_PROFILE)
+		rt_journal_failure("a kernel could not be built");
+	if (rt_tool != RT_TOOL_CHECK || rt_thread.depth == 0 ||
+	    strncmp(rt_thread.call, "cuda", strlen("cuda")) != 0)
+		return;
+	vsnprintf(reason, sizeof reason, format, arguments);
+	rt_journal_begin("finding");
+	rt_journal_text("kind", "api-error");
+	rt_journal_text("call", rt_thread.call);
+	rt_journal_text("error", cudaGetErrorName(error));
+	rt_journal_text("reason", reason);
+	rt_journal_stack("stack", rt_stack_of_call());
+	rt_journal_end();
+}

@@ -1,0 +1,119 @@
+/*
+ * What the parts of the tools share.
+ *
+ * The runtime only observes.  It appends records to a journal, which the heddle
+ * command reads when the program has ended.  A record is a line: its type, then
+ * KEY=VALUE fields, with tabs between and with \t, \n and \\ escaped.  Several
+ * processes may write one journal, so each prefixes the names that it makes up.
+ */
+#ifndef HEDDLE_RUNTIME_TOOLS_TOOLS_H
+#define HEDDLE_RUNTIME_TOOLS_TOOLS_H
+
+#include "image/probe.h"
+#include "runtime/observe/hooks.h"
+
+/* journal.c */
+bool rt_journal_open(const char *path);
+void rt_journal_begin(const char *type);
+void rt_journal_text(const char *key, const char *text);
+void rt_journal_number(const char *key, uint64_t number);
+void rt_journal_triple(const char *key, uint32_t x, uint32_t y, uint32_t z);
+/* A name that no other process uses. */
+void rt_journal_name(const char *key, uint64_t number);
+void rt_journal_end(void);
+void rt_journal_flush(void);
+/* The results are not to be trusted, for this reason. */
+void rt_journal_failure(const char *format, ...) RT_PRINTF(1);
+
+/* stacks.c: stacks last for ever.  Null stands for an unknown one. */
+struct rt_stack;
+/* The frames that lead to an address in a caller of this function. */
+struct rt_stack *rt_stack_above(const void *address, bool interrupted);
+/* Those that lead to the current API call. */
+struct rt_stack *rt_stack_of_call(void);
+void rt_stack_note_call(void *caller);
+/* A field that names the stack; its own record comes out first. */
+void rt_journal_stack(const char *key, struct rt_stack *stack);
+/* journal.c, for that: sets the open record aside, or takes it back. */
+void rt_journal_switch(void);
+
+/* calls.c */
+/* Those that the program sees, and then null. */
+struct rt_device *const *rt_tool_devices(void);
+/* Waits for a while, with the lock; false if work remains. */
+bool rt_tool_settle(void);
+
+/* allocations.c */
+struct rt_allocation {
+	TAILQ_ENTRY(rt_allocation) link;
+	struct rt_block *block;
+	struct rt_stack *made, *freed;
+	bool doomed; /* by cudaFreeAsync, whose stream has yet to get there */
+	bool released;
+	unsigned char *shadow; /* null once every byte has been written */
+	size_t written;	       /* the bytes before this all have been */
+	/* If it is a module's segment. */
+	const struct image *image;
+	uint32_t segment;
+	const char *base;
+};
+
+/* What a report says of the memory that a range stands for. */
+struct rt_place {
+	struct probe_range range;
+	enum rt_kind kind;
+	const char *name; /* of a variable */
+	struct rt_stack *made, *freed;
+};
+
+/* All that a device can name, at one time.  The caller frees places. */
+struct rt_map {
+	struct rt_place *places;
+	size_t count;
+};
+
+bool rt_map_take(struct rt_map *map);
+/* The place that holds an address, or else one that it is near, or null. */
+const struct rt_place *rt_map_find(const struct rt_map *map, uint64_t address,
+    bool near);
+/* Fields for the place, which may be null, and for the address in it. */
+void rt_journal_place(const struct rt_place *place, uint64_t address);
+/* A finding of the host's own; the caller adds to it and ends it. */
+void rt_journal_host_finding(const char *kind, const char *access,
+    const void *address, struct rt_stack *stack);
+struct rt_allocation *rt_allocation_at(const void *address);
+bool rt_allocation_was_freed(const void *address);
+/* For when memory has been written in a way that cannot be followed. */
+void rt_allocations_assume_written(void);
+void rt_allocations_report_leaks(const struct rt_device *device);
+
+/* launches.c */
+void rt_launches_collect(void);
+bool rt_launches_pending(void);
+
+/* timeline.c */
+struct rt_span {
+	STAILQ_ENTRY(rt_span) link;
+	struct rt_stream *stream; /* held until the span is added */
+	unsigned long long stream_id;
+	int device;
+	cl_event start, end; /* start is null for a kernel */
+	uint64_t queued;     /* the host's time when end was */
+	uint64_t bytes;
+	dim3 grid, block;
+	char name[];
+};
+
+bool rt_timeline_is_on(void);
+/* Null if nothing is being recorded. */
+struct rt_span *rt_span_create(struct rt_stream *stream, const char *name);
+/* Takes the span, and a reference to the event, which may be null. */
+void rt_span_add(struct rt_span *span, cl_event end);
+void rt_timeline_collect(void);
+void rt_timeline_call_begin(void);
+void rt_timeline_call_end(void);
+
+/* crash.c: makes the host fault if it touches device memory. */
+void rt_crash_protect(bool on);
+
+#endif

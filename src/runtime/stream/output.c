@@ -1,0 +1,116 @@
+/*
+ * The log that kernels print, assert and trap into.  There is one for each
+ * device, so its records are in the order in which they happened.  It is
+ * emptied at a wait and before a host function, provided that no kernel that
+ * writes to it is in flight.
+ */
+#include "config.h"
+
+#include <stdlib.h>
+
+#include "image/launch.h"
+#include "runtime/base/format.h"
+#include "runtime/kernel/kernel.h"
+
+/* A record carries its format's text, which CUDA's records do not. */
+#define ROOM_FACTOR 4
+#define MIN_CAPACITY ((size_t)256 << 10)
+#define MAX_CAPACITY ((size_t)1 << 30)
+
+static struct launch_log
+empty_header(const struct rt_block *log)
+{
+	return (struct launch_log){
+	    .capacity = (uint32_t)(log->size - sizeof(struct launch_log))};
+}
+
+cudaError_t
+rt_output_open(struct rt_device *device)
+{
+	struct rt_context *context = &device->context;
+	size_t capacity =
+	    rt_round_up(ROOM_FACTOR * context->limits[cudaLimitPrintfFifoSize],
+		8);
+	/*
+	 * Where the host can look without a copy, it saves 9 us at every wait.
+	 */
+	enum rt_kind kind = device->storage[RT_POOL_HOST] == RT_STORAGE_PINNED
+	    ? RT_KIND_PINNED
+	    : RT_KIND_DEVICE;
+	struct rt_block *log;
+
+	if (context->log)
+		return cudaSuccess;
+	capacity = rt_min(rt_max(capacity, MIN_CAPACITY), MAX_CAPACITY);
+
+	cudaError_t error = rt_block_allocate_internal(device, kind,
+	    sizeof(struct launch_log) + capacity, 0, &log);
+	if (error)
+		return error;
+
+	struct launch_log header = empty_header(log);
+	error = rt_check(rt_block_write(log, 0, &header, sizeof header),
+	    "starting the log");
+	if (error)
+		rt_block_release(log);
+	else
+		context->log = log;
+	return error;
+}
+
+static bool
+is_in_use(const struct rt_context *context, const struct rt_stream *held)
+{
+	const struct rt_stream *stream;
+
+	TAILQ_FOREACH(stream, &context->busy, busy_link)
+		if (stream != held && stream->log_serial &&
+		    (!stream->log_marker ||
+			rt_marker_state(stream->log_marker) > CL_COMPLETE))
+			return true;
+	return false;
+}
+
+static cl_int
+print(struct rt_block *log, const struct launch_log *header)
+{
+	struct launch_log empty = empty_header(log);
+	size_t size = rt_min(header->used, empty.capacity);
+	unsigned char *records = malloc(size + 1);
+	cl_int status = records
+	    ? rt_block_read(log, sizeof empty, records, size)
+	    : CL_OUT_OF_HOST_MEMORY;
+
+	if (status == CL_SUCCESS) {
+		if (!rt_format_records(records, size, stdout, stderr))
+			rt_warn(
+			    "some of what kernels printed is damaged: look for a write out of bounds");
+		if (header->lost)
+			rt_warn(
+			    "the output of %u printf calls did not fit: synchronise more often, or raise cudaLimitPrintfFifoSize",
+			    header->lost);
+		status = rt_block_write(log, 0, &empty, sizeof empty);
+	}
+	free(records);
+	return status;
+}
+
+cl_int
+rt_output_collect(struct rt_device *device, const struct rt_stream *held)
+{
+	struct rt_context *context = &device->context;
+	bool in_use = is_in_use(context, held);
+	struct launch_log header;
+	cl_int status = rt_block_read(context->log, 0, &header, sizeof header);
+
+	if (status != CL_SUCCESS)
+		return status;
+	if (header.fault && !context->fault)
+		context->fault = (cudaError_t)header.fault;
+	/* After a fault, there may be no later chance. */
+	if (in_use && !header.fault)
+		return CL_SUCCESS;
+	context->log_unread = in_use || held;
+	return header.used || header.lost ? print(context->log, &header)
+					  : CL_SUCCESS;
+}
