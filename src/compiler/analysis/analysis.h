@@ -9,63 +9,46 @@
 
 #include "compiler/ir/ir.h"
 
-/* Which threads a shape speaks of. */
-enum grouping {
-	GROUP_BLOCK,	  /* all the threads of a block */
-	GROUP_WARP,	  /* a warp, in a block of any shape */
-	GROUP_ROW,	  /* at most 32 neighbours in one row of the block */
-	GROUP_FULL_WARPS, /* the same, where rows are whole warps */
-};
+/* Each of these is a row of the table in passes/pipeline.c. */
+void analyze_shapes(struct ir_function *function);
+void mark_common_values(struct ir_function *function);
+void find_hazards(struct ir_function *function);
+void find_seams(struct ir_function *function);
+void regroup_by_warps(struct ir_function *function);
+void find_warp_hazards(struct ir_function *function);
+void find_phases(struct ir_function *function);
+void mark_inner_exits(struct ir_function *function);
+void mark_edge_phis(struct ir_function *function);
+void weigh_kernel(struct ir_function *function);
+void find_usage(struct ir_function *function);
 
-/* One variant of one kernel, on its way through the passes. */
-struct unit {
-	struct ir_function *function;
-	enum grouping grouping;
-	bool flat;	 /* all memory is global, as in the warp form */
-	bool loads_vary; /* even those from one address */
-};
+/* analyze_shapes.c */
+/* As analyze_shapes(), but across a block, and trusting no load to be uniform. */
+void analyze_common_shapes(struct ir_function *function);
+/* So that a use of stale shapes or a stale schedule cannot go unnoticed. */
+void forget_shapes(struct ir_function *function);
 
-/* What limits the ways a kernel can run; each is null or an instance. */
-struct hazards {
-	const struct ir_value *warp_operation;
-	const struct ir_value *lock_step;
-	const struct ir_value *rendezvous;
-	const struct ir_value *parting_write;
-	const struct ir_value *partial_barrier;
-	const struct ir_value *partial_warp_operation;
-	const struct ir_value *branched_sync;
-};
+/* find_races.c: sets may_race in each site. */
+void find_races(struct ir_function *function);
 
-void analyze_shapes(struct unit *unit);
-/* Needs shapes. */
-struct hazards find_hazards(struct unit *unit);
-
-/* find_block_width.c */
-bool sees_block_width(const struct ir_function *function);
-
-/* weigh_kernel.c */
-/* Whether a block's threads have shared memory or barriers. */
+/* weigh_kernel.c: whether a block's threads have shared memory or barriers. */
 bool shares_within_block(const struct ir_function *function);
-bool prefers_scalars(const struct ir_function *function);
-bool prefers_wide_vectors(const struct ir_function *function);
-bool prefers_rows(const struct ir_function *function);
 
-/* schedule.c */
+/* schedule.c.  All but the first ask about the schedule that it has made. */
 void schedule_blocks(struct ir_function *function);
+/* Whether the block ends in a branch on which the group's lanes may disagree. */
 bool schedule_diverges(const struct ir_block *block);
-/* Whether lanes may be waiting at other while block runs. */
-bool schedule_waits(const struct ir_block *block, const struct ir_block *other);
-/* The first block where lanes may be waiting while block runs, or null. */
+/* Whether lanes may be parked at other while block runs. */
+bool schedule_parks(const struct ir_block *block, const struct ir_block *other);
+/* The first block where lanes may be parked while block runs, or null. */
 struct ir_block *schedule_next(const struct ir_function *function,
     const struct ir_block *block);
 /* Whether the whole group is sure to run the block together. */
 bool schedule_is_whole(const struct ir_function *function,
     const struct ir_block *block);
+bool schedule_barriers_are_whole(const struct ir_function *function);
 /* Whether lanes that came at different times may meet in the block. */
 bool schedule_joins(const struct ir_block *block);
-
-/* find_races.c: sets may_race. */
-void find_races(struct ir_function *function);
 
 /* indices.c.  Callers start at depth 0. */
 /* These two need no shapes, and look through an extension to 64 bits. */

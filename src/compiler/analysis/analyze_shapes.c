@@ -8,11 +8,18 @@
  */
 #include "config.h"
 
-#include <string.h>
-
 #include "compiler/analysis/analysis.h"
 
-#define WARP_BITS 5
+/* The most low bits that can be zero. */
+#define ALL_ZEROS 64
+/* More bits than any type has, so that every test of lane_bits() fails. */
+#define TOO_MANY_BITS 65
+
+struct analyzer {
+	struct ir_function *function;
+	enum ir_grouping grouping;
+	bool loads_vary; /* even those from one address */
+};
 
 static const struct ir_shape varying = {IR_VARYING, 0, 0};
 
@@ -25,7 +32,7 @@ smaller(unsigned a, unsigned b)
 static unsigned
 zeros_of(uint64_t number)
 {
-	return number ? (unsigned)__builtin_ctzll(number) : 64;
+	return number ? (unsigned)__builtin_ctzll(number) : ALL_ZEROS;
 }
 
 static struct ir_shape
@@ -33,7 +40,7 @@ stepping(const struct ir_value *value, enum ir_shape_kind worst,
     uint64_t stride, unsigned zeros)
 {
 	struct ir_shape shape = {worst, ir_sign_extend(stride, value->type),
-	    smaller(zeros, 64)};
+	    smaller(zeros, ALL_ZEROS)};
 
 	if (worst == IR_VARYING)
 		return varying;
@@ -43,38 +50,40 @@ stepping(const struct ir_value *value, enum ir_shape_kind worst,
 }
 
 static struct ir_shape
-leaf_shape(const struct unit *unit, const struct ir_value *value)
+leaf_shape(const struct analyzer *analyzer, const struct ir_value *value)
 {
 	const struct ir_shape lanes = {IR_LINEAR, 1, WARP_BITS};
 	struct ir_shape shape = {IR_UNIFORM, 0, 0};
 
 	switch (value->op) {
 	case IR_CONSTANT:
-		shape.zeros = zeros_of(value->immediate);
+		shape.zeros = zeros_of(ir_bits(value));
 		break;
 	case IR_THREAD_INDEX:
-		if (unit->grouping < GROUP_ROW)
+		if (!ir_groups_rows(analyzer->grouping))
 			return varying;
-		return value->immediate ? shape : lanes;
+		return ir_axis(value) ? shape : lanes;
 	case IR_LANE:
-		return unit->grouping == GROUP_BLOCK ? varying : lanes;
+		return analyzer->grouping == IR_GROUP_BLOCK ? varying : lanes;
 	case IR_BLOCK_SIZE:
-		if (unit->grouping == GROUP_FULL_WARPS && !value->immediate)
+		if (analyzer->grouping == IR_GROUP_FULL_WARPS &&
+		    !ir_axis(value))
 			shape.zeros = WARP_BITS;
 		break;
 	case IR_OBJECT:
 		/* Each warp has its own frame. */
-		if (unit->flat && unit->grouping == GROUP_BLOCK &&
+		if (ir_is_warp_form(analyzer->function) &&
+		    analyzer->grouping == IR_GROUP_BLOCK &&
 		    (value->object->in_frame ||
 			value->object->kind == IR_OBJECT_STACK))
 			return varying;
 		if (value->object->kind != IR_OBJECT_PRIVATE ||
 		    value->object->interleaved)
 			break;
-		if (!unit->flat)
+		if (!ir_is_warp_form(analyzer->function))
 			return varying;
-		return stepping(value, IR_LINEAR, unit->function->frame_size,
-		    0);
+		return stepping(value, IR_LINEAR,
+		    analyzer->function->frame_size, 0);
 	default:
 		break;
 	}
@@ -104,7 +113,7 @@ choice_shape(const struct ir_value *value, unsigned first)
 		if (value->operands[i]->op != IR_UNDEFINED)
 			shape = join(shape, value->operands[i]->shape);
 	if (shape.kind == IR_UNKNOWN)
-		return (struct ir_shape){IR_UNIFORM, 0, 64};
+		return (struct ir_shape){IR_UNIFORM, 0, ALL_ZEROS};
 	return shape;
 }
 
@@ -117,11 +126,12 @@ lane_bits(struct ir_shape shape)
 {
 	if (shape.kind != IR_LINEAR || shape.stride <= 0 ||
 	    shape.stride > INT32_MAX)
-		return 65;
+		return TOO_MANY_BITS;
 
-	unsigned bits = 64 - (unsigned)__builtin_clzll(31 * shape.stride);
+	unsigned bits =
+	    64 - (unsigned)__builtin_clzll((WARP_SIZE - 1) * shape.stride);
 
-	return bits <= shape.zeros ? bits : 65;
+	return bits <= shape.zeros ? bits : TOO_MANY_BITS;
 }
 
 static struct ir_shape
@@ -202,7 +212,7 @@ arithmetic_shape(const struct ir_value *value, enum ir_shape_kind worst)
 	struct ir_shape shape = varying;
 	int64_t constant;
 
-	if (value->op == IR_ADD || value->op == IR_OFFSET)
+	if (ir_has(value, IR_ADDS))
 		return stepping(value, worst, (uint64_t)a.stride + b.stride,
 		    smaller(a.zeros, b.zeros));
 	if (value->op == IR_SUB)
@@ -227,32 +237,45 @@ is_uniform(const struct ir_value *value)
 }
 
 static bool
-sync_is_uniform(const struct unit *unit, const struct ir_value *value)
+sync_is_uniform(const struct analyzer *analyzer, const struct ir_value *value)
 {
 	int64_t width;
 
 	if (value->op == IR_BARRIER)
 		return true;
-	if (unit->grouping == GROUP_BLOCK)
+	if (analyzer->grouping == IR_GROUP_BLOCK)
 		return false;
 	if (value->op == IR_SHUFFLE)
-		return !strcmp(value->name, "index") &&
+		return value->shuffle == IR_SHUFFLE_INDEX &&
 		    is_uniform(value->operands[2]) &&
-		    ir_is_constant(value->operands[3], &width) && width == 32;
+		    ir_is_constant(value->operands[3], &width) &&
+		    width == WARP_SIZE;
 	return !value->count || is_uniform(value->operands[0]);
 }
 
-static struct ir_shape
-shape_of(const struct unit *unit, const struct ir_value *value)
+/* Varying is worse than linear, and that is worse than uniform. */
+static enum ir_shape_kind
+worst_operand(const struct ir_value *value)
 {
-	const struct ir_shape uniform = {IR_UNIFORM, 0, 0};
 	enum ir_shape_kind worst = IR_UNIFORM;
 
-	for (unsigned i = 0; i < value->count; i++)
-		if (value->operands[i]->shape.kind > worst)
-			worst = value->operands[i]->shape.kind;
+	for (unsigned i = 0; i < value->count; i++) {
+		if (value->operands[i]->shape.kind == IR_VARYING)
+			return IR_VARYING;
+		if (value->operands[i]->shape.kind == IR_LINEAR)
+			worst = IR_LINEAR;
+	}
+	return worst;
+}
+
+static struct ir_shape
+shape_of(const struct analyzer *analyzer, const struct ir_value *value)
+{
+	const struct ir_shape uniform = {IR_UNIFORM, 0, 0};
+	enum ir_shape_kind worst = worst_operand(value);
+
 	if (ir_class_of(value) == IR_SYNC)
-		return sync_is_uniform(unit, value) ? uniform : varying;
+		return sync_is_uniform(analyzer, value) ? uniform : varying;
 	switch (value->op) {
 	case IR_PHI:
 		return schedule_joins(value->block) ? varying
@@ -268,8 +291,8 @@ shape_of(const struct unit *unit, const struct ir_value *value)
 		return varying;
 	case IR_LOAD:
 		/* Two warps may read a volatile at different times. */
-		if (unit->loads_vary ||
-		    (unit->grouping == GROUP_BLOCK &&
+		if (analyzer->loads_vary ||
+		    (analyzer->grouping == IR_GROUP_BLOCK &&
 			value->flags & IR_VOLATILE))
 			return varying;
 		break;
@@ -281,13 +304,13 @@ shape_of(const struct unit *unit, const struct ir_value *value)
 }
 
 static bool
-propagate(const struct unit *unit)
+propagate(const struct analyzer *analyzer)
 {
 	bool changed = false;
 
-	IR_EACH_VALUE(value, unit->function) {
+	IR_EACH_VALUE(value, analyzer->function) {
 		struct ir_shape old = value->shape;
-		struct ir_shape new = join(old, shape_of(unit, value));
+		struct ir_shape new = join(old, shape_of(analyzer, value));
 
 		value->shape = new;
 		changed |= new.kind != old.kind || new.zeros != old.zeros;
@@ -295,19 +318,49 @@ propagate(const struct unit *unit)
 	return changed;
 }
 
-void
-analyze_shapes(struct unit *unit)
+static void
+analyze(const struct analyzer *analyzer)
 {
-	struct ir_function *function = unit->function;
+	struct ir_function *function = analyzer->function;
 
 	for (unsigned i = 0; i < function->values.count; i++) {
 		struct ir_value *value = function->values.items[i];
 
 		value->shape = value->block
 		    ? (struct ir_shape){IR_UNKNOWN, 0, 0}
-		    : leaf_shape(unit, value);
+		    : leaf_shape(analyzer, value);
 	}
 	do
 		schedule_blocks(function);
-	while (propagate(unit));
+	while (propagate(analyzer));
+}
+
+void
+analyze_shapes(struct ir_function *function)
+{
+	analyze(&(struct analyzer){function, function->grouping, false});
+}
+
+void
+analyze_common_shapes(struct ir_function *function)
+{
+	analyze(&(struct analyzer){function, IR_GROUP_BLOCK, true});
+}
+
+void
+regroup_by_warps(struct ir_function *function)
+{
+	function->grouping = IR_GROUP_WARP;
+}
+
+void
+forget_shapes(struct ir_function *function)
+{
+	for (unsigned i = 0; i < function->values.count; i++) {
+		struct ir_value *value = function->values.items[i];
+
+		value->shape = (struct ir_shape){IR_UNKNOWN, 0, 0};
+	}
+	IR_EACH_BLOCK(block, function)
+		block->parked = NULL;
 }

@@ -17,7 +17,7 @@
 static uint64_t
 objects_of(const struct site *site)
 {
-	if (!site || (site->space != IR_SHARED && site->space != IR_GENERIC))
+	if (!site || !site_may_be_shared(site))
 		return 0;
 	if (!site->object)
 		return UINT64_MAX;
@@ -26,17 +26,12 @@ objects_of(const struct site *site)
 		       : site->object->id % DYNAMIC_BIT);
 }
 
-static bool
-ends_in_barrier(const struct ir_block *block)
-{
-	return block->last->previous && block->last->previous->op == IR_BARRIER;
-}
-
 static void
 judge_interval(struct ir_function *function, struct ir_block *start, bool *seen)
 {
 	struct list blocks = {0};
-	uint64_t touched[SITE_ATOMIC + 1] = {0};
+	uint64_t touched[] =
+	    {[SITE_READ] = 0, [SITE_WRITE] = 0, [SITE_ATOMIC] = 0};
 
 	memset(seen, 0, function->blocks.count * sizeof *seen);
 	list_add(function->arena, &blocks, start);
@@ -48,7 +43,7 @@ judge_interval(struct ir_function *function, struct ir_block *start, bool *seen)
 				touched[value->site->kind] |=
 				    objects_of(value->site);
 		for (unsigned j = 0;
-		    j < block->succ_count && !ends_in_barrier(block); j++)
+		    j < block->succ_count && !ir_barrier_of(block); j++)
 			if (!seen[block->succs[j]->index]) {
 				seen[block->succs[j]->index] = true;
 				list_add(function->arena, &blocks,
@@ -72,6 +67,6 @@ find_races(struct ir_function *function)
 
 	judge_interval(function, ir_block_at(function, 0), seen);
 	IR_EACH_BLOCK(block, function)
-		if (ends_in_barrier(block))
+		if (ir_barrier_of(block))
 			judge_interval(function, block->succs[0], seen);
 }

@@ -12,8 +12,7 @@
 static const struct ir_value *
 unextended(const struct ir_value *value)
 {
-	bool extends = value->type == IR_I64 &&
-	    (value->op == IR_CONVERT || value->op == IR_CONVERT_SIGNED) &&
+	bool extends = value->type == IR_I64 && ir_has(value, IR_CONVERTS) &&
 	    value->operands[0]->type == IR_I32;
 
 	return extends ? value->operands[0] : value;
@@ -23,7 +22,7 @@ bool
 is_builtin_x(const struct ir_value *value, enum ir_op op)
 {
 	value = unextended(value);
-	return value->op == op && !value->immediate;
+	return value->op == op && !ir_axis(value);
 }
 
 bool
@@ -49,9 +48,10 @@ is_row(const struct ir_value *index, unsigned depth)
 	if (index->op == IR_UDIV || index->op == IR_SDIV)
 		return index->operands[0]->shape.kind == IR_LINEAR &&
 		    index->operands[1]->shape.kind == IR_UNIFORM;
+	/* As a guess, a count that is no constant is judged by its immediate. */
 	if (index->op == IR_LSHR || index->op == IR_ASHR)
 		return index->operands[0]->shape.kind == IR_LINEAR &&
-		    index->operands[1]->immediate >= 5;
+		    index->operands[1]->immediate >= WARP_BITS;
 	for (unsigned i = 0; i < 2; i++)
 		if (index->operands[!i]->shape.kind == IR_UNIFORM)
 			return is_row(index->operands[i], depth + 1);
@@ -72,7 +72,7 @@ is_often_regular(const struct ir_value *index, unsigned depth)
 		return false;
 	/* An index that a loop loads soon has nothing of its first value. */
 	for (unsigned i = 0; index->op == IR_PHI && i < index->count; i++)
-		if (ir_class_of(index->operands[i]) > IR_PURE)
+		if (!ir_is_pure(index->operands[i]))
 			return false;
 	for (unsigned i = index->op == IR_SELECT; i < index->count; i++)
 		if (is_often_regular(index->operands[i], depth + 1))
@@ -110,12 +110,12 @@ find_step(struct ir_builder *b, struct ir_value *index, unsigned depth,
 {
 	struct ir_value *starts[2], *steps[2];
 
-	if (index->shape.kind <= IR_LINEAR || index->op == IR_RAMP) {
+	if (index->shape.kind != IR_VARYING || index->op == IR_RAMP) {
 		bool ramp = index->op == IR_RAMP;
 
 		*start = ramp ? index->operands[0] : index;
 		*step = ir_constant(b, index->type,
-		    ramp ? index->immediate : (uint64_t)index->shape.stride);
+		    (uint64_t)(ramp ? ir_stride(index) : index->shape.stride));
 		return true;
 	}
 	if (depth == MAX_DEPTH ||
@@ -159,7 +159,7 @@ uint64_t
 constant_part(const struct ir_value *value, unsigned depth)
 {
 	if (value->op == IR_CONSTANT)
-		return value->immediate;
+		return ir_bits(value);
 	if (!value->count || depth == 2 * MAX_DEPTH)
 		return 0;
 
@@ -172,7 +172,7 @@ constant_part(const struct ir_value *value, unsigned depth)
 		    constant_part(right, depth + 1);
 	case IR_MUL:
 		return constant_part(value->operands[0], depth + 1) *
-		    (right->op == IR_CONSTANT ? right->immediate : 0);
+		    (right->op == IR_CONSTANT ? ir_bits(right) : 0);
 	case IR_CONVERT:
 	case IR_CONVERT_SIGNED:
 		return constant_part(right, depth + 1);

@@ -24,16 +24,10 @@ struct scheduler {
 	bool changed;
 };
 
-static bool
-has(const uint64_t *set, unsigned index)
-{
-	return set[index / 64] >> index % 64 & 1;
-}
-
 static void
 toggle(uint64_t *set, unsigned index, bool on)
 {
-	if (has(set, index) != on)
+	if (bits_have(set, index) != on)
 		set[index / 64] ^= (uint64_t)1 << index % 64;
 }
 
@@ -50,20 +44,26 @@ earliest(const struct ir_function *function, const uint64_t *set)
 bool
 schedule_diverges(const struct ir_block *block)
 {
-	return block->last->op == IR_BRANCH &&
-	    block->last->operands[0]->shape.kind > IR_UNIFORM;
+	if (block->last->op != IR_BRANCH)
+		return false;
+
+	enum ir_shape_kind kind = block->last->operands[0]->shape.kind;
+
+	return kind == IR_LINEAR || kind == IR_VARYING;
 }
 
 bool
-schedule_waits(const struct ir_block *block, const struct ir_block *other)
+schedule_parks(const struct ir_block *block, const struct ir_block *other)
 {
-	return has(block->waiting, other->index);
+	assert(block->parked);
+	return bits_have(block->parked, other->index);
 }
 
 struct ir_block *
 schedule_next(const struct ir_function *function, const struct ir_block *block)
 {
-	return earliest(function, block->waiting);
+	assert(block->parked);
+	return earliest(function, block->parked);
 }
 
 bool
@@ -71,24 +71,33 @@ schedule_is_whole(const struct ir_function *function,
     const struct ir_block *block)
 {
 	return !schedule_next(function, block) &&
-	    !has(block->waiting, function->blocks.count);
+	    !bits_have(block->parked, function->blocks.count);
+}
+
+bool
+schedule_barriers_are_whole(const struct ir_function *function)
+{
+	IR_EACH_BLOCK(block, function)
+		if (ir_barrier_of(block) && !schedule_is_whole(function, block))
+			return false;
+	return true;
 }
 
 bool
 schedule_joins(const struct ir_block *block)
 {
 	for (unsigned i = 0; i < block->preds.count; i++)
-		if (schedule_waits(ir_pred(block, i), block))
+		if (schedule_parks(ir_pred(block, i), block))
 			return true;
 	return false;
 }
 
 static void
-enter(struct scheduler *s, struct ir_block *block, const uint64_t *waiting)
+enter(struct scheduler *s, struct ir_block *block, const uint64_t *parked)
 {
 	for (unsigned i = 0; i < s->words; i++) {
-		s->changed |= (waiting[i] & ~block->waiting[i]) != 0;
-		block->waiting[i] |= waiting[i];
+		s->changed |= (parked[i] & ~block->parked[i]) != 0;
+		block->parked[i] |= parked[i];
 	}
 }
 
@@ -97,7 +106,7 @@ static void
 move_on(struct scheduler *s, const struct ir_block *from, unsigned first,
     unsigned second)
 {
-	memcpy(s->set, from->waiting, s->words * sizeof *s->set);
+	memcpy(s->set, from->parked, s->words * sizeof *s->set);
 	toggle(s->set, first, true);
 	toggle(s->set, second, true);
 
@@ -132,7 +141,7 @@ leave(struct scheduler *s, const struct ir_block *block)
 		struct ir_block *succ = block->succs[i];
 
 		if (!next || succ->index < next->index)
-			enter(s, succ, block->waiting);
+			enter(s, succ, block->parked);
 		else
 			move_on(s, block, succ->index, succ->index);
 	}
@@ -146,10 +155,10 @@ schedule_blocks(struct ir_function *function)
 
 	s.set = ARENA_NEW(function->arena, uint64_t, s.words);
 	IR_EACH_BLOCK(block, function) {
-		if (!block->waiting)
-			block->waiting =
+		if (!block->parked)
+			block->parked =
 			    ARENA_NEW(function->arena, uint64_t, s.words);
-		memset(block->waiting, 0, s.words * sizeof *s.set);
+		memset(block->parked, 0, s.words * sizeof *s.set);
 		block->collects = false;
 	}
 	while (s.changed) {

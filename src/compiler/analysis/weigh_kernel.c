@@ -21,7 +21,8 @@ goes_by_lane(const struct ir_value *value)
 		return !(value->flags &
 		    (IR_OFTEN_REGULAR | IR_STRIDED | IR_SPACED | IR_CROSSED));
 	return ir_is_access(value) &&
-	    (value->operands[0]->shape.kind == IR_VARYING || value->immediate);
+	    (value->operands[0]->shape.kind == IR_VARYING ||
+		ir_is_indexed_atomic(value));
 }
 
 /* A stride through the grid ends at nearly the same time in all lanes. */
@@ -42,7 +43,7 @@ is_uneven(const struct ir_function *function, const struct ir_loop *loop)
  * A loop that chases indices, for a different time in each lane, gains nothing
  * from vectors and pays for the lanes that are done.
  */
-bool
+static bool
 prefers_scalars(const struct ir_function *function)
 {
 	double gathers = 0, operations = 0;
@@ -74,7 +75,7 @@ prefers_scalars(const struct ir_function *function)
 }
 
 /* Wider vectors hide latency, unless they spill or their lanes go apart. */
-bool
+static bool
 prefers_wide_vectors(const struct ir_function *function)
 {
 	unsigned branches = 0, operations = 0;
@@ -103,7 +104,7 @@ shares_within_block(const struct ir_function *function)
  * those, or it also goes down columns, caches do better when each row runs
  * across several blocks.
  */
-bool
+static bool
 prefers_rows(const struct ir_function *function)
 {
 	if (shares_within_block(function) || ir_takes_turns(function))
@@ -120,8 +121,17 @@ prefers_rows(const struct ir_function *function)
 		if (test &&
 		    (!ir_is_comparison(test) ||
 			test->operands[1]->op != IR_CONSTANT ||
-			test->operands[1]->immediate > TRIPS))
+			ir_bits(test->operands[1]) > TRIPS))
 			return false;
 	}
 	return true;
+}
+
+void
+weigh_kernel(struct ir_function *function)
+{
+	function->prefers_scalars = prefers_scalars(function);
+	function->prefers_wide_vectors = prefers_wide_vectors(function);
+	function->by_rows =
+	    ir_groups_rows(function->grouping) && prefers_rows(function);
 }

@@ -9,6 +9,9 @@
 
 #include "compiler/emit/emit.h"
 
+/* Larger integers are printed in hexadecimal. */
+#define DECIMAL_LIMIT 65536
+
 void
 emit(struct emitter *e, const char *format, ...)
 {
@@ -22,22 +25,42 @@ emit(struct emitter *e, const char *format, ...)
 const char *
 emit_type_name(enum ir_type type, bool is_signed, bool vector)
 {
-	static const char *const names[][2] = {{"vvoid", "vvoid"},
-	    {"vbool", "vbool"}, {"vuchar", "vchar"}, {"vushort", "vshort"},
-	    {"vuint", "vint"}, {"vulong", "vlong"}, {"vfloat", "vfloat"},
-	    {"vdouble", "vdouble"}, {"vulong", "vlong"}};
+	static const char *const names[][2] = {
+	    [IR_VOID] = {"vvoid", "vvoid"},
+	    [IR_BOOL] = {"vbool", "vbool"},
+	    [IR_I8] = {"vuchar", "vchar"},
+	    [IR_I16] = {"vushort", "vshort"},
+	    [IR_I32] = {"vuint", "vint"},
+	    [IR_I64] = {"vulong", "vlong"},
+	    [IR_F32] = {"vfloat", "vfloat"},
+	    [IR_F64] = {"vdouble", "vdouble"},
+	    [IR_POINTER] = {"vulong", "vlong"},
+	};
 
+	/* A scalar's name is the vector's without its v. */
 	return names[type][is_signed] + !vector;
+}
+
+const char *
+emit_name_of(const struct ir_value *value)
+{
+	return value->op == IR_FUNCTION
+	    ? value->name
+	    : ir_name_of(ir_mode_names(value->op), value->mode);
 }
 
 static const char *
 pointer_type(const struct emitter *e, const struct ir_value *value)
 {
-	static const char *const names[] = {NULL, "__global uchar *",
-	    "__local uchar *", "__private uchar *", NULL};
+	static const char *const names[] = {
+	    [IR_GLOBAL] = "__global uchar *",
+	    [IR_SHARED] = "__local uchar *",
+	    [IR_PRIVATE] = "__private uchar *",
+	    [IR_GENERIC] = NULL,
+	};
 
-	return value->type == IR_POINTER && !e->flat ? names[value->space]
-						     : NULL;
+	return value->type == IR_POINTER && !e->warp_form ? names[value->space]
+							  : NULL;
 }
 
 void
@@ -80,26 +103,25 @@ emit_real(struct emitter *e, enum ir_type type, uint64_t bits)
 static void
 emit_constant(struct emitter *e, const struct ir_value *value)
 {
-	int64_t number = ir_sign_extend(value->immediate, value->type);
+	uint64_t bits = value->op == IR_UNDEFINED ? 0 : ir_bits(value);
+	int64_t number = ir_sign_extend(bits, value->type);
 	const char *suffix = ir_size(value->type) == 8 ? "ul" : "u";
 
 	if (pointer_type(e, value))
 		emit(e, "((%s)0)", pointer_type(e, value));
 	else if (ir_is_float(value->type))
-		emit_real(e, value->type, value->immediate);
+		emit_real(e, value->type, bits);
 	else if (value->type == IR_BOOL)
-		emit(e, value->immediate ? "true" : "false");
+		emit(e, bits ? "true" : "false");
 	else if (ir_size(value->type) < 4)
 		emit(e, "(%s)%" PRIu64,
-		    emit_type_name(value->type, false, false),
-		    value->immediate);
-	else if (number < 0 && number > -65536)
+		    emit_type_name(value->type, false, false), bits);
+	else if (number < 0 && number > -DECIMAL_LIMIT)
 		emit(e, "(%" PRId64 "%s)", number, suffix);
 	else
 		emit(e,
-		    value->immediate < 65536 ? "%" PRIu64 "%s"
-					     : "%#" PRIx64 "%s",
-		    value->immediate, suffix);
+		    bits < DECIMAL_LIMIT ? "%" PRIu64 "%s" : "%#" PRIx64 "%s",
+		    bits, suffix);
 }
 
 static void
@@ -134,7 +156,8 @@ emit_value(struct emitter *e, const struct ir_value *value)
 	else if (value->op == IR_OBJECT)
 		emit_object(e, value->object);
 	else if (!value->block)
-		emit_template(e, value, ir_op_specs[value->op].scalar, false);
+		emit_template(e, value, emit_templates[value->op].scalar,
+		    false);
 	else if (value->flags & IR_SAVED &&
 	    e->stretches[value->id] != e->stretch)
 		emit(e, "%sv%u", keeper_of(value), value->id);
@@ -174,12 +197,7 @@ emit_operand(struct emitter *e, const struct ir_value *user, unsigned index,
 	}
 }
 
-/*
- * $0 to $9 are the operands, as vectors if vector is set, unless written $u0.
- * $T, $S and $N are the result's type, its signed type and its IR name; $t, $s
- * and $n the same for operand 0.  $I is the immediate, $D that as X, Y or Z,
- * and $C the value's name.
- */
+/* templates.c explains the escapes. */
 void
 emit_template(struct emitter *e, const struct ir_value *value,
     const char *template, bool vector)
@@ -205,9 +223,9 @@ emit_template(struct emitter *e, const struct ir_value *value,
 		else if (*at == 'I')
 			emit(e, "%" PRId64, (int64_t)value->immediate);
 		else if (*at == 'D')
-			emit(e, "%c", "XYZ"[value->immediate]);
+			emit(e, "%c", "XYZ"[ir_axis(value)]);
 		else if (*at == 'C')
-			emit(e, "%s", value->name);
+			emit(e, "%s", emit_name_of(value));
 		else
 			emit(e, "%s",
 			    emit_type_name(type, *at == 'S' || *at == 's',

@@ -15,9 +15,8 @@
 
 struct emitter {
 	struct text *out;
-	struct ir_function *function;
-	const char *entry;
-	bool flat;
+	const struct ir_function *function;
+	bool warp_form;
 	bool vector;  /* varying values are vectors, and bools are lane masks */
 	bool machine; /* thread form: all barriers go through one */
 	/* A stretch is code between two labels, where variables stay valid. */
@@ -46,9 +45,17 @@ emit_includes(const struct emitter *e, const struct ir_block *block)
 	return !e->phase || e->phase->reaches[block->index];
 }
 
+/* templates.c */
+extern const struct emit_templates {
+	const char *scalar;
+	const char *vector;
+} emit_templates[IR_OP_COUNT];
+
 /* emit.c */
 void emit(struct emitter *e, const char *format, ...) COMMON_PRINTF(2);
 const char *emit_type_name(enum ir_type type, bool is_signed, bool vector);
+/* Of the function that a value calls, or of its mode. */
+const char *emit_name_of(const struct ir_value *value);
 void emit_declaration(struct emitter *e, const struct ir_value *value,
     char prefix);
 void emit_value(struct emitter *e, const struct ir_value *value);
@@ -66,7 +73,7 @@ void emit_yield_arguments(struct emitter *e, const struct ir_value *yield);
 
 /* emit_state.c */
 void emit_warp_state(struct emitter *e);
-void emit_lane_state(struct emitter *e);
+void emit_serial_state(struct emitter *e);
 
 /* emit_scalar.c */
 void emit_scalar_expression(struct emitter *e, const struct ir_value *value);
@@ -87,12 +94,12 @@ char *emit_sites(struct emitter *e);
 /* A whole kernel. */
 void emit_thread_kernel(struct emitter *e);
 void emit_warp_kernel(struct emitter *e);
-void emit_lanes_kernel(struct emitter *e);
+void emit_serial_kernel(struct emitter *e);
 
 /* sources.c */
 /* Print the kernel, and give the variant its sources and scratch sizes. */
 void add_sources(struct image *image, const struct image_kernel *kernel,
-    struct image_variant *variant, struct emitter *e);
+    struct image_variant *variant, const struct ir_function *function);
 
 /* A file of the device library in cl/, which cl/embed.sh builds in. */
 struct library_file {

@@ -10,9 +10,6 @@
 
 #include "compiler/emit/emit.h"
 
-static const char *const kind_names[] = {"read", "write", "atomic", "start",
-    "barrier", "resume", "sync_warp", "branch", "line"};
-
 /* The user calls "f(int*)::tile" tile, and "sums.i" sums. */
 static void
 describe_object(struct text *text, const struct ir_object *object)
@@ -30,8 +27,9 @@ describe_object(struct text *text, const struct ir_object *object)
 static void
 describe_site(struct text *text, const struct site *site)
 {
-	text_printf(text, "%s\t%u\t%u\t", kind_names[site->kind],
-	    site->location.line, site->width ? site->width : site->size);
+	text_printf(text, "%s\t%u\t%u\t",
+	    ir_name_of(ir_site_kind_names, site->kind), site->location.line,
+	    site->width ? site->width : site->size);
 	describe_object(text, site->object);
 	for (const char *at = site->location.file ? site->location.file : "?";
 	    *at; at++)
@@ -48,7 +46,7 @@ emit_site(struct emitter *e, const struct site *site)
 	bool framed = object && object->kind == IR_OBJECT_PRIVATE && !spread;
 
 	emit(e, " \\\n\t{%d, %d, %u, %u, %u, %d, %d, %d, %u, %u, ", site->kind,
-	    site->space, site->size, site->width, site->phase,
+	    site->space, site->size, site->width, site->inset,
 	    site->is_volatile, site->may_race, spread, site->twin, site->word);
 	if (object && object->kind != IR_OBJECT_DYNAMIC_SHARED)
 		emit(e, "%" PRIu64 "%s, ", object->size,
@@ -72,8 +70,7 @@ emit_sites(struct emitter *e)
 
 		emit_site(e, site);
 		describe_site(&text, site);
-		if ((site->space == IR_SHARED || site->space == IR_GENERIC) &&
-		    site->size < grain)
+		if ((site_may_be_shared(site)) && site->size < grain)
 			grain = site->size;
 	}
 	emit(e, " {0}\n#define HP_GRAIN %u\n", grain);
@@ -121,7 +118,7 @@ emit_check(struct emitter *e, const struct ir_value *probe)
 	emit(e, ", ");
 	emit_value(e, ramp ? pointer->operands[0] : pointer);
 	if (regular)
-		emit(e, ", %" PRId64, ramp ? (int64_t)pointer->immediate : 0);
+		emit(e, ", %" PRId64, ramp ? ir_stride(pointer) : 0);
 	emit(e, ", ");
 	emit_stored_bits(e, probe);
 	emit(e, ");\n");
@@ -170,7 +167,7 @@ emit_probed(struct emitter *e, const struct ir_value *value,
 		emit_guarded(e, value, plain);
 		return;
 	}
-	if (checks && site->kind <= SITE_ATOMIC) {
+	if (checks && site_is_access(site)) {
 		emit_check(e, value);
 		return;
 	}
@@ -178,7 +175,8 @@ emit_probed(struct emitter *e, const struct ir_value *value,
 	if (!checks && !e->vector)
 		return;
 	emit(e, "\thp_%s(HP_WORKER, %u, HP_THREAD, HP_MASK",
-	    site->kind > SITE_ATOMIC ? kind_names[site->kind] : "request",
+	    site_is_access(site) ? "request"
+				 : ir_name_of(ir_site_kind_names, site->kind),
 	    site->id);
 	if (value->count)
 		emit_template(e, value, ", $0", true);

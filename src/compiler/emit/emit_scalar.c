@@ -15,7 +15,7 @@ emit_access_type(struct emitter *e, const struct ir_value *access)
 	unsigned alignment = ir_size(type);
 
 	/* More alignment lets a GPU's driver merge neighbouring accesses. */
-	if (!e->flat && access->alignment > alignment &&
+	if (!e->warp_form && access->alignment > alignment &&
 	    (access->space == IR_GLOBAL || access->space == IR_SHARED))
 		alignment = access->alignment > MAX_ALIGNMENT
 		    ? MAX_ALIGNMENT
@@ -27,8 +27,11 @@ emit_access_type(struct emitter *e, const struct ir_value *access)
 static void
 emit_access(struct emitter *e, const struct ir_value *access)
 {
-	static const char *const spaces[] = {NULL, "global", "local",
-	    "private"};
+	static const char *const spaces[] = {
+	    [IR_GLOBAL] = "global",
+	    [IR_SHARED] = "local",
+	    [IR_PRIVATE] = "private",
+	};
 	bool loads = access->op == IR_LOAD;
 
 	if (access->op == IR_LOAD_CONSTANT) {
@@ -37,13 +40,13 @@ emit_access(struct emitter *e, const struct ir_value *access)
 		emit_template(e, access, ", $0)", false);
 		return;
 	}
-	if (access->space == IR_GENERIC && !e->flat) {
+	if (access->space == IR_GENERIC && !e->warp_form) {
 		emit(e, loads ? "HD_LOAD(" : "HD_STORE(");
 		emit_access_type(e, access);
 		emit_template(e, access, loads ? ", $0)" : ", $0, $1)", false);
 		return;
 	}
-	emit(e, "*(__%s ", spaces[e->flat ? IR_GLOBAL : access->space]);
+	emit(e, "*(__%s ", spaces[e->warp_form ? IR_GLOBAL : access->space]);
 	emit_access_type(e, access);
 	emit_template(e, access, loads ? " *)$0" : " *)$0 = $1", false);
 }
@@ -52,23 +55,29 @@ emit_access(struct emitter *e, const struct ir_value *access)
 static void
 emit_atomic(struct emitter *e, const struct ir_value *atomic)
 {
-	static const char *const spaces[][2] = {{NULL, NULL},
-	    {"global", "global"}, {"shared", "plain"}, {"private", "plain"},
-	    {"generic", "global"}};
+	/* In the thread form, and in the warp form. */
+	static const char *const spaces[][2] = {
+	    [IR_GLOBAL] = {"global", "global"},
+	    [IR_SHARED] = {"shared", "plain"},
+	    [IR_PRIVATE] = {"private", "plain"},
+	    [IR_GENERIC] = {"generic", "global"},
+	};
 
 	if (atomic->flags & IR_DEFERRED) {
 		emit_template(e, atomic,
-		    atomic->immediate ? "HD_DEFER($0 + (int)$3 * $Il, $1)"
-				      : "HD_DEFER($0, $1)",
+		    ir_is_indexed_atomic(atomic)
+			? "HD_DEFER($0 + (int)$3 * $Il, $1)"
+			: "HD_DEFER($0, $1)",
 		    false);
 		return;
 	}
 	emit_template(e, atomic, "hd_atomic_$C_$N_", false);
-	emit(e, "%s(%s%s", spaces[atomic->space][e->flat],
-	    e->flat ? "(__global uchar *)" : "",
-	    !e->flat && atomic->space == IR_GENERIC ? "cx, " : "");
+	emit(e, "%s(%s%s", spaces[atomic->space][e->warp_form],
+	    e->warp_form ? "(__global uchar *)" : "",
+	    !e->warp_form && atomic->space == IR_GENERIC ? "cx, " : "");
 	emit_template(e, atomic,
-	    atomic->immediate ? "($0 + (int)$3 * $Il), $1, $2)" : "$0, $1, $2)",
+	    ir_is_indexed_atomic(atomic) ? "($0 + (int)$3 * $Il), $1, $2)"
+					 : "$0, $1, $2)",
 	    false);
 }
 
@@ -77,7 +86,7 @@ emit_call(struct emitter *e, const struct ir_value *call)
 {
 	bool is_opencl = call->op == IR_FUNCTION;
 
-	emit(e, is_opencl ? "%s(" : "hd_%s(cx", call->name);
+	emit(e, is_opencl ? "%s(" : "hd_%s(cx", emit_name_of(call));
 	for (unsigned i = 0; i < call->count; i++) {
 		enum ir_type type = call->operands[i]->type;
 		char operand[] = {'$', (char)('0' + i), '\0'};
@@ -94,38 +103,48 @@ emit_call(struct emitter *e, const struct ir_value *call)
 static const char *
 template_of(const struct emitter *e, const struct ir_value *value)
 {
-	static const char *const to_pointer[] = {NULL, "HD_GLOBAL($0)",
-	    "HD_SHARED($0)", "HD_PRIVATE($0)", "$0"};
-	static const char *const logical[] = {"$0 && $1", "$0 || $1",
-	    "$0 != $1"};
-	static const char *const to_address[] = {"$0", "HD_GLOBAL_ADDRESS($0)",
-	    "HD_SHARED_ADDRESS($0)", "HD_PRIVATE_ADDRESS($0)", "$0"};
+	static const char *const to_pointer[] = {
+	    [IR_GLOBAL] = "HD_GLOBAL($0)",
+	    [IR_SHARED] = "HD_SHARED($0)",
+	    [IR_PRIVATE] = "HD_PRIVATE($0)",
+	    [IR_GENERIC] = "$0",
+	};
+	static const char *const logical[IR_OP_COUNT] = {
+	    [IR_AND] = "$0 && $1",
+	    [IR_OR] = "$0 || $1",
+	    [IR_XOR] = "$0 != $1",
+	};
+	static const char *const to_address[] = {
+	    [IR_NO_SPACE] = "$0",
+	    [IR_GLOBAL] = "HD_GLOBAL_ADDRESS($0)",
+	    [IR_SHARED] = "HD_SHARED_ADDRESS($0)",
+	    [IR_PRIVATE] = "HD_PRIVATE_ADDRESS($0)",
+	    [IR_GENERIC] = "$0",
+	};
 
 	if (value->op == IR_TO_POINTER)
-		return e->flat ? "(ulong)HD_GLOBAL($0)"
-			       : to_pointer[value->space];
+		return e->warp_form ? "(ulong)HD_GLOBAL($0)"
+				    : to_pointer[value->space];
 	if (value->op == IR_TO_ADDRESS)
-		return to_address[e->flat ? IR_GLOBAL
-					  : value->operands[0]->space];
+		return to_address[e->warp_form ? IR_GLOBAL
+					       : value->operands[0]->space];
 	/* An array may start at 0, and a loop step below it before it ends. */
-	if (value->op == IR_LT && !e->flat &&
+	if (value->op == IR_LT && !e->warp_form &&
 	    value->operands[0]->type == IR_POINTER &&
-	    (value->operands[0]->space == IR_SHARED ||
-		value->operands[0]->space == IR_PRIVATE))
+	    ir_is_own_space(value->operands[0]->space))
 		return "(int)($0 - $1) < 0";
 	/* NVIDIA's compiler keeps the int that & makes, not a predicate. */
-	if (value->type == IR_BOOL && !e->flat && value->op >= IR_AND &&
-	    value->op <= IR_XOR)
-		return logical[value->op - IR_AND];
+	if (value->type == IR_BOOL && !e->warp_form && logical[value->op])
+		return logical[value->op];
 	/* Drivers reduce the strength of signed indices more readily. */
 	if (value->op == IR_CONVERT && value->flags & IR_NOT_NEGATIVE &&
 	    !e->vector)
-		return ir_op_specs[IR_CONVERT_SIGNED].scalar;
+		return emit_templates[IR_CONVERT_SIGNED].scalar;
 	/*
 	 * In a warp's code, a scalar may stand for a lane that is not active.
 	 */
 	if (!(value->flags & IR_NO_SIGNED_WRAP) || e->vector)
-		return ir_op_specs[value->op].scalar;
+		return emit_templates[value->op].scalar;
 	if (value->op == IR_SHL)
 		return "($S)$0 * (($S)1 << $1)";
 	if (value->op == IR_MUL)
@@ -139,7 +158,8 @@ emit_scalar_expression(struct emitter *e, const struct ir_value *value)
 	if (value->op == IR_PHI)
 		emit(e, "%sp%u", value->block->suspended ? "s->" : "",
 		    value->id);
-	else if (value->op >= IR_LOAD && value->op <= IR_STORE)
+	else if (value->op == IR_LOAD || value->op == IR_LOAD_CONSTANT ||
+	    value->op == IR_STORE)
 		emit_access(e, value);
 	else if (value->op == IR_ATOMIC)
 		emit_atomic(e, value);
@@ -175,28 +195,12 @@ emit_edge(struct emitter *e, const struct ir_block *from,
 	emit(e, "%sgoto b%u;\n", indent, to->index);
 }
 
-/* A way out of an inner loop in which threads do not meet. */
-static bool
-ends_plain_loop(const struct ir_function *function,
-    const struct ir_block *block)
-{
-	const struct ir_loop *loop = block->loop;
-
-	if (!ir_leaves(block, loop) || !loop->parent)
-		return false;
-	for (unsigned i = loop->header->index; i < loop->latch->index; i++)
-		IR_EACH_IN(value, ir_block_at(function, i))
-			if (ir_class_of(value) == IR_SYNC)
-				return false;
-	return true;
-}
-
 void
 emit_scalar_branch(struct emitter *e, const struct ir_block *block)
 {
 	if (block->succ_count == 2) {
 		emit_template(e, block->last,
-		    !e->flat && ends_plain_loop(e->function, block)
+		    block->last->flags & IR_INNER_EXIT
 			? "\tif (HD_LOOP_TEST($0)) {\n"
 			: "\tif ($0) {\n",
 		    false);

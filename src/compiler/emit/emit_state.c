@@ -178,7 +178,7 @@ emit_warp_state(struct emitter *e)
 }
 
 void
-emit_lane_state(struct emitter *e)
+emit_serial_state(struct emitter *e)
 {
 	emit(e, "typedef struct {\n\thd_lane lane;\n\tHD_FRAME_MEMBER\n");
 	e->scratch_per_lane += emit_members(e, list_members(e, SCALARS), "") +

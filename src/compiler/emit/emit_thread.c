@@ -95,7 +95,8 @@ emit_objects(struct emitter *e)
 void
 emit_thread_kernel(struct emitter *e)
 {
-	emit(e, "HD_KERNEL void\n%s(HD_KERNEL_PARAMETERS)\n{\n", e->entry);
+	emit(e, "HD_KERNEL void\n%s(HD_KERNEL_PARAMETERS)\n{\n",
+	    e->function->name);
 	emit(e, "\tHD_BEGIN_THREAD();\n");
 	emit_objects(e);
 	emit_phi_variables(e, "\t");

@@ -38,8 +38,8 @@ emit_by_lane(struct emitter *e, const struct ir_value *value)
 		emit_template(e, value, "\t\tLANES($T) result = {0};\n", false);
 	e->by_lane = value;
 	/* Locked instructions would take their cache misses one by one. */
-	if (value->op == IR_ATOMIC && value->space == IR_GLOBAL &&
-	    value->immediate && !(value->flags & IR_DEFERRED))
+	if (ir_is_indexed_atomic(value) && value->space == IR_GLOBAL &&
+	    !(value->flags & IR_DEFERRED))
 		emit_template(e, value,
 		    "\t\tEACH_LANE_FAST(lane, mask, HV_CLAIM($0 + (int)$3 * $Il));\n",
 		    false);
@@ -53,13 +53,6 @@ emit_by_lane(struct emitter *e, const struct ir_value *value)
 		emit(e, "\t\tv%u = result.vector;\n", value->id);
 	emit(e, "\t}");
 	emit_end(e, value);
-}
-
-/* Memory that this block alone can see. */
-static bool
-is_own(const struct ir_value *access)
-{
-	return access->space == IR_SHARED || access->space == IR_PRIVATE;
 }
 
 static const char *
@@ -76,7 +69,8 @@ indexed_template(const struct ir_value *access)
 			     : "_strided($u0, $u2, $u3, $I";
 	if (access->flags & IR_SPACED)
 		return loads ? "_spaced($u0, $u1" : "_spaced($u0, $u2";
-	if (access->flags & IR_CROSSED && !loads && is_own(access))
+	if (access->flags & IR_CROSSED && !loads &&
+	    ir_is_own_space(access->space))
 		return "_crossed_own($u0, $u2";
 	if (access->flags & IR_CROSSED)
 		return loads ? "_crossed($u0, $u1" : "_crossed($u0, $u2";
@@ -101,14 +95,14 @@ emit_access(struct emitter *e, const struct ir_value *access)
 	if (access->type != IR_VOID)
 		emit_template(e, access, "AS($T, ", true);
 	if (access->op == IR_LOAD_RAMP) {
-		emit(e, "hv_load_%s_by_%" PRIu64, name,
-		    access->immediate / ir_size(type));
+		emit(e, "hv_load_%s_by_%" PRId64, name,
+		    ir_stride(access) / ir_size(type));
 		rest = "($u0, $u1";
 	} else if (access->op == IR_STORE_RAMP) {
 		emit(e, "hv_store_%s", name);
 		if (access->count > 2)
 			emit(e, "_by_%u", access->count - 1);
-		else if (is_own(access))
+		else if (ir_is_own_space(access->space))
 			emit(e, "_own");
 		rest = "($u0";
 	} else if (access->op == IR_GATHER || access->op == IR_SCATTER) {
@@ -161,21 +155,27 @@ emit_select(struct emitter *e, const struct ir_value *select)
 	emit(e, "SELECT(%s, ",
 	    emit_type_name(ir_integer_type(ir_size(select->type)), true, true));
 	if (ir_is_comparison(condition) && condition->block == select->block)
-		emit_template(e, condition, ir_op_specs[condition->op].vector,
-		    true);
+		emit_template(e, condition,
+		    emit_templates[condition->op].vector, true);
 	else
 		emit_template(e, select, "EXPAND($0)", true);
 	emit_template(e, select, ", $1, $2)", true);
 }
 
-static void
-emit_division(struct emitter *e, const struct ir_value *value)
+/* For a division whose divisor is uniform; null for any other value. */
+static const char *
+uniform_division(const struct emitter *e, const struct ir_value *value)
 {
-	static const char *const by_uniform[] = {"hv_udiv_$N_by($0, $u1)",
-	    "hv_urem_$N_by($0, $u1)", "hv_sdiv_$N_by($0, $u1)",
-	    "hv_srem_$N_by($0, $u1)"};
+	static const char *const templates[IR_OP_COUNT] = {
+	    [IR_UDIV] = "hv_udiv_$N_by($0, $u1)",
+	    [IR_UREM] = "hv_urem_$N_by($0, $u1)",
+	    [IR_SDIV] = "hv_sdiv_$N_by($0, $u1)",
+	    [IR_SREM] = "hv_srem_$N_by($0, $u1)",
+	};
+	const char *template = templates[value->op];
 
-	emit_template(e, value, by_uniform[value->op - IR_UDIV], true);
+	return template && !emit_as_vector(e, value->operands[1]) ? template
+								  : NULL;
 }
 
 static const char *
@@ -212,14 +212,14 @@ touches_vectors(const struct emitter *e, const struct ir_value *value)
 static bool
 is_combined(const struct emitter *e, const struct ir_value *value)
 {
-	return value->op == IR_ATOMIC && !value->immediate &&
+	return value->op == IR_ATOMIC && !ir_is_indexed_atomic(value) &&
 	    !emit_as_vector(e, value->operands[0]);
 }
 
 static void
 emit_expression(struct emitter *e, const struct ir_value *value)
 {
-	const char *template = ir_op_specs[value->op].vector;
+	const char *template = emit_templates[value->op].vector;
 
 	if (ir_class_of(value) == IR_SYNC) {
 		if (value->pause)
@@ -243,9 +243,8 @@ emit_expression(struct emitter *e, const struct ir_value *value)
 		emit_function(e, value);
 	} else if (value->op == IR_SELECT) {
 		emit_select(e, value);
-	} else if (value->op >= IR_UDIV && value->op <= IR_SREM &&
-	    !emit_as_vector(e, value->operands[1])) {
-		emit_division(e, value);
+	} else if (uniform_division(e, value)) {
+		emit_template(e, value, uniform_division(e, value), true);
 	} else if (ir_is_comparison(value)) {
 		emit(e, "BITS(");
 		emit_template(e, value, template, true);

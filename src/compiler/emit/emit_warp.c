@@ -18,16 +18,6 @@ home_of(const struct ir_block *block)
 	return block->suspended ? "s->" : "";
 }
 
-/* Whether lanes come to a block together but for those at an array's edge. */
-static bool
-follows_bounds(const struct ir_block *block)
-{
-	const struct ir_block *fork = block->dominator;
-
-	return schedule_diverges(fork) &&
-	    is_bounds_test(fork->last->operands[0], 0);
-}
-
 static void
 emit_phi_copy(struct emitter *e, const struct ir_value *phi,
     const struct ir_value *source, const char *lanes)
@@ -44,9 +34,8 @@ emit_phi_copy(struct emitter *e, const struct ir_value *phi,
 			emit(e, "MERGE(%s, ", lanes);
 		else
 			emit(e,
-			    follows_bounds(phi->block)
-				? "BLEND(%s, %s, "
-				: "SELECT(%s, EXPAND(%s), ",
+			    phi->flags & IR_AT_EDGE ? "BLEND(%s, %s, "
+						    : "SELECT(%s, EXPAND(%s), ",
 			    emit_type_name(ir_integer_type(ir_size(phi->type)),
 				true, true),
 			    lanes);
@@ -68,7 +57,7 @@ emit_phi_copies(struct emitter *e, const struct ir_block *from,
 			continue;
 		emit(e, "%s", indent);
 		emit_phi_copy(e, phi, phi->operands[index],
-		    schedule_waits(from, to) ? lanes : NULL);
+		    schedule_parks(from, to) ? lanes : NULL);
 	}
 }
 
@@ -298,7 +287,7 @@ emit_variables(struct emitter *e)
 			emit(e, "\tuint w%u = 0;\n", block->index);
 	IR_EACH_VALUE(value, e->function)
 		if (value->op == IR_FORGET && emit_includes(e, value->block))
-			emit(e, "\tHV_WALK(%u);\n", (unsigned)value->immediate);
+			emit(e, "\tHV_WALK(%u);\n", ir_walk(value));
 	emit_phi_variables(e, "\t");
 }
 
@@ -372,7 +361,8 @@ void
 emit_warp_kernel(struct emitter *e)
 {
 	emit_warp_state(e);
-	emit(e, "HD_KERNEL void\n%s(HD_KERNEL_PARAMETERS)\n{\n", e->entry);
+	emit(e, "HD_KERNEL void\n%s(HD_KERNEL_PARAMETERS)\n{\n",
+	    e->function->name);
 	emit(e, "\tHD_BEGIN_WORKER();\n");
 	if (e->function->deferred_size)
 		emit(e, "\tHD_BEGIN_DEFERRING();\n");

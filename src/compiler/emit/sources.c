@@ -11,48 +11,15 @@
 
 #include "compiler/emit/emit.h"
 
-struct usage {
-	bool fp64;
-	bool atomics;
-	bool calls;
-	bool heap;
-	bool patterns;
-	bool warp_operations;
-	bool barrier_counts;
-	bool parameters;
-	unsigned access_sizes; /* of those that are not atomic, one bit each */
-};
+/* What the emitters read, beside what the pipeline marks for their style. */
+#define NEEDED_FACTS \
+	(IR_FACT_ORDER | IR_FACT_SPACES | IR_FACT_PLACES | IR_FACT_SHAPES | \
+	    IR_FACT_PAUSES | IR_FACT_USAGE)
 
-static void
-note_usage(struct usage *usage, const struct ir_value *value)
+static bool
+uses(const struct emitter *e, enum ir_use use)
 {
-	usage->fp64 |= value->type == IR_F64;
-	usage->atomics |= value->op == IR_ATOMIC || ir_is_whole_access(value);
-	if (value->op == IR_LOAD || value->op == IR_STORE ||
-	    (value->op >= IR_LOAD_RAMP && value->op <= IR_SCATTER))
-		usage->access_sizes |= ir_size(ir_access_type(value));
-	usage->patterns |= (value->flags & (IR_CROSSED | IR_WALKS)) != 0;
-	usage->calls |= value->op == IR_CALL;
-	usage->heap |= value->op == IR_CALL &&
-	    (!strcmp(value->name, "malloc") || !strcmp(value->name, "free"));
-	usage->warp_operations |=
-	    ir_class_of(value) == IR_SYNC && value->op != IR_BARRIER;
-	usage->barrier_counts |= value->op == IR_BARRIER && value->count;
-	usage->parameters |=
-	    value->object && value->object->kind == IR_OBJECT_PARAMETERS;
-}
-
-static struct usage
-find_usage(const struct ir_function *function)
-{
-	struct usage usage = {0};
-
-	IR_EACH_VALUE(value, function) {
-		note_usage(&usage, value);
-		for (unsigned i = 0; i < value->count; i++)
-			note_usage(&usage, value->operands[i]);
-	}
-	return usage;
+	return e->function->uses & use;
 }
 
 /* Variants share what they have in common. */
@@ -76,23 +43,23 @@ add_source(struct image *image, struct image_variant *variant, const char *text)
 
 static void
 add_library(struct image *image, struct image_variant *variant,
-    const struct emitter *e, const struct usage *usage)
+    const struct emitter *e)
 {
-	bool threads = !e->flat;
+	bool threads = !e->warp_form;
 	bool turns = e->vector && ir_takes_turns(e->function);
 	const struct {
 		const char *name;
 		bool wanted;
 	} files[] = {
 	    {"base", true},
-	    {"shuffle", usage->warp_operations},
+	    {"shuffle", uses(e, IR_USES_WARP_OPERATIONS)},
 	    {"nvidia", true},
 	    {"amd", true},
 	    {"intel", true},
 	    {"scalar", true},
 	    {"driver_math", true},
 	    {"thread", threads},
-	    {"thread_warps", threads && usage->warp_operations},
+	    {"thread_warps", threads && uses(e, IR_USES_WARP_OPERATIONS)},
 	    {"machine", e->machine},
 	    {"worker", !threads},
 	    {"residents", !threads && e->function->waits},
@@ -102,14 +69,14 @@ add_library(struct image *image, struct image_variant *variant,
 	    {"vector_x86", e->vector},
 	    {"vector_math", e->vector},
 	    {"vector_memory", e->vector},
-	    {"vector_patterns", usage->patterns},
+	    {"vector_patterns", uses(e, IR_USES_PATTERNS)},
 	    {"vector_warps", e->vector},
 	    {"vector_turns", turns},
 	    {"strands", turns && e->function->split_cause},
-	    {"atomics", usage->atomics},
+	    {"atomics", uses(e, IR_USES_ATOMICS)},
 	    {"deferred", e->function->deferred_size},
-	    {"log", usage->calls},
-	    {"heap", usage->heap},
+	    {"log", uses(e, IR_USES_CALLS)},
+	    {"heap", uses(e, IR_USES_HEAP)},
 	    {"probe", e->function->probes},
 	    {"check", e->function->probes == PROBES_CHECK},
 	    {"check_vector", e->function->probes == PROBES_CHECK && e->vector},
@@ -129,38 +96,38 @@ add_library(struct image *image, struct image_variant *variant,
 
 static void
 describe_kernel(struct emitter *e, const struct image_kernel *kernel,
-    const struct image_variant *variant, const struct usage *usage)
+    const struct image_variant *variant)
 {
 	const struct ir_function *function = e->function;
 	const struct {
 		const char *name;
 		uint64_t value;
 	} macros[] = {
-	    {"FLAT", e->flat},
+	    {"FLAT", e->warp_form},
 	    {"VECTOR", e->vector},
 	    {"ROWS", (variant->needs & IMAGE_NEED_ROWS) != 0},
 	    {"FULL_WARPS", (variant->needs & IMAGE_NEED_FULL_WARPS) != 0},
-	    {"FP64", usage->fp64},
+	    {"FP64", function->first_double != NULL},
 	    {"PARAMETER_SIZE", kernel->parameter_size},
-	    {"ADDRESSED_PARAMETERS", usage->parameters},
+	    {"ADDRESSED_PARAMETERS", uses(e, IR_USES_PARAMETERS_OBJECT)},
 	    {"SHARED_SIZE", function->shared_size},
 	    {"CONSTANT_START", function->constant_start},
 	    {"CONSTANT_SIZE", function->constant_size},
 	    {"DYNAMIC_SHARED",
 		(kernel->flags & IMAGE_KERNEL_DYNAMIC_SHARED) != 0},
 	    {"FRAME_SIZE",
-		e->flat ? function->private_size : function->frame_size},
-	    {"WARP_OPERATIONS", usage->warp_operations},
+		e->warp_form ? function->private_size : function->frame_size},
+	    {"WARP_OPERATIONS", uses(e, IR_USES_WARP_OPERATIONS)},
 	    {"WHOLE_WARPS",
-		usage->warp_operations ||
+		uses(e, IR_USES_WARP_OPERATIONS) ||
 		    variant->needs & IMAGE_NEED_NATIVE_WARPS},
-	    {"BARRIER_COUNTS", usage->barrier_counts},
-	    {"ACCESS_SIZES", usage->access_sizes},
+	    {"BARRIER_COUNTS", uses(e, IR_USES_BARRIER_COUNTS)},
+	    {"ACCESS_SIZES", function->access_sizes},
 	    {"DEFERRED_SIZE", function->deferred_size},
 	    {"MACHINE", e->machine},
 	    {"WAITS", function->waits},
 	    {"SPLITS", function->split_cause != NULL},
-	    {"CALLS", usage->calls},
+	    {"CALLS", uses(e, IR_USES_CALLS)},
 	};
 
 	for (size_t i = 0; i < COUNT_OF(macros); i++)
@@ -170,35 +137,38 @@ describe_kernel(struct emitter *e, const struct image_kernel *kernel,
 
 void
 add_sources(struct image *image, const struct image_kernel *kernel,
-    struct image_variant *variant, struct emitter *e)
+    struct image_variant *variant, const struct ir_function *function)
 {
-	struct usage usage = find_usage(e->function);
 	struct text text = {0};
+	struct emitter e = {.out = &text,
+	    .function = function,
+	    .warp_form = ir_is_warp_form(function),
+	    .vector = function->style == IR_STYLE_VECTOR,
+	    .machine = variant->needs & IMAGE_NEED_BARRIER_MACHINE,
+	    .stretches =
+		ARENA_NEW(function->arena, unsigned, function->values.count)};
 
-	e->out = &text;
-	describe_kernel(e, kernel, variant, &usage);
-	if (e->function->probes)
-		variant->sites = emit_sites(e);
+	assert((function->known & NEEDED_FACTS) == NEEDED_FACTS);
+	describe_kernel(&e, kernel, variant);
+	if (function->probes)
+		variant->sites = emit_sites(&e);
 	add_source(image, variant, text.data);
-	add_library(image, variant, e, &usage);
+	add_library(image, variant, &e);
 
 	text.length = 0;
-	e->stretches =
-	    ARENA_NEW(e->function->arena, unsigned, e->function->values.count);
-	emit(e, "\n");
-	if (!e->flat)
-		emit_thread_kernel(e);
-	else if (e->vector)
-		emit_warp_kernel(e);
+	emit(&e, "\n");
+	if (function->style == IR_STYLE_THREAD)
+		emit_thread_kernel(&e);
+	else if (function->style == IR_STYLE_VECTOR)
+		emit_warp_kernel(&e);
 	else
-		emit_lanes_kernel(e);
+		emit_serial_kernel(&e);
 	add_source(image, variant, text.data);
 	free(text.data);
-	e->out = NULL;
 
 	/* A worker's copy of the parameters follows the warps' states. */
-	if (e->flat && usage.parameters)
-		e->scratch_per_warp += kernel->parameter_size;
-	variant->scratch_per_warp = (uint32_t)e->scratch_per_warp;
-	variant->scratch_per_lane = (uint32_t)e->scratch_per_lane;
+	if (e.warp_form && uses(&e, IR_USES_PARAMETERS_OBJECT))
+		e.scratch_per_warp += kernel->parameter_size;
+	variant->scratch_per_warp = (uint32_t)e.scratch_per_warp;
+	variant->scratch_per_lane = (uint32_t)e.scratch_per_lane;
 }

@@ -106,10 +106,10 @@ choose(struct ir_builder *b, struct ir_value *condition, struct ir_value *yes,
 {
 	if (yes->type != IR_BOOL)
 		return ir_ternary(b, IR_SELECT, condition, yes, no);
-	if (yes->op == IR_CONSTANT && yes->immediate)
+	if (yes->op == IR_CONSTANT && ir_bits(yes))
 		return ir_binary(b, IR_OR, condition, no);
 	yes = ir_binary(b, IR_AND, condition, yes);
-	if (no->op == IR_CONSTANT && !no->immediate)
+	if (no->op == IR_CONSTANT && !ir_bits(no))
 		return yes;
 	return ir_binary(b, IR_OR, yes,
 	    ir_binary(b, IR_AND, ir_not(b, condition), no));
@@ -265,6 +265,7 @@ import_kernel(struct program *program, struct arena *arena,
 	unsigned errors = program->errors;
 
 	function->arena = arena;
+	function->known = IR_FACT_PLAIN;
 	im.b.location = locate(im.source);
 	/* Any search meets a block's dominators before the block. */
 	block_for(&im, LLVMGetEntryBasicBlock(im.source), &found);

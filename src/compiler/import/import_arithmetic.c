@@ -66,6 +66,7 @@ import_integer(struct importer *im, LLVMValueRef value, enum ir_op op)
 {
 	unsigned width = width_of(value);
 	bool is_signed = op == IR_SDIV || op == IR_SREM;
+	bool may_wrap = op == IR_ADD || op == IR_SUB || op == IR_MUL;
 
 	if ((op == IR_ADD || op == IR_SUB) && (width == 8 || width == 16))
 		return import_plain(im, value, op);
@@ -75,7 +76,7 @@ import_integer(struct importer *im, LLVMValueRef value, enum ir_op op)
 	struct ir_value *result = ir_binary(&im->b, op, a, b);
 	LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
 
-	if (op <= IR_MUL && (width == 32 || width == 64) && result != a &&
+	if (may_wrap && (width == 32 || width == 64) && result != a &&
 	    result != b && opcode && (opcode == LLVMOr || LLVMGetNSW(value)))
 		result->flags |= IR_NO_SIGNED_WRAP;
 	if (op == IR_ADD && width == 32 && result != a && result != b &&
@@ -89,7 +90,7 @@ is_below(const struct ir_value *value, unsigned bound)
 {
 	if (value->op == IR_AND)
 		value = value->operands[1];
-	return value->op == IR_CONSTANT && value->immediate < bound;
+	return value->op == IR_CONSTANT && ir_bits(value) < bound;
 }
 
 static struct ir_value *
@@ -102,7 +103,7 @@ import_shift(struct importer *im, LLVMValueRef value, enum ir_op op)
 	unsigned bits = 8 * ir_size(a->type);
 
 	if (op == IR_SHL && result != a && count->op == IR_CONSTANT &&
-	    count->immediate < bits - 1 && width_of(value) == bits &&
+	    ir_bits(count) < bits - 1 && width_of(value) == bits &&
 	    LLVMIsAInstruction(value) && LLVMGetNSW(value))
 		result->flags |= IR_NO_SIGNED_WRAP;
 	if (!is_below(count, bits)) {

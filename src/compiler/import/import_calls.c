@@ -10,39 +10,41 @@
 #include "compiler/import/import.h"
 
 #define OPENCL_PREFIX "__heddle_cl_"
+/* A failed assertion prints blockIdx and threadIdx, three numbers each. */
+#define ASSERT_INDICES 6
 
 static const struct builtin {
 	const char *callee;
 	enum ir_op op;
-	const char *name;
+	unsigned mode;
 } builtins[] = {
-    {"llvm.nvvm.barrier0", IR_BARRIER, NULL},
-    {"__heddle_barrier_count", IR_BARRIER, NULL},
-    {"__heddle_shuffle_index", IR_SHUFFLE, "index"},
-    {"__heddle_shuffle_up", IR_SHUFFLE, "up"},
-    {"__heddle_shuffle_down", IR_SHUFFLE, "down"},
-    {"__heddle_shuffle_xor", IR_SHUFFLE, "xor"},
-    {"__heddle_ballot", IR_BALLOT, NULL},
-    {"__heddle_active_mask", IR_ACTIVE_MASK, NULL},
-    {"__heddle_sync_warp", IR_SYNC_WARP, NULL},
-    {"__heddle_fence_block", IR_FENCE, "block"},
-    {"__heddle_fence_device", IR_FENCE, "device"},
-    {"__heddle_lane", IR_LANE, NULL},
-    {"__heddle_dynamic_shared_size", IR_DYNAMIC_SIZE, NULL},
-    {"__heddle_space", IR_SPACE, NULL},
-    {"__heddle_clock", IR_CALL, "clock"},
-    {"__heddle_assert_fail", IR_CALL, "assert_fail"},
-    {"vprintf", IR_CALL, "printf"},
-    {"llvm.trap", IR_CALL, "trap"},
-    {"llvm.debugtrap", IR_CALL, "trap"},
-    {"__cxa_pure_virtual", IR_CALL, "trap"},
-    {"heddle.load_whole", IR_CALL, "load_whole"},
-    {"heddle.store_whole", IR_CALL, "store_whole"},
-    {"heddle.bad_call", IR_CALL, "bad_call"},
-    {"heddle.stack_overflow", IR_CALL, "stack_overflow"},
-    {"heddle.stack_size", IR_STACK_SIZE, NULL},
-    {"malloc", IR_CALL, "malloc"},
-    {"free", IR_CALL, "free"},
+    {"llvm.nvvm.barrier0", IR_BARRIER, 0},
+    {"__heddle_barrier_count", IR_BARRIER, 0},
+    {"__heddle_shuffle_index", IR_SHUFFLE, IR_SHUFFLE_INDEX},
+    {"__heddle_shuffle_up", IR_SHUFFLE, IR_SHUFFLE_UP},
+    {"__heddle_shuffle_down", IR_SHUFFLE, IR_SHUFFLE_DOWN},
+    {"__heddle_shuffle_xor", IR_SHUFFLE, IR_SHUFFLE_XOR},
+    {"__heddle_ballot", IR_BALLOT, 0},
+    {"__heddle_active_mask", IR_ACTIVE_MASK, 0},
+    {"__heddle_sync_warp", IR_SYNC_WARP, 0},
+    {"__heddle_fence_block", IR_FENCE, IR_FENCE_BLOCK},
+    {"__heddle_fence_device", IR_FENCE, IR_FENCE_DEVICE},
+    {"__heddle_lane", IR_LANE, 0},
+    {"__heddle_dynamic_shared_size", IR_DYNAMIC_SIZE, 0},
+    {"__heddle_space", IR_SPACE, 0},
+    {"__heddle_clock", IR_CALL, IR_CALL_CLOCK},
+    {"__heddle_assert_fail", IR_CALL, IR_CALL_ASSERT_FAIL},
+    {"vprintf", IR_CALL, IR_CALL_PRINTF},
+    {"llvm.trap", IR_CALL, IR_CALL_TRAP},
+    {"llvm.debugtrap", IR_CALL, IR_CALL_TRAP},
+    {"__cxa_pure_virtual", IR_CALL, IR_CALL_TRAP},
+    {"heddle.load_whole", IR_CALL, IR_CALL_LOAD_WHOLE},
+    {"heddle.store_whole", IR_CALL, IR_CALL_STORE_WHOLE},
+    {"heddle.bad_call", IR_CALL, IR_CALL_BAD_CALL},
+    {"heddle.stack_overflow", IR_CALL, IR_CALL_STACK_OVERFLOW},
+    {"heddle.stack_size", IR_STACK_SIZE, 0},
+    {"malloc", IR_CALL, IR_CALL_MALLOC},
+    {"free", IR_CALL, IR_CALL_FREE},
 };
 
 /* Builtins take and give pointers as addresses. */
@@ -53,9 +55,10 @@ import_builtin(struct importer *im, LLVMValueRef call,
 	struct ir_builder *b = &im->b;
 	enum ir_type type = scalar_type(im, LLVMTypeOf(call));
 	unsigned count = LLVMGetNumArgOperands(call);
-	bool is_assert = !strcmp(builtin->callee, "__heddle_assert_fail");
+	bool is_assert =
+	    builtin->op == IR_CALL && builtin->mode == IR_CALL_ASSERT_FAIL;
 	struct ir_value **arguments =
-	    ARENA_NEW(im->arena, struct ir_value *, count + 6);
+	    ARENA_NEW(im->arena, struct ir_value *, count + ASSERT_INDICES);
 
 	if (ir_op_specs[builtin->op].class == IR_LEAF)
 		return ir_leaf(b, builtin->op, type, 0);
@@ -64,7 +67,7 @@ import_builtin(struct importer *im, LLVMValueRef call,
 		if (arguments[i]->type == IR_POINTER)
 			arguments[i] = ir_reinterpret(b, arguments[i], IR_I64);
 	}
-	for (unsigned i = 0; is_assert && i < 6; i++)
+	for (unsigned i = 0; is_assert && i < ASSERT_INDICES; i++)
 		arguments[count++] = ir_leaf(b,
 		    i < 3 ? IR_BLOCK_INDEX : IR_THREAD_INDEX, IR_I32, i % 3);
 
@@ -72,7 +75,7 @@ import_builtin(struct importer *im, LLVMValueRef call,
 	    type == IR_POINTER ? IR_I64 : type, count);
 
 	result->operands = arguments;
-	result->name = builtin->name;
+	result->mode = builtin->mode;
 	return ir_reinterpret(b, result, type);
 }
 

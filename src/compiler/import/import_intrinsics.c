@@ -219,7 +219,7 @@ IMPORTER(classify)
 {
 	struct ir_builder *b = &im->b;
 	struct ir_value *x = import_operand(im, call, 0);
-	uint64_t classes = import_operand(im, call, 1)->immediate;
+	uint64_t classes = ir_bits(import_operand(im, call, 1));
 	bool wide = x->type == IR_F64;
 	uint64_t sign = (uint64_t)1 << (wide ? 63 : 31);
 	uint64_t normal = (uint64_t)1 << (wide ? 52 : 23),

@@ -24,7 +24,7 @@ import_gep(struct importer *im, LLVMValueRef gep)
 		    ir_resize(b, promote(im, gep, i, true), IR_I64, true);
 
 		if (index->op == IR_CONSTANT)
-			fixed += index->immediate * scale;
+			fixed += ir_bits(index) * scale;
 		else
 			pointer = ir_binary(b, IR_OFFSET, pointer,
 			    ir_with(b, IR_MUL, index, scale));
@@ -88,28 +88,43 @@ static void
 import_fence(struct importer *im, LLVMAtomicOrdering ordering)
 {
 	if (ordering > LLVMAtomicOrderingMonotonic)
-		ir_insert(&im->b, IR_FENCE, IR_VOID, 0)->name = "device";
+		ir_insert(&im->b, IR_FENCE, IR_VOID, 0)->fence =
+		    IR_FENCE_DEVICE;
 }
 
-static const char *
-atomic_name(LLVMAtomicRMWBinOp operation)
+/* False if the device library has no such atomic. */
+static bool
+find_atomic(LLVMValueRef instruction, enum ir_atomic *atomic)
 {
-	static const char *const names[] = {[LLVMAtomicRMWBinOpXchg] =
-						"exchange",
-	    [LLVMAtomicRMWBinOpAdd] = "add",
-	    [LLVMAtomicRMWBinOpSub] = "sub",
-	    [LLVMAtomicRMWBinOpAnd] = "and",
-	    [LLVMAtomicRMWBinOpOr] = "or",
-	    [LLVMAtomicRMWBinOpXor] = "xor",
-	    [LLVMAtomicRMWBinOpMax] = "smax",
-	    [LLVMAtomicRMWBinOpMin] = "smin",
-	    [LLVMAtomicRMWBinOpUMax] = "umax",
-	    [LLVMAtomicRMWBinOpUMin] = "umin",
-	    [LLVMAtomicRMWBinOpFAdd] = "add",
-	    [LLVMAtomicRMWBinOpUIncWrap] = "inc",
-	    [LLVMAtomicRMWBinOpUDecWrap] = "dec"};
+	static const struct {
+		LLVMAtomicRMWBinOp operation;
+		enum ir_atomic atomic;
+	} atomics[] = {
+	    {LLVMAtomicRMWBinOpXchg, IR_ATOMIC_EXCHANGE},
+	    {LLVMAtomicRMWBinOpAdd, IR_ATOMIC_ADD},
+	    {LLVMAtomicRMWBinOpSub, IR_ATOMIC_SUB},
+	    {LLVMAtomicRMWBinOpAnd, IR_ATOMIC_AND},
+	    {LLVMAtomicRMWBinOpOr, IR_ATOMIC_OR},
+	    {LLVMAtomicRMWBinOpXor, IR_ATOMIC_XOR},
+	    {LLVMAtomicRMWBinOpMax, IR_ATOMIC_SMAX},
+	    {LLVMAtomicRMWBinOpMin, IR_ATOMIC_SMIN},
+	    {LLVMAtomicRMWBinOpUMax, IR_ATOMIC_UMAX},
+	    {LLVMAtomicRMWBinOpUMin, IR_ATOMIC_UMIN},
+	    {LLVMAtomicRMWBinOpFAdd, IR_ATOMIC_ADD},
+	    {LLVMAtomicRMWBinOpUIncWrap, IR_ATOMIC_INC},
+	    {LLVMAtomicRMWBinOpUDecWrap, IR_ATOMIC_DEC},
+	};
 
-	return operation < COUNT_OF(names) ? names[operation] : NULL;
+	*atomic = IR_ATOMIC_CAS;
+	if (LLVMIsAAtomicCmpXchgInst(instruction))
+		return true;
+	for (size_t i = 0; i < COUNT_OF(atomics); i++)
+		if (atomics[i].operation ==
+		    LLVMGetAtomicRMWBinOp(instruction)) {
+			*atomic = atomics[i].atomic;
+			return true;
+		}
+	return false;
 }
 
 /* A comparison that fails may ask for more than one that succeeds. */
@@ -130,8 +145,7 @@ import_atomic(struct importer *im, LLVMValueRef instruction, struct list *out)
 {
 	struct ir_builder *b = &im->b;
 	bool compares = LLVMIsAAtomicCmpXchgInst(instruction) != NULL;
-	const char *name =
-	    compares ? "cas" : atomic_name(LLVMGetAtomicRMWBinOp(instruction));
+	enum ir_atomic atomic;
 	LLVMAtomicOrdering ordering = ordering_of(instruction);
 	struct ir_value *pointer = import_operand(im, instruction, 0);
 	struct ir_value *expected = import_operand(im, instruction, 1);
@@ -142,7 +156,7 @@ import_atomic(struct importer *im, LLVMValueRef instruction, struct list *out)
 	    ? original
 	    : ir_integer_type(ir_size(original));
 
-	if (!name || ir_size(type) < 4)
+	if (!find_atomic(instruction, &atomic) || ir_size(type) < 4)
 		refuse(im, type, "this atomic operation is not supported",
 		    NULL);
 	expected = ir_reinterpret(b, expected, type);
@@ -151,7 +165,7 @@ import_atomic(struct importer *im, LLVMValueRef instruction, struct list *out)
 
 	struct ir_value *old = ir_insert(b, IR_ATOMIC, type, 3);
 
-	old->name = name;
+	old->atomic = atomic;
 	old->operands[0] = pointer;
 	old->operands[1] = value;
 	old->operands[2] = compares ? expected : ir_constant(b, type, 0);

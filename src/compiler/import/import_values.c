@@ -72,7 +72,7 @@ add_member(struct importer *im, struct list *members, enum ir_type type,
 }
 
 static void
-flatten(struct importer *im, LLVMTypeRef type, uint64_t offset,
+add_members(struct importer *im, LLVMTypeRef type, uint64_t offset,
     struct list *members)
 {
 	LLVMTargetDataRef layout = im->program->layout;
@@ -85,7 +85,7 @@ flatten(struct importer *im, LLVMTypeRef type, uint64_t offset,
 
 	if (kind == LLVMStructTypeKind) {
 		for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
-			flatten(im, LLVMStructGetTypeAtIndex(type, i),
+			add_members(im, LLVMStructGetTypeAtIndex(type, i),
 			    offset + LLVMOffsetOfElement(layout, type, i),
 			    members);
 	} else if (kind == LLVMArrayTypeKind || kind == LLVMVectorTypeKind) {
@@ -95,7 +95,7 @@ flatten(struct importer *im, LLVMTypeRef type, uint64_t offset,
 		    : LLVMGetVectorSize(type);
 
 		for (uint64_t i = 0; i < count; i++)
-			flatten(im, element,
+			add_members(im, element,
 			    offset + i * LLVMABISizeOfType(layout, element),
 			    members);
 	} else if (kind == LLVMIntegerTypeKind && size > 8) {
@@ -116,7 +116,7 @@ members_of(struct importer *im, LLVMTypeRef type)
 {
 	struct list members = {0};
 
-	flatten(im, type, 0, &members);
+	add_members(im, type, 0, &members);
 	return members;
 }
 

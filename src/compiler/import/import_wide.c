@@ -122,14 +122,13 @@ static struct wide
 shift(struct importer *im, enum ir_op op, struct wide x, struct ir_value *count)
 {
 	struct ir_builder *b = &im->b;
-	bool known =
-	    count->op == IR_CONSTANT && count->immediate < 64 * x.count;
+	bool known = count->op == IR_CONSTANT && ir_bits(count) < 64 * x.count;
 	struct ir_value *bits = ir_with(b, IR_AND, count, 63);
 	struct wide result = new_wide(im, x.count);
 
 	for (int i = 0; i < (int)x.count; i++) {
 		result.words[i] = shifted_word(b, op, x, i,
-		    (int)(known ? count->immediate / 64 : x.count), bits);
+		    (int)(known ? ir_bits(count) / 64 : x.count), bits);
 		for (int words = (int)x.count; !known && words--;) {
 			struct ir_value *fits =
 			    ir_with(b, IR_LT, count, 64 * (words + 1));

@@ -3,12 +3,11 @@
  */
 #include "config.h"
 
-#include <assert.h>
-
 #include "compiler/ir/ir.h"
 
 const struct ir_op_spec ir_op_specs[IR_OP_COUNT] = {
-#define X(id, class, scalar, vector) {#id, IR_##class, scalar, vector},
+#define X(id, class, count, immediate, properties) \
+	{#id, IR_##class, count, IR_HAS_##immediate, properties},
     IR_OPS(X)
 #undef X
 };
@@ -16,7 +15,17 @@ const struct ir_op_spec ir_op_specs[IR_OP_COUNT] = {
 unsigned
 ir_size(enum ir_type type)
 {
-	static const unsigned sizes[] = {0, 1, 1, 2, 4, 8, 4, 8, 8};
+	static const unsigned sizes[] = {
+	    [IR_VOID] = 0,
+	    [IR_BOOL] = 1,
+	    [IR_I8] = 1,
+	    [IR_I16] = 2,
+	    [IR_I32] = 4,
+	    [IR_I64] = 8,
+	    [IR_F32] = 4,
+	    [IR_F64] = 8,
+	    [IR_POINTER] = 8,
+	};
 
 	return sizes[type];
 }
@@ -27,15 +36,6 @@ ir_integer_type(unsigned size)
 	if (size <= 2)
 		return size <= 1 ? IR_I8 : IR_I16;
 	return size <= 4 ? IR_I32 : IR_I64;
-}
-
-const char *
-ir_type_name(enum ir_type type)
-{
-	static const char *const names[] = {"void", "bool", "i8", "i16", "i32",
-	    "i64", "f32", "f64", "pointer"};
-
-	return names[type];
 }
 
 enum ir_type
@@ -58,7 +58,7 @@ ir_is_constant(const struct ir_value *value, int64_t *number)
 {
 	if (value->op != IR_CONSTANT)
 		return false;
-	*number = ir_sign_extend(value->immediate, value->type);
+	*number = ir_sign_extend(ir_bits(value), value->type);
 	return true;
 }
 
@@ -84,6 +84,32 @@ ir_find(const struct ir_function *function, enum ir_op op)
 				return value;
 	}
 	return NULL;
+}
+
+struct ir_value *
+ir_after_phis(const struct ir_block *block)
+{
+	struct ir_value *value = block->first;
+
+	while (value->op == IR_PHI)
+		value = value->next;
+	return value;
+}
+
+struct ir_value *
+ir_place_of_use(struct ir_value *user, unsigned index)
+{
+	return user->op == IR_PHI ? ir_pred(user->block, index)->last : user;
+}
+
+const struct ir_value *
+ir_strip_offsets(const struct ir_value *pointer, uint64_t *offset)
+{
+	for (;
+	    pointer->op == IR_OFFSET && pointer->operands[1]->op == IR_CONSTANT;
+	    pointer = pointer->operands[0])
+		*offset += ir_bits(pointer->operands[1]);
+	return pointer;
 }
 
 struct ir_block *
@@ -175,11 +201,13 @@ ir_remove(struct ir_value *value)
 	    value->previous;
 }
 
+/* Whether the value stays even if nothing uses it. */
 static bool
 is_root(const struct ir_value *value)
 {
-	return !value->replacement &&
-	    (ir_class_of(value) >= IR_EFFECT || value->flags & IR_VOLATILE);
+	bool may_go = ir_is_pure(value) || ir_class_of(value) == IR_READ;
+
+	return !value->replacement && (!may_go || value->flags & IR_VOLATILE);
 }
 
 void

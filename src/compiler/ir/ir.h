@@ -1,15 +1,26 @@
 /*
  * The compiler's own IR: one kernel, fully inlined, in SSA form on scalars.
+ * In its text form, "out[threadIdx.x] = 7" is:
+ *
+ *	v1 = pointer to_pointer parameter.0:i64
+ *	v2 = i64 convert thread_index.x
+ *	v3 = i64 mul v2, 4:i64
+ *	v4 = pointer offset v1, v3
+ *	store v4, 7
  *
  * Control flow is reducible, and a value leaves its loop only through a phi.
  * Integers have no sign and wrap.  There are no use lists: a pass leaves a
  * replacement on a value and ir_clean() carries it out.
+ *
+ * The analyses keep their results in these structs too, and a function's member
+ * "known" says which of them hold at the moment.
  *
  * May use: support/.
  */
 #ifndef HEDDLE_IR_H
 #define HEDDLE_IR_H
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
@@ -17,6 +28,10 @@
 #include "compiler/compiler.h"
 #include "compiler/ir/ir_ops.h"
 #include "compiler/support/support.h"
+
+/* A warp has 32 lanes, so a lane's number has 5 bits. */
+#define WARP_BITS 5
+#define WARP_SIZE (1 << WARP_BITS)
 
 enum ir_type {
 	IR_VOID,
@@ -30,29 +45,36 @@ enum ir_type {
 	IR_POINTER,
 };
 
+/* cl/probe.cl knows these by number. */
 enum ir_space {
-	IR_NO_SPACE,
-	IR_GLOBAL,
-	IR_SHARED,
-	IR_PRIVATE,
-	IR_GENERIC, /* chosen at run time */
+	IR_NO_SPACE = 0,
+	IR_GLOBAL = 1,
+	IR_SHARED = 2,
+	IR_PRIVATE = 3,
+	IR_GENERIC = 4, /* chosen at run time */
 };
 
 enum ir_flag {
 	IR_NO_SIGNED_WRAP = 1 << 0,
-	IR_NOT_NEGATIVE = 1 << 1, /* a conversion's operand */
+	IR_NO_UNSIGNED_WRAP = 1 << 1,
+	IR_NOT_NEGATIVE = 1 << 2, /* a conversion's operand */
 	IR_VOLATILE = 1 << 3,
-	IR_COMMON = 1 << 4,	   /* the same in all the block's warps */
-	IR_SAVED = 1 << 5,	   /* lives in the warp's or thread's state */
-	IR_OFTEN_REGULAR = 1 << 6, /* a gather or scatter worth testing */
-	IR_STRIDED = 1 << 7,	   /* one whose index is a start and a step */
-	IR_NO_UNSIGNED_WRAP = 1 << 8,
-	/* For an index, these two have a uniform value. */
-	IR_SPACED = 1 << 9,    /* the bytes from one lane to the next */
-	IR_CROSSED = 1 << 10,  /* what to xor with the lane's number */
-	IR_WALKS = 1 << 11,    /* see mark_row_walks.c */
-	IR_DEFERRED = 1 << 12, /* see defer_atomics.c */
-	IR_IDLES = 1 << 13, /* a yield in a loop that does nothing but wait */
+	IR_COMMON = 1 << 4, /* the same in all the block's warps */
+	IR_SAVED = 1 << 5,  /* lives in the warp's or thread's state */
+	/*
+	 * A gather or scatter with one of these three has scalars in place of
+	 * its index: see lower_vector_accesses.c.
+	 */
+	IR_STRIDED = 1 << 6, /* a start and a step */
+	IR_SPACED = 1 << 7,  /* the bytes from one lane to the next */
+	IR_CROSSED = 1 << 8, /* what to xor with the lane's number */
+	/* Its index is worth a test at run time for being consecutive. */
+	IR_OFTEN_REGULAR = 1 << 9,
+	IR_WALKS = 1 << 10,	 /* see mark_row_walks.c */
+	IR_DEFERRED = 1 << 11,	 /* see defer_atomics.c */
+	IR_IDLES = 1 << 12,	 /* a yield in a loop that only waits */
+	IR_INNER_EXIT = 1 << 13, /* see mark_inner_exits.c */
+	IR_AT_EDGE = 1 << 14,	 /* see mark_edge_phis.c */
 };
 
 struct ir_location {
@@ -91,11 +113,11 @@ struct symbol {
 	bool constant; /* no kernel writes it */
 };
 
-/* cl/probe.cl knows the first three by number. */
 enum site_kind {
-	SITE_READ,
-	SITE_WRITE,
-	SITE_ATOMIC,
+	/* cl/probe.cl knows these three by number. */
+	SITE_READ = 0,
+	SITE_WRITE = 1,
+	SITE_ATOMIC = 2,
 	SITE_START,
 	SITE_BARRIER,
 	SITE_RESUME,
@@ -104,6 +126,7 @@ enum site_kind {
 	SITE_LINE,
 };
 
+/* A place that an instrumented kernel checks or counts: see place_probes.c. */
 struct site {
 	enum site_kind kind;
 	unsigned id;
@@ -112,17 +135,17 @@ struct site {
 	/* Of an access in bytes, or of a line in operations. */
 	unsigned size;
 	/* A GPU makes it as part of one access this wide, this far in. */
-	unsigned width, phase;
+	unsigned width, inset;
 	enum ir_space space;
 	bool is_volatile; /* or, of an atomic, is a compare-and-swap */
 	bool may_race;
 	struct ir_object *object; /* what it points into, if that is known */
 	/* Or, from 1: the word of the arguments that its pointer comes from. */
 	unsigned word;
-	uint64_t addend;
+	uint64_t addend; /* to that word, for a variable in a segment */
 };
 
-/* How a value differs across the threads that run together. */
+/* How a value differs across the threads of a group. */
 enum ir_shape_kind {
 	IR_UNKNOWN,
 	IR_UNIFORM,
@@ -133,7 +156,8 @@ enum ir_shape_kind {
 struct ir_shape {
 	enum ir_shape_kind kind;
 	int64_t stride;
-	unsigned zeros; /* low bits known to be zero, apart from the lanes' */
+	unsigned
+	    zeros; /* how many low bits of lane 0's value are surely zero */
 };
 
 struct ir_value {
@@ -143,12 +167,21 @@ struct ir_value {
 	unsigned flags;
 	unsigned count;
 	struct ir_value **operands; /* a phi's follow its block's preds */
-	uint64_t immediate;
-	const char *name;
-	struct ir_object *object;
-	struct site *site;	       /* see place_probes.c */
-	struct ir_pause *pause;	       /* see place_pauses.c */
-	const struct symbol *constant; /* that a segment is named for */
+	uint64_t immediate;	    /* read with ir_bits() and those after it */
+	/* Which atomic, call, shuffle or fence it is; mode is any of them. */
+	union {
+		unsigned mode;
+		enum ir_atomic atomic;
+		enum ir_call call;
+		enum ir_shuffle shuffle;
+		enum ir_fence fence;
+	};
+	const char *name;	  /* of an IR_FUNCTION */
+	struct ir_object *object; /* of an IR_OBJECT */
+	const struct symbol
+	    *constant;		/* that an IR_SEGMENT is there to reach */
+	struct site *site;	/* see place_probes.c */
+	struct ir_pause *pause; /* see place_pauses.c */
 	unsigned alignment;
 	enum ir_space space; /* of a pointer, or of an access */
 	struct ir_shape shape;
@@ -171,16 +204,17 @@ struct ir_block {
 	struct list preds;
 	struct ir_block *succs[2]; /* a branch takes the first if true */
 	unsigned succ_count;
+	/* See order_blocks.c. */
 	struct ir_block *dominator;
 	struct ir_loop *loop; /* the innermost */
 	bool reaches_barrier;
 	/* See schedule.c. */
-	uint64_t *waiting;
+	uint64_t *parked;
 	bool collects;
-	bool suspended; /* lanes may wait here during a pause */
+	bool suspended; /* lanes may be parked here during a pause */
 };
 
-/* A place where a warp may stop and let others run. */
+/* A place where a warp or a thread may stop and let others run. */
 struct ir_pause {
 	const struct ir_value *at;
 	unsigned number; /* in the order of the code */
@@ -193,29 +227,111 @@ struct ir_phase {
 	bool *reaches; /* by block */
 };
 
+/* What limits the ways to run a kernel: the first value that does, or null. */
+struct ir_hazards {
+	/* See find_hazards.c. */
+	const struct ir_value *warp_operation;
+	const struct ir_value *lock_step;
+	const struct ir_value *partial_barrier;
+	const struct ir_value *partial_warp_operation;
+	const struct ir_value *branched_sync;
+	/* See find_warp_hazards.c. */
+	const struct ir_value *rendezvous;
+	const struct ir_value *parting_write;
+};
+
+/* What a kernel uses of the device library and of the runtime. */
+enum ir_use {
+	IR_USES_ATOMICS = 1 << 0,
+	IR_USES_BARRIER_COUNTS = 1 << 1,
+	IR_USES_CALLS = 1 << 2,
+	IR_USES_DYNAMIC_SHARED = 1 << 3,
+	IR_USES_HEAP = 1 << 4,
+	IR_USES_LANE = 1 << 5,
+	IR_USES_LOG = 1 << 6,
+	IR_USES_PARAMETERS_OBJECT = 1 << 7,
+	IR_USES_PATTERNS = 1 << 8,
+	IR_USES_SEGMENTS = 1 << 9,
+	IR_USES_STACK = 1 << 10,
+	IR_USES_WARP_OPERATIONS = 1 << 11,
+};
+
+/* How the emitted code runs the threads.  The last two are the warp form. */
+enum ir_style {
+	IR_STYLE_THREAD = 1 << 0, /* each is a work-item */
+	IR_STYLE_VECTOR = 1 << 1, /* a warp at a time, on vectors */
+	IR_STYLE_SERIAL = 1 << 2, /* one at a time, as coroutines */
+};
+
+/* Which threads a shape speaks of. */
+enum ir_grouping {
+	IR_GROUP_BLOCK,	     /* all the threads of a block */
+	IR_GROUP_WARP,	     /* a warp, in a block of any shape */
+	IR_GROUP_ROW,	     /* at most 32 neighbours in one row of the block */
+	IR_GROUP_FULL_WARPS, /* the same, where rows are whole warps */
+};
+
+/* What may be known of a function.  pipeline.c says who needs and gives each. */
+enum ir_fact {
+	IR_FACT_PLAIN = 1 << 0,	  /* no access has been made a vector's */
+	IR_FACT_FLOW = 1 << 1,	  /* a barrier ends its block */
+	IR_FACT_ORDER = 1 << 2,	  /* of blocks, with dominators and loops */
+	IR_FACT_SPACES = 1 << 3,  /* of pointers and accesses */
+	IR_FACT_YIELDS = 1 << 4,  /* each loop that may wait has one */
+	IR_FACT_PLACES = 1 << 5,  /* of objects */
+	IR_FACT_SHAPES = 1 << 6,  /* of values, and the schedule */
+	IR_FACT_PAUSES = 1 << 7,  /* are listed */
+	IR_FACT_VECTORS = 1 << 8, /* accesses are as a vector makes them */
+	IR_FACT_RAMPS = 1 << 9,	  /* no value is linear any more */
+	IR_FACT_USAGE = 1 << 10,  /* uses, access_sizes and first_double */
+};
+
+/* One variant of one kernel. */
 struct ir_function {
 	struct arena *arena;
-	struct list blocks; /* the entry first */
-	struct list values;
-	struct list objects;
-	struct list loops;
-	struct list phases; /* see find_phases.c */
-	struct list pauses; /* see place_pauses.c */
-	/* The first pause at which a warp may have to split, or null. */
-	const struct ir_value *split_cause;
+	const char *name; /* of its __kernel function */
+	enum ir_style style;
+	enum ir_grouping grouping;
 	enum compiler_probes probes;
-	struct list sites;
-	uint64_t shared_size;
-	uint64_t frame_size;
-	uint64_t private_size;
-	uint64_t allocation_limit; /* as in struct image_variant */
-	uint32_t constant_start;   /* these three as in struct image_kernel */
-	uint32_t constant_size;
-	uint64_t apart_words;
+	struct list blocks; /* the entry first */
+	struct list values; /* by id, removed ones included */
+	struct list objects;
+	unsigned known; /* of enum ir_fact */
+
+	/* Below are results, each under the name of the file that finds it. */
+	/* order_blocks.c */
+	struct list loops;
+	/* find_waits.c */
+	bool waits;
+	/* defer_atomics.c */
 	unsigned deferred_size; /* of the counters, or 0 */
-	bool by_rows; /* neighbouring blocks may run together, row by row */
+	uint64_t apart_words;	/* as in struct image_kernel */
+	/* place_probes.c */
+	struct list sites;
+	/* place_objects.c */
+	uint64_t shared_size, frame_size, private_size;
+	/* mark_common_values.c */
 	bool in_step; /* all threads meet the same barriers */
-	bool waits;   /* see find_waits.c */
+	/* lower_constant_loads.c; as in struct image_kernel */
+	uint32_t constant_start, constant_size;
+	/* find_hazards.c and find_warp_hazards.c */
+	struct ir_hazards hazards;
+	/* find_seams.c */
+	bool seamless;
+	/* place_pauses.c */
+	struct list pauses;
+	const struct ir_value *split_cause; /* the first pause that may split */
+	/* lower_vector_accesses.c; as in struct image_variant */
+	uint64_t allocation_limit;
+	/* find_phases.c */
+	struct list phases;
+	/* weigh_kernel.c */
+	bool prefers_scalars, prefers_wide_vectors, by_rows;
+	/* find_usage.c */
+	unsigned uses; /* of enum ir_use */
+	unsigned
+	    access_sizes; /* 1, 2, 4 and 8, ored together; not of atomics */
+	const struct ir_value *first_double;
 };
 
 /* New values go before a value, or at the end of the block if that is null. */
@@ -268,6 +384,139 @@ ir_class_of(const struct ir_value *value)
 }
 
 static inline bool
+ir_has(const struct ir_value *value, enum ir_property property)
+{
+	return ir_op_specs[value->op].properties & property;
+}
+
+/* Whether it is a function of its operands alone, or has none. */
+static inline bool
+ir_is_pure(const struct ir_value *value)
+{
+	return ir_class_of(value) == IR_LEAF || ir_class_of(value) == IR_PURE;
+}
+
+static inline uint64_t
+ir_immediate(const struct ir_value *value, enum ir_immediate meaning)
+{
+	assert(ir_op_specs[value->op].immediate == meaning);
+	return value->immediate;
+}
+
+/* A constant's, with zeros above its width. */
+static inline uint64_t
+ir_bits(const struct ir_value *constant)
+{
+	return ir_immediate(constant, IR_HAS_BITS);
+}
+
+/* 0, 1 or 2 for x, y or z. */
+static inline unsigned
+ir_axis(const struct ir_value *index)
+{
+	return ir_immediate(index, IR_HAS_AXIS);
+}
+
+/* In bytes, from the first parameter. */
+static inline uint64_t
+ir_parameter_offset(const struct ir_value *parameter)
+{
+	return ir_immediate(parameter, IR_HAS_OFFSET);
+}
+
+static inline enum image_segment_id
+ir_segment(const struct ir_value *segment)
+{
+	return ir_immediate(segment, IR_HAS_SEGMENT);
+}
+
+/* What pairs the conversions of a pointer that a recursion saves, or 0. */
+static inline uint64_t
+ir_save_number(const struct ir_value *conversion)
+{
+	return ir_immediate(conversion, IR_HAS_SAVE_NUMBER);
+}
+
+/* From one lane to the next. */
+static inline int64_t
+ir_stride(const struct ir_value *ramp)
+{
+	return (int64_t)ir_immediate(ramp, IR_HAS_STRIDE);
+}
+
+/* The bytes for each step of its index; 0 for an atomic that has no index. */
+static inline int64_t
+ir_scale(const struct ir_value *access)
+{
+	return (int64_t)ir_immediate(access, IR_HAS_SCALE);
+}
+
+/* The id of the gather that walks. */
+static inline unsigned
+ir_walk(const struct ir_value *forget)
+{
+	return ir_immediate(forget, IR_HAS_WALK);
+}
+
+static inline bool
+ir_is_atomic(const struct ir_value *value, enum ir_atomic atomic)
+{
+	return value->op == IR_ATOMIC && value->atomic == atomic;
+}
+
+static inline bool
+ir_is_indexed_atomic(const struct ir_value *value)
+{
+	return value->op == IR_ATOMIC && ir_scale(value);
+}
+
+static inline bool
+ir_is_call(const struct ir_value *value, enum ir_call call)
+{
+	return value->op == IR_CALL && value->call == call;
+}
+
+static inline bool
+ir_is_warp_operation(const struct ir_value *value)
+{
+	return ir_class_of(value) == IR_SYNC && value->op != IR_BARRIER;
+}
+
+/* Whether no other block can reach memory of this space. */
+static inline bool
+ir_is_own_space(enum ir_space space)
+{
+	return space == IR_SHARED || space == IR_PRIVATE;
+}
+
+static inline bool
+site_is_access(const struct site *site)
+{
+	return site->kind == SITE_READ || site->kind == SITE_WRITE ||
+	    site->kind == SITE_ATOMIC;
+}
+
+static inline bool
+site_may_be_shared(const struct site *site)
+{
+	return site->space == IR_SHARED || site->space == IR_GENERIC;
+}
+
+/* In the warp form, all memory is the driver's global memory. */
+static inline bool
+ir_is_warp_form(const struct ir_function *function)
+{
+	return function->style != IR_STYLE_THREAD;
+}
+
+/* Whether a group's threads differ in threadIdx.x alone. */
+static inline bool
+ir_groups_rows(enum ir_grouping grouping)
+{
+	return grouping == IR_GROUP_ROW || grouping == IR_GROUP_FULL_WARPS;
+}
+
+static inline bool
 ir_is_float(enum ir_type type)
 {
 	return type == IR_F32 || type == IR_F64;
@@ -276,21 +525,21 @@ ir_is_float(enum ir_type type)
 static inline bool
 ir_is_comparison(const struct ir_value *value)
 {
-	return value->op >= IR_EQ && value->op <= IR_SLT;
+	return ir_has(value, IR_COMPARES);
 }
 
+/* A load, a store or an atomic. */
 static inline bool
 ir_is_access(const struct ir_value *value)
 {
-	return value->op == IR_LOAD || value->op == IR_STORE ||
-	    value->op == IR_ATOMIC;
+	return ir_has(value, IR_PER_LANE);
 }
 
-/* Of 16 bytes, through the library: the address, then that of a copy. */
 static inline bool
 ir_is_whole_access(const struct ir_value *value)
 {
-	return value->op == IR_CALL && strstr(value->name, "_whole");
+	return ir_is_call(value, IR_CALL_LOAD_WHOLE) ||
+	    ir_is_call(value, IR_CALL_STORE_WHOLE);
 }
 
 /* Whether the warps need a scheduler, and not just a loop over them. */
@@ -303,13 +552,19 @@ ir_takes_turns(const struct ir_function *function)
 /* ir.c */
 unsigned ir_size(enum ir_type type);
 enum ir_type ir_integer_type(unsigned size);
-const char *ir_type_name(enum ir_type type);
 enum ir_type ir_access_type(const struct ir_value *access);
 int64_t ir_sign_extend(uint64_t bits, enum ir_type type);
 bool ir_is_constant(const struct ir_value *value, int64_t *number);
 struct ir_value *ir_following(const struct ir_function *function,
     const struct ir_value *value);
 struct ir_value *ir_find(const struct ir_function *function, enum ir_op op);
+/* The first value of the block that is not a phi. */
+struct ir_value *ir_after_phis(const struct ir_block *block);
+/* Where an operand is read: at its user, or for a phi as its edge is taken. */
+struct ir_value *ir_place_of_use(struct ir_value *user, unsigned index);
+/* Look through offsets by a constant, and add those to *offset. */
+const struct ir_value *ir_strip_offsets(const struct ir_value *pointer,
+    uint64_t *offset);
 struct ir_block *ir_new_block(struct ir_function *function);
 struct ir_object *ir_new_object(struct ir_function *function,
     enum ir_object_kind kind, uint64_t size, unsigned alignment);
@@ -335,6 +590,8 @@ struct ir_value *ir_leaf(struct ir_builder *builder, enum ir_op op,
     enum ir_type type, uint64_t immediate);
 struct ir_value *ir_constant(struct ir_builder *builder, enum ir_type type,
     uint64_t bits);
+/* Give a value that is in no block its place. */
+void ir_place(struct ir_builder *builder, struct ir_value *value);
 /* With count null operands. */
 struct ir_value *ir_insert(struct ir_builder *builder, enum ir_op op,
     enum ir_type type, unsigned count);
@@ -348,6 +605,8 @@ struct ir_value *ir_with(struct ir_builder *builder, enum ir_op op,
 struct ir_value *ir_ternary(struct ir_builder *builder, enum ir_op op,
     struct ir_value *a, struct ir_value *b, struct ir_value *c);
 struct ir_value *ir_not(struct ir_builder *builder, struct ir_value *a);
+struct ir_value *ir_ramp(struct ir_builder *builder, struct ir_value *start,
+    int64_t stride);
 /* Between integer types, bool among them. */
 struct ir_value *ir_resize(struct ir_builder *builder, struct ir_value *a,
     enum ir_type type, bool is_signed);
@@ -355,11 +614,11 @@ struct ir_value *ir_resize(struct ir_builder *builder, struct ir_value *a,
 struct ir_value *ir_reinterpret(struct ir_builder *builder, struct ir_value *a,
     enum ir_type type);
 
-/* An access of size bytes, in pieces of at most unit bytes. */
+/* An access of size bytes, in pieces of at most piece_size bytes. */
 struct ir_access {
 	struct ir_value *pointer;
 	unsigned size;
-	unsigned unit;
+	unsigned piece_size;
 	unsigned alignment;
 	unsigned flags;
 };
@@ -369,8 +628,51 @@ struct ir_value *ir_load(struct ir_builder *builder, enum ir_type type,
 void ir_store(struct ir_builder *builder, struct ir_value *value,
     struct ir_access access);
 
+/* ir_names.c: the words of the text form.  Each list ends with a null name. */
+struct ir_name {
+	const char *name;
+	unsigned value;
+};
+
+extern const struct ir_name ir_type_names[], ir_space_names[], ir_flag_names[],
+    ir_object_kind_names[], ir_site_kind_names[], ir_shape_names[],
+    ir_use_names[], ir_style_names[], ir_grouping_names[], ir_probe_names[],
+    ir_fact_names[];
+
+/* The names of an operation's modes, or null if it has none. */
+const struct ir_name *ir_mode_names(enum ir_op op);
+/* The attribute that shows an immediate, or null if none does. */
+const char *ir_immediate_name(enum ir_op op);
+const char *ir_name_of(const struct ir_name *names, unsigned value);
+/* The entry with this name, or null. */
+const struct ir_name *ir_find_name(const struct ir_name *names,
+    const char *name);
+const char *ir_type_name(enum ir_type type);
+
+/* ir_print.c.  Notes are comments that show the results of analyses. */
+enum ir_notes {
+	IR_NOTE_ORDER = 1 << 0,
+	IR_NOTE_SPACES = 1 << 1,
+	IR_NOTE_SHAPES = 1 << 2,
+	IR_NOTE_SCHEDULE = 1 << 3,
+	IR_NOTE_OTHERS = 1 << 4,
+	IR_ALL_NOTES = 2 * IR_NOTE_OTHERS - 1,
+};
+
+void ir_print(const struct ir_function *function, unsigned notes, FILE *out);
+
+/* ir_parse.c */
+struct ir_text {
+	const char *path; /* for messages, and for the locations of values */
+	const char *rest;
+	unsigned line; /* how many lines come before rest */
+	bool failed;
+};
+
+/* The next kernel.  Null at the end, or after a message if that failed. */
+struct ir_function *ir_parse(struct arena *arena, struct ir_text *text);
+
 /* ir_verify.c */
-void ir_print(const struct ir_function *function, FILE *out);
 /* What is wrong with the function, or null. */
 const char *ir_verify(const struct ir_function *function);
 

@@ -39,22 +39,29 @@ ir_constant(struct ir_builder *builder, enum ir_type type, uint64_t bits)
 	return ir_leaf(builder, IR_CONSTANT, type, bits);
 }
 
-struct ir_value *
-ir_insert(struct ir_builder *builder, enum ir_op op, enum ir_type type,
-    unsigned count)
+void
+ir_place(struct ir_builder *builder, struct ir_value *value)
 {
-	struct ir_value *value = ir_leaf(builder, op, type, 0);
 	struct ir_block *block = builder->block;
 	struct ir_value *next = builder->before;
 
-	value->count = count;
-	value->operands =
-	    ARENA_NEW(builder->function->arena, struct ir_value *, count);
 	value->block = block;
 	value->next = next;
 	value->previous = next ? next->previous : block->last;
 	*(value->previous ? &value->previous->next : &block->first) = value;
 	*(next ? &next->previous : &block->last) = value;
+}
+
+struct ir_value *
+ir_insert(struct ir_builder *builder, enum ir_op op, enum ir_type type,
+    unsigned count)
+{
+	struct ir_value *value = ir_leaf(builder, op, type, 0);
+
+	value->count = count;
+	value->operands =
+	    ARENA_NEW(builder->function->arena, struct ir_value *, count);
+	ir_place(builder, value);
 	return value;
 }
 
@@ -84,21 +91,19 @@ fold(struct ir_builder *builder, enum ir_op op, struct ir_value *a,
 	bool adds = op == IR_ADD || op == IR_OFFSET || op == IR_OR;
 	bool known = a->op == IR_CONSTANT;
 
-	if (known && !a->immediate && adds && a->type == b->type)
+	if (known && !ir_bits(a) && adds && a->type == b->type)
 		return b;
 	if (b->op != IR_CONSTANT)
 		return NULL;
-	if (!b->immediate &&
+	if (!ir_bits(b) &&
 	    (adds || op == IR_SUB || op == IR_SHL || op == IR_LSHR))
 		return a;
-	if (b->immediate == 1 && op == IR_MUL)
+	if (ir_bits(b) == 1 && op == IR_MUL)
 		return a;
 	if (known && op == IR_MUL)
-		return ir_constant(builder, a->type,
-		    a->immediate * b->immediate);
+		return ir_constant(builder, a->type, ir_bits(a) * ir_bits(b));
 	if (known && op == IR_ADD)
-		return ir_constant(builder, a->type,
-		    a->immediate + b->immediate);
+		return ir_constant(builder, a->type, ir_bits(a) + ir_bits(b));
 	return NULL;
 }
 
@@ -146,6 +151,16 @@ ir_not(struct ir_builder *builder, struct ir_value *a)
 }
 
 struct ir_value *
+ir_ramp(struct ir_builder *builder, struct ir_value *start, int64_t stride)
+{
+	struct ir_value *ramp = ir_unary(builder, IR_RAMP, start->type, start);
+
+	ramp->immediate = (uint64_t)stride;
+	ramp->shape.kind = IR_VARYING;
+	return ramp;
+}
+
+struct ir_value *
 ir_resize(struct ir_builder *builder, struct ir_value *a, enum ir_type type,
     bool is_signed)
 {
@@ -157,13 +172,13 @@ ir_resize(struct ir_builder *builder, struct ir_value *a, enum ir_type type,
 		    ir_constant(builder, type, 0));
 	if (a->op == IR_CONSTANT)
 		return ir_constant(builder, type,
-		    is_signed ? (uint64_t)ir_sign_extend(a->immediate, a->type)
-			      : a->immediate);
+		    is_signed ? (uint64_t)ir_sign_extend(ir_bits(a), a->type)
+			      : ir_bits(a));
 	if (type == IR_BOOL)
 		return ir_with(builder, IR_NE, ir_with(builder, IR_AND, a, 1),
 		    0);
-	if ((a->op == IR_CONVERT || a->op == IR_CONVERT_SIGNED) &&
-	    a->operands[0]->type == type && ir_size(type) < ir_size(a->type))
+	if ((ir_has(a, IR_CONVERTS)) && a->operands[0]->type == type &&
+	    ir_size(type) < ir_size(a->type))
 		return a->operands[0];
 	is_signed = is_signed && ir_size(type) > ir_size(a->type);
 	return ir_unary(builder, is_signed ? IR_CONVERT_SIGNED : IR_CONVERT,
@@ -178,8 +193,8 @@ ir_reinterpret(struct ir_builder *builder, struct ir_value *a,
 		return a;
 	if (a->type == IR_BOOL || type == IR_BOOL)
 		return ir_resize(builder, a, type, false);
-	if (a->op == IR_CONSTANT && (!a->immediate || type != IR_POINTER))
-		return ir_constant(builder, type, a->immediate);
+	if (a->op == IR_CONSTANT && (!ir_bits(a) || type != IR_POINTER))
+		return ir_constant(builder, type, ir_bits(a));
 	if (a->type == IR_POINTER)
 		return ir_reinterpret(builder,
 		    ir_unary(builder, IR_TO_ADDRESS, IR_I64, a), type);
@@ -213,8 +228,8 @@ piece_size(const struct ir_access *access, unsigned offset)
 {
 	unsigned size = 8;
 
-	while (
-	    size > 1 && (size > access->unit || size > access->size - offset))
+	while (size > 1 &&
+	    (size > access->piece_size || size > access->size - offset))
 		size /= 2;
 	return size;
 }

@@ -1,8 +1,10 @@
 /*
- * Every operation of the IR, with the OpenCL C that computes it on scalars and
- * on vectors.  emit_template() explains the $ escapes.  A null template means
- * that an emitter has its own code for the operation, or, on vectors, that it
- * runs the scalar one lane by lane.
+ * Every operation of the IR, listed once:
+ *
+ *	X(name, class, number of operands, meaning of its immediate, properties)
+ *
+ * Code asks this table what kind of operation it has, so the order of the rows
+ * means nothing.  emit/templates.c has the OpenCL C for each.
  */
 #ifndef HEDDLE_IR_OPS_H
 #define HEDDLE_IR_OPS_H
@@ -16,109 +18,144 @@ enum ir_class {
 	IR_END,	   /* the last of a block */
 };
 
+/* What the one number in a value means.  ir.h has a function to read each. */
+enum ir_immediate {
+	IR_HAS_NONE,
+	IR_HAS_BITS,
+	IR_HAS_AXIS,
+	IR_HAS_OFFSET,
+	IR_HAS_SEGMENT,
+	IR_HAS_SAVE_NUMBER,
+	IR_HAS_STRIDE,
+	IR_HAS_SCALE,
+	IR_HAS_WALK,
+};
+
+enum ir_property {
+	IR_ALIKE = 1 << 0,    /* all its operands have one type */
+	IR_COMPARES = 1 << 1, /* gives a bool */
+	IR_CONVERTS = 1 << 2, /* changes a number's type and keeps its value */
+	IR_ADDS = 1 << 3,     /* gives the sum of its operands */
+	IR_PER_LANE =
+	    1 << 4, /* an access in which a lane has its own pointer */
+	IR_FROM_BASE = 1 << 5, /* an access from one pointer for all lanes */
+	IR_OF_LANE_0 = 1 << 6, /* its operands are scalars, and it is not */
+};
+
+#define IR_ANY_COUNT (-1)
+
 /* clang-format off */
 #define IR_OPS(X) \
-	X(CONSTANT,	LEAF,	NULL, NULL) \
-	X(UNDEFINED,	LEAF,	NULL, NULL) \
-	/* The immediate is the dimension, offset or segment. */ \
-	X(THREAD_INDEX,	LEAF,	"THREAD_$D", "THREAD_$D") \
-	X(BLOCK_INDEX,	LEAF,	"BLOCK_$D", NULL) \
-	X(BLOCK_SIZE,	LEAF,	"BLOCK_SIZE_$D", NULL) \
-	X(GRID_SIZE,	LEAF,	"args.grid[$I]", NULL) \
-	X(PARAMETER,	LEAF,	"PARAMETER_$N($I)", NULL) \
-	X(SEGMENT,	LEAF,	"args.segments[$I]", NULL) \
-	X(DYNAMIC_SIZE,	LEAF,	"args.dynamic_shared_size", NULL) \
-	X(LANE,		LEAF,	"LANE", NULL) \
-	X(LANE_COUNT,	LEAF,	"(uint)HD_LANES", NULL) \
-	X(STACK_SIZE,	LEAF,	"(uint)HD_STACK_SIZE", NULL) \
+	X(CONSTANT,	LEAF,	0, BITS, 0) \
+	X(UNDEFINED,	LEAF,	0, NONE, 0) \
+	X(THREAD_INDEX,	LEAF,	0, AXIS, 0) \
+	X(BLOCK_INDEX,	LEAF,	0, AXIS, 0) \
+	X(BLOCK_SIZE,	LEAF,	0, AXIS, 0) \
+	X(GRID_SIZE,	LEAF,	0, AXIS, 0) \
+	/* The bytes at an offset in the kernel's parameters. */ \
+	X(PARAMETER,	LEAF,	0, OFFSET, 0) \
+	/* The address of one of the module's segments. */ \
+	X(SEGMENT,	LEAF,	0, SEGMENT, 0) \
+	X(DYNAMIC_SIZE,	LEAF,	0, NONE, 0) \
+	X(LANE,		LEAF,	0, NONE, 0) \
+	X(LANE_COUNT,	LEAF,	0, NONE, 0) \
+	X(STACK_SIZE,	LEAF,	0, NONE, 0) \
 	/* From one lane's stack to the next, where they are one object. */ \
-	X(STACK_STRIDE,	LEAF,	"(uint)HD_STACK_STRIDE", NULL) \
-	X(OBJECT,	LEAF,	NULL, NULL) \
+	X(STACK_STRIDE,	LEAF,	0, NONE, 0) \
+	/* A pointer to the start of a struct ir_object. */ \
+	X(OBJECT,	LEAF,	0, NONE, 0) \
 	\
-	X(PHI,		PURE,	NULL, NULL) \
-	X(ADD,		PURE,	"$0 + $1", "$0 + $1") \
-	X(SUB,		PURE,	"$0 - $1", "$0 - $1") \
-	X(MUL,		PURE,	"$0 * $1", "$0 * $1") \
-	X(AND,		PURE,	"$0 & $1", "$0 & $1") \
-	X(OR,		PURE,	"$0 | $1", "$0 | $1") \
-	X(XOR,		PURE,	"$0 ^ $1", "$0 ^ $1") \
+	X(PHI,		PURE,	IR_ANY_COUNT, NONE, IR_ALIKE) \
+	X(ADD,		PURE,	2, NONE, IR_ALIKE | IR_ADDS) \
+	X(SUB,		PURE,	2, NONE, IR_ALIKE) \
+	X(MUL,		PURE,	2, NONE, IR_ALIKE) \
+	X(AND,		PURE,	2, NONE, IR_ALIKE) \
+	X(OR,		PURE,	2, NONE, IR_ALIKE) \
+	X(XOR,		PURE,	2, NONE, IR_ALIKE) \
 	/* 32 or 64 bits.  Shifts take their count modulo the width. */ \
-	X(SHL,		PURE,	"$0 << $1", "$0 << $1") \
-	X(LSHR,		PURE,	"$0 >> $1", "$0 >> $1") \
-	X(ASHR,		PURE,	"($S)$0 >> $1", \
-				"AS($T, AS($S, $0) >> AS($S, $1))") \
-	X(UDIV,		PURE,	"hd_udiv_$N($0, $1)", "hv_udiv_$N($0, $1)") \
-	X(UREM,		PURE,	"hd_urem_$N($0, $1)", "hv_urem_$N($0, $1)") \
-	X(SDIV,		PURE,	"hd_sdiv_$N($0, $1)", "hv_sdiv_$N($0, $1)") \
-	X(SREM,		PURE,	"hd_srem_$N($0, $1)", "hv_srem_$N($0, $1)") \
-	X(FADD,		PURE,	"$0 + $1", "$0 + $1") \
-	X(FSUB,		PURE,	"$0 - $1", "$0 - $1") \
-	X(FMUL,		PURE,	"$0 * $1", "$0 * $1") \
-	X(FDIV,		PURE,	"hd_divide_$N($0, $1)", \
-				"hv_divide_$N($0, $1)") \
-	X(FNEG,		PURE,	"-$0", "-$0") \
-	X(FMA,		PURE,	"fma($0, $1, $2)", "hv_fma_$N($0, $1, $2)") \
-	/* Comparisons: on floats, only NE holds for a NaN. */ \
-	X(EQ,		PURE,	"$0 == $1", "$0 == $1") \
-	X(NE,		PURE,	"$0 != $1", "$0 != $1") \
-	X(LT,		PURE,	"$0 < $1", "$0 < $1") \
-	X(LE,		PURE,	"$0 <= $1", "$0 <= $1") \
-	X(SLT,		PURE,	"($s)$0 < ($s)$1", "AS($s, $0) < AS($s, $1)") \
-	X(SELECT,	PURE,	"$0 ? $1 : $2", NULL) \
-	/* Unsigned to any type, or float to float. */ \
-	X(CONVERT,	PURE,	"($T)$0", "TO($T, $0)") \
-	X(CONVERT_SIGNED, PURE,	"($T)($s)$0", "TO($T, AS($s, $0))") \
-	X(TO_UNSIGNED,	PURE,	"hd_unsigned_$N_$n($0)", \
-				"hv_unsigned_$N_$n($0)") \
-	X(TO_SIGNED,	PURE,	"hd_signed_$N_$n($0)", "hv_signed_$N_$n($0)") \
-	X(BITCAST,	PURE,	"as_$T($0)", "AS($T, $0)") \
-	/* An OpenCL C function by name, overloaded for vectors of 8. */ \
-	X(FUNCTION,	PURE,	NULL, NULL) \
-	X(OFFSET,	PURE,	"$0 + (long)$1", "$0 + $1") \
+	X(SHL,		PURE,	2, NONE, IR_ALIKE) \
+	X(LSHR,		PURE,	2, NONE, IR_ALIKE) \
+	X(ASHR,		PURE,	2, NONE, IR_ALIKE) \
+	X(UDIV,		PURE,	2, NONE, IR_ALIKE) \
+	X(UREM,		PURE,	2, NONE, IR_ALIKE) \
+	X(SDIV,		PURE,	2, NONE, IR_ALIKE) \
+	X(SREM,		PURE,	2, NONE, IR_ALIKE) \
+	X(FADD,		PURE,	2, NONE, IR_ALIKE) \
+	X(FSUB,		PURE,	2, NONE, IR_ALIKE) \
+	X(FMUL,		PURE,	2, NONE, IR_ALIKE) \
+	X(FDIV,		PURE,	2, NONE, IR_ALIKE) \
+	X(FNEG,		PURE,	1, NONE, 0) \
+	X(FMA,		PURE,	3, NONE, IR_ALIKE) \
+	/* On floats, only NE holds for a NaN.  SLT alone is signed. */ \
+	X(EQ,		PURE,	2, NONE, IR_ALIKE | IR_COMPARES) \
+	X(NE,		PURE,	2, NONE, IR_ALIKE | IR_COMPARES) \
+	X(LT,		PURE,	2, NONE, IR_ALIKE | IR_COMPARES) \
+	X(LE,		PURE,	2, NONE, IR_ALIKE | IR_COMPARES) \
+	X(SLT,		PURE,	2, NONE, IR_ALIKE | IR_COMPARES) \
+	X(SELECT,	PURE,	3, NONE, 0) \
+	/* Unsigned to any type, or float to float; and signed to any type. */ \
+	X(CONVERT,	PURE,	1, NONE, IR_CONVERTS) \
+	X(CONVERT_SIGNED, PURE,	1, NONE, IR_CONVERTS) \
+	/* From a float, saturating. */ \
+	X(TO_UNSIGNED,	PURE,	1, NONE, 0) \
+	X(TO_SIGNED,	PURE,	1, NONE, 0) \
+	X(BITCAST,	PURE,	1, NONE, 0) \
+	/* An OpenCL C function by name, which no pass looks into. */ \
+	X(FUNCTION,	PURE,	IR_ANY_COUNT, NONE, 0) \
+	/* A pointer plus a 64-bit number of bytes. */ \
+	X(OFFSET,	PURE,	2, NONE, IR_ADDS) \
 	/* Between pointers and the addresses that CUDA code sees. */ \
-	X(TO_POINTER,	PURE,	NULL, "HV_POINTER($0)") \
-	X(TO_ADDRESS,	PURE,	NULL, "HV_ADDRESS($0)") \
-	X(SPACE,	PURE,	"HD_SPACE($0)", NULL) \
+	X(TO_POINTER,	PURE,	1, SAVE_NUMBER, 0) \
+	X(TO_ADDRESS,	PURE,	1, SAVE_NUMBER, 0) \
+	/* Where an address points: 0 is global, 1 shared and 2 private. */ \
+	X(SPACE,	PURE,	1, NONE, 0) \
 	\
-	X(LOAD,		READ,	NULL, NULL) \
-	X(LOAD_CONSTANT, READ,	NULL, NULL) \
-	X(STORE,	EFFECT,	NULL, NULL) \
-	/* Pointer, value, what "cas" expects; then an index as in a gather. */ \
-	X(ATOMIC,	EFFECT,	NULL, NULL) \
-	/* A function of the device library by name, once for each thread. */ \
-	X(CALL,		EFFECT,	NULL, NULL) \
+	X(LOAD,		READ,	1, NONE, IR_PER_LANE) \
+	/* Its operand is an offset in the device segment. */ \
+	X(LOAD_CONSTANT, READ,	1, NONE, 0) \
+	/* A pointer and a value. */ \
+	X(STORE,	EFFECT,	2, NONE, IR_PER_LANE) \
+	/* The same, what a CAS expects, and with a scale an index last. */ \
+	X(ATOMIC,	EFFECT,	IR_ANY_COUNT, SCALE, IR_PER_LANE) \
+	/* A function of the device library, once for each thread. */ \
+	X(CALL,		EFFECT,	IR_ANY_COUNT, NONE, 0) \
 	/* Only in instrumented code: see place_probes.c. */ \
-	X(PROBE,	EFFECT,	NULL, NULL) \
-	X(FENCE,	EFFECT,	"hd_fence_$C()", "hd_fence_$C()") \
+	X(PROBE,	EFFECT,	IR_ANY_COUNT, NONE, 0) \
+	X(FENCE,	EFFECT,	0, NONE, 0) \
 	/* In a loop that may wait; the operand counts its trips. */ \
-	X(YIELD,	EFFECT,	NULL, NULL) \
+	X(YIELD,	EFFECT,	1, NONE, 0) \
 	\
-	/* With an operand, counts the threads for which it holds. */ \
-	X(BARRIER,	SYNC,	NULL, NULL) \
-	X(SHUFFLE,	SYNC,	"HD_SHUFFLE($C, $0, $1, $2, $3)", NULL) \
-	X(BALLOT,	SYNC,	"HD_BALLOT($0, $1)", NULL) \
-	X(ACTIVE_MASK,	SYNC,	"HD_ACTIVE_MASK()", NULL) \
-	X(SYNC_WARP,	SYNC,	"HD_SYNC_WARP($0)", NULL) \
+	/* With an operand, it counts the threads for which that holds. */ \
+	X(BARRIER,	SYNC,	IR_ANY_COUNT, NONE, 0) \
+	/* A lane mask, a value, the lane or the distance, and a width. */ \
+	X(SHUFFLE,	SYNC,	4, NONE, 0) \
+	/* A lane mask and a vote. */ \
+	X(BALLOT,	SYNC,	2, NONE, 0) \
+	X(ACTIVE_MASK,	SYNC,	0, NONE, 0) \
+	X(SYNC_WARP,	SYNC,	1, NONE, 0) \
 	\
-	/* Only in vector code.  A ramp is its operand plus lane * immediate. */ \
-	X(FIRST_LANE,	READ,	"HV_FIRST(mask)", NULL) \
-	X(FIRST_VALUE,	READ,	NULL, "hv_first_value($0, mask)") \
-	X(RAMP,		PURE,	NULL, "RAMP($T, $u0, $I)") \
-	X(RAMP_EQ,	PURE,	NULL, "hv_ramp_eq_$n($u0, $u1)") \
-	X(RAMP_LT,	PURE,	NULL, "hv_ramp_lt_$n($u0, $u1)") \
-	/* Of each step's elements, the one that the second operand names. */ \
-	X(LOAD_RAMP,	READ,	NULL, NULL) \
-	/* With more than one value, they are the fields of a struct. */ \
-	X(STORE_RAMP,	EFFECT,	NULL, NULL) \
-	/* A base, and last a signed 32-bit index that the immediate scales. */ \
-	X(GATHER,	READ,	NULL, NULL) \
-	X(SCATTER,	EFFECT,	NULL, NULL) \
-	/* Empties the lines of the walk whose id is the immediate. */ \
-	X(FORGET,	EFFECT,	"held$I = 0", NULL) \
+	/* The rest, but for the last three, are only in the vector style. */ \
+	/* The first active lane, and what its operand is in that lane. */ \
+	X(FIRST_LANE,	READ,	0, NONE, 0) \
+	X(FIRST_VALUE,	READ,	1, NONE, 0) \
+	/* start + lane * stride. */ \
+	X(RAMP,		PURE,	1, STRIDE, IR_OF_LANE_0) \
+	/* start + lane == bound, and start + lane < bound. */ \
+	X(RAMP_EQ,	PURE,	2, NONE, IR_OF_LANE_0) \
+	X(RAMP_LT,	PURE,	2, NONE, IR_OF_LANE_0) \
+	/* Of the struct at base + lane * stride, the field with this number. */ \
+	X(LOAD_RAMP,	READ,	2, STRIDE, IR_FROM_BASE) \
+	/* A base, and a value for each field of such a struct. */ \
+	X(STORE_RAMP,	EFFECT,	IR_ANY_COUNT, NONE, IR_FROM_BASE) \
+	/* A base, any value to store, and a signed 32-bit index to scale. */ \
+	X(GATHER,	READ,	IR_ANY_COUNT, SCALE, IR_FROM_BASE) \
+	X(SCATTER,	EFFECT,	IR_ANY_COUNT, SCALE, IR_FROM_BASE) \
+	/* Drops what a walk has read ahead: see mark_row_walks.c. */ \
+	X(FORGET,	EFFECT,	0, WALK, 0) \
 	\
-	X(JUMP,		END,	NULL, NULL) \
-	X(BRANCH,	END,	NULL, NULL) \
-	X(RETURN,	END,	NULL, NULL)
+	X(JUMP,		END,	0, NONE, 0) \
+	X(BRANCH,	END,	1, NONE, 0) \
+	X(RETURN,	END,	0, NONE, 0)
 /* clang-format on */
 
 enum ir_op {
@@ -131,10 +168,54 @@ enum ir_op {
 struct ir_op_spec {
 	const char *name;
 	enum ir_class class;
-	const char *scalar;
-	const char *vector;
+	int count;
+	enum ir_immediate immediate;
+	unsigned properties;
 };
 
 extern const struct ir_op_spec ir_op_specs[IR_OP_COUNT];
+
+/* Four operations have modes, and ir_names.c has the name of each. */
+enum ir_atomic {
+	IR_ATOMIC_EXCHANGE,
+	IR_ATOMIC_CAS,
+	IR_ATOMIC_ADD,
+	IR_ATOMIC_SUB,
+	IR_ATOMIC_AND,
+	IR_ATOMIC_OR,
+	IR_ATOMIC_XOR,
+	IR_ATOMIC_SMIN,
+	IR_ATOMIC_SMAX,
+	IR_ATOMIC_UMIN,
+	IR_ATOMIC_UMAX,
+	IR_ATOMIC_INC,
+	IR_ATOMIC_DEC,
+};
+
+enum ir_call {
+	IR_CALL_CLOCK,
+	IR_CALL_PRINTF,
+	IR_CALL_ASSERT_FAIL,
+	IR_CALL_TRAP,
+	IR_CALL_BAD_CALL,
+	IR_CALL_STACK_OVERFLOW,
+	IR_CALL_MALLOC,
+	IR_CALL_FREE,
+	/* 16 bytes in one access: their address, and that of a private copy. */
+	IR_CALL_LOAD_WHOLE,
+	IR_CALL_STORE_WHOLE,
+};
+
+enum ir_shuffle {
+	IR_SHUFFLE_INDEX,
+	IR_SHUFFLE_UP,
+	IR_SHUFFLE_DOWN,
+	IR_SHUFFLE_XOR,
+};
+
+enum ir_fence {
+	IR_FENCE_BLOCK,
+	IR_FENCE_DEVICE,
+};
 
 #endif

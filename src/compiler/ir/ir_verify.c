@@ -1,113 +1,160 @@
 /*
- * Printing and verifying the IR, for the pass runner.
+ * Check the rules of the IR, which every pass must keep.  Those about order and
+ * dominance hold once the blocks have been ordered.
  */
 #include "config.h"
 
-#include <inttypes.h>
-
 #include "compiler/ir/ir.h"
 
-static void
-print_operand(const struct ir_value *value, FILE *out)
-{
-	if (value->op == IR_CONSTANT)
-		fprintf(out, " %#" PRIx64, value->immediate);
-	else if (value->object)
-		fprintf(out, " object%u", value->object->id);
-	else if (!value->block)
-		fprintf(out, " %s.%" PRIu64, ir_op_specs[value->op].name,
-		    value->immediate);
-	else
-		fprintf(out, " v%u", value->id);
-}
+/*
+ * In a walk of the dominator tree, the blocks that one dominates follow it in a
+ * row.  That answers in one step what ir_dominates() climbs the tree for.
+ */
+struct subtree {
+	unsigned first, count;
+};
 
-static void
-print_value(const struct ir_value *value, FILE *out)
-{
-	static const char *const shapes[] = {"?", "uniform", "linear",
-	    "varying"};
+struct verifier {
+	bool *seen;		  /* by value */
+	struct subtree *subtrees; /* by block; null if they have no order */
+};
 
-	fprintf(out, "\tv%u = %s %s", value->id, ir_type_name(value->type),
-	    ir_op_specs[value->op].name);
-	if (value->name)
-		fprintf(out, " %s", value->name);
-	for (unsigned i = 0; i < value->count; i++)
-		print_operand(value->operands[i], out);
-	if (value->immediate)
-		fprintf(out, " #%" PRId64, (int64_t)value->immediate);
-	fprintf(out, "\t; %s", shapes[value->shape.kind]);
-	if (value->shape.stride)
-		fprintf(out, " by %" PRId64, value->shape.stride);
-	fputc('\n', out);
-}
-
-void
-ir_print(const struct ir_function *function, FILE *out)
+static struct subtree *
+number_subtrees(const struct ir_function *function)
 {
-	IR_EACH_BLOCK(block, function) {
-		fprintf(out, "b%u: from", block->index);
-		for (unsigned i = 0; i < block->preds.count; i++)
-			fprintf(out, " b%u", ir_pred(block, i)->index);
-		fputs(", to", out);
-		for (unsigned i = 0; i < block->succ_count; i++)
-			fprintf(out, " b%u", block->succs[i]->index);
-		fputc('\n', out);
-		IR_EACH_IN(value, block)
-			print_value(value, out);
+	unsigned count = function->blocks.count;
+	struct subtree *trees =
+	    ARENA_NEW(function->arena, struct subtree, count);
+	unsigned *next = ARENA_NEW(function->arena, unsigned, count);
+
+	for (unsigned i = count; i--;) {
+		const struct ir_block *parent =
+		    ir_block_at(function, i)->dominator;
+
+		trees[i].count++;
+		if (parent)
+			trees[parent->index].count += trees[i].count;
 	}
+	for (unsigned i = 0; i < count; i++) {
+		const struct ir_block *parent =
+		    ir_block_at(function, i)->dominator;
+
+		if (parent) {
+			trees[i].first = next[parent->index];
+			next[parent->index] += trees[i].count;
+		}
+		next[i] = trees[i].first + 1;
+	}
+	return trees;
+}
+
+static bool
+dominates(const struct verifier *v, const struct ir_block *block,
+    const struct ir_block *other)
+{
+	struct subtree tree = v->subtrees[block->index];
+	unsigned place = v->subtrees[other->index].first;
+
+	return place >= tree.first && place < tree.first + tree.count;
+}
+
+/* Whether every path to the use of an operand passes its definition. */
+static bool
+is_defined(const struct verifier *v, const struct ir_value *user,
+    unsigned index)
+{
+	const struct ir_value *operand = user->operands[index];
+
+	if (!operand->block || !v->subtrees)
+		return true;
+	if (user->op == IR_PHI)
+		return dominates(v, operand->block,
+		    ir_pred(user->block, index));
+	return v->seen[operand->id] &&
+	    dominates(v, operand->block, user->block);
 }
 
 static const char *
-verify_value(const struct ir_value *value, const bool *defined)
+verify_operands(const struct verifier *v, const struct ir_value *value)
 {
-	const struct ir_block *block = value->block;
+	int count = ir_op_specs[value->op].count;
 
-	if ((ir_class_of(value) == IR_END) != (value == block->last))
-		return "a block does not end in one jump, branch or return";
-	if (value->op == IR_PHI &&
-	    (value->count != block->preds.count ||
-		(value->previous && value->previous->op != IR_PHI)))
-		return "a phi does not match its block";
+	if (count != IR_ANY_COUNT && value->count != (unsigned)count)
+		return "has the wrong number of operands";
 	for (unsigned i = 0; i < value->count; i++) {
 		const struct ir_value *operand = value->operands[i];
 
 		if (!operand || operand->replacement ||
 		    operand->type == IR_VOID)
-			return "an operand is missing";
+			return "lacks an operand";
 		if (value->op == IR_PHI && operand->type != value->type)
-			return "a phi's types differ";
-		if (value->op != IR_PHI && operand->block &&
-		    !defined[operand->id])
-			return "a value is used before its definition";
+			return "has an operand of another type";
+		if (ir_has(value, IR_ALIKE) &&
+		    operand->type != value->operands[0]->type)
+			return "has operands of different types";
+		if (!is_defined(v, value, i))
+			return "uses a value whose definition does not dominate it";
 	}
-	if (value->op >= IR_ADD && value->op <= IR_SLT && value->count == 2 &&
-	    value->operands[0]->type != value->operands[1]->type)
-		return "the types of two operands differ";
+	return NULL;
+}
+
+static const char *
+verify_value(const struct verifier *v, const struct ir_value *value)
+{
+	const struct ir_block *block = value->block;
+
+	if (ir_class_of(value) == IR_END && value != block->last)
+		return "is not the last of its block";
+	if (value->op == IR_PHI && value->count != block->preds.count)
+		return "does not have one operand for each edge";
+	if (value->op == IR_PHI && value->previous &&
+	    value->previous->op != IR_PHI)
+		return "is not at the top of its block";
+	return verify_operands(v, value);
+}
+
+static const char *
+verify_edges(const struct verifier *v, const struct ir_block *block)
+{
+	if (!block->last || ir_class_of(block->last) != IR_END)
+		return "does not end in a jump, a branch or a return";
+	if (block->succ_count !=
+	    (block->last->op == IR_RETURN ? 0 : 1 + block->last->count))
+		return "has the wrong number of successors";
+	for (unsigned i = 0; i < block->succ_count; i++) {
+		const struct ir_block *succ = block->succs[i];
+
+		if (ir_pred_index(succ, block) == succ->preds.count)
+			return "has an edge that its other end does not know";
+		if (!v->subtrees)
+			continue;
+		if (succ->index <= block->index &&
+		    (!block->loop || block->loop->latch != block))
+			return "has an edge that goes back, and is no latch";
+		if (succ->dominator && !dominates(v, succ->dominator, block))
+			return "leads to a block by a way around its dominator";
+	}
 	return NULL;
 }
 
 const char *
 ir_verify(const struct ir_function *function)
 {
-	bool *defined =
-	    ARENA_NEW(function->arena, bool, function->values.count);
+	struct verifier v = {
+	    .seen = ARENA_NEW(function->arena, bool, function->values.count)};
+	const char *fault;
 
+	if (function->known & IR_FACT_ORDER)
+		v.subtrees = number_subtrees(function);
 	IR_EACH_BLOCK(block, function) {
-		for (unsigned i = 0; i < block->succ_count; i++) {
-			const struct ir_block *succ = block->succs[i];
-
-			if (ir_pred_index(succ, block) == succ->preds.count)
-				return "an edge is known at one end only";
-			if (succ->index <= block->index &&
-			    (!block->loop || block->loop->latch != block))
-				return "an edge goes back from outside a latch";
-		}
+		if ((fault = verify_edges(&v, block)))
+			return str_format("b%u %s", block->index, fault);
 		IR_EACH_IN(value, block) {
-			const char *fault = verify_value(value, defined);
-
-			if (fault)
-				return fault;
-			defined[value->id] = true;
+			if ((fault = verify_value(&v, value)))
+				return str_format("%s v%u in b%u %s",
+				    ir_op_specs[value->op].name, value->id,
+				    block->index, fault);
+			v.seen[value->id] = true;
 		}
 	}
 	return NULL;

@@ -103,3 +103,9 @@ report(struct program *program, struct ir_location location, const char *format,
 	fprintf(stderr, "%s\n", message.data);
 	free(message.data);
 }
+
+struct ir_location
+locate_kernel(const struct program *program, const char *name)
+{
+	return locate(LLVMGetNamedFunction(program->module, name));
+}

@@ -139,11 +139,13 @@ void llvm_replace(LLVMValueRef instruction, LLVMValueRef value);
 void llvm_move(LLVMBuilderRef builder, LLVMValueRef instruction);
 
 /* In the syntax of opt -passes=.  False once the compiler has any error. */
-bool run_passes(struct program *program, LLVMModuleRef module,
+bool llvm_run_passes(struct program *program, LLVMModuleRef module,
     const char *passes);
 
 /* diagnostics.c */
 struct ir_location locate(LLVMValueRef value);
+struct ir_location locate_kernel(const struct program *program,
+    const char *name);
 const char *demangle(struct program *program, const char *name);
 void report(struct program *program, struct ir_location location,
     const char *format, ...) COMMON_PRINTF(3);

@@ -173,7 +173,8 @@ llvm_users(struct program *program, LLVMValueRef value)
 }
 
 bool
-run_passes(struct program *program, LLVMModuleRef module, const char *passes)
+llvm_run_passes(struct program *program, LLVMModuleRef module,
+    const char *passes)
 {
 	LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
 	LLVMErrorRef error = LLVMRunPasses(module, passes, NULL, options);

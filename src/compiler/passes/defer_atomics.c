@@ -27,8 +27,9 @@ origins_of(const struct ir_value *pointer, const uint64_t *origins)
 
 	if (first && first->op == IR_SEGMENT)
 		return SEGMENTS;
-	if (first && first->op == IR_PARAMETER && first->immediate / 8 < WORDS)
-		return (uint64_t)1 << first->immediate / 8;
+	if (first && first->op == IR_PARAMETER &&
+	    ir_parameter_offset(first) / 8 < WORDS)
+		return (uint64_t)1 << ir_parameter_offset(first) / 8;
 	if (pointer->op != IR_OFFSET && pointer->op != IR_PHI &&
 	    pointer->op != IR_SELECT)
 		return ANYWHERE;
@@ -79,10 +80,10 @@ may_order(const struct ir_value *value)
 }
 
 static bool
-can_wait(const struct ir_value *value, enum ir_type type)
+can_defer(const struct ir_value *value, enum ir_type type)
 {
-	return value->op == IR_ATOMIC && value->space == IR_GLOBAL &&
-	    value->type == type && !strcmp(value->name, "add");
+	return ir_is_atomic(value, IR_ATOMIC_ADD) &&
+	    value->space == IR_GLOBAL && value->type == type;
 }
 
 static bool
@@ -97,13 +98,13 @@ defer_all(struct ir_function *function, const uint64_t *origins,
 
 		const struct ir_value *pointer = value->operands[0];
 
-		*(can_wait(value, type) ? &counters : &others) |=
+		*(can_defer(value, type) ? &counters : &others) |=
 		    pointer->block ? origins[pointer->id] : ANYWHERE;
 	}
 	if (!counters || counters & others || (counters | others) & ANYWHERE)
 		return false;
 	IR_EACH_VALUE(value, function)
-		if (can_wait(value, type))
+		if (can_defer(value, type))
 			value->flags |= IR_DEFERRED;
 	function->deferred_size = ir_size(type);
 	function->apart_words = (counters | others) & ~SEGMENTS;
@@ -111,10 +112,8 @@ defer_all(struct ir_function *function, const uint64_t *origins,
 }
 
 void
-defer_atomics(struct unit *unit)
+defer_atomics(struct ir_function *function)
 {
-	struct ir_function *function = unit->function;
-
 	if (function->probes || !ir_find(function, IR_ATOMIC))
 		return;
 	IR_EACH_VALUE(value, function)

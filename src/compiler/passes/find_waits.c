@@ -16,8 +16,6 @@
  */
 #include "config.h"
 
-#include <string.h>
-
 #include "compiler/passes/passes.h"
 
 /* How far to look through the && and || of a condition. */
@@ -91,8 +89,8 @@ complete_slice(struct slicer *s)
 static bool
 watches(const struct ir_value *value)
 {
-	if (ir_is_whole_access(value))
-		return !strcmp(value->name, "load_whole");
+	if (ir_is_call(value, IR_CALL_LOAD_WHOLE))
+		return true;
 	if (value->space == IR_PRIVATE)
 		return false;
 	return value->op == IR_ATOMIC
@@ -120,13 +118,13 @@ on_next_trip(const struct ir_value *phi, const struct ir_loop *loop)
 static bool
 is_counter(const struct ir_value *value, const struct ir_loop *loop)
 {
-	while (value->op == IR_CONVERT || value->op == IR_CONVERT_SIGNED)
+	while (ir_has(value, IR_CONVERTS))
 		value = value->operands[0];
 
 	const struct ir_value *step =
 	    value->op == IR_PHI ? on_next_trip(value, loop) : value;
 
-	if (!step || (step->op != IR_ADD && step->op != IR_OFFSET))
+	if (!step || !ir_has(step, IR_ADDS))
 		return false;
 	for (unsigned i = 0; i < 2; i++)
 		if (on_next_trip(step->operands[i], loop) == step &&
@@ -178,7 +176,7 @@ static bool
 is_retried_swap(const struct ir_value *swap, const struct ir_value *expected,
     const struct ir_loop *loop)
 {
-	if (swap->op != IR_ATOMIC || strcmp(swap->name, "cas") != 0 ||
+	if (!ir_is_atomic(swap, IR_ATOMIC_CAS) ||
 	    bits_of(swap->operands[2]) != expected ||
 	    ir_in_loop(swap->operands[0]->block, loop))
 		return false;
@@ -194,7 +192,7 @@ after_swap(const struct ir_value *test, const struct ir_loop *loop,
     unsigned depth)
 {
 	if (test->op == IR_CONSTANT)
-		return test->immediate ? IS_TRUE : IS_FALSE;
+		return ir_bits(test) ? IS_TRUE : IS_FALSE;
 	if (test->op == IR_EQ || test->op == IR_NE) {
 		const struct ir_value *a = bits_of(test->operands[0]);
 		const struct ir_value *b = bits_of(test->operands[1]);
@@ -282,15 +280,16 @@ find_wait(struct slicer *s)
 static bool
 accumulates(const struct ir_value *value)
 {
-	static const char *const repeatable[] = {"cas", "exchange", "and", "or",
-	    "smin", "smax", "umin", "umax"};
+	static const enum ir_atomic repeatable[] = {IR_ATOMIC_CAS,
+	    IR_ATOMIC_EXCHANGE, IR_ATOMIC_AND, IR_ATOMIC_OR, IR_ATOMIC_SMIN,
+	    IR_ATOMIC_SMAX, IR_ATOMIC_UMIN, IR_ATOMIC_UMAX};
 	int64_t amount;
 
 	if (value->op != IR_ATOMIC)
 		return value->op == IR_STORE ||
 		    (value->op == IR_CALL && !watches(value));
 	for (size_t i = 0; i < COUNT_OF(repeatable); i++)
-		if (!strcmp(value->name, repeatable[i]))
+		if (value->atomic == repeatable[i])
 			return false;
 	return !ir_is_constant(value->operands[1], &amount) || amount;
 }
@@ -336,9 +335,8 @@ add_yield(struct ir_function *function, const struct ir_loop *loop,
 }
 
 void
-find_waits(struct unit *unit)
+find_waits(struct ir_function *function)
 {
-	struct ir_function *function = unit->function;
 	unsigned count = function->loops.count;
 	struct slicer s = {function, NULL,
 	    ARENA_NEW(function->arena, unsigned, function->values.count), 0,

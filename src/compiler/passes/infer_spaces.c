@@ -27,8 +27,10 @@ leaf_space(const struct ir_value *value)
 		return IR_NO_SPACE;
 	if (value->op != IR_OBJECT)
 		return IR_GLOBAL;
-	return value->object->kind <= IR_OBJECT_DYNAMIC_SHARED ? IR_SHARED
-							       : IR_PRIVATE;
+	if (value->object->kind == IR_OBJECT_SHARED ||
+	    value->object->kind == IR_OBJECT_DYNAMIC_SHARED)
+		return IR_SHARED;
+	return IR_PRIVATE;
 }
 
 static enum ir_space
@@ -37,7 +39,8 @@ saved_space(const struct ir_function *function, uint64_t number)
 	enum ir_space space = IR_NO_SPACE;
 
 	IR_EACH_VALUE(value, function)
-		if (value->op == IR_TO_ADDRESS && value->immediate == number)
+		if (value->op == IR_TO_ADDRESS &&
+		    ir_save_number(value) == number)
 			space = merge(space, value->operands[0]->space);
 	return space;
 }
@@ -48,8 +51,8 @@ pointer_space(const struct ir_function *function, const struct ir_value *value,
 {
 	enum ir_space space = value->space;
 
-	if (value->op == IR_TO_POINTER && value->immediate)
-		return saved_space(function, value->immediate);
+	if (value->op == IR_TO_POINTER && ir_save_number(value))
+		return saved_space(function, ir_save_number(value));
 	if (value->op == IR_TO_POINTER)
 		return value->operands[0]->block ? of_addresses : IR_GLOBAL;
 	for (unsigned i = 0; i < value->count; i++)
@@ -76,9 +79,15 @@ propagate(struct ir_function *function, enum ir_space of_addresses)
 	}
 }
 
+static bool
+may_be_own(enum ir_space space)
+{
+	return ir_is_own_space(space) || space == IR_GENERIC;
+}
+
 /* The device library keeps none of the addresses that it is given. */
 static bool
-leaks_local_address(const struct ir_function *function)
+leaks_own_address(const struct ir_function *function)
 {
 	IR_EACH_VALUE(user, function) {
 		if (user->op == IR_CALL || user->op == IR_SPACE)
@@ -87,8 +96,8 @@ leaks_local_address(const struct ir_function *function)
 			const struct ir_value *operand = user->operands[i];
 
 			if (operand->op == IR_TO_ADDRESS &&
-			    !operand->immediate &&
-			    operand->operands[0]->space > IR_GLOBAL)
+			    !ir_save_number(operand) &&
+			    may_be_own(operand->operands[0]->space))
 				return true;
 		}
 	}
@@ -96,17 +105,15 @@ leaks_local_address(const struct ir_function *function)
 }
 
 void
-infer_spaces(struct unit *unit)
+infer_spaces(struct ir_function *function)
 {
-	struct ir_function *function = unit->function;
-
 	for (unsigned i = 0; i < function->values.count; i++) {
 		struct ir_value *value = function->values.items[i];
 
 		value->space = value->block ? IR_NO_SPACE : leaf_space(value);
 	}
 	propagate(function, IR_GLOBAL);
-	if (leaks_local_address(function))
+	if (leaks_own_address(function))
 		propagate(function, IR_GENERIC);
 	IR_EACH_VALUE(value, function) {
 		if (ir_is_access(value))

@@ -16,7 +16,7 @@
 
 struct candidate {
 	bool refused;
-	unsigned unit; /* the narrowest access */
+	unsigned narrowest; /* of its accesses, in bytes */
 	unsigned widest;
 };
 
@@ -82,18 +82,18 @@ judge_use(struct interleaver *in, const struct ir_value *user,
 
 	unsigned size = ir_size(ir_access_type(user));
 
-	if (!candidate->unit || size < candidate->unit)
-		candidate->unit = size;
+	if (!candidate->narrowest || size < candidate->narrowest)
+		candidate->narrowest = size;
 	if (size > candidate->widest)
 		candidate->widest = size;
 }
 
 static void
-split_access(struct interleaver *in, struct ir_value *access, unsigned unit)
+split_access(struct interleaver *in, struct ir_value *access, unsigned size)
 {
 	struct ir_builder b = ir_before(in->function, access);
 	struct ir_access pieces = {access->operands[0],
-	    ir_size(ir_access_type(access)), unit, unit, access->flags};
+	    ir_size(ir_access_type(access)), size, size, access->flags};
 
 	if (access->op == IR_LOAD)
 		access->replacement = ir_load(&b, access->type, pieces);
@@ -115,7 +115,7 @@ spread_access(struct interleaver *in, struct ir_value *access,
 	    ir_unary(&b, IR_CONVERT, IR_I32, access->operands[0]);
 
 	offset = ir_binary(&b, IR_MUL, offset, lanes);
-	lane = ir_with(&b, IR_MUL, lane, in->candidates[object->id].unit);
+	lane = ir_with(&b, IR_MUL, lane, in->candidates[object->id].narrowest);
 	address->object = object;
 	address = ir_binary(&b, IR_OFFSET, address,
 	    ir_resize(&b, offset, IR_I64, true));
@@ -143,9 +143,8 @@ interleaved_target(const struct interleaver *in, const struct ir_value *access)
 }
 
 void
-interleave_private(struct unit *unit)
+interleave_private(struct ir_function *function)
 {
-	struct ir_function *function = unit->function;
 	struct interleaver in = {.function = function};
 	struct ir_object *root;
 
@@ -160,15 +159,16 @@ interleave_private(struct unit *unit)
 		const struct candidate *c = &in.candidates[i];
 
 		root = function->objects.items[i];
-		root->interleaved =
-		    c->unit && !c->refused && c->widest <= MAX_PIECES * c->unit;
+		root->interleaved = c->narrowest && !c->refused &&
+		    c->widest <= MAX_PIECES * c->narrowest;
 	}
 
 	IR_EACH_VALUE(access, function)
 		if ((root = interleaved_target(&in, access)) &&
 		    ir_size(ir_access_type(access)) >
-			in.candidates[root->id].unit)
-			split_access(&in, access, in.candidates[root->id].unit);
+			in.candidates[root->id].narrowest)
+			split_access(&in, access,
+			    in.candidates[root->id].narrowest);
 	analyze(&in);
 	IR_EACH_VALUE(access, function)
 		if ((root = interleaved_target(&in, access)))

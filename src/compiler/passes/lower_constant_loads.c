@@ -46,15 +46,15 @@ widen_window(struct ir_function *function, const struct symbol *symbol)
 }
 
 void
-lower_constant_loads(struct unit *unit)
+lower_constant_loads(struct ir_function *function)
 {
-	IR_EACH_VALUE(load, unit->function) {
+	IR_EACH_VALUE(load, function) {
 		const struct symbol *symbol = constant_read_by(load);
 
-		if (!symbol || !widen_window(unit->function, symbol))
+		if (!symbol || !widen_window(function, symbol))
 			continue;
 
-		struct ir_builder b = ir_before(unit->function, load);
+		struct ir_builder b = ir_before(function, load);
 		struct ir_value *offset = ir_constant(&b, IR_I64, 0);
 
 		for (const struct ir_value *at = load->operands[0];

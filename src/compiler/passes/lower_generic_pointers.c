@@ -19,8 +19,7 @@ move_to_space(struct ir_function *function, struct ir_value *user,
 	if (pointer->type != IR_POINTER || pointer->space == space)
 		return;
 
-	struct ir_builder b = ir_before(function,
-	    user->op == IR_PHI ? ir_pred(user->block, index)->last : user);
+	struct ir_builder b = ir_before(function, ir_place_of_use(user, index));
 
 	/* Only a pointer with no defined value moves to a specific space. */
 	if (space != IR_GENERIC || pointer->op == IR_UNDEFINED)
@@ -72,13 +71,13 @@ frame_escaping_objects(struct ir_function *function)
 }
 
 void
-lower_generic_pointers(struct unit *unit)
+lower_generic_pointers(struct ir_function *function)
 {
-	IR_EACH_VALUE(user, unit->function) {
+	IR_EACH_VALUE(user, function) {
 		enum ir_space space = wanted_space(user);
 
 		for (unsigned i = 0; i < user->count; i++)
-			move_to_space(unit->function, user, i, space);
+			move_to_space(function, user, i, space);
 	}
-	frame_escaping_objects(unit->function);
+	frame_escaping_objects(function);
 }

@@ -10,16 +10,23 @@
 
 #include "compiler/passes/passes.h"
 
+/*
+ * Whether lane 0's value is all that the user needs of a linear operand.  In
+ * x[i] = i, the address needs only lane 0's i, since the store steps by itself;
+ * the stored value needs all 32.
+ */
 static bool
 takes_lane_zero(const struct ir_value *user, unsigned index)
 {
-	if ((user->op >= IR_LOAD_RAMP && user->op <= IR_SCATTER) ||
-	    (user->op == IR_ATOMIC && user->immediate))
-		return index == 0 ||
-		    (user->flags & IR_STRIDED && index + 2 >= user->count);
-	if (user->op >= IR_RAMP && user->op <= IR_RAMP_LT)
+	bool is_base = index == 0;
+	bool is_start_or_step =
+	    user->flags & IR_STRIDED && index + 2 >= user->count;
+
+	if (ir_has(user, IR_FROM_BASE) || ir_is_indexed_atomic(user))
+		return is_base || is_start_or_step;
+	if (ir_has(user, IR_OF_LANE_0))
 		return true;
-	return ir_class_of(user) == IR_PURE && user->shape.kind <= IR_LINEAR;
+	return ir_class_of(user) == IR_PURE && user->shape.kind != IR_VARYING;
 }
 
 static struct ir_value *
@@ -70,20 +77,14 @@ widen_operand(struct ir_function *function, struct ir_value *user,
     unsigned index)
 {
 	struct ir_value *start = user->operands[index];
-	struct ir_builder b = ir_before(function,
-	    user->op == IR_PHI ? ir_pred(user->block, index)->last : user);
-	struct ir_value *ramp = ir_unary(&b, IR_RAMP, start->type, start);
+	struct ir_builder b = ir_before(function, ir_place_of_use(user, index));
 
-	ramp->immediate = (uint64_t)start->shape.stride;
-	ramp->shape.kind = IR_VARYING;
-	user->operands[index] = ramp;
+	user->operands[index] = ir_ramp(&b, start, start->shape.stride);
 }
 
 void
-lower_ramps(struct unit *unit)
+lower_ramps(struct ir_function *function)
 {
-	struct ir_function *function = unit->function;
-
 	IR_EACH_VALUE(user, function) {
 		if (ir_is_comparison(user))
 			user->replacement = compare_by_scalars(function, user);

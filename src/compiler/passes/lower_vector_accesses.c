@@ -52,8 +52,7 @@ widen(struct ir_value *value)
 static bool
 add_term(struct address *a, struct ir_value *value, uint64_t scale)
 {
-	bool converts =
-	    value->op == IR_CONVERT || value->op == IR_CONVERT_SIGNED;
+	bool converts = ir_has(value, IR_CONVERTS);
 
 	if (a->count == MAX_TERMS || value->type == IR_POINTER ||
 	    scale + MAX_STRIDE > 2 * (uint64_t)MAX_STRIDE || !scale)
@@ -70,7 +69,7 @@ decompose(struct address *a, struct ir_value *value, uint64_t scale,
 {
 	int64_t constant;
 
-	if (value->shape.kind <= IR_LINEAR) {
+	if (value->shape.kind != IR_VARYING) {
 		a->stride = (int64_t)(a->stride + scale * value->shape.stride);
 		if (value->type == IR_POINTER)
 			a->pointer = value;
@@ -84,8 +83,7 @@ decompose(struct address *a, struct ir_value *value, uint64_t scale,
 
 	struct ir_value *left = value->operands[0], *right = value->operands[1];
 
-	if (value->op == IR_ADD || value->op == IR_OFFSET ||
-	    value->op == IR_SUB)
+	if (ir_has(value, IR_ADDS) || value->op == IR_SUB)
 		return decompose(a, left, scale, depth + 1) &&
 		    decompose(a, right, value->op == IR_SUB ? -scale : scale,
 			depth + 1);
@@ -175,7 +173,7 @@ absorb_linear_terms(struct address *a, const struct ir_value *access)
 
 static void
 rewrite(struct address *a, struct ir_value *access, enum ir_op op,
-    struct ir_value *last, int64_t step)
+    struct ir_value *last, int64_t stride_or_scale)
 {
 	struct ir_value **operands = ARENA_NEW(a->b.function->arena,
 	    struct ir_value *, access->count + 2);
@@ -187,7 +185,7 @@ rewrite(struct address *a, struct ir_value *access, enum ir_op op,
 		operands[access->count++] = last;
 	access->op = op;
 	access->operands = operands;
-	access->immediate = (uint64_t)step;
+	access->immediate = (uint64_t)stride_or_scale;
 }
 
 static enum ir_op
@@ -214,24 +212,13 @@ rewrite_indexed(struct address *a, struct ir_value *access,
 	}
 }
 
-static struct ir_value *
-ramp(struct address *a, struct ir_value *start, int64_t stride)
-{
-	struct ir_value *value = ir_unary(&a->b, IR_RAMP, IR_I32, start);
-
-	value->immediate = (uint64_t)stride;
-	value->shape.kind = IR_VARYING;
-	return value;
-}
-
 /*
  * The store that directly follows another and writes the next field, or null.
  */
 static struct ir_value *
 next_field(const struct ir_value *store, unsigned size)
 {
-	const struct ir_value *bases[2];
-	uint64_t offsets[2] = {0, 0};
+	uint64_t offset = 0, next_offset = 0;
 	struct ir_value *next = store->next;
 
 	while (ir_class_of(next) == IR_PURE)
@@ -239,14 +226,10 @@ next_field(const struct ir_value *store, unsigned size)
 	if (next->op != IR_STORE || ir_size(ir_access_type(next)) != size ||
 	    (store->flags | next->flags) & IR_VOLATILE)
 		return NULL;
-	for (unsigned i = 0; i < 2; i++)
-		for (bases[i] = (i ? next : store)->operands[0];
-		    bases[i]->op == IR_OFFSET &&
-		    bases[i]->operands[1]->op == IR_CONSTANT;
-		    bases[i] = bases[i]->operands[0])
-			offsets[i] += bases[i]->operands[1]->immediate;
-	return bases[0] == bases[1] && offsets[1] == offsets[0] + size ? next
-								       : NULL;
+	if (ir_strip_offsets(store->operands[0], &offset) !=
+	    ir_strip_offsets(next->operands[0], &next_offset))
+		return NULL;
+	return next_offset == offset + size ? next : NULL;
 }
 
 /* Stores that fill a whole struct in each lane become one. */
@@ -297,7 +280,8 @@ lower_strided(struct address *a, struct ir_value *access)
 		    ir_constant(&a->b, IR_I32, field), a->stride);
 	} else if (a->stride >= -MAX_STRIDE && a->stride <= MAX_STRIDE) {
 		rewrite_indexed(a, access,
-		    ramp(a, ir_constant(&a->b, IR_I32, 0), a->stride), 1);
+		    ir_ramp(&a->b, ir_constant(&a->b, IR_I32, 0), a->stride),
+		    1);
 	}
 }
 
@@ -449,8 +433,8 @@ lower_nearby(struct address *a, struct ir_value *access)
 		a->offset = ir_binary(&a->b, IR_ADD, a->offset,
 		    a->pointer->operands[1]);
 
-	struct ir_value *index =
-	    ramp(a, ir_resize(&a->b, a->offset, IR_I32, false), a->stride);
+	struct ir_value *index = ir_ramp(&a->b,
+	    ir_resize(&a->b, a->offset, IR_I32, false), a->stride);
 
 	for (unsigned i = 0; i < a->count; i++)
 		index = ir_binary(&a->b, IR_ADD, index,
@@ -471,23 +455,22 @@ lower_probe(struct ir_function *function, struct ir_value *probe)
 	absorb_linear_terms(&a, probe);
 	if (a.count)
 		return;
-	probe->operands[0] =
-	    ramp(&a, ir_binary(&a.b, IR_OFFSET, a.pointer, a.offset), a.stride);
-	probe->operands[0]->type = IR_POINTER;
+	probe->operands[0] = ir_ramp(&a.b,
+	    ir_binary(&a.b, IR_OFFSET, a.pointer, a.offset), a.stride);
 }
 
 void
-lower_vector_accesses(struct unit *unit)
+lower_vector_accesses(struct ir_function *function)
 {
-	IR_EACH_VALUE(access, unit->function) {
+	IR_EACH_VALUE(access, function) {
 		if (access->op == IR_PROBE && access->count &&
 		    access->operands[0]->type == IR_POINTER)
-			lower_probe(unit->function, access);
+			lower_probe(function, access);
 		if (!ir_is_access(access) || access->replacement ||
 		    access->operands[0]->shape.kind == IR_UNIFORM)
 			continue;
 
-		struct address a = {.b = ir_before(unit->function, access)};
+		struct address a = {.b = ir_before(function, access)};
 
 		a.offset = ir_constant(&a.b, IR_I64, 0);
 		if (!decompose(&a, access->operands[0], 1, 0))

@@ -22,8 +22,7 @@ counter_step(const struct ir_value *phi, const struct ir_loop *loop)
 	    phi->operands[ir_pred_index(loop->header, loop->latch)];
 	int64_t step;
 
-	return (next->op == IR_ADD || next->op == IR_OFFSET) &&
-		next->operands[0] == phi &&
+	return ir_has(next, IR_ADDS) && next->operands[0] == phi &&
 		ir_is_constant(next->operands[1], &step) && step == (int8_t)step
 	    ? step
 	    : UNKNOWN;
@@ -50,8 +49,7 @@ advance_of(const struct ir_value *value, const struct ir_loop *loop,
 
 	if (a != (int16_t)a || b != (int16_t)b)
 		return UNKNOWN;
-	if (value->op == IR_ADD || value->op == IR_OFFSET ||
-	    value->op == IR_CONVERT || value->op == IR_CONVERT_SIGNED)
+	if (ir_has(value, IR_ADDS) || ir_has(value, IR_CONVERTS))
 		return a + b;
 	if (value->op == IR_SUB)
 		return a - b;
@@ -78,7 +76,7 @@ walks(const struct ir_value *load)
 
 	if (bytes == UNKNOWN || index == UNKNOWN)
 		return false;
-	bytes += index * (int64_t)load->immediate;
+	bytes += index * ir_scale(load);
 	return bytes == 4 || bytes == -4;
 }
 
@@ -108,9 +106,8 @@ is_quiet(const struct ir_function *function, const struct ir_loop *loop,
 }
 
 void
-mark_row_walks(struct unit *unit)
+mark_row_walks(struct ir_function *function)
 {
-	struct ir_function *function = unit->function;
 	unsigned count = 0;
 
 	IR_EACH_VALUE(load, function) {

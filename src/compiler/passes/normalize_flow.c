@@ -51,10 +51,8 @@ duplicate_return(struct ir_function *function, struct ir_block *block)
 }
 
 void
-normalize_flow(struct unit *unit)
+normalize_flow(struct ir_function *function)
 {
-	struct ir_function *function = unit->function;
-
 	IR_EACH_BLOCK(block, function) {
 		if (block->first->op == IR_RETURN)
 			duplicate_return(function, block);

@@ -252,9 +252,9 @@ place(struct ordering *o, struct ir_block *block)
 }
 
 void
-order_blocks(struct unit *unit)
+order_blocks(struct ir_function *function)
 {
-	struct ordering o = {.function = unit->function};
+	struct ordering o = {.function = function};
 
 	sort_in_reverse_postorder(&o);
 	add_latches(o.function);

@@ -1,5 +1,6 @@
 /*
- * The passes that change the IR, one file each.
+ * The passes that change the IR, one file each, and the pipeline that runs them
+ * in turn with the analyses.
  *
  * May use: analysis/, ir/ and support/.
  */
@@ -8,23 +9,42 @@
 
 #include "compiler/analysis/analysis.h"
 
-void normalize_flow(struct unit *unit);
-void order_blocks(struct unit *unit);
-void simplify_indices(struct unit *unit);
-void infer_spaces(struct unit *unit);
-void lower_constant_loads(struct unit *unit);
-void lower_generic_pointers(struct unit *unit);
-void defer_atomics(struct unit *unit);
-void interleave_private(struct unit *unit);
-void place_probes(struct unit *unit);
-void place_objects(struct unit *unit);
-void mark_common_values(struct unit *unit);
-void split_inductions(struct unit *unit);
-void lower_vector_accesses(struct unit *unit);
-void mark_row_walks(struct unit *unit);
-void lower_ramps(struct unit *unit);
-void find_phases(struct unit *unit);
-void find_waits(struct unit *unit);
-void place_pauses(struct unit *unit);
-void save_across_pauses(struct unit *unit);
+struct pass {
+	const char *name;
+	void (*run)(struct ir_function *function);
+	unsigned styles; /* that it runs for: of enum ir_style */
+	/* Of enum ir_fact.  All that it does not spoil, it keeps true. */
+	unsigned needs, gives, spoils;
+};
+
+/* pipeline.c.  The table ends with a null name. */
+extern const struct pass pipeline[];
+/* These give null, or say what has gone wrong with the compiler. */
+const char *run_pass(struct ir_function *function, const struct pass *pass);
+const char *run_pipeline(struct ir_function *function);
+
+/* Each of these is a row of that table. */
+void normalize_flow(struct ir_function *function);
+void order_blocks(struct ir_function *function);
+void simplify_indices(struct ir_function *function);
+void infer_spaces(struct ir_function *function);
+void find_waits(struct ir_function *function);
+void lower_generic_pointers(struct ir_function *function);
+void defer_atomics(struct ir_function *function);
+void interleave_private(struct ir_function *function);
+void place_probes(struct ir_function *function);
+void place_objects(struct ir_function *function);
+void lower_constant_loads(struct ir_function *function);
+void split_inductions(struct ir_function *function);
+void place_pauses(struct ir_function *function);
+void lower_vector_accesses(struct ir_function *function);
+void mark_row_walks(struct ir_function *function);
+void lower_ramps(struct ir_function *function);
+void save_across_pauses(struct ir_function *function);
+void place_serial_pauses(struct ir_function *function);
+void save_across_stretches(struct ir_function *function);
+
+/* place_pauses.c: make the value the function's next pause. */
+void add_pause(struct ir_function *function, struct ir_value *value);
+
 #endif

@@ -41,40 +41,46 @@ place_shared(struct ir_function *function)
 	function->shared_size = round_up(end, dynamic_alignment);
 }
 
-static uint64_t
-place_private(const struct unit *unit, uint64_t end, bool interleaved)
+/* The stack is one too, but it follows the frame. */
+static bool
+is_per_thread(const struct ir_object *object)
 {
-	const struct list *objects = &unit->function->objects;
+	return object->kind == IR_OBJECT_PRIVATE ||
+	    object->kind == IR_OBJECT_PARAMETERS;
+}
+
+static uint64_t
+place_private(struct ir_function *function, uint64_t end, bool interleaved)
+{
+	const struct list *objects = &function->objects;
 
 	for (unsigned i = 0; i < objects->count; i++) {
 		struct ir_object *object = objects->items[i];
 
-		if (!object->used || object->kind < IR_OBJECT_PRIVATE ||
+		if (!object->used || !is_per_thread(object) ||
 		    object->interleaved != interleaved)
 			continue;
-		if (unit->flat)
+		if (ir_is_warp_form(function))
 			object->in_frame = object->kind == IR_OBJECT_PRIVATE;
 		if (object->in_frame)
 			end = place(object, end, 1);
 		else if (object->kind == IR_OBJECT_PRIVATE)
-			unit->function->private_size += object->size;
+			function->private_size += object->size;
 	}
 	return round_up(end, BASE_ALIGNMENT);
 }
 
 void
-place_objects(struct unit *unit)
+place_objects(struct ir_function *function)
 {
-	struct ir_function *function = unit->function;
-
 	IR_EACH_VALUE(value, function)
 		for (unsigned i = 0; i < value->count; i++)
 			if (value->operands[i]->object)
 				value->operands[i]->object->used = true;
 	place_shared(function);
-	function->frame_size = place_private(unit, 0, false);
+	function->frame_size = place_private(function, 0, false);
 
-	uint64_t end = place_private(unit, function->frame_size, true);
+	uint64_t end = place_private(function, function->frame_size, true);
 
 	function->private_size += end;
 }

@@ -98,8 +98,7 @@ is_always_a_pause(const struct ir_value *value)
 static bool
 may_lack_lanes(const struct ir_value *value)
 {
-	return ir_class_of(value) == IR_SYNC && value->op != IR_BARRIER &&
-	    value->op != IR_ACTIVE_MASK &&
+	return ir_is_warp_operation(value) && value->op != IR_ACTIVE_MASK &&
 	    value->operands[0]->op != IR_ACTIVE_MASK;
 }
 
@@ -110,7 +109,7 @@ awaits_parked_lanes(const struct ir_function *function,
 	if (!is_always_a_pause(value) && !may_lack_lanes(value))
 		return false;
 	IR_EACH_BLOCK(block, function)
-		if (schedule_waits(value->block, block) &&
+		if (schedule_parks(value->block, block) &&
 		    deeds[block->index] & deeds_awaited(value))
 			return true;
 	return false;
@@ -126,7 +125,7 @@ earliest_reached(const struct ir_block *block)
 	return block->index;
 }
 
-static void
+void
 add_pause(struct ir_function *function, struct ir_value *value)
 {
 	value->pause = ARENA_NEW(function->arena, struct ir_pause, 1);
@@ -136,9 +135,8 @@ add_pause(struct ir_function *function, struct ir_value *value)
 }
 
 void
-place_pauses(struct unit *unit)
+place_pauses(struct ir_function *function)
 {
-	struct ir_function *function = unit->function;
 	const unsigned *deeds = find_deeds(function);
 	unsigned split_from = function->blocks.count;
 

@@ -41,16 +41,6 @@ insert_probe(struct ir_function *function, struct ir_value *before,
 	    kind);
 }
 
-static struct ir_value *
-after_phis(const struct ir_block *block)
-{
-	struct ir_value *value = block->first;
-
-	while (value->op == IR_PHI)
-		value = value->next;
-	return value;
-}
-
 static bool
 is_same(const struct ir_value *a, const struct ir_value *b, unsigned depth)
 {
@@ -58,7 +48,7 @@ is_same(const struct ir_value *a, const struct ir_value *b, unsigned depth)
 		return true;
 	if (a->op != b->op || a->type != b->type || a->count != b->count ||
 	    a->immediate != b->immediate || a->object != b->object ||
-	    a->name != b->name || a->op == IR_PHI || ir_class_of(a) > IR_PURE ||
+	    a->name != b->name || a->op == IR_PHI || !ir_is_pure(a) ||
 	    depth == MAX_DEPTH)
 		return false;
 	for (unsigned i = 0; i < a->count; i++)
@@ -67,22 +57,12 @@ is_same(const struct ir_value *a, const struct ir_value *b, unsigned depth)
 	return true;
 }
 
-static const struct ir_value *
-strip_offsets(const struct ir_value *pointer, uint64_t *offset)
-{
-	for (;
-	    pointer->op == IR_OFFSET && pointer->operands[1]->op == IR_CONSTANT;
-	    pointer = pointer->operands[0])
-		*offset += pointer->operands[1]->immediate;
-	return pointer;
-}
-
 static bool
 is_address_of_variable(const struct ir_value *pointer)
 {
 	uint64_t offset = 0;
 
-	pointer = strip_offsets(pointer, &offset);
+	pointer = ir_strip_offsets(pointer, &offset);
 	return pointer->op == IR_TO_POINTER &&
 	    pointer->operands[0]->op == IR_SEGMENT;
 }
@@ -110,16 +90,17 @@ find_root(const struct ir_value *pointer, const struct ir_value **root,
 static void
 note_root(struct site *site, const struct ir_value *root)
 {
-	root = strip_offsets(root, &site->addend);
+	root = ir_strip_offsets(root, &site->addend);
 	site->object = root->object;
 	if (root->op != IR_TO_POINTER)
 		return;
 	root = root->operands[0];
 	if (root->op == IR_SEGMENT)
-		site->word = 1 + (unsigned)root->immediate;
+		site->word = 1 + ir_segment(root);
 	else if (root->op == IR_PARAMETER && root->type == IR_I64)
 		site->word = 1 +
-		    (unsigned)(sizeof(struct launch_header) + root->immediate) /
+		    (unsigned)(sizeof(struct launch_header) +
+			ir_parameter_offset(root)) /
 			8;
 }
 
@@ -136,7 +117,7 @@ probe_access(struct ir_function *function, struct ir_value *access,
 	site->size = ir_size(ir_access_type(access));
 	site->space = access->space;
 	site->is_volatile = access->op == IR_ATOMIC
-	    ? !strcmp(access->name, "cas")
+	    ? access->atomic == IR_ATOMIC_CAS
 	    : access->flags & IR_VOLATILE;
 	if (find_root(access->operands[0], &root, visitors, access) && root)
 		note_root(site, root);
@@ -149,7 +130,8 @@ static void
 find_pieces(struct ir_value *first, unsigned width, struct site **pieces)
 {
 	uint64_t start = 0;
-	const struct ir_value *base = strip_offsets(first->operands[0], &start);
+	const struct ir_value *base =
+	    ir_strip_offsets(first->operands[0], &start);
 	struct ir_value *next = first;
 
 	for (unsigned i = 0; next && i < MAX_DISTANCE; i++, next = next->next) {
@@ -157,7 +139,7 @@ find_pieces(struct ir_value *first, unsigned width, struct site **pieces)
 
 		if (next->op == first->op && !next->site->width &&
 		    !next->site->is_volatile &&
-		    is_same(strip_offsets(next->operands[0], &offset), base,
+		    is_same(ir_strip_offsets(next->operands[0], &offset), base,
 			0) &&
 		    offset < width && !pieces[offset])
 			pieces[offset] = next->site;
@@ -188,7 +170,7 @@ merge_pieces(struct ir_value *first)
 	for (unsigned at = 1; at < width; at++)
 		if (pieces[at]) {
 			pieces[at]->width = width;
-			pieces[at]->phase = at;
+			pieces[at]->inset = at;
 		}
 }
 
@@ -202,7 +184,7 @@ is_wanted(const struct ir_function *function, const struct ir_value *access)
 		site->object->kind == IR_OBJECT_STACK))
 		return false;
 	return function->probes == PROBES_CHECK ||
-	    (!site->phase && access->space != IR_PRIVATE);
+	    (!site->inset && access->space != IR_PRIVATE);
 }
 
 static void
@@ -231,7 +213,7 @@ probe_synchronization(struct ir_function *function)
 		if (value->op == IR_BARRIER) {
 			insert_probe(function, value, SITE_BARRIER, NULL);
 			insert_probe(function,
-			    after_phis(value->block->succs[0]), SITE_RESUME,
+			    ir_after_phis(value->block->succs[0]), SITE_RESUME,
 			    NULL);
 		} else if (value->op == IR_SYNC_WARP) {
 			/* A lane may arrive, and leave, before the others. */
@@ -254,8 +236,8 @@ probe_lines(struct ir_function *function, struct ir_block *block)
 {
 	struct list lines = {0};
 
-	for (struct ir_value *value = after_phis(block); value != block->last;
-	    value = value->next) {
+	for (struct ir_value *value = ir_after_phis(block);
+	    value != block->last; value = value->next) {
 		struct site *line = NULL;
 
 		for (unsigned i = 0; i < lines.count && !line; i++)
@@ -282,7 +264,7 @@ probe_lines(struct ir_function *function, struct ir_block *block)
 static bool
 are_twins(const struct site *a, const struct site *b)
 {
-	return a->kind == b->kind && a->kind <= SITE_ATOMIC &&
+	return a->kind == b->kind && site_is_access(a) &&
 	    a->object == b->object && a->word == b->word &&
 	    a->width == b->width && a->is_volatile == b->is_volatile &&
 	    on_same_line(a->location, b->location);
@@ -299,9 +281,7 @@ number_sites(struct ir_function *function, bool shared)
 	IR_EACH_VALUE(value, function) {
 		struct site *site = value->site;
 
-		if (!site ||
-		    shared !=
-			(site->space == IR_SHARED || site->space == IR_GENERIC))
+		if (!site || shared != site_may_be_shared(site))
 			continue;
 		site->id = site->twin = sites->count;
 		for (unsigned i = 0; i < site->twin; i++)
@@ -328,10 +308,8 @@ detach_probe(struct ir_function *function, struct ir_value *access)
 }
 
 void
-place_probes(struct unit *unit)
+place_probes(struct ir_function *function)
 {
-	struct ir_function *function = unit->function;
-
 	if (!function->probes)
 		return;
 	probe_accesses(function);

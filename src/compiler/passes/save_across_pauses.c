@@ -68,9 +68,8 @@ follow_use(struct walk *w, struct ir_value *value, const struct ir_value *user)
 }
 
 void
-save_across_pauses(struct unit *unit)
+save_across_pauses(struct ir_function *function)
 {
-	struct ir_function *function = unit->function;
 	struct walk w = {.function = function};
 	unsigned passed = 0;
 
@@ -85,14 +84,12 @@ save_across_pauses(struct unit *unit)
 			continue;
 		passed++;
 		IR_EACH_BLOCK(other, function)
-			other->suspended |= schedule_waits(value->block, other);
+			other->suspended |= schedule_parks(value->block, other);
 	}
 	/* A phi uses its operand at the end of the block that it comes from. */
 	IR_EACH_VALUE(user, function)
 		for (unsigned i = 0; i < user->count; i++)
 			if (user->operands[i]->block)
 				follow_use(&w, user->operands[i],
-				    user->op == IR_PHI
-					? ir_pred(user->block, i)->last
-					: user);
+				    ir_place_of_use(user, i));
 }

@@ -21,20 +21,20 @@ is_grid_index(const struct ir_value *value)
 }
 
 void
-simplify_indices(struct unit *unit)
+simplify_indices(struct ir_function *function)
 {
 	int64_t divisor;
 
-	if (unit->grouping != GROUP_FULL_WARPS)
+	if (function->grouping != IR_GROUP_FULL_WARPS)
 		return;
-	IR_EACH_VALUE(value, unit->function) {
+	IR_EACH_VALUE(value, function) {
 		if ((value->op != IR_SDIV && value->op != IR_SREM) ||
 		    !is_grid_index(value->operands[0]) ||
 		    !ir_is_constant(value->operands[1], &divisor) ||
 		    divisor <= 0 || divisor & (divisor - 1))
 			continue;
 
-		struct ir_builder b = ir_before(unit->function, value);
+		struct ir_builder b = ir_before(function, value);
 
 		value->replacement = value->op == IR_SDIV
 		    ? ir_with(&b, IR_LSHR, value->operands[0],

@@ -20,7 +20,7 @@ is_varying_address(const struct ir_value *value)
 static bool
 is_uniform_step(const struct ir_value *value)
 {
-	return (value->op == IR_ADD || value->op == IR_OFFSET) &&
+	return ir_has(value, IR_ADDS) &&
 	    (value->operands[0]->shape.kind == IR_UNIFORM ||
 		value->operands[1]->shape.kind == IR_UNIFORM) &&
 	    (value->op == IR_ADD ||
@@ -56,19 +56,15 @@ split(struct ir_function *function, const struct ir_loop *loop,
 		count->operands[back] = ir_binary(&b, IR_ADD,
 		    count->operands[back], step->operands[amount_of(step)]);
 
-	for (step = phi; step->op == IR_PHI;)
-		step = step->next;
-	b = ir_before(function, step);
+	b = ir_before(function, ir_after_phis(phi->block));
 	phi->replacement =
 	    ir_binary(&b, phi->type == IR_POINTER ? IR_OFFSET : IR_ADD,
 		phi->operands[!back], count);
 }
 
 void
-split_inductions(struct unit *unit)
+split_inductions(struct ir_function *function)
 {
-	struct ir_function *function = unit->function;
-
 	IR_EACH_BLOCK(block, function)
 		if (block->preds.count == 1 && !schedule_joins(block))
 			IR_EACH_PHI(phi, block)

@@ -188,7 +188,7 @@ inline_calls(struct program *program)
 	/* As with nvcc, a call in tail position takes no stack. */
 	if (ok && has_recursion(&graph) &&
 	    (program->options->flags & IMAGE_UNIT_OPTIMIZE))
-		ok = run_passes(program, program->module,
+		ok = llvm_run_passes(program, program->module,
 			 "function(tailcallelim)") &&
 		    inline_direct_calls(program, &graph);
 	while (ok && flatten_recursion(program, &graph))

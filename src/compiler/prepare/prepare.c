@@ -36,7 +36,7 @@ promote_memory(struct program *program, LLVMModuleRef module)
 	return run_and_settle(program, module, "function(sroa)") &&
 	    run_and_settle(program, module,
 		"function(gvn<no-pre;no-load-pre>)") &&
-	    run_passes(program, module,
+	    llvm_run_passes(program, module,
 		"function(memcpyopt,dse,adce,simplifycfg," COMBINE ")");
 }
 
@@ -118,12 +118,12 @@ shape_loops_for_fusion(struct program *program)
 		return true;
 	keep_to(program, module, fuses_by_loop_shape);
 
-	bool done = run_passes(program, module, LOOPS);
+	bool done = llvm_run_passes(program, module, LOOPS);
 
 	keep_to(program, module, fuses_once_unrolled);
 	toggle_hints(program);
-	done =
-	    done && run_passes(program, module, UNROLL(";full-unroll-max=16"));
+	done = done &&
+	    llvm_run_passes(program, module, UNROLL(";full-unroll-max=16"));
 	toggle_hints(program);
 	done = done && promote_memory(program, module);
 	keep_to(program, module, NULL);
@@ -146,7 +146,7 @@ inline_program(struct program *program)
 		return false;
 	clear_small_locals(program);
 	prepare_fusion(program);
-	if (!run_passes(program, module, "function(simplifycfg)") ||
+	if (!llvm_run_passes(program, module, "function(simplifycfg)") ||
 	    !inline_calls(program) || !shape_loops_for_fusion(program))
 		return false;
 	fuse_multiplies(program);
@@ -220,19 +220,19 @@ static bool
 optimize(struct program *program, LLVMModuleRef module, enum image_form form)
 {
 	if (!(program->options->flags & IMAGE_UNIT_OPTIMIZE))
-		return run_passes(program, module,
+		return llvm_run_passes(program, module,
 		    "function(sccp,simplifycfg)");
 	if (form == IMAGE_FORM_THREAD)
-		return run_passes(program, module, LOOPS "," UNROLL("")) &&
+		return llvm_run_passes(program, module, LOOPS "," UNROLL("")) &&
 		    promote_memory(program, module);
-	if (!run_passes(program, module,
+	if (!llvm_run_passes(program, module,
 		LOOPS "," UNROLL(";full-unroll-max=5")) ||
 	    !promote_memory(program, module))
 		return false;
 	keep_to(program, module, has_arrays);
 
 	bool done =
-	    run_passes(program, module, UNROLL(";full-unroll-max=16")) &&
+	    llvm_run_passes(program, module, UNROLL(";full-unroll-max=16")) &&
 	    promote_memory(program, module);
 
 	keep_to(program, module, NULL);
@@ -249,7 +249,7 @@ specialize_program(struct program *program, enum image_form form)
 	    check_assembly(program, module)) {
 		expand_copies(program, module);
 		expand_wide_integers(program, module);
-		if (run_passes(program, module, CANONICAL))
+		if (llvm_run_passes(program, module, CANONICAL))
 			return module;
 	}
 	LLVMDisposeModule(module);

@@ -85,7 +85,7 @@ bool
 run_and_settle(struct program *program, LLVMModuleRef module,
     const char *passes)
 {
-	if (!run_passes(program, module, passes))
+	if (!llvm_run_passes(program, module, passes))
 		return false;
 	settle_locals(program, module);
 	return true;

@@ -52,6 +52,13 @@ void *table_get(const struct table *table, const void *key);
 void table_put(struct arena *arena, struct table *table, const void *key,
     void *value);
 
+/* Whether a set, with 64 members to a word, has this one. */
+static inline bool
+bits_have(const uint64_t *set, unsigned index)
+{
+	return set[index / 64] >> index % 64 & 1;
+}
+
 static inline uint64_t
 round_up(uint64_t size, uint64_t alignment)
 {

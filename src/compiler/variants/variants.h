@@ -15,6 +15,16 @@
 void translate_kernel(struct program *program, const LLVMModuleRef modules[2],
     const struct kernel *kernel, struct image *image, struct image_kernel *out);
 
+/* kernel_entry.c */
+/* "FILE:LINE: what", or with a null what "FILE:LINE", from malloc. */
+char *describe_location(struct ir_location location, const char *what);
+void begin_entry(struct program *program, const struct kernel *kernel,
+    struct image_kernel *out);
+/* Add what one variant uses; false after reporting that it is too much. */
+bool note_resources(struct program *program, const struct ir_function *function,
+    struct image_kernel *out);
+void end_entry(struct image_kernel *out);
+
 /* keep_sources.c */
 void keep_sources(struct program *program, const struct image *image);
 

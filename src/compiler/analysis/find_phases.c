@@ -8,37 +8,11 @@
  */
 #include "config.h"
 
-#include "compiler/passes/passes.h"
+#include "compiler/analysis/analysis.h"
 
 /* A block is printed in each phase that reaches it, which has a price. */
 #define MAX_GROWTH 2
 #define FREE_VALUES 400
-
-static bool
-barriers_are_whole(const struct ir_function *function)
-{
-	IR_EACH_BLOCK(block, function)
-		if (ir_barrier_of(block) && !schedule_is_whole(function, block))
-			return false;
-	return true;
-}
-
-/* Leaves shapes that are of no use to other passes. */
-void
-mark_common_values(struct unit *unit)
-{
-	struct ir_function *function = unit->function;
-	struct unit block = {function, GROUP_BLOCK, unit->flat, true};
-
-	if (function->probes || !ir_find(function, IR_BARRIER))
-		return;
-	analyze_shapes(&block);
-	function->in_step = barriers_are_whole(function);
-	IR_EACH_VALUE(value, function)
-		if (value->shape.kind == IR_UNIFORM &&
-		    schedule_is_whole(function, value->block))
-			value->flags |= IR_COMMON;
-}
 
 /* Returns how many values the phase has. */
 static unsigned
@@ -72,12 +46,11 @@ add_phase(struct ir_function *function, const struct ir_value *barrier)
 
 /* Needs the schedule and the pauses.  Without phases, no value is common. */
 void
-find_phases(struct unit *unit)
+find_phases(struct ir_function *function)
 {
-	struct ir_function *function = unit->function;
 	unsigned size = 0, printed = 0;
 
-	if (function->in_step && barriers_are_whole(function) &&
+	if (function->in_step && schedule_barriers_are_whole(function) &&
 	    !ir_takes_turns(function)) {
 		printed = add_phase(function, NULL);
 		IR_EACH_VALUE(value, function) {

@@ -23,7 +23,7 @@ excess_of(const struct ir_value *value, const signed char *excess)
 	return is_block_start(value) ? -1 : excess[value->id];
 }
 
-bool
+static bool
 sees_block_width(const struct ir_function *function)
 {
 	signed char *excess =
@@ -54,4 +54,11 @@ sees_block_width(const struct ir_function *function)
 				return true;
 	}
 	return false;
+}
+
+void
+find_seams(struct ir_function *function)
+{
+	function->seamless =
+	    function->grouping == IR_GROUP_ROW && !sees_block_width(function);
 }

@@ -1,0 +1,163 @@
+/*
+ * Fill in a kernel's entry in the image: its names and parameters, and the
+ * resources that a launch must give it, whichever variant runs.
+ */
+#include "config.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "compiler/variants/variants.h"
+
+/* CUDA's limits. */
+#define MAX_SHARED_SIZE (48 * 1024)
+#define MAX_PRIVATE_SIZE (512 * 1024)
+/* PoCL names files after the kernel. */
+#define MAX_ENTRY_LENGTH 40
+
+char *
+describe_location(struct ir_location location, const char *what)
+{
+	struct text text = {0};
+
+	text_printf(&text, "%s:%u%s%s", location.file ? location.file : "?",
+	    location.line, what ? ": " : "", what ? what : "");
+	return text.data;
+}
+
+/* An identifier from the kernel's name, less its result and parameters. */
+static char *
+entry_name(const char *name)
+{
+	struct text entry = {0};
+
+	if (has_prefix(name, "void "))
+		name += strlen("void ");
+	if (has_prefix(name, "(anonymous namespace)::"))
+		name += strlen("(anonymous namespace)::");
+	text_printf(&entry, "k_");
+	for (; *name && *name != '(' && entry.length < MAX_ENTRY_LENGTH; name++)
+		if ((unsigned char)*name < 128 && isalnum((unsigned char)*name))
+			text_append(&entry, name, 1);
+		else if (entry.data[entry.length - 1] != '_' && name[1] != '(')
+			text_append(&entry, "_", 1);
+	return entry.data;
+}
+
+void
+begin_entry(struct program *program, const struct kernel *kernel,
+    struct image_kernel *out)
+{
+	out->name = heap_copy(kernel->name);
+	out->display_name = heap_copy(demangle(program, kernel->name));
+	out->entry = entry_name(out->display_name);
+	out->location =
+	    describe_location(locate_kernel(program, kernel->name), NULL);
+	out->max_threads = kernel->max_threads;
+	out->architecture = kernel->architecture;
+	out->parameter_size = kernel->parameter_size;
+	out->parameter_count = kernel->parameter_count;
+	out->parameters =
+	    heap_allocate(kernel->parameter_count, sizeof *out->parameters);
+	for (unsigned i = 0; i < kernel->parameter_count; i++)
+		out->parameters[i] = kernel->parameters[i];
+	out->pointer_count = kernel->pointers.count;
+	out->pointers =
+	    heap_allocate(out->pointer_count, sizeof *out->pointers);
+	for (unsigned i = 0; i < out->pointer_count; i++)
+		out->pointers[i] = *(uint32_t *)kernel->pointers.items[i];
+}
+
+static char *
+list_waits(const struct ir_function *function)
+{
+	struct text lines = {0};
+
+	IR_EACH_VALUE(value, function) {
+		if (value->op != IR_YIELD)
+			continue;
+
+		char *line = describe_location(value->location, NULL);
+
+		text_printf(&lines, "%s\n", line);
+		free(line);
+	}
+	return lines.data;
+}
+
+static uint32_t
+flags_of(const struct ir_function *function)
+{
+	unsigned uses = function->uses;
+	/* A warp's lines of printf come out together, so the log shows warps. */
+	bool sees_warps = function->hazards.warp_operation ||
+	    function->hazards.lock_step || uses & IR_USES_LOG ||
+	    function->probes == PROBES_METRICS ||
+	    (function->style == IR_STYLE_THREAD && uses & IR_USES_LANE);
+	const struct {
+		enum image_kernel_flag flag;
+		bool holds;
+	} table[] = {
+	    {IMAGE_KERNEL_DYNAMIC_SHARED, uses & IR_USES_DYNAMIC_SHARED},
+	    {IMAGE_KERNEL_DATA, uses & IR_USES_SEGMENTS},
+	    {IMAGE_KERNEL_LOG, uses & IR_USES_LOG},
+	    {IMAGE_KERNEL_FP64, function->first_double},
+	    {IMAGE_KERNEL_WHOLE_WARPS, sees_warps},
+	    {IMAGE_KERNEL_HEAP, uses & IR_USES_HEAP},
+	    {IMAGE_KERNEL_STACK, uses & IR_USES_STACK},
+	    {IMAGE_KERNEL_APART, function->deferred_size},
+	    {IMAGE_KERNEL_WAITS, function->waits},
+	};
+	uint32_t flags = 0;
+
+	for (size_t i = 0; i < COUNT_OF(table); i++)
+		if (table[i].holds)
+			flags |= table[i].flag;
+	return flags;
+}
+
+static void
+check_limits(struct program *program, const struct ir_function *function,
+    struct ir_location location)
+{
+	if (function->shared_size > MAX_SHARED_SIZE)
+		report(program, location,
+		    "the kernel declares %llu bytes of shared memory; the limit is %d",
+		    (unsigned long long)function->shared_size, MAX_SHARED_SIZE);
+	if (function->private_size > MAX_PRIVATE_SIZE)
+		report(program, location,
+		    "the kernel needs %llu bytes of local memory for each thread; the limit is %d",
+		    (unsigned long long)function->private_size,
+		    MAX_PRIVATE_SIZE);
+}
+
+bool
+note_resources(struct program *program, const struct ir_function *function,
+    struct image_kernel *out)
+{
+	check_limits(program, function, locate_kernel(program, out->name));
+	out->flags |= flags_of(function);
+	out->apart_words |= function->apart_words;
+	if (function->first_double && !out->fp64_location)
+		out->fp64_location =
+		    describe_location(function->first_double->location, NULL);
+	if (!out->wait_locations)
+		out->wait_locations = list_waits(function);
+	if (function->shared_size > out->shared_size)
+		out->shared_size = (uint32_t)function->shared_size;
+	if (function->style == IR_STYLE_THREAD) {
+		out->private_size = (uint32_t)function->private_size;
+		out->constant_start = function->constant_start;
+		out->constant_size = function->constant_size;
+	}
+	return !program->errors;
+}
+
+void
+end_entry(struct image_kernel *out)
+{
+	if (!out->fp64_location)
+		out->fp64_location = heap_copy("");
+	if (!out->thread_form_reason)
+		out->thread_form_reason = heap_copy("");
+}
