@@ -137,6 +137,14 @@ verify_edges(const struct verifier *v, const struct ir_block *block)
 	return NULL;
 }
 
+/* The text form shows no id for a value that has no type. */
+static const char *
+name_of(const struct ir_value *value)
+{
+	return value->type == IR_VOID ? ir_op_specs[value->op].name
+				      : str_format("v%u", value->id);
+}
+
 const char *
 ir_verify(const struct ir_function *function)
 {
@@ -151,9 +159,8 @@ ir_verify(const struct ir_function *function)
 			return str_format("b%u %s", block->index, fault);
 		IR_EACH_IN(value, block) {
 			if ((fault = verify_value(&v, value)))
-				return str_format("%s v%u in b%u %s",
-				    ir_op_specs[value->op].name, value->id,
-				    block->index, fault);
+				return str_format("%s in b%u %s",
+				    name_of(value), block->index, fault);
 			v.seen[value->id] = true;
 		}
 	}
