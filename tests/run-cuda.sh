@@ -8,6 +8,7 @@
 #
 #   // flags: OPTION...      on the first line, for heddlecc
 #   // variants: VARIANT...  run it once in each of these ways
+#   // not in: VARIANT: WHY  but never in this one
 #   // error: TEXT           it must not compile, and this line must be blamed
 #
 # A variant is "default", "buffers" or a value of HEDDLE_FORM, which "+buffers"
@@ -73,6 +74,9 @@ fi
 
 result=0
 for variant in ${TEST_VARIANTS:-$(usual_variants)}; do
+	if directive 'not in' 1,5 | grep "^${variant%+*}: "; then
+		continue
+	fi
 	run "$variant"
 	status=$?
 	echo "$variant: exit status $status"

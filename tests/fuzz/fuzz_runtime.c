@@ -9,7 +9,7 @@
 
 #include "image/image.h"
 #include "image/launch.h"
-#include "runtime/base/format.h"
+#include "runtime/base/base.h"
 
 #define HEADER_SIZE 24
 

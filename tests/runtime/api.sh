@@ -44,5 +44,11 @@ grep -vE '^__|_ptsz$' "$work/declared" >"$work/public"
 documented 'works|differs|refused' | diff - "$work/public"
 echo "documented as missing, yet declared"
 documented missing | comm -12 - "$work/public" | diff /dev/null -
+echo "returns that would lose the last error"
+awk '/^cudaError_t$/ { getline; in_call = /^(cuda|heddle)/ && !/LastError/ }
+	/^}/ { in_call = 0 }
+	in_call && /\treturn / && !/return (cudaSuccess;|(rt_result|cuda[A-Za-z0-9_]*)\()/ {
+		print FILENAME ":" FNR
+	}' "$source"/src/runtime/api/*.c | diff /dev/null -
 echo "names that could collide with a program's own"
 grep -vE '^(__|cuda|heddle|rt_)' "$work/symbols" | diff /dev/null -

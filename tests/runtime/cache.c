@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 #include "cache/sha256.h"
-#include "runtime/kernel/kernel.h"
+#include "runtime/api/api.h"
 #include "suite.h"
 
 #define SIZE 300000
@@ -289,6 +289,7 @@ START_TEST(the_key_covers_all_that_a_binary_depends_on)
 	struct rt_device *device;
 
 	setenv("HEDDLE_LOG", "1", 1);
+	OK(cudaFree(NULL));
 	OK(rt_device_current(&device));
 	device->quirks &= ~RT_QUIRK_COSTLY_BINARIES;
 	ck_assert(!is_cached(device, &build));

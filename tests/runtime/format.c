@@ -1,7 +1,7 @@
 /* Formatting the records of device printf. */
 #include "config.h"
 
-#include "runtime/base/format.h"
+#include "runtime/base/base.h"
 
 #include <stdlib.h>
 #include <string.h>

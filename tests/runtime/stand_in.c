@@ -16,7 +16,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "runtime/base/opencl.h"
+#include "runtime/base/base.h"
 
 #define MAX_BLOCKS 4096
 #define PARAMETERS \

@@ -42,10 +42,10 @@ choose(unsigned x, unsigned y, size_t shared)
 	struct rt_plan plan;
 
 	unsetenv("HEDDLE_FORM");
-	rt_variant_assess(&device);
-	if (rt_variant_choose(&device, &sum, &launch, &plan))
+	rt_capabilities_assess(&device);
+	if (rt_plan_choose(&device, &sum, &launch, &plan))
 		return "none";
-	rt_variant_options(&device, &plan, options);
+	rt_plan_options(&device, &plan, options);
 	return plan.variant->name;
 }
 
@@ -53,7 +53,8 @@ START_TEST(a_gpu_falls_back_with_one_warning)
 {
 	start_listening(STDERR_FILENO);
 	ck_assert_str_eq(choose(64, 1, 0), "warp");
-	device.vendor = RT_VENDOR_AMD;
+	device.quirks = RT_QUIRK_HARDWARE_WARPS;
+	device.fast_paths = "HD_AMD";
 	ck_assert_str_eq(choose(64, 1, 0), "thread");
 	ck_assert_ptr_nonnull(strstr(options, " -DHD_AMD -DHD_BLOCK_X=64 "));
 	ck_assert_str_eq(choose(32, 32, 0), "warp");
@@ -94,7 +95,8 @@ START_TEST(block_shapes_stop_being_specialised)
 {
 	static struct rt_program built[32];
 
-	device.vendor = RT_VENDOR_NVIDIA;
+	device.quirks = RT_QUIRK_HARDWARE_WARPS;
+	device.fast_paths = "HD_NVIDIA";
 	for (size_t i = 0; i < COUNT(built); i++) {
 		built[i] = (struct rt_program){.next = sum.programs,
 		    .device = &device,

@@ -1,43 +1,80 @@
 /*
- * CUDA arrays, and the textures and surfaces over them and over plain memory.
+ * The CUDA runtime API: one family of calls to a file.  Only this folder knows the
+ * calling thread's current device and last error.  A call checks its arguments,
+ * finds the objects that they name, and hands those to the layers below:
+ *
+ *	cudaError_t
+ *	cudaStreamSynchronize(cudaStream_t handle)
+ *	{
+ *		RT_API_CALL;
+ *		struct rt_stream *stream;
+ *		cudaError_t error = rt_stream_find(handle, &stream);
+ *
+ *		return rt_result(error ? error : rt_stream_wait(stream));
+ *	}
+ *
+ * May use: all the other folders of the runtime.
  */
-#ifndef HEDDLE_RUNTIME_TEXTURE_H
-#define HEDDLE_RUNTIME_TEXTURE_H
+#ifndef HEDDLE_RUNTIME_API_H
+#define HEDDLE_RUNTIME_API_H
 
-#include "runtime/device/device.h"
+#include "runtime/graph/graph.h"
+#include "runtime/observe/observe.h"
 
-#include "heddle/api/texture_api.h"
+/* call.c */
+extern _Thread_local struct rt_caller {
+	int device;
+	cudaError_t last_error;
+	bool own_default_stream; /* stream 0 is cudaStreamPerThread */
+	enum cudaStreamCaptureMode capture_mode;
+	cudaStream_t streams[RT_MAX_DEVICES]; /* cudaStreamPerThread */
+} rt_caller;
 
-/* Texels lie row after row and plane after plane, with no gaps. */
-struct rt_array {
-	LIST_ENTRY(rt_array) link;
-	cudaArray_t handle;
-	struct rt_block *block;
-	struct cudaChannelFormatDesc format;
-	struct cudaExtent extent; /* as asked for: zero on a missing axis */
-	unsigned flags;
-	size_t texel_size;
-	size_t pitch;
-	size_t rows;
-	size_t planes;
-};
+/* The first statement of an API call: holds the lock until the call returns. */
+#define RT_API_CALL \
+	__attribute__((cleanup(rt_leave), unused)) const uint64_t rt_entered = \
+	    rt_enter(__func__)
+
+uint64_t rt_enter(const char *call);
+void rt_leave(const uint64_t *entered);
+/* What a call returns goes through this, which keeps the last error. */
+cudaError_t rt_result(cudaError_t error);
+/* For a call that does without RT_API_CALL. */
+void rt_start_once(void);
+
+/* device.c: starts the context, and fails if it has a fault. */
+cudaError_t rt_device_current(struct rt_device **device);
+
+/* exit.c */
+void rt_finish_work(void);
+
+/* stream.c: also starts the device, and fails if it has a fault. */
+cudaError_t rt_stream_find(cudaStream_t handle, struct rt_stream **stream);
+
+/* memory.c: what the allocation calls share.  The first two wait. */
+cudaError_t rt_allocate(void **pointer, size_t size, enum rt_kind kind,
+    unsigned flags);
+cudaError_t rt_free(void *pointer, bool pinned);
+cudaError_t rt_find_freeable(const void *pointer, bool pinned,
+    struct rt_block **block);
+
+/* copy.c */
+struct cudaMemcpy3DParms rt_copy_linear(void *to, const void *from, size_t size,
+    enum cudaMemcpyKind kind);
+
+/* symbol.c */
+cudaError_t rt_symbol_copy(const void *symbol, void *other, size_t size,
+    size_t offset, enum cudaMemcpyKind kind, bool to_symbol,
+    struct cudaMemcpy3DParms *copy);
+cudaError_t rt_symbol_find(const void *symbol, void **address, size_t *size);
+cudaError_t rt_variable_address(struct rt_module *module,
+    const struct image_variable *variable, void **address);
 
 /* array.c */
-cudaError_t rt_texel_size(const struct cudaChannelFormatDesc *format,
-    size_t *size);
-cudaError_t rt_array_find(cudaArray_const_t handle, struct rt_array **array);
 /* Device memory that cudaFree refuses.  Both wait. */
 cudaError_t rt_private_allocate(size_t size, struct rt_block **block);
 cudaError_t rt_private_free(struct rt_block *block);
 void rt_arrays_discard(const struct rt_device *device);
-
-/* array_copy.c: turns a copy's arrays into pointers, and texels into bytes. */
-cudaError_t rt_arrays_resolve(struct cudaMemcpy3DParms *copy);
-
-/* texture_record.c: checks the descriptions, and lays out what kernels read. */
-struct __heddle_texture;
-cudaError_t rt_texture_record(const struct cudaResourceDesc *resource,
-    const struct cudaTextureDesc *sampling, struct __heddle_texture *record);
 
 /* texture.c: on the current device, as an object that kernels can use. */
 struct rt_texture {
@@ -66,8 +103,8 @@ void rt_textures_discard(const struct rt_device *device);
 /* texture_reference.c */
 /* Before a launch: takes up settings changed since binding.  May wait. */
 cudaError_t rt_references_refresh(void);
-/* Before the host variable goes away with its module. */
-void rt_reference_forget(const void *reference);
+/* Before the host variables go away with their module. */
+void rt_references_forget(const struct rt_module *module);
 void rt_references_discard(const struct rt_device *device);
 
 #endif

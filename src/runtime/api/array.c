@@ -1,4 +1,4 @@
-/* CUDA arrays: device memory with a shape and a texel format. */
+/* Making, freeing and asking about CUDA arrays. */
 #include "config.h"
 
 #include <stdlib.h>
@@ -17,34 +17,6 @@ cudaCreateChannelDesc(int x, int y, int z, int w,
     enum cudaChannelFormatKind kind)
 {
 	return (struct cudaChannelFormatDesc){x, y, z, w, kind};
-}
-
-cudaError_t
-rt_texel_size(const struct cudaChannelFormatDesc *format, size_t *size)
-{
-	int bits = format->x;
-	bool whole = format->f == cudaChannelFormatKindSigned ||
-	    format->f == cudaChannelFormatKindUnsigned;
-	bool known = whole || format->f == cudaChannelFormatKindFloat;
-	bool sized = bits == 32 || bits == 16 || (bits == 8 && whole);
-	bool even = (format->y == 0 || format->y == bits) &&
-	    (format->z == 0 || format->z == format->y) &&
-	    format->w == format->z;
-
-	if (!known || !sized || !even)
-		return rt_fail(cudaErrorInvalidChannelDescriptor,
-		    "a texel is 1, 2 or 4 equal channels of 8, 16 or 32 bits");
-	*size = (size_t)(bits + format->y + format->z + format->w) / 8;
-	return cudaSuccess;
-}
-
-cudaError_t
-rt_array_find(cudaArray_const_t handle, struct rt_array **array)
-{
-	*array = rt_handle_object(RT_ARRAY, handle);
-	return *array
-	    ? cudaSuccess
-	    : rt_fail(cudaErrorInvalidResourceHandle, "not a live array");
 }
 
 cudaError_t
@@ -96,15 +68,15 @@ cudaMalloc3DArray(cudaArray_t *result,
 	    : rt_null_argument();
 
 	if (error)
-		return error;
+		return rt_result(error);
 	if (flags & ~(unsigned)ARRAY_FLAGS || !is_valid_shape(extent, flags))
-		return rt_invalid(
-		    "no array is %zu by %zu by %zu with flags %#x",
-		    extent.width, extent.height, extent.depth, flags);
+		return rt_result(
+		    rt_invalid("no array is %zu by %zu by %zu with flags %#x",
+			extent.width, extent.height, extent.depth, flags));
 
 	struct rt_array *array = malloc(sizeof *array);
 	if (!array)
-		return rt_no_memory();
+		return rt_result(rt_no_memory());
 	*array = (struct rt_array){
 	    .format = *format,
 	    .extent = extent,
@@ -117,14 +89,14 @@ cudaMalloc3DArray(cudaArray_t *result,
 	array->handle = rt_handle_create(RT_ARRAY, array);
 	if (!array->handle) {
 		free(array);
-		return rt_no_memory();
+		return rt_result(rt_no_memory());
 	}
 	error = rt_private_allocate(array->pitch * array->rows * array->planes,
 	    &array->block);
 	if (error) {
 		rt_handle_destroy(array->handle);
 		free(array);
-		return error;
+		return rt_result(error);
 	}
 	LIST_INSERT_HEAD(&arrays, array, link);
 	*result = array->handle;
@@ -159,11 +131,11 @@ cudaFreeArray(cudaArray_t handle)
 
 	cudaError_t error = rt_array_find(handle, &array);
 	if (error)
-		return error;
+		return rt_result(error);
 
 	struct rt_block *block = array->block;
 	forget(array);
-	return rt_private_free(block);
+	return rt_result(rt_private_free(block));
 }
 
 void
@@ -188,7 +160,7 @@ cudaArrayGetInfo(struct cudaChannelFormatDesc *format,
 	cudaError_t error = rt_array_find(handle, &array);
 
 	if (error)
-		return error;
+		return rt_result(error);
 	if (format)
 		*format = array->format;
 	if (extent)
@@ -203,6 +175,7 @@ cudaGetChannelDesc(struct cudaChannelFormatDesc *format,
     cudaArray_const_t array)
 {
 	RT_API_CALL;
-	return format ? cudaArrayGetInfo(format, NULL, NULL, (cudaArray_t)array)
-		      : rt_null_argument();
+	return rt_result(format
+		? cudaArrayGetInfo(format, NULL, NULL, (cudaArray_t)array)
+		: rt_null_argument());
 }

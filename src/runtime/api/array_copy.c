@@ -9,12 +9,6 @@ struct spot {
 	size_t pitch;
 };
 
-static bool
-fits(size_t start, size_t length, size_t limit)
-{
-	return start <= limit && length <= limit - start;
-}
-
 /* A run of bytes, which may go on through later rows. */
 static cudaError_t
 find_run(cudaArray_const_t handle, size_t x, size_t y, size_t size,
@@ -26,7 +20,7 @@ find_run(cudaArray_const_t handle, size_t x, size_t y, size_t size,
 	if (error)
 		return error;
 	if (x > array->pitch || y >= array->rows ||
-	    !fits(y * array->pitch + x, size, array->rows * array->pitch))
+	    !rt_fits(y * array->pitch + x, size, array->rows * array->pitch))
 		return rt_invalid("the copy goes outside the array");
 	*address = array->block->address + y * array->pitch + x;
 	return cudaSuccess;
@@ -41,56 +35,12 @@ find_rectangle(cudaArray_const_t handle, size_t x, size_t y, size_t width,
 
 	if (error)
 		return error;
-	if (!fits(x, width, array->pitch) || !fits(y, height, array->rows))
+	if (!rt_fits(x, width, array->pitch) ||
+	    !rt_fits(y, height, array->rows))
 		return rt_invalid("the copy goes outside the array");
 	*spot = (struct spot){array->block->address + y * array->pitch + x,
 	    array->pitch};
 	return cudaSuccess;
-}
-
-static cudaError_t
-resolve_side(cudaArray_t *handle, struct cudaPos *position,
-    struct cudaPitchedPtr *pointer, struct cudaExtent extent,
-    size_t *texel_size)
-{
-	struct rt_array *array;
-
-	if (!*handle)
-		return cudaSuccess;
-
-	cudaError_t error = rt_array_find(*handle, &array);
-	if (error)
-		return error;
-	if (pointer->ptr)
-		return rt_invalid(
-		    "one side of a copy is both an array and a pointer");
-	if (*texel_size && *texel_size != array->texel_size)
-		return rt_invalid("the arrays' texels differ in size");
-	if (!fits(position->x, extent.width, array->extent.width) ||
-	    !fits(position->y, extent.height, array->rows) ||
-	    !fits(position->z, extent.depth, array->planes))
-		return rt_invalid("the copy goes outside the array");
-	*texel_size = array->texel_size;
-	*handle = NULL;
-	position->x *= array->texel_size;
-	*pointer = make_cudaPitchedPtr(array->block->address, array->pitch,
-	    array->pitch, array->rows);
-	return cudaSuccess;
-}
-
-cudaError_t
-rt_arrays_resolve(struct cudaMemcpy3DParms *copy)
-{
-	size_t texel_size = 0;
-	cudaError_t error = resolve_side(&copy->srcArray, &copy->srcPos,
-	    &copy->srcPtr, copy->extent, &texel_size);
-
-	if (!error)
-		error = resolve_side(&copy->dstArray, &copy->dstPos,
-		    &copy->dstPtr, copy->extent, &texel_size);
-	if (texel_size)
-		copy->extent.width *= texel_size;
-	return error;
 }
 
 cudaError_t
@@ -101,7 +51,7 @@ cudaMemcpyToArray(cudaArray_t array, size_t x, size_t y, const void *from,
 	char *to;
 	cudaError_t error = find_run(array, x, y, size, &to);
 
-	return error ? error : cudaMemcpy(to, from, size, kind);
+	return rt_result(error ? error : cudaMemcpy(to, from, size, kind));
 }
 
 cudaError_t
@@ -112,7 +62,7 @@ cudaMemcpyFromArray(void *to, cudaArray_const_t array, size_t x, size_t y,
 	char *from;
 	cudaError_t error = find_run(array, x, y, size, &from);
 
-	return error ? error : cudaMemcpy(to, from, size, kind);
+	return rt_result(error ? error : cudaMemcpy(to, from, size, kind));
 }
 
 cudaError_t
@@ -123,9 +73,9 @@ cudaMemcpy2DToArray(cudaArray_t array, size_t x, size_t y, const void *from,
 	struct spot to;
 	cudaError_t error = find_rectangle(array, x, y, width, height, &to);
 
-	return error ? error
-		     : cudaMemcpy2D(to.address, to.pitch, from, pitch, width,
-			   height, kind);
+	return rt_result(error ? error
+			       : cudaMemcpy2D(to.address, to.pitch, from, pitch,
+				     width, height, kind));
 }
 
 cudaError_t
@@ -136,9 +86,9 @@ cudaMemcpy2DFromArray(void *to, size_t pitch, cudaArray_const_t array, size_t x,
 	struct spot from;
 	cudaError_t error = find_rectangle(array, x, y, width, height, &from);
 
-	return error ? error
-		     : cudaMemcpy2D(to, pitch, from.address, from.pitch, width,
-			   height, kind);
+	return rt_result(error ? error
+			       : cudaMemcpy2D(to, pitch, from.address,
+				     from.pitch, width, height, kind));
 }
 
 cudaError_t
@@ -149,7 +99,8 @@ cudaMemcpyToArrayAsync(cudaArray_t array, size_t x, size_t y, const void *from,
 	char *to;
 	cudaError_t error = find_run(array, x, y, size, &to);
 
-	return error ? error : cudaMemcpyAsync(to, from, size, kind, stream);
+	return rt_result(
+	    error ? error : cudaMemcpyAsync(to, from, size, kind, stream));
 }
 
 cudaError_t
@@ -160,7 +111,8 @@ cudaMemcpyFromArrayAsync(void *to, cudaArray_const_t array, size_t x, size_t y,
 	char *from;
 	cudaError_t error = find_run(array, x, y, size, &from);
 
-	return error ? error : cudaMemcpyAsync(to, from, size, kind, stream);
+	return rt_result(
+	    error ? error : cudaMemcpyAsync(to, from, size, kind, stream));
 }
 
 cudaError_t
@@ -172,9 +124,9 @@ cudaMemcpy2DToArrayAsync(cudaArray_t array, size_t x, size_t y,
 	struct spot to;
 	cudaError_t error = find_rectangle(array, x, y, width, height, &to);
 
-	return error ? error
-		     : cudaMemcpy2DAsync(to.address, to.pitch, from, pitch,
-			   width, height, kind, stream);
+	return rt_result(error ? error
+			       : cudaMemcpy2DAsync(to.address, to.pitch, from,
+				     pitch, width, height, kind, stream));
 }
 
 cudaError_t
@@ -186,9 +138,9 @@ cudaMemcpy2DFromArrayAsync(void *to, size_t pitch, cudaArray_const_t array,
 	struct spot from;
 	cudaError_t error = find_rectangle(array, x, y, width, height, &from);
 
-	return error ? error
-		     : cudaMemcpy2DAsync(to, pitch, from.address, from.pitch,
-			   width, height, kind, stream);
+	return rt_result(error ? error
+			       : cudaMemcpy2DAsync(to, pitch, from.address,
+				     from.pitch, width, height, kind, stream));
 }
 
 cudaError_t
@@ -200,8 +152,8 @@ cudaMemcpyArrayToArray(cudaArray_t to, size_t toX, size_t toY,
 	char *from;
 	cudaError_t error = find_run(array, fromX, fromY, size, &from);
 
-	return error ? error
-		     : cudaMemcpyToArray(to, toX, toY, from, size, kind);
+	return rt_result(
+	    error ? error : cudaMemcpyToArray(to, toX, toY, from, size, kind));
 }
 
 cudaError_t
@@ -214,7 +166,7 @@ cudaMemcpy2DArrayToArray(cudaArray_t to, size_t toX, size_t toY,
 	cudaError_t error =
 	    find_rectangle(array, fromX, fromY, width, height, &from);
 
-	return error ? error
-		     : cudaMemcpy2DToArray(to, toX, toY, from.address,
-			   from.pitch, width, height, kind);
+	return rt_result(error ? error
+			       : cudaMemcpy2DToArray(to, toX, toY, from.address,
+				     from.pitch, width, height, kind));
 }

@@ -1,8 +1,7 @@
 /* The copy and fill calls of the API, each put in the most general form. */
 #include "config.h"
 
-#include "runtime/graph/graph.h"
-#include "runtime/stream/stream.h"
+#include "runtime/api/api.h"
 
 static cudaError_t
 copy(struct cudaMemcpy3DParms parameters, cudaStream_t handle, bool async)
@@ -45,7 +44,8 @@ cudaError_t
 cudaMemcpy(void *to, const void *from, size_t size, enum cudaMemcpyKind kind)
 {
 	RT_API_CALL;
-	return copy(rt_copy_linear(to, from, size, kind), NULL, false);
+	return rt_result(
+	    copy(rt_copy_linear(to, from, size, kind), NULL, false));
 }
 
 cudaError_t
@@ -53,7 +53,8 @@ cudaMemcpyAsync(void *to, const void *from, size_t size,
     enum cudaMemcpyKind kind, cudaStream_t stream)
 {
 	RT_API_CALL;
-	return copy(rt_copy_linear(to, from, size, kind), stream, true);
+	return rt_result(
+	    copy(rt_copy_linear(to, from, size, kind), stream, true));
 }
 
 static cudaError_t
@@ -72,8 +73,9 @@ cudaMemcpyPeer(void *to, int toDevice, const void *from, int fromDevice,
 	RT_API_CALL;
 	cudaError_t error = check_devices(toDevice, fromDevice);
 
-	return error ? error
-		     : cudaMemcpy(to, from, size, cudaMemcpyDeviceToDevice);
+	return rt_result(error
+		? error
+		: cudaMemcpy(to, from, size, cudaMemcpyDeviceToDevice));
 }
 
 cudaError_t
@@ -83,9 +85,9 @@ cudaMemcpyPeerAsync(void *to, int toDevice, const void *from, int fromDevice,
 	RT_API_CALL;
 	cudaError_t error = check_devices(toDevice, fromDevice);
 
-	return error
-	    ? error
-	    : cudaMemcpyAsync(to, from, size, cudaMemcpyDeviceToDevice, stream);
+	return rt_result(error ? error
+			       : cudaMemcpyAsync(to, from, size,
+				     cudaMemcpyDeviceToDevice, stream));
 }
 
 cudaError_t
@@ -93,8 +95,9 @@ cudaMemcpy2D(void *to, size_t toPitch, const void *from, size_t fromPitch,
     size_t width, size_t height, enum cudaMemcpyKind kind)
 {
 	RT_API_CALL;
-	return copy(planar(to, toPitch, from, fromPitch, width, height, kind),
-	    NULL, false);
+	return rt_result(
+	    copy(planar(to, toPitch, from, fromPitch, width, height, kind),
+		NULL, false));
 }
 
 cudaError_t
@@ -102,15 +105,17 @@ cudaMemcpy2DAsync(void *to, size_t toPitch, const void *from, size_t fromPitch,
     size_t width, size_t height, enum cudaMemcpyKind kind, cudaStream_t stream)
 {
 	RT_API_CALL;
-	return copy(planar(to, toPitch, from, fromPitch, width, height, kind),
-	    stream, true);
+	return rt_result(
+	    copy(planar(to, toPitch, from, fromPitch, width, height, kind),
+		stream, true));
 }
 
 cudaError_t
 cudaMemcpy3D(const struct cudaMemcpy3DParms *parameters)
 {
 	RT_API_CALL;
-	return parameters ? copy(*parameters, NULL, false) : rt_null_argument();
+	return rt_result(
+	    parameters ? copy(*parameters, NULL, false) : rt_null_argument());
 }
 
 cudaError_t
@@ -118,8 +123,8 @@ cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *parameters,
     cudaStream_t stream)
 {
 	RT_API_CALL;
-	return parameters ? copy(*parameters, stream, true)
-			  : rt_null_argument();
+	return rt_result(
+	    parameters ? copy(*parameters, stream, true) : rt_null_argument());
 }
 
 static struct cudaMemsetParams
@@ -179,21 +184,22 @@ cudaError_t
 cudaMemset(void *to, int value, size_t size)
 {
 	RT_API_CALL;
-	return fill(bytes(to, size, value, size, 1), NULL, false);
+	return rt_result(fill(bytes(to, size, value, size, 1), NULL, false));
 }
 
 cudaError_t
 cudaMemsetAsync(void *to, int value, size_t size, cudaStream_t stream)
 {
 	RT_API_CALL;
-	return fill(bytes(to, size, value, size, 1), stream, true);
+	return rt_result(fill(bytes(to, size, value, size, 1), stream, true));
 }
 
 cudaError_t
 cudaMemset2D(void *to, size_t pitch, int value, size_t width, size_t height)
 {
 	RT_API_CALL;
-	return fill(bytes(to, pitch, value, width, height), NULL, false);
+	return rt_result(
+	    fill(bytes(to, pitch, value, width, height), NULL, false));
 }
 
 cudaError_t
@@ -201,14 +207,15 @@ cudaMemset2DAsync(void *to, size_t pitch, int value, size_t width,
     size_t height, cudaStream_t stream)
 {
 	RT_API_CALL;
-	return fill(bytes(to, pitch, value, width, height), stream, true);
+	return rt_result(
+	    fill(bytes(to, pitch, value, width, height), stream, true));
 }
 
 cudaError_t
 cudaMemset3D(struct cudaPitchedPtr to, int value, struct cudaExtent extent)
 {
 	RT_API_CALL;
-	return fill_volume(to, value, extent, NULL, false);
+	return rt_result(fill_volume(to, value, extent, NULL, false));
 }
 
 cudaError_t
@@ -216,5 +223,5 @@ cudaMemset3DAsync(struct cudaPitchedPtr to, int value, struct cudaExtent extent,
     cudaStream_t stream)
 {
 	RT_API_CALL;
-	return fill_volume(to, value, extent, stream, true);
+	return rt_result(fill_volume(to, value, extent, stream, true));
 }

@@ -8,20 +8,16 @@
 #include "config.h"
 
 #include <pthread.h>
-#include <stdlib.h>
+#include <signal.h>
 #include <unistd.h>
 
-#include "runtime/stream/stream.h"
+#include "runtime/api/api.h"
 
 /* How long exit waits, in nanoseconds. */
-#define SECOND ((uint64_t)1000000000)
-#define FOR_BUILDS (10 * SECOND)
-#define FOR_OUTPUT (10 * SECOND)
-#define FOR_SILENT_WORK SECOND
-#define FOR_WATCHDOG (SECOND / 4)
-
-/* What C++ registers a static object's destructor with. */
-int __cxa_atexit(void (*function)(void *), void *data, void *owner);
+#define FOR_BUILDS (10 * RT_SECOND)
+#define FOR_OUTPUT (10 * RT_SECOND)
+#define FOR_SILENT_WORK RT_SECOND
+#define FOR_WATCHDOG (RT_SECOND / 4)
 
 /* Another thread than the first, or a handler, which has its signal blocked. */
 static bool
@@ -45,13 +41,13 @@ is_watchdog(void)
 static uint64_t
 patience(const struct rt_device *device)
 {
-	/* Behind a gate, work may wait for something that will never come. */
+	/* A host function may be waiting for the very thread that is exiting. */
 	if (device->context.gates > 0)
 		return 0;
 	if (is_watchdog())
 		return FOR_WATCHDOG;
-	return device->context.log_unread || rt_tool ? FOR_OUTPUT
-						     : FOR_SILENT_WORK;
+	return device->context.output_unread || rt_observer ? FOR_OUTPUT
+							    : FOR_SILENT_WORK;
 }
 
 /* Returns whether the device became idle. */
@@ -95,7 +91,7 @@ finish_device(struct rt_device *device)
 	} else if (device->context.gates == 0) {
 		/* A destructor's cudaFree must not hold a watchdog up. */
 		rt_thread.left_work = is_watchdog();
-		if (device->context.log_unread)
+		if (device->context.output_unread)
 			rt_warn(
 			    "a kernel is still running at exit, and what it prints may be lost; synchronise first");
 	}
@@ -115,8 +111,8 @@ finish_devices(void)
 			finish_device(device);
 }
 
-static void
-finish_work(void)
+void
+rt_finish_work(void)
 {
 	if (rt_process_begin_exit())
 		return;
@@ -124,30 +120,4 @@ finish_work(void)
 		finish_devices();
 	else
 		rt_thread.left_work = true;
-}
-
-/* Handlers run latest first, and a compiler adds its own as it goes. */
-static int
-add_drivers_handler(void (*function)(void *), void *data, void *owner)
-{
-	int status = __cxa_atexit(function, data, owner);
-
-	(void)atexit(finish_work);
-	return status;
-}
-
-/* Called again after each build, for the libraries that it may have loaded. */
-void
-rt_process_watch_exit(void)
-{
-	(void)atexit(finish_work); /* without it, only an untidy exit suffers */
-}
-
-void
-rt_process_watch_drivers_exit(void)
-{
-	rt_imports_redirect(NULL,
-	    &(struct rt_import){.name = "__cxa_atexit",
-		.replacement = (void *)add_drivers_handler},
-	    1);
 }

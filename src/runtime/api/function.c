@@ -1,7 +1,7 @@
 /* What can be asked of a kernel and set on it: attributes and occupancy. */
 #include "config.h"
 
-#include "runtime/kernel/kernel.h"
+#include "runtime/api/api.h"
 
 /* The driver does not say; with this many, registers never limit occupancy. */
 #define NOMINAL_REGISTERS 32
@@ -36,7 +36,7 @@ cudaFuncGetAttributes(struct cudaFuncAttributes *attributes,
 	if (!error)
 		error = rt_launch_preload(device, kernel);
 	if (error)
-		return error;
+		return rt_result(error);
 
 	const struct image *image = kernel->module->image;
 	/* From this, CUB finds the tuning that the kernel was built with. */
@@ -70,7 +70,7 @@ cudaFuncGetName(const char **name, const void *function)
 
 	if (!error)
 		*name = kernel->info->name;
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -82,7 +82,7 @@ cudaGetKernel(cudaKernel_t *handle, const void *function)
 	cudaError_t error =
 	    handle ? find(function, &device, &kernel) : rt_null_argument();
 
-	return error ? error : rt_kernel_handle(kernel, handle);
+	return rt_result(error ? error : rt_kernel_handle(kernel, handle));
 }
 
 cudaError_t
@@ -95,7 +95,7 @@ cudaFuncSetAttribute(const void *function, enum cudaFuncAttribute attribute,
 	cudaError_t error = find(function, &device, &kernel);
 
 	if (error)
-		return error;
+		return rt_result(error);
 	if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize &&
 	    value >= 0 &&
 	    (size_t)value + kernel->info->shared_size <= RT_SHARED_SIZE_OPT_IN)
@@ -104,8 +104,8 @@ cudaFuncSetAttribute(const void *function, enum cudaFuncAttribute attribute,
 	    value >= -1 && value <= 100)
 		kernel->carveout = value;
 	else
-		return rt_invalid("attribute %d cannot be %d", attribute,
-		    value);
+		return rt_result(
+		    rt_invalid("attribute %d cannot be %d", attribute, value));
 	return cudaSuccess;
 }
 
@@ -117,9 +117,9 @@ cudaFuncSetCacheConfig(const void *function, enum cudaFuncCache config)
 	struct rt_device *device;
 	struct rt_kernel *kernel;
 
-	return (unsigned)config <= cudaFuncCachePreferEqual
-	    ? find(function, &device, &kernel)
-	    : rt_invalid("bad cache configuration");
+	return rt_result((unsigned)config <= cudaFuncCachePreferEqual
+		? find(function, &device, &kernel)
+		: rt_invalid("bad cache configuration"));
 }
 
 cudaError_t
@@ -130,9 +130,9 @@ cudaFuncSetSharedMemConfig(const void *function,
 	struct rt_device *device;
 	struct rt_kernel *kernel;
 
-	return (unsigned)config <= cudaSharedMemBankSizeEightByte
-	    ? find(function, &device, &kernel)
-	    : rt_invalid("bad bank size");
+	return rt_result((unsigned)config <= cudaSharedMemBankSizeEightByte
+		? find(function, &device, &kernel)
+		: rt_invalid("bad bank size"));
 }
 
 cudaError_t
@@ -147,7 +147,7 @@ cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *function,
 	    : rt_invalid("null result, or an empty block");
 
 	if (error)
-		return error;
+		return rt_result(error);
 	kernel->promised = true;
 	*blocks = blockSize > max_threads(kernel) ||
 		shared > kernel->max_dynamic_shared
@@ -162,7 +162,7 @@ cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks,
 {
 	RT_API_CALL;
 	if (flags > cudaOccupancyDisableCachingOverride)
-		return rt_invalid("bad flags");
+		return rt_result(rt_invalid("bad flags"));
 	return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function,
 	    blockSize, shared);
 }
@@ -190,5 +190,5 @@ cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared, const void *function,
 				       ->shared_size /
 				blocks) -
 			kernel->info->shared_size);
-	return error;
+	return rt_result(error);
 }

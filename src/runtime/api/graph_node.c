@@ -7,8 +7,7 @@
 
 #include <stdlib.h>
 
-#include "runtime/graph/graph.h"
-#include "runtime/kernel/kernel.h"
+#include "runtime/api/api.h"
 
 /* An operation that its user frees, or the reason why there is none. */
 struct described {
@@ -22,7 +21,7 @@ struct described {
 static struct described
 describe_kernel(const struct cudaKernelNodeParams *kernel)
 {
-	struct described result = DESCRIBED(Empty);
+	struct described result = DESCRIBED(Kernel);
 
 	if (!kernel)
 		result.error = rt_null_argument();
@@ -30,7 +29,7 @@ describe_kernel(const struct cudaKernelNodeParams *kernel)
 		result.error = rt_refuse(cudaErrorNotSupported,
 		    "a kernel node's arguments must be in kernelParams, not in extra");
 	else
-		result.error = rt_launch_describe(&result.operation,
+		result.error = rt_launch_describe(&result.operation.launch,
 		    kernel->func, kernel->gridDim, kernel->blockDim,
 		    kernel->kernelParams, kernel->sharedMemBytes);
 	return result;
@@ -181,21 +180,21 @@ cudaError_t
 cudaGraphAddEmptyNode(NEW_NODE)
 {
 	RT_API_CALL;
-	return ADD((struct described)DESCRIBED(Empty));
+	return rt_result(ADD((struct described)DESCRIBED(Empty)));
 }
 
 cudaError_t
 cudaGraphAddKernelNode(NEW_NODE, const struct cudaKernelNodeParams *kernel)
 {
 	RT_API_CALL;
-	return ADD(describe_kernel(kernel));
+	return rt_result(ADD(describe_kernel(kernel)));
 }
 
 cudaError_t
 cudaGraphAddMemcpyNode(NEW_NODE, const struct cudaMemcpy3DParms *copy)
 {
 	RT_API_CALL;
-	return ADD(describe_copy(copy));
+	return rt_result(ADD(describe_copy(copy)));
 }
 
 cudaError_t
@@ -203,7 +202,7 @@ cudaGraphAddMemcpyNode1D(NEW_NODE, void *to, const void *from, size_t size,
     enum cudaMemcpyKind kind)
 {
 	RT_API_CALL;
-	return ADD(describe_linear(to, from, size, kind));
+	return rt_result(ADD(describe_linear(to, from, size, kind)));
 }
 
 cudaError_t
@@ -211,8 +210,8 @@ cudaGraphAddMemcpyNodeToSymbol(NEW_NODE, const void *symbol, const void *from,
     size_t size, size_t offset, enum cudaMemcpyKind kind)
 {
 	RT_API_CALL;
-	return ADD(
-	    describe_symbol(symbol, (void *)from, size, offset, kind, true));
+	return rt_result(ADD(
+	    describe_symbol(symbol, (void *)from, size, offset, kind, true)));
 }
 
 cudaError_t
@@ -220,42 +219,45 @@ cudaGraphAddMemcpyNodeFromSymbol(NEW_NODE, void *to, const void *symbol,
     size_t size, size_t offset, enum cudaMemcpyKind kind)
 {
 	RT_API_CALL;
-	return ADD(describe_symbol(symbol, to, size, offset, kind, false));
+	return rt_result(
+	    ADD(describe_symbol(symbol, to, size, offset, kind, false)));
 }
 
 cudaError_t
 cudaGraphAddMemsetNode(NEW_NODE, const struct cudaMemsetParams *fill)
 {
 	RT_API_CALL;
-	return ADD(describe_fill(fill));
+	return rt_result(ADD(describe_fill(fill)));
 }
 
 cudaError_t
 cudaGraphAddHostNode(NEW_NODE, const struct cudaHostNodeParams *call)
 {
 	RT_API_CALL;
-	return ADD(describe_call(call));
+	return rt_result(ADD(describe_call(call)));
 }
 
 cudaError_t
 cudaGraphAddChildGraphNode(NEW_NODE, cudaGraph_t child)
 {
 	RT_API_CALL;
-	return ADD(describe_child(child));
+	return rt_result(ADD(describe_child(child)));
 }
 
 cudaError_t
 cudaGraphAddEventRecordNode(NEW_NODE, cudaEvent_t event)
 {
 	RT_API_CALL;
-	return ADD(describe_event(cudaGraphNodeTypeEventRecord, event));
+	return rt_result(
+	    ADD(describe_event(cudaGraphNodeTypeEventRecord, event)));
 }
 
 cudaError_t
 cudaGraphAddEventWaitNode(NEW_NODE, cudaEvent_t event)
 {
 	RT_API_CALL;
-	return ADD(describe_event(cudaGraphNodeTypeWaitEvent, event));
+	return rt_result(
+	    ADD(describe_event(cudaGraphNodeTypeWaitEvent, event)));
 }
 
 /* Changing a graph */
@@ -265,7 +267,7 @@ cudaGraphKernelNodeSetParams(cudaGraphNode_t node,
     const struct cudaKernelNodeParams *kernel)
 {
 	RT_API_CALL;
-	return set(node, describe_kernel(kernel));
+	return rt_result(set(node, describe_kernel(kernel)));
 }
 
 cudaError_t
@@ -273,7 +275,7 @@ cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node,
     const struct cudaMemcpy3DParms *copy)
 {
 	RT_API_CALL;
-	return set(node, describe_copy(copy));
+	return rt_result(set(node, describe_copy(copy)));
 }
 
 cudaError_t
@@ -281,7 +283,7 @@ cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t node, void *to, const void *from,
     size_t size, enum cudaMemcpyKind kind)
 {
 	RT_API_CALL;
-	return set(node, describe_linear(to, from, size, kind));
+	return rt_result(set(node, describe_linear(to, from, size, kind)));
 }
 
 cudaError_t
@@ -289,7 +291,7 @@ cudaGraphMemsetNodeSetParams(cudaGraphNode_t node,
     const struct cudaMemsetParams *fill)
 {
 	RT_API_CALL;
-	return set(node, describe_fill(fill));
+	return rt_result(set(node, describe_fill(fill)));
 }
 
 cudaError_t
@@ -297,21 +299,23 @@ cudaGraphHostNodeSetParams(cudaGraphNode_t node,
     const struct cudaHostNodeParams *call)
 {
 	RT_API_CALL;
-	return set(node, describe_call(call));
+	return rt_result(set(node, describe_call(call)));
 }
 
 cudaError_t
 cudaGraphEventRecordNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event)
 {
 	RT_API_CALL;
-	return set(node, describe_event(cudaGraphNodeTypeEventRecord, event));
+	return rt_result(
+	    set(node, describe_event(cudaGraphNodeTypeEventRecord, event)));
 }
 
 cudaError_t
 cudaGraphEventWaitNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event)
 {
 	RT_API_CALL;
-	return set(node, describe_event(cudaGraphNodeTypeWaitEvent, event));
+	return rt_result(
+	    set(node, describe_event(cudaGraphNodeTypeWaitEvent, event)));
 }
 
 /* Changing an executable graph */
@@ -321,7 +325,7 @@ cudaGraphExecKernelNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
     const struct cudaKernelNodeParams *kernel)
 {
 	RT_API_CALL;
-	return set_in_exec(exec, node, describe_kernel(kernel));
+	return rt_result(set_in_exec(exec, node, describe_kernel(kernel)));
 }
 
 cudaError_t
@@ -329,7 +333,7 @@ cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
     const struct cudaMemcpy3DParms *copy)
 {
 	RT_API_CALL;
-	return set_in_exec(exec, node, describe_copy(copy));
+	return rt_result(set_in_exec(exec, node, describe_copy(copy)));
 }
 
 cudaError_t
@@ -337,7 +341,8 @@ cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t exec, cudaGraphNode_t node,
     void *to, const void *from, size_t size, enum cudaMemcpyKind kind)
 {
 	RT_API_CALL;
-	return set_in_exec(exec, node, describe_linear(to, from, size, kind));
+	return rt_result(
+	    set_in_exec(exec, node, describe_linear(to, from, size, kind)));
 }
 
 cudaError_t
@@ -345,7 +350,7 @@ cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
     const struct cudaMemsetParams *fill)
 {
 	RT_API_CALL;
-	return set_in_exec(exec, node, describe_fill(fill));
+	return rt_result(set_in_exec(exec, node, describe_fill(fill)));
 }
 
 cudaError_t
@@ -353,7 +358,7 @@ cudaGraphExecHostNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
     const struct cudaHostNodeParams *call)
 {
 	RT_API_CALL;
-	return set_in_exec(exec, node, describe_call(call));
+	return rt_result(set_in_exec(exec, node, describe_call(call)));
 }
 
 cudaError_t
@@ -361,8 +366,8 @@ cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t exec, cudaGraphNode_t node,
     cudaEvent_t event)
 {
 	RT_API_CALL;
-	return set_in_exec(exec, node,
-	    describe_event(cudaGraphNodeTypeEventRecord, event));
+	return rt_result(set_in_exec(exec, node,
+	    describe_event(cudaGraphNodeTypeEventRecord, event)));
 }
 
 cudaError_t
@@ -370,6 +375,6 @@ cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t exec, cudaGraphNode_t node,
     cudaEvent_t event)
 {
 	RT_API_CALL;
-	return set_in_exec(exec, node,
-	    describe_event(cudaGraphNodeTypeWaitEvent, event));
+	return rt_result(set_in_exec(exec, node,
+	    describe_event(cudaGraphNodeTypeWaitEvent, event)));
 }

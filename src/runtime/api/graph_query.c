@@ -6,9 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "image/launch.h"
-#include "runtime/graph/graph.h"
-#include "runtime/kernel/kernel.h"
+#include "runtime/api/api.h"
 
 /*
  * A list for the caller.  With no array it is only counted; otherwise the array
@@ -57,7 +55,7 @@ list_nodes(cudaGraph_t handle, cudaGraphNode_t *nodes, size_t *count,
 
 	struct listing listing = start(nodes, count);
 	for (size_t i = 0; i < graph->count; i++)
-		if (!only_roots || graph->nodes[i]->after.count == 0)
+		if (!only_roots || graph->nodes[i]->predecessors.count == 0)
 			list(&listing, graph->nodes[i]->handle);
 	*count = finish(&listing);
 	return cudaSuccess;
@@ -67,14 +65,14 @@ cudaError_t
 cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count)
 {
 	RT_API_CALL;
-	return list_nodes(graph, nodes, count, false);
+	return rt_result(list_nodes(graph, nodes, count, false));
 }
 
 cudaError_t
 cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count)
 {
 	RT_API_CALL;
-	return list_nodes(graph, nodes, count, true);
+	return rt_result(list_nodes(graph, nodes, count, true));
 }
 
 cudaError_t
@@ -88,14 +86,14 @@ cudaGraphGetEdges_v2(cudaGraph_t handle, cudaGraphNode_t *from,
 	    : rt_null_argument();
 
 	if (error)
-		return error;
+		return rt_result(error);
 
 	struct listing sources = start(from, count), targets = start(to, count);
 	for (size_t i = 0; i < graph->count; i++) {
 		const struct rt_node *node = graph->nodes[i];
 
-		for (size_t j = 0; j < node->after.count; j++) {
-			list(&sources, node->after.items[j]);
+		for (size_t j = 0; j < node->predecessors.count; j++) {
+			list(&sources, node->predecessors.items[j]);
 			list(&targets, node->handle);
 		}
 	}
@@ -126,7 +124,7 @@ list_neighbours(cudaGraphNode_t handle, bool earlier, cudaGraphNode_t *nodes,
 		return error;
 
 	const struct rt_nodes *neighbours =
-	    earlier ? &node->after : &node->before;
+	    earlier ? &node->predecessors : &node->successors;
 	struct listing listing = start(nodes, count);
 	for (size_t i = 0; i < neighbours->count; i++)
 		list(&listing, neighbours->items[i]);
@@ -141,7 +139,7 @@ cudaGraphNodeGetDependencies_v2(cudaGraphNode_t node, cudaGraphNode_t *nodes,
     cudaGraphEdgeData *data, size_t *count)
 {
 	RT_API_CALL;
-	return list_neighbours(node, true, nodes, data, count);
+	return rt_result(list_neighbours(node, true, nodes, data, count));
 }
 
 cudaError_t
@@ -156,7 +154,7 @@ cudaGraphNodeGetDependentNodes_v2(cudaGraphNode_t node, cudaGraphNode_t *nodes,
     cudaGraphEdgeData *data, size_t *count)
 {
 	RT_API_CALL;
-	return list_neighbours(node, false, nodes, data, count);
+	return rt_result(list_neighbours(node, false, nodes, data, count));
 }
 
 cudaError_t
@@ -188,7 +186,7 @@ cudaGraphNodeGetType(cudaGraphNode_t handle, enum cudaGraphNodeType *type)
 
 	if (!error)
 		*type = node->operation.type;
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -205,7 +203,7 @@ cudaGraphKernelNodeGetParams(cudaGraphNode_t handle,
 		error =
 		    rt_kernel_find(node->operation.launch.function, &kernel);
 	if (error)
-		return error;
+		return rt_result(error);
 
 	const struct rt_launch *launch = &node->operation.launch;
 	const struct image_kernel *info = kernel->info;
@@ -213,7 +211,7 @@ cudaGraphKernelNodeGetParams(cudaGraphNode_t handle,
 		node->arguments =
 		    (void **)calloc(info->parameter_count + 1, sizeof(void *));
 	if (!node->arguments)
-		return rt_no_memory();
+		return rt_result(rt_no_memory());
 	for (uint32_t i = 0; i < info->parameter_count; i++)
 		node->arguments[i] = launch->arguments +
 		    sizeof(struct launch_header) + info->parameters[i].offset;
@@ -234,7 +232,7 @@ cudaGraphMemcpyNodeGetParams(cudaGraphNode_t handle,
 
 	if (!error)
 		*result = node->operation.copy;
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -248,7 +246,7 @@ cudaGraphMemsetNodeGetParams(cudaGraphNode_t handle,
 
 	if (!error)
 		*result = node->operation.fill;
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -264,7 +262,7 @@ cudaGraphHostNodeGetParams(cudaGraphNode_t handle,
 		*result =
 		    (struct cudaHostNodeParams){node->operation.call.function,
 			node->operation.call.data};
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -277,7 +275,7 @@ cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t handle, cudaGraph_t *result)
 
 	if (!error)
 		*result = node->child->handle;
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -290,7 +288,7 @@ cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t handle, cudaEvent_t *result)
 
 	if (!error)
 		*result = node->operation.event;
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -303,7 +301,7 @@ cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t handle, cudaEvent_t *result)
 
 	if (!error)
 		*result = node->operation.event;
-	return error;
+	return rt_result(error);
 }
 
 /* Graphviz */
@@ -325,12 +323,10 @@ static void
 print_kernel(FILE *file, const struct rt_launch *launch, bool detailed)
 {
 	struct rt_kernel *kernel;
-	cudaError_t last_error = rt_thread.last_error;
 	const char *name = rt_kernel_find(launch->function, &kernel)
 	    ? "(unloaded)"
 	    : kernel->info->display_name;
 
-	rt_thread.last_error = last_error;
 	fputs("\\n", file);
 	for (; *name; name++) {
 		if (*name == '"' || *name == '\\')
@@ -387,9 +383,9 @@ print_graph(FILE *file, const struct rt_graph *graph, unsigned flags,
 		fputs("\"];\n", file);
 		if (node->child)
 			print_graph(file, node->child, flags, numbered);
-		for (size_t j = 0; j < node->after.count; j++)
+		for (size_t j = 0; j < node->predecessors.count; j++)
 			fprintf(file, "n%u_%zu -> n%u_%zu;\n", id,
-			    rt_node_at(&node->after, j)->index, id, i);
+			    rt_node_at(&node->predecessors, j)->index, id, i);
 	}
 	fputs("}\n", file);
 }
@@ -404,7 +400,7 @@ cudaGraphDebugDotPrint(cudaGraph_t handle, const char *path, unsigned flags)
 	    path ? rt_graph_find(handle, &graph) : rt_null_argument();
 
 	if (error)
-		return error;
+		return rt_result(error);
 
 	FILE *file = fopen(path, "we");
 	if (file) {
@@ -416,6 +412,6 @@ cudaGraphDebugDotPrint(cudaGraph_t handle, const char *path, unsigned flags)
 		if (fclose(file) == 0 && written)
 			return cudaSuccess;
 	}
-	return rt_fail(cudaErrorOperatingSystem, "%s: %s", path,
-	    strerror(errno));
+	return rt_result(
+	    rt_fail(cudaErrorOperatingSystem, "%s: %s", path, strerror(errno)));
 }

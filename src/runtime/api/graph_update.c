@@ -1,16 +1,16 @@
 /* Changing an executable graph: from a graph of its shape, or by switches. */
 #include "config.h"
 
-#include "runtime/graph/graph.h"
+#include "runtime/api/api.h"
 
 static bool
 same_dependencies(const struct rt_node *a, const struct rt_node *b)
 {
-	if (a->after.count != b->after.count)
+	if (a->predecessors.count != b->predecessors.count)
 		return false;
-	for (size_t i = 0; i < a->after.count; i++)
-		if (rt_node_at(&a->after, i)->index !=
-		    rt_node_at(&b->after, i)->index)
+	for (size_t i = 0; i < a->predecessors.count; i++)
+		if (rt_node_at(&a->predecessors, i)->index !=
+		    rt_node_at(&b->predecessors, i)->index)
 			return false;
 	return true;
 }
@@ -87,12 +87,13 @@ cudaGraphExecUpdate(cudaGraphExec_t handle, cudaGraph_t graph,
 	struct rt_exec *exec;
 
 	if (!info)
-		return rt_null_argument();
+		return rt_result(rt_null_argument());
 	*info =
 	    (cudaGraphExecUpdateResultInfo){.result = cudaGraphExecUpdateError};
 
 	cudaError_t error = rt_exec_find(handle, &exec);
-	return error ? error : update(exec, exec->graph, graph, info);
+	return rt_result(
+	    error ? error : update(exec, exec->graph, graph, info));
 }
 
 cudaError_t
@@ -106,7 +107,7 @@ cudaGraphExecUpdateWithNode(cudaGraphExec_t exec, cudaGraph_t graph,
 		*culprit = info.errorNode;
 	if (result)
 		*result = info.result;
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -121,9 +122,9 @@ cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t exec,
 	if (!error)
 		error = rt_node_expect(node, cudaGraphNodeTypeGraph);
 	if (error)
-		return error;
-	return update(rt_handle_object(RT_EXEC, exec), node->child, child,
-	    &info);
+		return rt_result(error);
+	return rt_result(
+	    update(rt_handle_object(RT_EXEC, exec), node->child, child, &info));
 }
 
 static cudaError_t
@@ -148,7 +149,7 @@ cudaGraphNodeSetEnabled(cudaGraphExec_t exec, cudaGraphNode_t original,
 
 	if (!error)
 		node->disabled = !enabled;
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -162,5 +163,5 @@ cudaGraphNodeGetEnabled(cudaGraphExec_t exec, cudaGraphNode_t original,
 
 	if (!error)
 		*enabled = !node->disabled;
-	return error;
+	return rt_result(error);
 }

@@ -6,14 +6,14 @@
 #include <string.h>
 
 #include "cache/cache.h"
-#include "runtime/kernel/kernel.h"
+#include "runtime/api/api.h"
 
 /* An image starts with this, and no text does. */
 #define IMAGE_FIRST_BYTE 0x7f
 
 static cudaError_t
-load_text(struct rt_module *module, const char *text, size_t size,
-    const char *name)
+load_text(struct rt_module *module, struct rt_device *device, const char *text,
+    size_t size, const char *name)
 {
 	static const char bom[] = "\xef\xbb\xbf";
 
@@ -23,7 +23,8 @@ load_text(struct rt_module *module, const char *text, size_t size,
 		    name);
 
 	char *source = strdup(text + (strncmp(text, bom, 3) == 0 ? 3 : 0));
-	return source ? rt_plain_load(module, source, name) : rt_no_memory();
+	return source ? rt_plain_load(module, device, source, name)
+		      : rt_no_memory();
 }
 
 static cudaError_t
@@ -40,7 +41,7 @@ load(cudaLibrary_t *library, const char *code, size_t size, const char *name)
 		return rt_no_memory();
 	error = code[0] == IMAGE_FIRST_BYTE
 	    ? rt_module_read(module, code, size)
-	    : load_text(module, code, size, name);
+	    : load_text(module, device, code, size, name);
 
 	cudaLibrary_t handle =
 	    error ? NULL : rt_handle_create(RT_LIBRARY, module);
@@ -60,9 +61,9 @@ cudaLibraryLoadData(cudaLibrary_t *library, const void *code,
     RT_UNUSED void **values, RT_UNUSED unsigned count)
 {
 	RT_API_CALL;
-	return library && code
-	    ? load(library, code, IMAGE_SIZE_UNKNOWN, "a library")
-	    : rt_null_argument();
+	return rt_result(library && code
+		? load(library, code, IMAGE_SIZE_UNKNOWN, "a library")
+		: rt_null_argument());
 }
 
 cudaError_t
@@ -75,17 +76,18 @@ cudaLibraryLoadFromFile(cudaLibrary_t *library, const char *path,
 	size_t size;
 
 	if (!library || !path)
-		return rt_null_argument();
+		return rt_result(rt_null_argument());
 
 	char *code = cache_read_file(path, &size);
 	if (!code)
-		return errno == ENOMEM ? rt_no_memory()
-				       : rt_fail(cudaErrorFileNotFound,
-					     "%s: %s", path, strerror(errno));
+		return rt_result(errno == ENOMEM
+			? rt_no_memory()
+			: rt_fail(cudaErrorFileNotFound, "%s: %s", path,
+			      strerror(errno)));
 
 	cudaError_t error = load(library, code, size, path);
 	free(code);
-	return error;
+	return rt_result(error);
 }
 
 static cudaError_t
@@ -105,10 +107,10 @@ cudaLibraryUnload(cudaLibrary_t library)
 	cudaError_t error = find(library, &module);
 
 	if (error)
-		return error;
+		return rt_result(error);
 	if (rt_thread.in_callback)
-		return rt_fail(cudaErrorNotPermitted,
-		    "called from a host function");
+		return rt_result(rt_fail(cudaErrorNotPermitted,
+		    "called from a host function"));
 	rt_handle_destroy(library);
 	rt_module_destroy(module);
 	return cudaSuccess;
@@ -124,14 +126,14 @@ cudaLibraryGetKernel(cudaKernel_t *handle, cudaLibrary_t library,
 	    handle && name ? find(library, &module) : rt_null_argument();
 
 	if (error)
-		return error;
+		return rt_result(error);
 
 	struct rt_kernel *kernel = rt_module_kernel(module, name);
-	return kernel
-	    ? rt_kernel_handle(kernel, handle)
-	    : rt_fail(cudaErrorSymbolNotFound,
-		  "no kernel is named %s; a C++ kernel needs extern \"C\" or its mangled name",
-		  name);
+	return rt_result(kernel
+		? rt_kernel_handle(kernel, handle)
+		: rt_fail(cudaErrorSymbolNotFound,
+		      "no kernel is named %s; a C++ kernel needs extern \"C\" or its mangled name",
+		      name));
 }
 
 cudaError_t
@@ -143,7 +145,7 @@ cudaLibraryGetKernelCount(unsigned *count, cudaLibrary_t library)
 
 	if (!error)
 		*count = module->image->kernel_count;
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -158,7 +160,7 @@ cudaLibraryEnumerateKernels(cudaKernel_t *kernels, unsigned count,
 	for (unsigned i = 0;
 	    !error && i < count && i < module->image->kernel_count; i++)
 		error = rt_kernel_handle(&module->kernels[i], &kernels[i]);
-	return error;
+	return rt_result(error);
 }
 
 static cudaError_t
@@ -181,7 +183,7 @@ get_variable(void **pointer, size_t *size, cudaLibrary_t library,
 	if (pointer)
 		error = rt_variable_address(module, variable, pointer);
 	if (!error && pointer)
-		rt_shadow_write_at(*pointer, NULL, 0);
+		rt_constant_copy_write_at(*pointer, NULL, 0);
 	if (!error && size)
 		*size = variable->size;
 	return error;
@@ -192,7 +194,7 @@ cudaLibraryGetGlobal(void **pointer, size_t *size, cudaLibrary_t library,
     const char *name)
 {
 	RT_API_CALL;
-	return get_variable(pointer, size, library, name, false);
+	return rt_result(get_variable(pointer, size, library, name, false));
 }
 
 cudaError_t
@@ -200,5 +202,5 @@ cudaLibraryGetManaged(void **pointer, size_t *size, cudaLibrary_t library,
     const char *name)
 {
 	RT_API_CALL;
-	return get_variable(pointer, size, library, name, true);
+	return rt_result(get_variable(pointer, size, library, name, true));
 }

@@ -1,9 +1,7 @@
 /* Allocating and freeing device and managed memory. */
 #include "config.h"
 
-#include "runtime/graph/graph.h"
-#include "runtime/observe/hooks.h"
-#include "runtime/stream/stream.h"
+#include "runtime/api/api.h"
 
 #define PITCH_UNIT 512
 
@@ -12,24 +10,17 @@ rt_allocate(void **pointer, size_t size, enum rt_kind kind, unsigned flags)
 {
 	struct rt_device *device;
 	struct rt_block *block;
-	cudaError_t last_error = rt_thread.last_error;
 	cudaError_t error =
 	    pointer ? rt_device_current(&device) : rt_null_argument();
 
 	if (!error)
-		error = rt_capture_forbid_unsafe();
+		error = rt_capture_forbid_unsafe(rt_caller.capture_mode);
 	if (error)
 		return error;
 	*pointer = NULL;
 	if (size == 0)
 		return cudaSuccess;
-	error = rt_block_allocate(device, kind, size, &block);
-	if (error && device->context.memory.deferred_bytes > 0) {
-		rt_thread.last_error = last_error;
-		error = rt_streams_wait(device);
-		if (!error)
-			error = rt_block_allocate(device, kind, size, &block);
-	}
+	error = rt_block_allocate_patiently(device, kind, size, &block);
 	if (error)
 		return error;
 	block->flags = flags;
@@ -45,8 +36,8 @@ rt_find_freeable(const void *pointer, bool pinned, struct rt_block **result)
 	    block->kind == RT_KIND_REGISTERED ||
 	    (block->kind == RT_KIND_PINNED) != pinned;
 
-	if (rt_tool)
-		rt_tool_freeing(pointer, refused ? NULL : block);
+	if (rt_observer)
+		rt_observer->freeing(pointer, refused ? NULL : block);
 	if (refused)
 		return rt_invalid(
 		    "%p is not an allocation that this call frees", pointer);
@@ -65,7 +56,7 @@ rt_free(void *pointer, bool pinned)
 		return error;
 	error = rt_find_freeable(pointer, pinned, &block);
 	if (!error)
-		error = rt_capture_forbid_unsafe();
+		error = rt_capture_forbid_unsafe(rt_caller.capture_mode);
 	/* Work on this device may be copying another device's memory. */
 	if (!error && block->device != device) {
 		error = rt_streams_wait(device);
@@ -87,7 +78,7 @@ cudaError_t
 cudaMalloc(void **pointer, size_t size)
 {
 	RT_API_CALL;
-	return rt_allocate(pointer, size, RT_KIND_DEVICE, 0);
+	return rt_result(rt_allocate(pointer, size, RT_KIND_DEVICE, 0));
 }
 
 cudaError_t
@@ -97,14 +88,14 @@ cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height)
 	size_t size, rounded = rt_round_up(width, PITCH_UNIT);
 
 	if (!pitch)
-		return rt_null_argument();
+		return rt_result(rt_null_argument());
 	if (rounded < width || __builtin_mul_overflow(rounded, height, &size))
 		size = SIZE_MAX;
 
 	cudaError_t error = cudaMalloc(pointer, size);
 	if (!error)
 		*pitch = rounded;
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -116,7 +107,7 @@ cudaMalloc3D(struct cudaPitchedPtr *pointer, struct cudaExtent extent)
 	size_t rows;
 
 	if (!pointer)
-		return rt_null_argument();
+		return rt_result(rt_null_argument());
 	if (__builtin_mul_overflow(extent.height, extent.depth, &rows))
 		rows = SIZE_MAX;
 
@@ -124,7 +115,7 @@ cudaMalloc3D(struct cudaPitchedPtr *pointer, struct cudaExtent extent)
 	    cudaMallocPitch(&result.ptr, &result.pitch, extent.width, rows);
 	if (!error)
 		*pointer = result;
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -132,15 +123,15 @@ cudaMallocManaged(void **pointer, size_t size, unsigned flags)
 {
 	RT_API_CALL;
 	if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
-		return rt_invalid("bad flags for managed memory");
-	return rt_allocate(pointer, size, RT_KIND_MANAGED, flags);
+		return rt_result(rt_invalid("bad flags for managed memory"));
+	return rt_result(rt_allocate(pointer, size, RT_KIND_MANAGED, flags));
 }
 
 cudaError_t
 cudaFree(void *pointer)
 {
 	RT_API_CALL;
-	return rt_free(pointer, false);
+	return rt_result(rt_free(pointer, false));
 }
 
 cudaError_t
@@ -154,7 +145,7 @@ cudaMemGetInfo(size_t *available, size_t *total)
 		*available = rt_pool_available(device, RT_POOL_DEVICE);
 	if (!error && total)
 		*total = device->memory_size;
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -167,7 +158,7 @@ cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
 	    attributes ? rt_device_current(&device) : rt_null_argument();
 
 	if (error)
-		return error;
+		return rt_result(error);
 
 	struct rt_block *block = rt_block_find(pointer, 1);
 	*attributes =
@@ -187,8 +178,8 @@ cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
 		attributes->type = cudaMemoryTypeDevice;
 		attributes->hostPointer = NULL;
 	}
-	return rt_block_device_address(block, pointer,
-	    &attributes->devicePointer);
+	return rt_result(rt_block_device_address(block, pointer,
+	    &attributes->devicePointer));
 }
 
 /* Managed memory never migrates, so advice about it only has to be valid. */
@@ -232,7 +223,7 @@ cudaMemPrefetchAsync(const void *pointer, size_t size, int device,
 	struct rt_stream *stream;
 	cudaError_t error = rt_stream_find(handle, &stream);
 
-	return error ? error : check_advice(pointer, size, device);
+	return rt_result(error ? error : check_advice(pointer, size, device));
 }
 
 cudaError_t
@@ -240,9 +231,9 @@ cudaMemPrefetchAsync_v2(const void *pointer, size_t size,
     struct cudaMemLocation location, unsigned flags, cudaStream_t stream)
 {
 	RT_API_CALL;
-	return flags
-	    ? rt_invalid("flags must be 0")
-	    : cudaMemPrefetchAsync(pointer, size, ordinal_of(location), stream);
+	return rt_result(flags ? rt_invalid("flags must be 0")
+			       : cudaMemPrefetchAsync(pointer, size,
+				     ordinal_of(location), stream));
 }
 
 cudaError_t
@@ -252,12 +243,12 @@ cudaMemAdvise(const void *pointer, size_t size, enum cudaMemoryAdvise advice,
 	RT_API_CALL;
 	if (advice < cudaMemAdviseSetReadMostly ||
 	    advice > cudaMemAdviseUnsetAccessedBy)
-		return rt_invalid("there is no advice %d", advice);
+		return rt_result(rt_invalid("there is no advice %d", advice));
 
 	bool names_device = advice == cudaMemAdviseSetPreferredLocation ||
 	    advice >= cudaMemAdviseSetAccessedBy;
-	return check_advice(pointer, size,
-	    names_device ? device : cudaCpuDeviceId);
+	return rt_result(check_advice(pointer, size,
+	    names_device ? device : cudaCpuDeviceId));
 }
 
 cudaError_t
@@ -274,6 +265,6 @@ cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t size,
 	RT_API_CALL;
 	if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost &&
 	    flags != cudaMemAttachSingle)
-		return rt_invalid("bad flags for managed memory");
+		return rt_result(rt_invalid("bad flags for managed memory"));
 	return cudaMemPrefetchAsync(pointer, size, cudaCpuDeviceId, stream);
 }

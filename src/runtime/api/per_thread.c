@@ -4,16 +4,16 @@
  */
 #include "config.h"
 
-#include "runtime/base/base.h"
+#include "runtime/api/api.h"
 
 /* The declaration makes the compiler check the parameters against the API's. */
 #define PER_THREAD(name, parameters, arguments) \
 	__typeof__(name) name##_ptsz; \
 	cudaError_t name##_ptsz parameters \
 	{ \
-		rt_thread.own_default_stream = true; \
+		rt_caller.own_default_stream = true; \
 		cudaError_t error = name arguments; \
-		rt_thread.own_default_stream = false; \
+		rt_caller.own_default_stream = false; \
 		return error; \
 	}
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "heddle.h"
-#include "runtime/device/device.h"
+#include "runtime/api/api.h"
 
 static const struct cudaDeviceProp common = {
     .major = 8,
@@ -54,26 +54,14 @@ static const struct cudaDeviceProp common = {
 static void
 read_properties(const struct rt_device *device, struct cudaDeviceProp *result)
 {
-	cl_device_pci_bus_info_khr bus = {0};
-	cl_uint megahertz = 0;
-	cl_ulong cache_size = 0;
-	cl_bool corrects = CL_FALSE, unified = CL_FALSE;
-	bool mirrored = device->storage[RT_POOL_HOST] == RT_STORAGE_MIRRORED;
-
-	rt_device_query(device, CL_DEVICE_PCI_BUS_INFO_KHR, &bus, sizeof bus);
-	rt_device_query(device, CL_DEVICE_MAX_CLOCK_FREQUENCY, &megahertz,
-	    sizeof megahertz);
-	rt_device_query(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, &cache_size,
-	    sizeof cache_size);
-	rt_device_query(device, CL_DEVICE_ERROR_CORRECTION_SUPPORT, &corrects,
-	    sizeof corrects);
-	rt_device_query(device, CL_DEVICE_HOST_UNIFIED_MEMORY, &unified,
-	    sizeof unified);
+	const struct rt_figures *figures = &device->figures;
+	bool mirrored = rt_storage_of(device, RT_POOL_HOST)->is_mirrored;
 
 	*result = common;
 	memcpy(result->name, device->name, sizeof result->name);
-	if (!rt_device_query(device, CL_DEVICE_UUID_KHR, &result->uuid,
-		sizeof result->uuid))
+	if (figures->has_uuid)
+		memcpy(&result->uuid, figures->uuid, sizeof result->uuid);
+	else
 		result->uuid.bytes[15] = (char)(device->ordinal + 1);
 	if (device->sm) {
 		result->major = (int)device->sm / 10;
@@ -86,13 +74,14 @@ read_properties(const struct rt_device *device, struct cudaDeviceProp *result)
 	    : rt_max(RT_SHARED_SIZE,
 		  rt_min(device->local_size, RT_SHARED_SIZE_OPT_IN));
 	result->multiProcessorCount = (int)device->compute_units;
-	result->clockRate = (int)(megahertz ? megahertz : 1000) * 1000;
-	result->l2CacheSize = (int)rt_min(cache_size, INT_MAX);
-	result->ECCEnabled = corrects != CL_FALSE;
-	result->integrated = unified != CL_FALSE;
-	result->pciDomainID = (int)bus.pci_domain;
-	result->pciBusID = (int)bus.pci_bus;
-	result->pciDeviceID = (int)bus.pci_device;
+	result->clockRate =
+	    (int)(figures->megahertz ? figures->megahertz : 1000) * 1000;
+	result->l2CacheSize = (int)rt_min(figures->cache_size, INT_MAX);
+	result->ECCEnabled = figures->corrects_errors != CL_FALSE;
+	result->integrated = figures->integrated != CL_FALSE;
+	result->pciDomainID = (int)figures->bus.pci_domain;
+	result->pciBusID = (int)figures->bus.pci_bus;
+	result->pciDeviceID = (int)figures->bus.pci_device;
 	result->concurrentManagedAccess = !mirrored;
 	result->directManagedMemAccessFromHost = !mirrored;
 	result->hostNativeAtomicSupported = device->host_shared;
@@ -109,7 +98,7 @@ cudaGetDeviceProperties(struct cudaDeviceProp *properties, int ordinal)
 
 	if (!error)
 		read_properties(device, properties);
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -121,7 +110,7 @@ cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device)
 				  : rt_null_argument();
 
 	if (error)
-		return error;
+		return rt_result(error);
 	switch (attribute) {
 #define X(name, number, field) \
 	case name: \
@@ -130,7 +119,8 @@ cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device)
 		__HEDDLE_DEVICE_ATTRIBUTES(X)
 #undef X
 	default:
-		return rt_invalid("there is no attribute %d", attribute);
+		return rt_result(
+		    rt_invalid("there is no attribute %d", attribute));
 	}
 }
 
@@ -147,7 +137,7 @@ cudaDeviceGetPCIBusId(char *text, int length, int device)
 		snprintf(text, length, "%04X:%02X:%02X.0",
 		    properties.pciDomainID, properties.pciBusID,
 		    properties.pciDeviceID);
-	return error;
+	return rt_result(error);
 }
 
 static int
@@ -178,7 +168,7 @@ cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted)
 			*device = i;
 		}
 	}
-	return error;
+	return rt_result(error);
 }
 
 #define SET_TEXT(field, text) snprintf(field, sizeof(field), "%s", text)
@@ -192,9 +182,8 @@ heddleDeviceDescribe(struct heddleDeviceDescription *description, int ordinal)
 	    description ? rt_device_at(ordinal, &device) : rt_null_argument();
 
 	if (error)
-		return error;
+		return rt_result(error);
 
-	enum rt_storage storage = device->storage[RT_POOL_DEVICE];
 	*description = (struct heddleDeviceDescription){
 	    .memorySize = device->memory_size,
 	    .computeUnits = (int)device->compute_units,
@@ -211,11 +200,8 @@ heddleDeviceDescribe(struct heddleDeviceDescription *description, int ordinal)
 	SET_TEXT(description->form,
 	    device->form == IMAGE_FORM_WARP ? "warp" : "thread");
 	SET_TEXT(description->memory,
-	    storage == RT_STORAGE_ARENA	    ? "buffers"
-		: storage == RT_STORAGE_SVM ? "svm"
-					    : "flat");
+	    rt_storage_of(device, RT_POOL_DEVICE)->name);
 	SET_TEXT(description->managed,
-	    device->storage[RT_POOL_HOST] == RT_STORAGE_MIRRORED ? "mirrored"
-								 : "shared");
+	    rt_storage_of(device, RT_POOL_HOST)->name);
 	return cudaSuccess;
 }

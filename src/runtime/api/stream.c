@@ -3,8 +3,7 @@
 
 #include <pthread.h>
 
-#include "runtime/graph/graph.h"
-#include "runtime/stream/stream.h"
+#include "runtime/api/api.h"
 
 static pthread_key_t thread_key;
 static bool have_thread_key;
@@ -27,25 +26,32 @@ create(struct rt_device *device, unsigned flags, cudaStream_t *handle)
 }
 
 static void
+destroy(struct rt_stream *stream)
+{
+	rt_capture_leave(stream);
+	rt_stream_destroy(stream);
+}
+
+static void
 end_thread(void *data)
 {
 	RT_API_CALL;
-	const struct rt_thread *thread = data;
+	const struct rt_caller *caller = data;
 
 	for (int i = 0; i < RT_MAX_DEVICES; i++) {
 		struct rt_stream *stream =
-		    rt_handle_object(RT_STREAM, thread->streams[i]);
+		    rt_handle_object(RT_STREAM, caller->streams[i]);
 
 		/* Such a driver has lost this thread's variables by now. */
 		if (stream && !(stream->device->quirks & RT_QUIRK_GONE_AT_EXIT))
-			rt_stream_destroy(stream);
+			destroy(stream);
 	}
 }
 
 static cudaError_t
 find_own_stream(struct rt_device *device, struct rt_stream **stream)
 {
-	cudaStream_t *handle = &rt_thread.streams[device->ordinal];
+	cudaStream_t *handle = &rt_caller.streams[device->ordinal];
 	cudaError_t error = cudaSuccess;
 
 	if (!rt_handle_object(RT_STREAM, *handle)) {
@@ -53,7 +59,7 @@ find_own_stream(struct rt_device *device, struct rt_stream **stream)
 			have_thread_key =
 			    pthread_key_create(&thread_key, end_thread) == 0;
 		if (!have_thread_key ||
-		    pthread_setspecific(thread_key, &rt_thread) != 0)
+		    pthread_setspecific(thread_key, &rt_caller) != 0)
 			return rt_no_memory();
 		error = create(device, cudaStreamDefault, handle);
 	}
@@ -67,7 +73,7 @@ find(cudaStream_t handle, struct rt_stream **stream)
 	struct rt_device *device;
 
 	if (!handle)
-		handle = rt_thread.own_default_stream ? cudaStreamPerThread
+		handle = rt_caller.own_default_stream ? cudaStreamPerThread
 						      : cudaStreamLegacy;
 	if (handle != cudaStreamLegacy && handle != cudaStreamPerThread) {
 		*stream = rt_handle_object(RT_STREAM, handle);
@@ -102,10 +108,10 @@ cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags)
 	struct rt_device *device;
 
 	if (!stream || flags & ~cudaStreamNonBlocking)
-		return rt_invalid("null result, or bad flags");
+		return rt_result(rt_invalid("null result, or bad flags"));
 
 	cudaError_t error = rt_device_current(&device);
-	return error ? error : create(device, flags, stream);
+	return rt_result(error ? error : create(device, flags, stream));
 }
 
 cudaError_t
@@ -127,7 +133,7 @@ cudaDeviceGetStreamPriorityRange(int *least, int *greatest)
 		*least = 0;
 	if (!error && greatest)
 		*greatest = RT_TOP_PRIORITY;
-	return error;
+	return rt_result(error);
 }
 
 static int
@@ -149,7 +155,7 @@ cudaStreamCreateWithPriority(cudaStream_t *handle, unsigned flags, int priority)
 		error = rt_stream_find(*handle, &stream);
 	if (!error)
 		stream->priority = clamp_priority(priority);
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -167,8 +173,8 @@ cudaStreamDestroy(cudaStream_t handle)
 	    : rt_fail(cudaErrorInvalidResourceHandle, "not a live stream");
 
 	if (!error)
-		rt_stream_destroy(stream);
-	return error;
+		destroy(stream);
+	return rt_result(error);
 }
 
 static cudaError_t
@@ -186,7 +192,7 @@ cudaStreamGetFlags(cudaStream_t handle, unsigned *flags)
 
 	if (!error)
 		*flags = stream->flags;
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -198,7 +204,7 @@ cudaStreamGetPriority(cudaStream_t handle, int *priority)
 
 	if (!error)
 		*priority = stream->priority;
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -210,7 +216,7 @@ cudaStreamGetId(cudaStream_t handle, unsigned long long *id)
 
 	if (!error)
 		*id = stream->id;
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -222,7 +228,7 @@ cudaStreamGetDevice(cudaStream_t handle, int *device)
 
 	if (!error)
 		*device = stream->device->ordinal;
-	return error;
+	return rt_result(error);
 }
 
 static cudaError_t
@@ -248,7 +254,7 @@ cudaStreamSetAttribute(cudaStream_t handle, cudaStreamAttrID attribute,
 		stream->priority = clamp_priority(value->priority);
 	else if (!error)
 		stream->window = value->accessPolicyWindow;
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -264,7 +270,7 @@ cudaStreamGetAttribute(cudaStream_t handle, cudaStreamAttrID attribute,
 		value->priority = stream->priority;
 	else if (!error)
 		value->accessPolicyWindow = stream->window;
-	return error;
+	return rt_result(error);
 }
 
 static cudaError_t
@@ -276,7 +282,7 @@ find_to_wait(cudaStream_t handle, struct rt_stream **stream)
 		error = rt_capture_forbid_in(*stream);
 	if (!error && *stream == (*stream)->device->context.legacy)
 		error = rt_stream_begin(*stream);
-	return error ? error : rt_capture_forbid_unsafe();
+	return error ? error : rt_capture_forbid_unsafe(rt_caller.capture_mode);
 }
 
 cudaError_t
@@ -286,7 +292,7 @@ cudaStreamQuery(cudaStream_t handle)
 	struct rt_stream *stream;
 	cudaError_t error = find_to_wait(handle, &stream);
 
-	return error ? error : rt_stream_poll(stream);
+	return rt_result(error ? error : rt_stream_poll(stream));
 }
 
 cudaError_t
@@ -296,7 +302,7 @@ cudaStreamSynchronize(cudaStream_t handle)
 	struct rt_stream *stream;
 	cudaError_t error = find_to_wait(handle, &stream);
 
-	return error ? error : rt_stream_wait(stream);
+	return rt_result(error ? error : rt_stream_wait(stream));
 }
 
 cudaError_t
@@ -309,7 +315,8 @@ cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void *data)
 	cudaError_t error =
 	    function ? rt_stream_find(handle, &stream) : rt_null_argument();
 
-	return error ? error : rt_operation_submit(stream, &operation);
+	return rt_result(
+	    error ? error : rt_operation_submit(stream, &operation));
 }
 
 cudaError_t
@@ -326,5 +333,6 @@ cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t callback,
 
 	if (!error)
 		error = rt_capture_forbid_in(stream);
-	return error ? error : rt_operation_submit(stream, &operation);
+	return rt_result(
+	    error ? error : rt_operation_submit(stream, &operation));
 }

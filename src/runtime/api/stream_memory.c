@@ -7,8 +7,7 @@
 
 #include <string.h>
 
-#include "runtime/graph/graph.h"
-#include "runtime/stream/stream.h"
+#include "runtime/api/api.h"
 
 /* With this much waiting to be freed, the host stops running ahead. */
 #define DEFERRED_LIMIT ((size_t)512 << 20)
@@ -43,13 +42,13 @@ cudaMallocAsync(void **pointer, size_t size, cudaStream_t handle)
 	    pointer ? rt_stream_find(handle, &stream) : rt_null_argument();
 
 	if (error)
-		return error;
+		return rt_result(error);
 	if (stream->capture && size > 0)
-		return allocate_in_graph(pointer, size, stream);
+		return rt_result(allocate_in_graph(pointer, size, stream));
 
 	struct rt_device *device = stream->device;
 	struct rt_block *block =
-	    rt_tool == RT_TOOL_CHECK ? NULL : rt_stream_reclaim(stream, size);
+	    rt_is_checked() ? NULL : rt_stream_reclaim(stream, size);
 	if (block) {
 		*pointer = block->address;
 		return cudaSuccess;
@@ -57,18 +56,12 @@ cudaMallocAsync(void **pointer, size_t size, cudaStream_t handle)
 	if (device->context.memory.deferred_bytes > DEFERRED_LIMIT &&
 	    device->context.gates == 0)
 		error = rt_streams_wait(device);
-	if (error)
-		return error;
-
-	/* On the stream's device, and whatever other streams are capturing. */
-	int current = rt_thread.device;
-	enum cudaStreamCaptureMode mode = rt_thread.capture_mode;
-	rt_thread.device = device->ordinal;
-	rt_thread.capture_mode = cudaStreamCaptureModeRelaxed;
-	error = rt_allocate(pointer, size, RT_KIND_DEVICE, 0);
-	rt_thread.device = current;
-	rt_thread.capture_mode = mode;
-	return error;
+	if (!error && size > 0)
+		error = rt_block_allocate_patiently(device, RT_KIND_DEVICE,
+		    size, &block);
+	if (!error)
+		*pointer = block ? block->address : NULL;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -80,29 +73,29 @@ cudaFreeAsync(void *pointer, cudaStream_t handle)
 	cudaError_t error = rt_stream_find(handle, &stream);
 
 	if (error || !pointer)
-		return error;
+		return rt_result(error);
 	error = rt_find_freeable(pointer, false, &block);
 	if (error)
-		return error;
+		return rt_result(error);
 	if (stream->capture) {
 		if (block->references == 1)
-			return rt_invalid(
-			    "a graph can free only what a graph allocated");
+			return rt_result(rt_invalid(
+			    "a graph can free only what a graph allocated"));
 		error = rt_operation_submit(stream,
 		    &(struct rt_operation){.type = cudaGraphNodeTypeMemFree});
 		if (!error && !block->freed) {
 			block->freed = true;
 			rt_block_release(block);
 		}
-		return error;
+		return rt_result(error);
 	}
 	if (block->device != stream->device || block->references > 1 ||
 	    block->freed) {
 		error = rt_stream_synchronize(stream);
-		return error ? error : cudaFree(pointer);
+		return rt_result(error ? error : cudaFree(pointer));
 	}
 	error = rt_stream_begin(stream);
-	return error ? error : rt_stream_defer(stream, block, NULL);
+	return rt_result(error ? error : rt_stream_defer(stream, block, NULL));
 }
 
 /* A device's one pool is named by the device's own address. */
@@ -116,7 +109,7 @@ cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int ordinal)
 
 	if (!error)
 		*pool = (cudaMemPool_t)device;
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -153,7 +146,8 @@ cudaMallocFromPoolAsync(void **pointer, size_t size, cudaMemPool_t pool,
 	if (!error && stream->device != device)
 		error = rt_fail(cudaErrorNotSupported,
 		    "the pool is another device's");
-	return error ? error : cudaMallocAsync(pointer, size, handle);
+	return rt_result(
+	    error ? error : cudaMallocAsync(pointer, size, handle));
 }
 
 /* The settings only permit reuse and release, so they are just remembered. */
@@ -186,7 +180,7 @@ cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute,
 	else if (!error)
 		*setting =
 		    !*(int *)value; /* inverted, as these start as true */
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -201,7 +195,7 @@ cudaMemPoolGetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute,
 		memcpy(value, setting, sizeof *setting);
 	else if (!error)
 		*(int *)value = !*setting;
-	return error;
+	return rt_result(error);
 }
 
 cudaError_t
@@ -214,7 +208,7 @@ cudaMemPoolTrimTo(cudaMemPool_t pool, size_t keep)
 	if (!error &&
 	    device->context.memory.pools[RT_POOL_DEVICE].slab_bytes > keep)
 		rt_pool_trim(device);
-	return error;
+	return rt_result(error);
 }
 
 /* A pool is open to its own device and closed to the rest, for good. */
@@ -238,5 +232,5 @@ cudaMemPoolSetAccess(cudaMemPool_t pool,
 			error = rt_fail(cudaErrorInvalidDevice,
 			    "devices are not peers");
 	}
-	return error;
+	return rt_result(error);
 }

@@ -1,7 +1,48 @@
 /* The host's access to __device__, __constant__ and __managed__ variables. */
 #include "config.h"
 
-#include "runtime/kernel/kernel.h"
+#include "runtime/api/api.h"
+
+cudaError_t
+rt_variable_address(struct rt_module *module,
+    const struct image_variable *variable, void **address)
+{
+	struct rt_device *device = NULL;
+
+	/* The host can use managed memory in a callback, and after a fault. */
+	if (variable->segment != IMAGE_SEGMENT_MANAGED || !module->managed) {
+		cudaError_t error = rt_device_current(&device);
+
+		if (!error)
+			error = rt_module_instantiate(module, device);
+		if (error)
+			return error;
+	}
+	*address = rt_segment_address(module, device, variable->segment) +
+	    variable->offset;
+	return cudaSuccess;
+}
+
+cudaError_t
+rt_symbol_find(const void *symbol, void **address, size_t *size)
+{
+	struct rt_module *module;
+	const struct image_variable *variable;
+	cudaError_t error = rt_variable_find(symbol, &module, &variable);
+
+	if (error)
+		return error;
+	if (variable) {
+		*size = variable->size;
+		return rt_variable_address(module, variable, address);
+	}
+	/* The host knows a managed variable by its real address. */
+	*address = (void *)symbol;
+	return rt_managed_variable_at(symbol, size)
+	    ? cudaSuccess
+	    : rt_fail(cudaErrorInvalidSymbol, "%p is not a device variable",
+		  symbol);
+}
 
 cudaError_t
 cudaGetSymbolAddress(void **pointer, const void *symbol)
@@ -13,9 +54,9 @@ cudaGetSymbolAddress(void **pointer, const void *symbol)
 				    : rt_null_argument();
 
 	if (error)
-		return error;
+		return rt_result(error);
 	/* Kernels may write through it. */
-	rt_shadow_write_at(address, NULL, 0);
+	rt_constant_copy_write_at(address, NULL, 0);
 	*pointer = address;
 	return cudaSuccess;
 }
@@ -26,8 +67,8 @@ cudaGetSymbolSize(size_t *size, const void *symbol)
 	RT_API_CALL;
 	void *address;
 
-	return size ? rt_symbol_find(symbol, &address, size)
-		    : rt_null_argument();
+	return rt_result(
+	    size ? rt_symbol_find(symbol, &address, size) : rt_null_argument());
 }
 
 cudaError_t
@@ -64,7 +105,7 @@ cudaMemcpyToSymbol(const void *symbol, const void *from, size_t size,
 	cudaError_t error = rt_symbol_copy(symbol, (void *)from, size, offset,
 	    kind, true, &copy);
 
-	return error ? error : cudaMemcpy3D(&copy);
+	return rt_result(error ? error : cudaMemcpy3D(&copy));
 }
 
 cudaError_t
@@ -76,7 +117,7 @@ cudaMemcpyFromSymbol(void *to, const void *symbol, size_t size, size_t offset,
 	cudaError_t error =
 	    rt_symbol_copy(symbol, to, size, offset, kind, false, &copy);
 
-	return error ? error : cudaMemcpy3D(&copy);
+	return rt_result(error ? error : cudaMemcpy3D(&copy));
 }
 
 cudaError_t
@@ -88,7 +129,7 @@ cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t size,
 	cudaError_t error = rt_symbol_copy(symbol, (void *)from, size, offset,
 	    kind, true, &copy);
 
-	return error ? error : cudaMemcpy3DAsync(&copy, stream);
+	return rt_result(error ? error : cudaMemcpy3DAsync(&copy, stream));
 }
 
 cudaError_t
@@ -100,5 +141,5 @@ cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t size,
 	cudaError_t error =
 	    rt_symbol_copy(symbol, to, size, offset, kind, false, &copy);
 
-	return error ? error : cudaMemcpy3DAsync(&copy, stream);
+	return rt_result(error ? error : cudaMemcpy3DAsync(&copy, stream));
 }

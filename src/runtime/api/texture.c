@@ -158,19 +158,20 @@ cudaCreateTextureObject(cudaTextureObject_t *object,
 {
 	RT_API_CALL;
 	if (!object || !resource || !sampling)
-		return rt_null_argument();
+		return rt_result(rt_null_argument());
 	if (view)
-		return rt_refuse(cudaErrorNotSupported,
-		    "resource views are not supported");
-	return create(object,
-	    &(struct rt_texture){.resource = *resource, .sampling = *sampling});
+		return rt_result(rt_refuse(cudaErrorNotSupported,
+		    "resource views are not supported"));
+	return rt_result(create(object,
+	    &(struct rt_texture){.resource = *resource,
+		.sampling = *sampling}));
 }
 
 cudaError_t
 cudaDestroyTextureObject(cudaTextureObject_t object)
 {
 	RT_API_CALL;
-	return destroy(object, false);
+	return rt_result(destroy(object, false));
 }
 
 cudaError_t
@@ -178,7 +179,7 @@ cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *resource,
     cudaTextureObject_t object)
 {
 	RT_API_CALL;
-	return get_resource(resource, object, false);
+	return rt_result(get_resource(resource, object, false));
 }
 
 cudaError_t
@@ -192,7 +193,7 @@ cudaGetTextureObjectTextureDesc(struct cudaTextureDesc *sampling,
 
 	if (!error)
 		*sampling = texture->sampling;
-	return error;
+	return rt_result(error);
 }
 
 /* Any array can be written, with or without cudaArraySurfaceLoadStore. */
@@ -202,18 +203,18 @@ cudaCreateSurfaceObject(cudaSurfaceObject_t *object,
 {
 	RT_API_CALL;
 	if (!object || !resource)
-		return rt_null_argument();
+		return rt_result(rt_null_argument());
 	if (resource->resType != cudaResourceTypeArray)
-		return rt_invalid("a surface needs an array");
-	return create(object,
-	    &(struct rt_texture){.resource = *resource, .surface = true});
+		return rt_result(rt_invalid("a surface needs an array"));
+	return rt_result(create(object,
+	    &(struct rt_texture){.resource = *resource, .surface = true}));
 }
 
 cudaError_t
 cudaDestroySurfaceObject(cudaSurfaceObject_t object)
 {
 	RT_API_CALL;
-	return destroy(object, true);
+	return rt_result(destroy(object, true));
 }
 
 cudaError_t
@@ -221,5 +222,5 @@ cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *resource,
     cudaSurfaceObject_t object)
 {
 	RT_API_CALL;
-	return get_resource(resource, object, true);
+	return rt_result(get_resource(resource, object, true));
 }

@@ -11,21 +11,21 @@
 static struct rt_textures bindings;
 
 void
-__cudaRegisterTexture(void **module, char *shadow, char *deviceAddress,
+__cudaRegisterTexture(void **module, char *hostVariable, char *deviceAddress,
     const char *name, int type, int normalized, int external)
 {
 	(void)type;
 	(void)normalized;
-	__cudaRegisterVar(module, shadow, deviceAddress, name, external,
+	__cudaRegisterVar(module, hostVariable, deviceAddress, name, external,
 	    sizeof(cudaTextureObject_t), 0, 0);
 }
 
 void
-__cudaRegisterSurface(void **module, char *shadow, char *deviceAddress,
+__cudaRegisterSurface(void **module, char *hostVariable, char *deviceAddress,
     const char *name, int type, int external)
 {
-	__cudaRegisterTexture(module, shadow, deviceAddress, name, type, 0,
-	    external);
+	__cudaRegisterTexture(module, hostVariable, deviceAddress, name, type,
+	    0, external);
 }
 
 static struct cudaTextureDesc
@@ -45,7 +45,7 @@ sampling_of(const struct textureReference *reference)
 static bool
 is_here(const struct rt_texture *binding)
 {
-	return binding->block->device->ordinal == rt_thread.device;
+	return binding->block->device->ordinal == rt_caller.device;
 }
 
 static struct rt_texture *
@@ -146,10 +146,10 @@ cudaBindTexture(size_t *offset, const struct textureReference *reference,
 {
 	RT_API_CALL;
 	if (!format)
-		return rt_null_argument();
-	return bind_texture(offset, reference,
+		return rt_result(rt_null_argument());
+	return rt_result(bind_texture(offset, reference,
 	    (struct cudaResourceDesc){cudaResourceTypeLinear,
-		{.linear = {(void *)memory, *format, size}}});
+		{.linear = {(void *)memory, *format, size}}}));
 }
 
 cudaError_t
@@ -159,10 +159,10 @@ cudaBindTexture2D(size_t *offset, const struct textureReference *reference,
 {
 	RT_API_CALL;
 	if (!format)
-		return rt_null_argument();
-	return bind_texture(offset, reference,
+		return rt_result(rt_null_argument());
+	return rt_result(bind_texture(offset, reference,
 	    (struct cudaResourceDesc){cudaResourceTypePitch2D,
-		{.pitch2D = {(void *)memory, *format, width, height, pitch}}});
+		{.pitch2D = {(void *)memory, *format, width, height, pitch}}}));
 }
 
 cudaError_t
@@ -173,7 +173,8 @@ cudaBindTextureToArray(const struct textureReference *reference,
 	struct cudaResourceDesc resource;
 	cudaError_t error = describe_array(array, format, &resource);
 
-	return error ? error : bind_texture(NULL, reference, resource);
+	return rt_result(
+	    error ? error : bind_texture(NULL, reference, resource));
 }
 
 cudaError_t
@@ -184,7 +185,7 @@ cudaBindSurfaceToArray(const struct surfaceReference *reference,
 	struct rt_texture model = {.surface = true, .reference = reference};
 	cudaError_t error = describe_array(array, format, &model.resource);
 
-	return error ? error : bind_model(&model);
+	return rt_result(error ? error : bind_model(&model));
 }
 
 cudaError_t
@@ -196,10 +197,10 @@ cudaUnbindTexture(const struct textureReference *reference)
 	if (!error)
 		error = publish(reference, 0);
 	if (error)
-		return error;
+		return rt_result(error);
 
 	struct rt_texture *binding = binding_of(reference);
-	return binding ? rt_texture_destroy(binding) : cudaSuccess;
+	return rt_result(binding ? rt_texture_destroy(binding) : cudaSuccess);
 }
 
 cudaError_t
@@ -211,10 +212,10 @@ cudaGetTextureAlignmentOffset(size_t *offset,
 	    offset ? check_reference(reference) : rt_null_argument();
 
 	if (error)
-		return error;
+		return rt_result(error);
 	if (!binding_of(reference))
-		return rt_fail(cudaErrorInvalidTextureBinding,
-		    "the texture is not bound");
+		return rt_result(rt_fail(cudaErrorInvalidTextureBinding,
+		    "the texture is not bound"));
 	*offset = 0;
 	return cudaSuccess;
 }
@@ -229,7 +230,7 @@ cudaGetTextureReference(const struct textureReference **reference,
 
 	if (!error)
 		*reference = symbol;
-	return error;
+	return rt_result(error);
 }
 
 /* Settings are changed before a new binding too, when the old may be gone. */
@@ -278,11 +279,12 @@ rt_references_refresh(void)
 }
 
 void
-rt_reference_forget(const void *reference)
+rt_references_forget(const struct rt_module *module)
 {
-	for (struct rt_texture *binding = LIST_FIRST(&bindings); binding;
-	    binding = LIST_NEXT(binding, link))
-		if (binding->reference == reference)
+	struct rt_texture *binding;
+
+	LIST_FOREACH(binding, &bindings, link)
+		if (rt_module_has_name(module, binding->reference))
 			binding->reference = NULL;
 }
 

@@ -4,7 +4,7 @@
  */
 #include "config.h"
 
-#include "runtime/base/base.h"
+#include "runtime/api/api.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
@@ -18,35 +18,35 @@ cudaError_t
 cudaLaunchCooperativeKernel(const void *function, dim3 grid, dim3 block,
     void **arguments, size_t shared, cudaStream_t stream)
 {
-	return refuse(__func__);
+	return rt_result(refuse(__func__));
 }
 
 cudaError_t
 cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *pointer)
 {
-	return refuse(__func__);
+	return rt_result(refuse(__func__));
 }
 
 cudaError_t
 cudaIpcOpenMemHandle(void **pointer, cudaIpcMemHandle_t handle, unsigned flags)
 {
-	return refuse(__func__);
+	return rt_result(refuse(__func__));
 }
 
 cudaError_t
 cudaIpcCloseMemHandle(void *pointer)
 {
-	return refuse(__func__);
+	return rt_result(refuse(__func__));
 }
 
 cudaError_t
 cudaIpcGetEventHandle(cudaIpcEventHandle_t *handle, cudaEvent_t event)
 {
-	return refuse(__func__);
+	return rt_result(refuse(__func__));
 }
 
 cudaError_t
 cudaIpcOpenEventHandle(cudaEvent_t *event, cudaIpcEventHandle_t handle)
 {
-	return refuse(__func__);
+	return rt_result(refuse(__func__));
 }

@@ -9,7 +9,11 @@
  */
 #include "config.h"
 
-#include "runtime/base/process.h"
+#include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+#include "runtime/base/base.h"
 
 #define HANDLERS(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7)
 #define HANDLER_COUNT 8
@@ -124,4 +128,15 @@ rt_fault_signals_return(void)
 	if (borrowed)
 		withdraw();
 	borrowed = false;
+}
+
+bool
+rt_fault_is_first(void)
+{
+	static atomic_flag taken = ATOMIC_FLAG_INIT;
+
+	if (!atomic_flag_test_and_set(&taken))
+		return true;
+	sleep(2);
+	return false;
 }

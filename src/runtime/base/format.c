@@ -4,12 +4,12 @@
  */
 #include "config.h"
 
-#include "runtime/base/format.h"
-
 #include <stdint.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "image/launch.h"
+#include "runtime/base/base.h"
 
 #define MAX_WIDTH 65536
 

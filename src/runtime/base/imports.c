@@ -12,7 +12,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "runtime/base/process.h"
+#include "runtime/base/base.h"
 
 #define MAX_CHANGES 256
 

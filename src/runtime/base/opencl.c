@@ -1,8 +1,6 @@
 /* The OpenCL loader, opened at run time so that programs need not link it. */
 #include "config.h"
 
-#include "runtime/base/opencl.h"
-
 #include <dlfcn.h>
 #include <link.h>
 

@@ -10,13 +10,14 @@
  */
 #include "config.h"
 
-#include "runtime/base/process.h"
-
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/single_threaded.h>
 #include <unistd.h>
+
+#include "runtime/base/base.h"
 
 #define SIGNAL_COUNT 32 /* drivers leave the real-time signals alone */
 
@@ -27,7 +28,6 @@ static sigset_t start_mask;
 static char *random_state;
 static unsigned child_expectations;
 static bool ignored_children;
-static atomic_bool exiting;
 static bool forked;
 
 static bool
@@ -163,18 +163,6 @@ rt_process_after_drivers(void)
 		setstate(random_state);
 	rt_process_restore();
 	pthread_sigmask(SIG_SETMASK, &start_mask, NULL);
-}
-
-bool
-rt_process_begin_exit(void)
-{
-	return atomic_exchange(&exiting, true);
-}
-
-bool
-rt_process_exiting(void)
-{
-	return exiting;
 }
 
 /* A fork copies neither the drivers' threads nor one that holds the lock. */

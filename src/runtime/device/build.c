@@ -3,13 +3,10 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "cache/cache.h"
 #include "cache/sha256.h"
-#include "runtime/device/pocl_cache.h"
-#include "runtime/kernel/kernel.h"
-#include "runtime/observe/hooks.h"
+#include "runtime/device/device.h"
 
 #define CACHE_KIND "kernels"
 /*
@@ -169,8 +166,8 @@ rt_build(struct rt_device *device, const struct rt_build *build,
 		    "cannot build %s while the process exits", build->name);
 	if (cached)
 		make_key(device, build, key);
-	if (rt_tool)
-		rt_tool_build_begin();
+	if (rt_observer)
+		rt_observer->building();
 	device->context.holds++;
 	rt_process_save();
 	*program = cached ? load(device, build, key, &builds) : NULL;
@@ -183,8 +180,8 @@ rt_build(struct rt_device *device, const struct rt_build *build,
 	rt_process_restore();
 	device->context.holds--;
 	rt_process_watch_exit();
-	if (rt_tool)
-		rt_tool_build_end(build->name);
+	if (rt_observer)
+		rt_observer->built(build->name);
 	if (!error)
 		rt_log("%s %s in %.0f ms: %s", loaded ? "loaded" : "built",
 		    build->name, (double)(rt_now() - start) / 1e6,
@@ -192,8 +189,8 @@ rt_build(struct rt_device *device, const struct rt_build *build,
 	return error;
 }
 
-static cudaError_t
-create_kernel(const struct rt_device *device, const struct rt_build *build,
+cudaError_t
+rt_build_entry(const struct rt_device *device, const struct rt_build *build,
     cl_program program, const char *entry, cl_kernel *kernel)
 {
 	cl_int status;
@@ -211,8 +208,8 @@ create_kernel(const struct rt_device *device, const struct rt_build *build,
 	return rt_check(status, "creating a kernel");
 }
 
-static cudaError_t
-build_kernel(struct rt_device *device, const struct rt_build *build,
+cudaError_t
+rt_build_kernel(struct rt_device *device, const struct rt_build *build,
     const char *entry, cl_kernel *kernel)
 {
 	cl_program program;
@@ -220,7 +217,7 @@ build_kernel(struct rt_device *device, const struct rt_build *build,
 
 	if (error)
 		return error;
-	error = create_kernel(device, build, program, entry, kernel);
+	error = rt_build_entry(device, build, program, entry, kernel);
 	(void)rt_cl.ReleaseProgram(program); /* the kernel holds it */
 	return error;
 }
@@ -235,144 +232,5 @@ rt_build_helper(struct rt_device *device, const char *source, const char *entry,
 	    .options = "-w",
 	    .keeps_lock = true};
 
-	return build_kernel(device, &build, entry, kernel);
-}
-
-static cudaError_t
-build_variant(const struct rt_kernel *kernel, struct rt_program *program)
-{
-	const struct image_variant *variant = program->plan.variant;
-	const char **sources =
-	    (const char **)calloc(variant->source_count + 1, sizeof *sources);
-	char options[RT_OPTIONS_SIZE], name[512];
-
-	if (!sources)
-		return rt_no_memory();
-	for (uint32_t i = 0; i < variant->source_count; i++)
-		sources[i] =
-		    kernel->module->image->sources[variant->sources[i]];
-	rt_variant_options(program->device, &program->plan, options);
-	snprintf(name, sizeof name, "kernel %.300s (%s, %s)",
-	    kernel->info->display_name, variant->name, kernel->info->location);
-
-	struct rt_build build = {.name = name,
-	    .sources = sources,
-	    .source_count = variant->source_count,
-	    .options = options};
-	cudaError_t error = build_kernel(program->device, &build,
-	    kernel->info->entry, &program->kernel);
-	free((void *)sources);
-	return error;
-}
-
-static cudaError_t
-build_plain(const struct rt_kernel *kernel, struct rt_program *program)
-{
-	cl_program whole;
-	cudaError_t error = rt_plain_program(kernel->module, program->device,
-	    kernel->info->location, &whole);
-
-	return error ? error
-		     : create_kernel(program->device, &(struct rt_build){0},
-			   whole, kernel->info->entry, &program->kernel);
-}
-
-static bool
-same_plan(const struct rt_plan *a, const struct rt_plan *b)
-{
-	return a->variant == b->variant &&
-	    memcmp(a->block, b->block, sizeof a->block) == 0 &&
-	    a->lanes == b->lanes && a->seamless == b->seamless &&
-	    a->apart == b->apart && a->arenas == b->arenas &&
-	    a->stack_size == b->stack_size && a->registers == b->registers &&
-	    a->arguments_in_memory == b->arguments_in_memory &&
-	    a->constant_argument == b->constant_argument &&
-	    a->tight_memory == b->tight_memory &&
-	    a->host_memory == b->host_memory && a->flat_block == b->flat_block;
-}
-
-struct rt_program *
-rt_program_find(const struct rt_kernel *kernel, const struct rt_device *device,
-    const struct rt_plan *plan)
-{
-	struct rt_program *program = kernel->programs;
-
-	while (program &&
-	    (program->device != device || !same_plan(&program->plan, plan)))
-		program = program->next;
-	return program;
-}
-
-static void
-remove_program(struct rt_kernel *kernel, struct rt_program *program)
-{
-	struct rt_program **link = &kernel->programs;
-
-	while (*link != program)
-		link = &(*link)->next;
-	*link = program->next;
-	rt_guard_remove(&program->guarded);
-	if (program->kernel)
-		(void)rt_cl.ReleaseKernel(program->kernel);
-	free(program);
-}
-
-static cudaError_t
-add_program(struct rt_kernel *kernel, struct rt_device *device,
-    const struct rt_plan *plan, struct rt_program **result)
-{
-	struct rt_program *program = malloc(sizeof *program);
-
-	if (!program)
-		return rt_no_memory();
-	*program = (struct rt_program){.next = kernel->programs,
-	    .device = device,
-	    .plan = *plan,
-	    .building = true};
-	kernel->programs = program;
-	/* Already, since PoCL loads the code to make a binary. */
-	if (device->cpu)
-		rt_guard_add(&program->guarded, kernel->info);
-
-	cudaError_t error = plan->variant ? build_variant(kernel, program)
-					  : build_plain(kernel, program);
-	program->building = false;
-	/* Rejected source is remembered, so that it is reported only once. */
-	if (error && error != cudaErrorInvalidKernelImage)
-		remove_program(kernel, program);
-	else
-		*result = program;
-	return error;
-}
-
-cudaError_t
-rt_program_get(struct rt_kernel *kernel, struct rt_device *device,
-    const struct rt_plan *plan, struct rt_program **result)
-{
-	cudaError_t error = cudaSuccess;
-
-	device->context.holds++;
-	kernel->module->holds++;
-	while ((*result = rt_program_find(kernel, device, plan)) &&
-	    (*result)->building)
-		rt_pause();
-	if (!*result)
-		error = add_program(kernel, device, plan, result);
-	else if (!(*result)->kernel)
-		error = rt_fail(cudaErrorInvalidKernelImage,
-		    "the build failed before");
-	kernel->module->holds--;
-	device->context.holds--;
-	return error;
-}
-
-void
-rt_programs_discard(struct rt_kernel *kernel, const struct rt_device *device)
-{
-	for (struct rt_program *program = kernel->programs, *next; program;
-	    program = next) {
-		next = program->next;
-		if (program->device == device)
-			remove_program(kernel, program);
-	}
+	return rt_build_kernel(device, &build, entry, kernel);
 }

@@ -1,15 +1,18 @@
-/* A device: what its driver says of it, and the state of its context. */
+/*
+ * Devices and their drivers: finding them, what each can do, what is odd about
+ * it, and having it build OpenCL C.  Only quirks.c knows a driver by name.
+ *
+ * May use: base/, src/cache and src/image.
+ */
 #ifndef HEDDLE_RUNTIME_DEVICE_H
 #define HEDDLE_RUNTIME_DEVICE_H
 
+#include <limits.h>
 #include <stdatomic.h>
 #include <sys/queue.h>
 
-#include "image/image.h"
+#include "image/launch.h"
 #include "runtime/base/base.h"
-#include "runtime/base/opencl.h"
-#include "runtime/base/process.h"
-#include "runtime/memory/memory.h"
 
 /* CUDA's limits, which hold here whatever the device's own are. */
 #define RT_MAX_THREADS 1024
@@ -22,18 +25,11 @@
 
 #define RT_LIMIT_COUNT (cudaLimitPersistingL2CacheSize + 1)
 
-enum rt_vendor {
-	RT_VENDOR_OTHER,
-	RT_VENDOR_NVIDIA,
-	RT_VENDOR_AMD,
-	RT_VENDOR_INTEL,
-};
-
 /* The table in quirks.c says which driver has which, and how that is known. */
 enum rt_quirk {
 	/* Calls itself every type of device, and behaves as a GPU. */
 	RT_QUIRK_SIMULATOR = 1 << 0,
-	/* Gets barriers wrong in a while/switch machine and some branches. */
+	/* Gets barriers wrong in a switch in a loop, and in some branches. */
 	RT_QUIRK_SIMPLE_BARRIERS = 1 << 1,
 	/* Generates a kernel's machine code when it is first about to run. */
 	RT_QUIRK_LATE_COMPILE = 1 << 2,
@@ -62,8 +58,14 @@ enum rt_quirk {
 	RT_QUIRK_KERNEL_LIBRARIES = 1 << 12,
 	/* Loading a kernel may wait for those that are running. */
 	RT_QUIRK_LOADS_WAIT = 1 << 13,
-	/* Takes -cl-nv-maxrregcount. */
-	RT_QUIRK_REGISTER_OPTION = 1 << 14,
+	/* Gives a compute capability, and takes -cl-nv-maxrregcount. */
+	RT_QUIRK_NV_EXTENSIONS = 1 << 14,
+	/* Its GPUs have warps, and barriers that let returned threads go. */
+	RT_QUIRK_HARDWARE_WARPS = 1 << 15,
+	/* Its sub-groups of 32 can serve as warps. */
+	RT_QUIRK_SUBGROUP_WARPS = 1 << 16,
+	/* Its fast atomics do nothing to the host's memory. */
+	RT_QUIRK_NO_BUS_ATOMICS = 1 << 17,
 };
 
 /* What a multiprocessor holds at once. */
@@ -73,7 +75,58 @@ struct rt_multiprocessor {
 	size_t shared_size;
 };
 
-/* Everything that cudaDeviceReset discards. */
+enum rt_pool_id {
+	RT_POOL_DEVICE,
+	RT_POOL_HOST, /* pinned and managed: the host uses it too */
+	RT_POOL_COUNT
+};
+
+/* Where a slab's bytes are, and how a kernel gets to them: memory/storage.c. */
+enum rt_storage_id {
+	/* Device memory */
+	RT_STORAGE_SVM,
+	RT_STORAGE_FLAT,  /* a buffer, at the address that a kernel reported */
+	RT_STORAGE_ARENA, /* a buffer, that reserved addresses stand for */
+	/* Host memory */
+	RT_STORAGE_FINE_SVM,
+	RT_STORAGE_PINNED,   /* a mapped buffer, used at its host address */
+	RT_STORAGE_MIRRORED, /* an arena, kept equal to the host's copy */
+	/* Either, on a CPU */
+	RT_STORAGE_NATIVE, /* our own mapping, which the driver does not know */
+	RT_STORAGE_COUNT
+};
+
+#define RT_BIN_COUNT 256
+
+struct rt_pool {
+	LIST_HEAD(, rt_block) bins[RT_BIN_COUNT];
+	size_t slab_bytes;
+	size_t idle_bytes; /* in slabs that hold nothing */
+	size_t used_bytes;
+};
+
+struct rt_memory {
+	struct rt_pool pools[RT_POOL_COUNT];
+	LIST_HEAD(, rt_slab) slabs;
+	unsigned slab_count;
+	unsigned arena_count; /* slabs that are arenas */
+	uint64_t generation;  /* changes with the set of slabs */
+	LIST_HEAD(, rt_block) registered;
+	/* How many allocations have each floor(log2(size)). */
+	size_t magnitudes[64];
+	uint64_t magnitude_mask;
+	size_t deferred_bytes; /* freed, but a stream has yet to get there */
+	cl_kernel locator;     /* RT_STORAGE_FLAT */
+	unsigned mirror_count;
+	/* These two are guarded by the lock in mirror.c. */
+	LIST_HEAD(, rt_mirror) mirrors;
+	unsigned mirrored_launches;
+};
+
+/*
+ * Everything that cudaDeviceReset discards.  The layers above look after their
+ * own parts of it.
+ */
 struct rt_context {
 	cl_context id;
 	cl_command_queue queue; /* for blocking transfers outside any stream */
@@ -82,11 +135,16 @@ struct rt_context {
 	size_t limits[RT_LIMIT_COUNT];
 	enum cudaFuncCache cache_config;
 
+	/* memory/ */
 	struct rt_memory memory;
-	struct rt_block *heap; /* of malloc in kernels */
-	struct rt_block *log;
-	bool log_unread;
 
+	/* kernel/ */
+	struct rt_block *heap; /* of malloc in kernels */
+	uint64_t launches;
+
+	/* stream/ */
+	struct rt_block *output; /* what kernels print */
+	bool output_unread;
 	struct rt_stream *legacy;
 	LIST_HEAD(, rt_stream) streams;
 	TAILQ_HEAD(, rt_stream) busy;
@@ -95,16 +153,27 @@ struct rt_context {
 	/* Destroyed, but perhaps still working. */
 	TAILQ_HEAD(, rt_stream) draining;
 	uint64_t round; /* how many device-wide waits have begun */
-	/* Queued host tasks that may wait for the user; no lock. */
+	/* Gates: queued host tasks that may wait for the user.  No lock. */
 	atomic_uint gates;
 	atomic_int task_status; /* of a host task that failed; no lock */
 
 	LIST_HEAD(, rt_event) events;
 	struct rt_stall *stalls; /* latest first */
-	uint64_t launches;
-	unsigned late_compiles; /* first launches not yet seen to start */
+	unsigned late_compiles;	 /* first launches not yet seen to start */
 };
 
+/* What only cudaGetDeviceProperties wants.  Zero where the driver is silent. */
+struct rt_figures {
+	cl_device_pci_bus_info_khr bus;
+	cl_uchar uuid[CL_UUID_SIZE_KHR];
+	bool has_uuid;
+	cl_uint megahertz;
+	cl_ulong cache_size;
+	cl_bool corrects_errors;
+	cl_bool integrated;
+};
+
+/* Down to flags, this is constant once the devices have been found. */
 struct rt_device {
 	int ordinal;
 	cl_platform_id platform;
@@ -114,18 +183,18 @@ struct rt_device {
 	char platform_version[256];
 	char driver_version[256];
 	cl_device_type type;
-	enum rt_vendor vendor;
+	const char *fast_paths; /* a macro for cl/, such as HD_AMD; or null */
 	unsigned quirks;
 	unsigned sm; /* NVIDIA's compute capability, as in 90 */
 	bool cpu;
 	bool version_3;
 	bool fp64;
 	bool exact_division;
-	bool wide_subgroups; /* Intel's, 32 wide */
-	bool host_shared;    /* the host can use every device address */
-	bool native;	     /* kernels can use every host address */
-	bool guarded;	     /* the process survives a kernel's fault */
-	enum rt_storage storage[RT_POOL_COUNT];
+	bool subgroup_warps; /* its sub-groups serve as warps */
+	cl_device_svm_capabilities svm;
+	bool host_shared; /* the host can use every device address */
+	bool native;	  /* kernels can use every host address */
+	enum rt_storage_id storage[RT_POOL_COUNT];
 	cl_uint compute_units;
 	cl_uint buffer_alignment; /* in bytes */
 	cl_ulong memory_size;
@@ -139,8 +208,10 @@ struct rt_device {
 	const char *wanted_variant; /* of that form; or null */
 	/* A GPU's holds at least this much. */
 	struct rt_multiprocessor least_multiprocessor;
+	struct rt_figures figures;
 
 	unsigned flags; /* cudaSetDeviceFlags */
+	bool guarded;	/* the process survives a kernel's fault */
 	uint64_t pool_settings[cudaMemPoolAttrReleaseThreshold + 1];
 	struct rt_context context; /* unused while its id is null */
 };
@@ -149,9 +220,13 @@ struct rt_device {
 cudaError_t rt_device_count(int *count);
 /* Finds the device, without starting its context. */
 cudaError_t rt_device_at(int ordinal, struct rt_device **device);
-/* Leaves the value as it was if the driver has no answer. */
-bool rt_device_query(const struct rt_device *device, cl_device_info what,
-    void *value, size_t size);
+
+/* capabilities.c */
+/* Given the ids, fills in the record.  False if the device cannot run CUDA. */
+bool rt_capabilities_read(struct rt_device *device);
+/* The part of that which asks no driver: what it offers, and its form. */
+void rt_capabilities_assess(struct rt_device *device);
+cudaError_t rt_storage_choose(struct rt_device *device);
 
 /* quirks.c */
 /* Whether the process is exiting, and the driver has not survived that. */
@@ -159,10 +234,90 @@ bool rt_driver_is_gone(const struct rt_device *device);
 void rt_quirks_before_loading(void);
 void rt_quirks_identify(struct rt_device *device);
 
-/* device.c: these start the context, and fail if it has a fault. */
-cudaError_t rt_device_use(struct rt_device *device);
-cudaError_t rt_device_current(struct rt_device **device);
-/* Every wait ends here, with the driver's status.  Prints kernels' output. */
-cudaError_t rt_device_waited(struct rt_device *device, cl_int status);
+/* build.c */
+struct rt_build {
+	const char *name; /* for messages */
+	const char **sources;
+	cl_uint source_count;
+	const char *options;
+	bool from_source; /* never from the cache */
+	bool keeps_lock;
+};
+
+/* Waits, unless the build keeps the lock. */
+cudaError_t rt_build(struct rt_device *device, const struct rt_build *build,
+    cl_program *program);
+/* One kernel of a program that has been built, or of one to build.  Likewise. */
+cudaError_t rt_build_entry(const struct rt_device *device,
+    const struct rt_build *build, cl_program program, const char *entry,
+    cl_kernel *kernel);
+cudaError_t rt_build_kernel(struct rt_device *device,
+    const struct rt_build *build, const char *entry, cl_kernel *kernel);
+/* One of the runtime's own kernels, with the lock kept. */
+cudaError_t rt_build_helper(struct rt_device *device, const char *source,
+    const char *entry, cl_kernel *kernel);
+
+/* environment.c */
+/* Before drivers load.  False if PoCL is left with nowhere to write. */
+bool rt_environment_prepare(void);
+
+/* pocl_cache.c: PoCL cannot work without its cache, and takes it on trust. */
+/* False if the environment names no directory that is the user's own. */
+bool rt_pocl_cache_path(char path[PATH_MAX]);
+/* Whether the directory's disk has room for builds, and lets them run. */
+bool rt_pocl_cache_fits(const char *directory);
+/*
+ * Removes the damaged files that a build might use, so that PoCL makes them
+ * again.  The binary is null for a build from source.
+ */
+void rt_pocl_cache_repair(const struct rt_device *device, const void *binary,
+    size_t size);
+/* Too large to check whole, so that only programs with a binary are checked. */
+bool rt_pocl_cache_is_large(void);
+
+/* guard.c: surviving a kernel's illegal access on a CPU. */
+/* A kernel that has been built.  The links are guarded by guard.c's lock. */
+struct rt_guarded {
+	LIST_ENTRY(rt_guarded) link;
+	const struct image_kernel *info; /* null unless it is in the list */
+	atomic_uint_fast64_t launch;	 /* the number of its latest */
+};
+
+/* When a CPU's context starts. */
+void rt_guard_start(struct rt_device *device);
+void rt_guard_add(struct rt_guarded *kernel, const struct image_kernel *info);
+/* Takes one that was never added. */
+void rt_guard_remove(struct rt_guarded *kernel);
+/* Before each launch on a CPU. */
+void rt_guard_launch(const struct rt_device *device, struct rt_guarded *kernel);
+/* Whether a kernel has faulted since the context began.  Needs no lock. */
+bool rt_guard_faulted(const struct rt_device *device);
+/* After each wait for a CPU. */
+void rt_guard_waited(const struct rt_device *device);
+void rt_guard_discard(const struct rt_device *device);
+
+/* guard_stub.c */
+/* How PoCL runs one work-group. */
+typedef void (*rt_group_function)(void *arguments, void *context, size_t x,
+    size_t y, size_t z);
+
+struct rt_group {
+	void *function; /* an rt_group_function */
+	const char *entry;
+};
+
+typedef void (*rt_group_runner)(void *arguments, void *context, size_t x,
+    size_t y, size_t z, const struct rt_group *group);
+
+/*
+ * Has PoCL call the runner instead, for the kernels whose entry is wanted.
+ * False if that cannot be done.
+ */
+bool rt_groups_intercept(rt_group_runner runner,
+    bool (*wanted)(const char *entry));
+
+/* blame.c: where there is no guard, notes each launch, and explains a fault. */
+void rt_blame_note(const struct image_kernel *kernel);
+void rt_blame_kernel(const struct rt_fault *fault);
 
 #endif

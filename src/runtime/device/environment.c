@@ -14,8 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "runtime/base/base.h"
-#include "runtime/device/pocl_cache.h"
+#include "runtime/device/device.h"
 
 /* Only a write tells of a quota. */
 static bool

@@ -12,15 +12,15 @@
  */
 #include "config.h"
 
-#include "runtime/device/guard.h"
-
 #include <pthread.h>
 #include <setjmp.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 
-#include "runtime/observe/hooks.h"
+#include "runtime/device/device.h"
 
 #define SIGNAL_STACK_SIZE (64 << 10)
 
@@ -140,8 +140,9 @@ filter_signal(const struct rt_fault *fault)
 		pthread_sigmask(SIG_SETMASK, &fault->context->uc_sigmask, NULL);
 		siglongjmp(worker->way_back, 1);
 	}
-	if (!stop)
-		rt_crash_explain(fault);
+	if (fault->info->si_code > 0 &&
+	    !(rt_observer && rt_observer->faulted(fault)))
+		rt_blame_kernel(fault);
 	return stop;
 }
 
@@ -225,7 +226,7 @@ rt_guard_start(struct rt_device *device)
 {
 	device->guarded = device->quirks & RT_QUIRK_KERNEL_LIBRARIES &&
 	    rt_groups_intercept(run_group, is_ours);
-	if (rt_tool == RT_TOOL_CHECK)
+	if (rt_is_checked())
 		rt_fault_signals_take(filter_signal);
 }
 
@@ -242,7 +243,7 @@ rt_guard_launch(const struct rt_device *device, struct rt_guarded *kernel)
 	if (!(in_flight & bit_of(device)))
 		in_flight |= bit_of(device);
 	if (!device->guarded)
-		rt_crash_note(kernel->info);
+		rt_blame_note(kernel->info);
 }
 
 bool
@@ -256,7 +257,7 @@ static void
 stand_down(const struct rt_device *device)
 {
 	in_flight &= ~bit_of(device);
-	if (!in_flight && !faulted && rt_tool != RT_TOOL_CHECK)
+	if (!in_flight && !faulted && !rt_is_checked())
 		rt_fault_signals_return();
 }
 

@@ -10,11 +10,12 @@
 #include "config.h"
 
 #include <dlfcn.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "runtime/device/guard.h"
+#include "runtime/device/device.h"
 
 #define PREFIX "_pocl_kernel_"
 #define SUFFIX "_workgroup"

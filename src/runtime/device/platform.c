@@ -8,13 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/kernel/kernel.h"
-#include "runtime/observe/hooks.h"
-#include "runtime/stream/stream.h"
+#include "runtime/device/device.h"
 
 #define MAX_PLATFORMS 16
-#define QUERY(device, what, field) \
-	rt_device_query(device, what, &(field), sizeof(field))
 
 struct device_list {
 	struct rt_device *items[RT_MAX_DEVICES];
@@ -26,93 +22,6 @@ static int found_count;
 static struct device_list visible;
 static bool started;
 static cudaError_t start_error;
-
-bool
-rt_device_query(const struct rt_device *device, cl_device_info what,
-    void *value, size_t size)
-{
-	return rt_cl.GetDeviceInfo(device->id, what, size, value, NULL) ==
-	    CL_SUCCESS;
-}
-
-static bool
-has_wide_subgroups(const struct rt_device *device, const char *extensions)
-{
-	size_t sizes[16] = {0};
-
-	if (!strstr(extensions, "cl_intel_subgroups") ||
-	    !QUERY(device, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizes))
-		return false;
-	for (size_t i = 0; i < RT_COUNT(sizes); i++)
-		if (sizes[i] == 32)
-			return true;
-	return false;
-}
-
-static void
-read_features(struct rt_device *device)
-{
-	static char extensions[16384];
-	cl_device_fp_config single = 0, twice = 0;
-	cl_uint major = 0, minor = 0;
-	char version[256] = "";
-
-	if (!QUERY(device, CL_DEVICE_EXTENSIONS, extensions))
-		extensions[0] = '\0';
-	QUERY(device, CL_DEVICE_SINGLE_FP_CONFIG, single);
-	QUERY(device, CL_DEVICE_DOUBLE_FP_CONFIG, twice);
-	QUERY(device, CL_DEVICE_VERSION, version);
-	device->version_3 = strncmp(version, "OpenCL 3.", 9) == 0;
-	device->fp64 = twice != 0;
-	device->exact_division = single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
-	device->wide_subgroups = has_wide_subgroups(device, extensions);
-	if (device->vendor == RT_VENDOR_NVIDIA) {
-		QUERY(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, major);
-		QUERY(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, minor);
-		device->sm = 10 * major + minor;
-	}
-}
-
-/* Whether the device can run CUDA code at all. */
-static bool
-describe(struct rt_device *device)
-{
-	cl_bool available = CL_FALSE, compiles = CL_FALSE;
-	cl_uint address_bits = 0;
-
-	(void)rt_cl.GetPlatformInfo(device->platform, CL_PLATFORM_NAME,
-	    sizeof device->platform_name, device->platform_name, NULL);
-	(void)rt_cl.GetPlatformInfo(device->platform, CL_PLATFORM_VERSION,
-	    sizeof device->platform_version, device->platform_version, NULL);
-	rt_quirks_identify(device);
-	if (!QUERY(device, CL_DEVICE_NAME, device->name) ||
-	    !QUERY(device, CL_DRIVER_VERSION, device->driver_version) ||
-	    !QUERY(device, CL_DEVICE_TYPE, device->type) ||
-	    !QUERY(device, CL_DEVICE_AVAILABLE, available) ||
-	    !QUERY(device, CL_DEVICE_COMPILER_AVAILABLE, compiles) ||
-	    !QUERY(device, CL_DEVICE_ADDRESS_BITS, address_bits) ||
-	    !QUERY(device, CL_DEVICE_MAX_COMPUTE_UNITS,
-		device->compute_units) ||
-	    !QUERY(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN,
-		device->buffer_alignment) ||
-	    !QUERY(device, CL_DEVICE_GLOBAL_MEM_SIZE, device->memory_size) ||
-	    !QUERY(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE,
-		device->max_allocation) ||
-	    !QUERY(device, CL_DEVICE_LOCAL_MEM_SIZE, device->local_size) ||
-	    !QUERY(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, device->max_group) ||
-	    !QUERY(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, device->max_items) ||
-	    !QUERY(device, CL_DEVICE_MAX_PARAMETER_SIZE,
-		device->max_parameter_size) ||
-	    !available || !compiles || address_bits != 64)
-		return false;
-	device->buffer_alignment /= 8;
-	if (device->quirks & RT_QUIRK_SIMULATOR)
-		device->type = CL_DEVICE_TYPE_GPU;
-	device->cpu = device->type & CL_DEVICE_TYPE_CPU;
-	read_features(device);
-	rt_variant_assess(device);
-	return true;
-}
 
 static void
 find_devices(void)
@@ -137,7 +46,7 @@ find_devices(void)
 
 			*device = (struct rt_device){.platform = platforms[i],
 			    .id = ids[j]};
-			if (describe(device))
+			if (rt_capabilities_read(device))
 				found_count++;
 			else
 				rt_log(
@@ -227,7 +136,8 @@ pick_devices(void)
 	}
 	if (indices)
 		visible = pick_visible(&visible, indices);
-	if (rt_tool && rt_tool_pick(visible.items, &visible.count))
+	if (rt_observer &&
+	    rt_observer->pick_devices(visible.items, &visible.count))
 		return cudaErrorNoDevice;
 	return visible.count ? cudaSuccess
 			     : rt_fail(cudaErrorNoDevice,

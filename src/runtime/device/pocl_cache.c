@@ -10,8 +10,6 @@
  */
 #include "config.h"
 
-#include "runtime/device/pocl_cache.h"
-
 #include <dirent.h>
 #include <elf.h>
 #include <fcntl.h>

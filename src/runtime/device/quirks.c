@@ -9,17 +9,18 @@
 
 static const struct driver {
 	const char *platform; /* part of CL_PLATFORM_NAME */
-	enum rt_vendor vendor;
+	const char
+	    *fast_paths; /* the macro that selects them in cl/, or null */
 	unsigned quirks;
 } drivers[] = {
     /*
-     * 3.1 aborts on a barrier in a while/switch machine, or that some trips of
+     * 3.1 aborts on a barrier in a switch in a loop, or that some trips of
      * a loop skip.  After a barrier in a branch, 3.1 and 7.1 may send all
      * work-items the first one's way: see tests/compiler/regressions.cu.
      * Both finish a build on the worker thread that runs the first launch.  On
      * 3.1 a binary adds a fifth to a cold build, and saves 30 ms on a warm one.
      */
-    {"Portable Computing Language", RT_VENDOR_OTHER,
+    {"Portable Computing Language", NULL,
 	RT_QUIRK_SIMPLE_BARRIERS | RT_QUIRK_LATE_COMPILE |
 	    RT_QUIRK_COSTLY_BINARIES | RT_QUIRK_KERNEL_LIBRARIES},
     /*
@@ -29,18 +30,20 @@ static const struct driver {
      * pointer is read with global loads.  That loads wait is assumed from
      * CUDA, whose lazy loading does.
      */
-    {"NVIDIA CUDA", RT_VENDOR_NVIDIA,
+    {"NVIDIA CUDA", "HD_NVIDIA",
 	RT_QUIRK_EAGER | RT_QUIRK_RESIDENT_SVM | RT_QUIRK_FLAT_ADDRESSES |
 	    RT_QUIRK_SELF_SELECTING | RT_QUIRK_CONSTANT_ARGUMENTS |
-	    RT_QUIRK_LOADS_WAIT | RT_QUIRK_REGISTER_OPTION},
-    {"AMD Accelerated Parallel Processing", RT_VENDOR_AMD, 0},
-    {"Intel", RT_VENDOR_INTEL, 0},
+	    RT_QUIRK_LOADS_WAIT | RT_QUIRK_NV_EXTENSIONS |
+	    RT_QUIRK_HARDWARE_WARPS},
+    {"AMD Accelerated Parallel Processing", "HD_AMD",
+	RT_QUIRK_HARDWARE_WARPS | RT_QUIRK_NO_BUS_ATOMICS},
+    {"Intel", "HD_INTEL", RT_QUIRK_SUBGROUP_WARPS},
     /*
      * Its reports need the source, which a binary has lost.  21.10 gets an
      * optimised switch on a bit field wrong, and corrupts the heap when it is
      * called after its thread-local variables have been destroyed.
      */
-    {"Oclgrind", RT_VENDOR_OTHER,
+    {"Oclgrind", NULL,
 	RT_QUIRK_SIMULATOR | RT_QUIRK_NO_BINARIES | RT_QUIRK_NO_OPTIMIZER |
 	    RT_QUIRK_GONE_AT_EXIT},
 };
@@ -70,7 +73,7 @@ rt_quirks_identify(struct rt_device *device)
 {
 	for (size_t i = 0; i < RT_COUNT(drivers); i++) {
 		if (strstr(device->platform_name, drivers[i].platform)) {
-			device->vendor = drivers[i].vendor;
+			device->fast_paths = drivers[i].fast_paths;
 			device->quirks = drivers[i].quirks;
 			return;
 		}

@@ -1,9 +1,9 @@
 /* Graphs as structure: nodes, edges and clones. */
 #include "config.h"
 
-#include "runtime/graph/graph.h"
-
 #include <stdlib.h>
+
+#include "runtime/graph/graph.h"
 
 bool
 rt_nodes_add(struct rt_nodes *nodes, cudaGraphNode_t node)
@@ -106,8 +106,8 @@ free_node(struct rt_node *node)
 	rt_operation_free(&node->operation);
 	rt_graph_destroy(node->child);
 	free((void *)node->arguments);
-	free(node->after.items);
-	free(node->before.items);
+	free(node->predecessors.items);
+	free(node->successors.items);
 	free(node);
 }
 
@@ -125,16 +125,16 @@ rt_graph_destroy(struct rt_graph *graph)
 	free(graph);
 }
 
-static void
-remove_node(struct rt_node *node)
+void
+rt_node_remove(struct rt_node *node)
 {
 	struct rt_graph *graph = node->graph;
 
-	for (size_t i = 0; i < node->after.count; i++)
-		nodes_remove(&rt_node_at(&node->after, i)->before,
+	for (size_t i = 0; i < node->predecessors.count; i++)
+		nodes_remove(&rt_node_at(&node->predecessors, i)->successors,
 		    node->handle);
-	for (size_t i = 0; i < node->before.count; i++)
-		nodes_remove(&rt_node_at(&node->before, i)->after,
+	for (size_t i = 0; i < node->successors.count; i++)
+		nodes_remove(&rt_node_at(&node->successors, i)->predecessors,
 		    node->handle);
 	graph->count--;
 	for (size_t i = node->index; i < graph->count; i++) {
@@ -148,9 +148,9 @@ remove_node(struct rt_node *node)
 static bool
 has_edge(const struct rt_node *from, const struct rt_node *to)
 {
-	return from->before.count < to->after.count
-	    ? rt_nodes_contain(&from->before, to->handle)
-	    : rt_nodes_contain(&to->after, from->handle);
+	return from->successors.count < to->predecessors.count
+	    ? rt_nodes_contain(&from->successors, to->handle)
+	    : rt_nodes_contain(&to->predecessors, from->handle);
 }
 
 static cudaError_t
@@ -158,11 +158,11 @@ add_edge(struct rt_node *from, struct rt_node *to)
 {
 	if (from == to || has_edge(from, to))
 		return rt_invalid("the edge is a loop, or is there already");
-	if (!rt_nodes_add(&from->before, to->handle))
+	if (!rt_nodes_add(&from->successors, to->handle))
 		return rt_no_memory();
-	if (rt_nodes_add(&to->after, from->handle))
+	if (rt_nodes_add(&to->predecessors, from->handle))
 		return cudaSuccess;
-	from->before.count--;
+	from->successors.count--;
 	return rt_no_memory();
 }
 
@@ -198,8 +198,8 @@ rt_node_add(struct rt_graph *graph, const struct rt_operation *operation,
     const struct rt_graph *child, const cudaGraphNode_t *after, size_t count,
     struct rt_node **result)
 {
-	struct rt_graph *clone =
-	    NULL; /* first, since the child may be this graph */
+	/* The clone comes first, since the child may be this graph. */
+	struct rt_graph *clone = NULL;
 	cudaError_t error = child ? rt_graph_clone(child, &clone) : cudaSuccess;
 	struct rt_node *node = error ? NULL : append_node(graph);
 
@@ -217,7 +217,7 @@ rt_node_add(struct rt_graph *graph, const struct rt_operation *operation,
 			error = add_edge(from, node);
 	}
 	if (error)
-		remove_node(node);
+		rt_node_remove(node);
 	else
 		*result = node;
 	return error;
@@ -243,7 +243,7 @@ rt_graph_clone(const struct rt_graph *graph, struct rt_graph **result)
 			error = rt_no_memory();
 	}
 	for (size_t i = 0; !error && i < clone->count; i++) {
-		const struct rt_nodes *after = &graph->nodes[i]->after;
+		const struct rt_nodes *after = &graph->nodes[i]->predecessors;
 
 		for (size_t j = 0; j < after->count && !error; j++)
 			error =
@@ -259,84 +259,6 @@ rt_graph_clone(const struct rt_graph *graph, struct rt_graph **result)
 	return cudaSuccess;
 }
 
-cudaError_t
-cudaGraphCreate(cudaGraph_t *handle, unsigned flags)
-{
-	RT_API_CALL;
-	struct rt_graph *graph;
-	cudaError_t error = handle && !flags
-	    ? rt_graph_create(&graph)
-	    : rt_invalid("null result, or flags that are not 0");
-
-	if (!error)
-		*handle = graph->handle;
-	return error;
-}
-
-cudaError_t
-cudaGraphDestroy(cudaGraph_t handle)
-{
-	RT_API_CALL;
-	struct rt_graph *graph;
-	cudaError_t error = rt_graph_find(handle, &graph);
-
-	if (!error && graph->owned)
-		error = rt_invalid("the graph belongs to a node or a capture");
-	if (!error)
-		rt_graph_destroy(graph);
-	return error;
-}
-
-cudaError_t
-cudaGraphClone(cudaGraph_t *result, cudaGraph_t handle)
-{
-	RT_API_CALL;
-	struct rt_graph *graph, *clone;
-	cudaError_t error =
-	    result ? rt_graph_find(handle, &graph) : rt_null_argument();
-
-	if (!error)
-		error = rt_graph_clone(graph, &clone);
-	if (error)
-		return error;
-	clone->owned = false;
-	*result = clone->handle;
-	return cudaSuccess;
-}
-
-cudaError_t
-cudaGraphNodeFindInClone(cudaGraphNode_t *result, cudaGraphNode_t original,
-    cudaGraph_t handle)
-{
-	RT_API_CALL;
-	struct rt_graph *clone;
-	cudaError_t error =
-	    result ? rt_graph_find(handle, &clone) : rt_null_argument();
-
-	if (error)
-		return error;
-
-	const struct rt_node *node = rt_table_get(&clone->clones, original);
-	if (!node)
-		return rt_invalid("the graph has no clone of that node");
-	*result = node->handle;
-	return cudaSuccess;
-}
-
-cudaError_t
-cudaGraphDestroyNode(cudaGraphNode_t handle)
-{
-	RT_API_CALL;
-	struct rt_node *node;
-	cudaError_t error = rt_node_find(handle, &node);
-
-	if (!error)
-		remove_node(node);
-	return error;
-}
-
-/* Edges */
-
 static cudaError_t
 find_edge_ends(const struct rt_graph *graph, cudaGraphNode_t from,
     cudaGraphNode_t to, struct rt_node *ends[2])
@@ -344,14 +266,6 @@ find_edge_ends(const struct rt_graph *graph, cudaGraphNode_t from,
 	cudaError_t error = find_in(graph, from, &ends[0]);
 
 	return error ? error : find_in(graph, to, &ends[1]);
-}
-
-static cudaError_t
-find_to_edit(cudaGraph_t handle, const cudaGraphNode_t *from,
-    const cudaGraphNode_t *to, size_t count, struct rt_graph **graph)
-{
-	return count && (!from || !to) ? rt_null_argument()
-				       : rt_graph_find(handle, graph);
 }
 
 static void
@@ -362,20 +276,17 @@ remove_edges(const cudaGraphNode_t *from, const cudaGraphNode_t *to,
 		struct rt_node *first = rt_handle_object(RT_NODE, from[i]),
 			       *second = rt_handle_object(RT_NODE, to[i]);
 
-		nodes_remove(&first->before, to[i]);
-		nodes_remove(&second->after, from[i]);
+		nodes_remove(&first->successors, to[i]);
+		nodes_remove(&second->predecessors, from[i]);
 	}
 }
 
-/* As in CUDA, a cycle is refused when the graph is instantiated. */
 cudaError_t
-cudaGraphAddDependencies(cudaGraph_t handle, const cudaGraphNode_t *from,
+rt_edges_add(const struct rt_graph *graph, const cudaGraphNode_t *from,
     const cudaGraphNode_t *to, size_t count)
 {
-	RT_API_CALL;
-	struct rt_graph *graph;
 	struct rt_node *ends[2];
-	cudaError_t error = find_to_edit(handle, from, to, count, &graph);
+	cudaError_t error = cudaSuccess;
 
 	for (size_t i = 0; i < count && !error; i++) {
 		error = find_edge_ends(graph, from[i], to[i], ends);
@@ -388,13 +299,11 @@ cudaGraphAddDependencies(cudaGraph_t handle, const cudaGraphNode_t *from,
 }
 
 cudaError_t
-cudaGraphRemoveDependencies(cudaGraph_t handle, const cudaGraphNode_t *from,
+rt_edges_remove(const struct rt_graph *graph, const cudaGraphNode_t *from,
     const cudaGraphNode_t *to, size_t count)
 {
-	RT_API_CALL;
-	struct rt_graph *graph;
 	struct rt_node *ends[2];
-	cudaError_t error = find_to_edit(handle, from, to, count, &graph);
+	cudaError_t error = cudaSuccess;
 
 	for (size_t i = 0; i < count && !error; i++) {
 		error = find_edge_ends(graph, from[i], to[i], ends);
@@ -404,21 +313,4 @@ cudaGraphRemoveDependencies(cudaGraph_t handle, const cudaGraphNode_t *from,
 	if (!error)
 		remove_edges(from, to, count);
 	return error;
-}
-
-/* Edge data only lets a node start early, so a full dependency honours it. */
-cudaError_t
-cudaGraphAddDependencies_v2(cudaGraph_t graph, const cudaGraphNode_t *from,
-    const cudaGraphNode_t *to, RT_UNUSED const cudaGraphEdgeData *data,
-    size_t count)
-{
-	return cudaGraphAddDependencies(graph, from, to, count);
-}
-
-cudaError_t
-cudaGraphRemoveDependencies_v2(cudaGraph_t graph, const cudaGraphNode_t *from,
-    const cudaGraphNode_t *to, RT_UNUSED const cudaGraphEdgeData *data,
-    size_t count)
-{
-	return cudaGraphRemoveDependencies(graph, from, to, count);
 }

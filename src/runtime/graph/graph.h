@@ -1,8 +1,31 @@
-/* Graphs, and the capture of streams into them. */
+/*
+ * Operations, which a stream does at once and a graph keeps for later; graphs of
+ * them; and the capture of streams into graphs.
+ *
+ * May use: kernel/ and below.
+ */
 #ifndef HEDDLE_RUNTIME_GRAPH_H
 #define HEDDLE_RUNTIME_GRAPH_H
 
-#include "runtime/stream/stream.h"
+#include "runtime/kernel/kernel.h"
+
+/* What a stream does at once, and a graph's node keeps for later. */
+struct rt_operation {
+	enum cudaGraphNodeType type;
+	union {
+		struct rt_launch launch;
+		struct cudaMemcpy3DParms copy;
+		struct cudaMemsetParams fill;
+		struct rt_call call;
+		cudaEvent_t event;
+		struct {
+			void *address;
+			struct rt_device *device;
+			/* The legacy stream's id, which a reset changes. */
+			unsigned long long life;
+		} allocation;
+	};
+};
 
 struct rt_node {
 	struct rt_graph *graph;
@@ -12,13 +35,13 @@ struct rt_node {
 	struct rt_operation operation;
 	struct rt_graph *child;
 	void **arguments; /* as cudaGraphKernelNodeGetParams last gave them */
-	struct rt_nodes after;	/* the nodes that it depends on */
-	struct rt_nodes before; /* the nodes that depend on it */
+	struct rt_nodes predecessors; /* the nodes that it depends on */
+	struct rt_nodes successors;   /* the nodes that depend on it */
 
 	/* In an executable graph */
 	bool disabled;
-	unsigned lane;
-	bool signals;	 /* a node in another lane depends on it */
+	unsigned queue;
+	bool signals;	 /* a node in another queue depends on it */
 	cl_event marker; /* for that node, during a launch */
 };
 
@@ -36,12 +59,23 @@ struct rt_graph {
 struct rt_exec {
 	struct rt_graph *graph;
 	unsigned long long flags;
-	unsigned lanes;
+	unsigned queues;
 	unsigned holds;
 	/* Its launches run in turn, even in different streams. */
 	unsigned long long stream_id;
 	cudaEvent_t launched;
 };
+
+/* operation.c */
+/* Captures the operation or enqueues it, and may wait. */
+cudaError_t rt_operation_submit(struct rt_stream *stream,
+    const struct rt_operation *operation);
+/* After rt_stream_begin.  Waits only for a build. */
+cudaError_t rt_operation_enqueue(struct rt_stream *stream,
+    const struct rt_operation *operation);
+cudaError_t rt_operation_copy(struct rt_operation *to,
+    const struct rt_operation *from);
+void rt_operation_free(struct rt_operation *operation);
 
 /* graph.c */
 bool rt_nodes_add(struct rt_nodes *nodes, cudaGraphNode_t node);
@@ -61,6 +95,12 @@ void rt_graph_destroy(struct rt_graph *graph);
 cudaError_t rt_node_add(struct rt_graph *graph,
     const struct rt_operation *operation, const struct rt_graph *child,
     const cudaGraphNode_t *after, size_t count, struct rt_node **node);
+void rt_node_remove(struct rt_node *node);
+/* These two change all the edges or none. */
+cudaError_t rt_edges_add(const struct rt_graph *graph,
+    const cudaGraphNode_t *from, const cudaGraphNode_t *to, size_t count);
+cudaError_t rt_edges_remove(const struct rt_graph *graph,
+    const cudaGraphNode_t *from, const cudaGraphNode_t *to, size_t count);
 cudaError_t rt_node_find(cudaGraphNode_t handle, struct rt_node **node);
 cudaError_t rt_node_expect(const struct rt_node *node,
     enum cudaGraphNodeType type);
@@ -72,7 +112,13 @@ rt_node_at(const struct rt_nodes *nodes, size_t index)
 	return rt_handle_object(RT_NODE, nodes->items[index]);
 }
 
-/* graph_exec.c */
+/* executable.c */
+/* Builds its kernels, and so waits.  On failure, sets the node at fault. */
+cudaError_t rt_exec_create(const struct rt_graph *graph,
+    struct rt_device *device, unsigned long long flags, cudaGraphExec_t *result,
+    cudaGraphNode_t *culprit);
+/* Once its handle has gone.  May wait. */
+void rt_exec_destroy(struct rt_exec *exec);
 cudaError_t rt_exec_find(cudaGraphExec_t handle, struct rt_exec **exec);
 /* Destroys the graph; first waits for the launch, if it uses its memory. */
 void rt_exec_retire(struct rt_graph *graph, cudaEvent_t launched);
@@ -80,7 +126,16 @@ void rt_exec_retire(struct rt_graph *graph, cudaEvent_t launched);
 cudaError_t rt_exec_node(cudaGraphExec_t exec, cudaGraphNode_t original,
     struct rt_node **node);
 
+/* launch_graph.c: the caller holds exec.  May wait for a build. */
+cudaError_t rt_exec_enqueue(struct rt_stream *stream, struct rt_exec *exec);
+
 /* capture.c */
+cudaError_t rt_capture_begin(struct rt_stream *stream,
+    enum cudaStreamCaptureMode mode);
+cudaError_t rt_capture_end(struct rt_stream *stream, cudaGraph_t *result);
+/* Adds the nodes to a frontier. */
+cudaError_t rt_capture_extend(struct rt_capture *capture,
+    struct rt_nodes *frontier, const cudaGraphNode_t *nodes, size_t count);
 cudaError_t rt_capture_add(struct rt_stream *stream,
     const struct rt_operation *operation, const struct rt_graph *child);
 cudaError_t rt_capture_record(struct rt_stream *stream, struct rt_event *event);
@@ -88,12 +143,7 @@ cudaError_t rt_capture_await(struct rt_stream *stream,
     const struct rt_event *event);
 /* For a stream that is being destroyed. */
 void rt_capture_leave(struct rt_stream *stream);
-/* Each of these fails, and spoils the capture, if there is one in the way. */
-cudaError_t rt_capture_forbid_in(const struct rt_stream *stream);
-cudaError_t rt_capture_forbid_on(const struct rt_device *device);
-cudaError_t rt_capture_forbid_legacy(const struct rt_device *device);
-cudaError_t rt_capture_forbid_event(const struct rt_event *event);
-/* For calls that take effect at once, such as cudaMalloc. */
-cudaError_t rt_capture_forbid_unsafe(void);
+/* The streams of a context that is being reset. */
+void rt_captures_discard(const struct rt_device *device);
 
 #endif

@@ -1,6 +1,6 @@
 /*
- * Launching an executable graph.  Lane 0 is the stream that it is launched in,
- * the others are helper streams of that one, and an edge between lanes is a
+ * Launching an executable graph.  Queue 0 is the stream that it is launched in,
+ * the others are helper streams of that one, and an edge between queues is a
  * marker.
  */
 #include "config.h"
@@ -22,53 +22,55 @@ enqueue_node(struct rt_stream *stream, const struct rt_node *node)
 }
 
 static cudaError_t
-enqueue_in_lane(struct rt_stream *lane, struct rt_node *node)
+enqueue_in_queue(struct rt_stream *queue, struct rt_node *node)
 {
 	cudaError_t error = cudaSuccess;
 	cl_event tail;
 
-	for (size_t i = 0; i < node->after.count && !error; i++) {
-		const struct rt_node *earlier = rt_node_at(&node->after, i);
+	for (size_t i = 0; i < node->predecessors.count && !error; i++) {
+		const struct rt_node *earlier =
+		    rt_node_at(&node->predecessors, i);
 
-		if (earlier->lane != node->lane && earlier->marker)
-			error = rt_stream_follow(lane, earlier->marker);
+		if (earlier->queue != node->queue && earlier->marker)
+			error = rt_stream_follow(queue, earlier->marker);
 	}
 	if (!error)
-		error = enqueue_node(lane, node);
-	if (error || !node->signals || !lane->busy)
+		error = enqueue_node(queue, node);
+	if (error || !node->signals || !queue->busy)
 		return error;
-	error = rt_stream_tail(lane, &tail);
+	error = rt_stream_tail(queue, &tail);
 	if (!error)
 		node->marker = rt_marker_retain(tail);
 	return error;
 }
 
 static cudaError_t
-enqueue_in_lanes(struct rt_stream *stream, const struct rt_exec *exec)
+enqueue_in_queues(struct rt_stream *stream, const struct rt_exec *exec)
 {
 	const struct rt_graph *graph = exec->graph;
-	struct rt_stream **lanes = stream->lanes;
+	struct rt_stream **queues = stream->graph_queues;
 	cudaError_t error = cudaSuccess;
 
-	for (unsigned i = 1; i < exec->lanes && !error; i++) {
-		if (!lanes[i])
+	for (unsigned i = 1; i < exec->queues && !error; i++) {
+		if (!queues[i])
 			error = rt_stream_create(stream->device,
-			    cudaStreamNonBlocking, &lanes[i]);
+			    cudaStreamNonBlocking, &queues[i]);
 		if (!error)
-			error = rt_stream_follow_stream(lanes[i], stream);
+			error = rt_stream_follow_stream(queues[i], stream);
 	}
 	for (size_t i = 0; i < graph->count && !error; i++) {
 		struct rt_node *node = graph->order[i];
 
-		error = enqueue_in_lane(node->lane ? lanes[node->lane] : stream,
-		    node);
+		error =
+		    enqueue_in_queue(node->queue ? queues[node->queue] : stream,
+			node);
 	}
 	for (size_t i = 0; i < graph->count; i++) {
 		rt_marker_release(graph->nodes[i]->marker);
 		graph->nodes[i]->marker = NULL;
 	}
-	for (unsigned i = 1; i < exec->lanes && lanes[i]; i++) {
-		cudaError_t joined = rt_stream_follow_stream(stream, lanes[i]);
+	for (unsigned i = 1; i < exec->queues && queues[i]; i++) {
+		cudaError_t joined = rt_stream_follow_stream(stream, queues[i]);
 
 		error = error ? error : joined;
 	}
@@ -88,41 +90,24 @@ enqueue(struct rt_stream *stream, struct rt_exec *exec)
 		error = rt_event_create(stream->device, cudaEventDisableTiming,
 		    &exec->launched);
 	}
-	if (!error && exec->lanes > 1)
-		error = enqueue_in_lanes(stream, exec);
-	for (size_t i = 0; !error && exec->lanes == 1 && i < exec->graph->count;
-	    i++)
+	if (!error && exec->queues > 1)
+		error = enqueue_in_queues(stream, exec);
+	for (size_t i = 0;
+	    !error && exec->queues == 1 && i < exec->graph->count; i++)
 		error = enqueue_node(stream, exec->graph->order[i]);
 	exec->stream_id = stream->id;
 	return error ? error : rt_event_record(stream, exec->launched);
 }
 
-/* A node may have to be built again, and other threads run meanwhile. */
 cudaError_t
-cudaGraphLaunch(cudaGraphExec_t handle, cudaStream_t stream_handle)
+rt_exec_enqueue(struct rt_stream *stream, struct rt_exec *exec)
 {
-	RT_API_CALL;
-	struct rt_exec *exec;
-	struct rt_stream *stream;
-	cudaError_t error = rt_exec_find(handle, &exec);
+	stream->holds++;
+	stream->taking_graph = true;
 
-	if (error)
-		return error;
-	exec->holds++;
-	error = rt_stream_find(stream_handle, &stream);
-	if (!error && !stream->capture) {
-		stream->holds++;
-		stream->taking_graph = true;
-		error = enqueue(stream, exec);
-		stream->taking_graph = false;
-		stream->holds--;
-	}
-	exec->holds--;
-	if (error)
-		return error;
-	if (stream->capture)
-		return rt_capture_add(stream,
-		    &(struct rt_operation){.type = cudaGraphNodeTypeGraph},
-		    exec->graph);
-	return rt_stream_pace(stream);
+	cudaError_t error = enqueue(stream, exec);
+
+	stream->taking_graph = false;
+	stream->holds--;
+	return error;
 }

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "runtime/graph/graph.h"
-#include "runtime/kernel/kernel.h"
 
 static bool
 launches_block(void)
@@ -38,8 +37,8 @@ rt_operation_enqueue(struct rt_stream *stream,
 	case cudaGraphNodeTypeWaitEvent:
 		return rt_event_await(stream, operation->event);
 	default:
-		return cudaSuccess; /* the other nodes only order their
-				       neighbours */
+		/* The other nodes only order their neighbours. */
+		return cudaSuccess;
 	}
 }
 

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "image/launch.h"
 #include "runtime/kernel/kernel.h"
 
 #define MIN_LOCAL_SIZE 16
@@ -144,7 +143,7 @@ set_arenas(const struct rt_program *program, cl_uint index)
 	cl_int status = CL_SUCCESS;
 
 	for (unsigned i = 0; i < program->plan.arenas && !status; i++) {
-		while (slab && slab->storage == RT_STORAGE_NATIVE)
+		while (slab && !slab->storage->is_arena)
 			slab = LIST_NEXT(slab, link);
 
 		cl_mem buffer = slab ? slab->buffer : NULL;
@@ -169,7 +168,7 @@ name_svm(const struct rt_program *program)
 	const struct rt_slab *slab;
 	size_t count = 0;
 
-	if (device->storage[RT_POOL_DEVICE] != RT_STORAGE_SVM ||
+	if (!rt_storage_of(device, RT_POOL_DEVICE)->is_svm ||
 	    device->host_shared || device->quirks & RT_QUIRK_RESIDENT_SVM ||
 	    memory->slab_count == 0)
 		return CL_SUCCESS;
@@ -214,7 +213,8 @@ set_generated(struct rt_program *program, const struct rt_kernel *kernel,
 		    NULL);
 	if (!status && program->plan.constant_argument)
 		status = rt_cl.SetKernelArg(program->kernel, index++,
-		    info->constant_size, rt_shadow_of(kernel, program->device));
+		    info->constant_size,
+		    rt_constant_copy_of(kernel, program->device));
 	if (!status && program->generation != context->memory.generation + 1)
 		status = set_arenas(program, index);
 	return status;
@@ -266,14 +266,11 @@ set_pointer(const struct rt_program *program, const struct rt_kernel *kernel,
 		return rt_invalid("argument %u, %p, is in no allocation", index,
 		    (void *)pointer);
 	if (device->host_shared ||
-	    (slab &&
-		(slab->storage == RT_STORAGE_SVM ||
-		    slab->storage == RT_STORAGE_NATIVE ||
-		    slab->storage == RT_STORAGE_FINE_SVM)))
+	    (slab && (slab->storage->is_svm || slab->storage->is_native)))
 		return rt_check(rt_cl.SetKernelArgSVMPointer(program->kernel,
 				    index, pointer),
 		    "setting an argument");
-	if (!slab || slab->storage == RT_STORAGE_PINNED)
+	if (!slab || slab->storage->is_pinned)
 		return rt_refuse(cudaErrorNotSupported,
 		    "argument %u of %s: on %s, a plain OpenCL kernel can use only memory from cudaMalloc, unless HEDDLE_MEMORY=buffers",
 		    index, kernel->info->name, device->name);

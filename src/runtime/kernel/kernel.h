@@ -1,16 +1,20 @@
-/* Device code: modules, their kernels, and the programs built from those. */
-#ifndef HEDDLE_RUNTIME_MODULE_H
-#define HEDDLE_RUNTIME_MODULE_H
+/*
+ * Device code, from a module to a launch.  A module has kernels, and a kernel has
+ * variants.  For a launch, plan.c picks a variant and its switches, program.c has
+ * the driver build that plan, and launch.c puts it in a stream.
+ *
+ * May use: stream/ and below.
+ */
+#ifndef HEDDLE_RUNTIME_KERNEL_H
+#define HEDDLE_RUNTIME_KERNEL_H
 
-#include "image/image.h"
-#include "runtime/device/guard.h"
 #include "runtime/stream/stream.h"
 
 struct rt_module {
 	LIST_ENTRY(rt_module) link;
 	const void *bytes; /* a registered image, read on first use */
-	struct image
-	    *image; /* for plain OpenCL C, only its kernels' signatures */
+	/* For plain OpenCL C, this has only its kernels' signatures. */
+	struct image *image;
 	struct rt_kernel *kernels; /* one for each of the image's */
 	struct rt_name *names;
 	unsigned holds;
@@ -33,29 +37,57 @@ struct rt_kernel {
 	cudaKernel_t handle; /* made when it is first asked for */
 	size_t max_dynamic_shared;
 	int carveout;
-	bool warned;
+	bool warned; /* that it runs in the warp form on a GPU */
 	bool warned_of_wait;
 	bool promised; /* the program has asked how many blocks are resident */
 	struct rt_program *programs;
 	enum rt_passing *passing; /* plain OpenCL C only */
 };
 
-/* All that a build depends on, beside the kernel and the device. */
+struct rt_launch {
+	const void *function;
+	dim3 grid;
+	dim3 block;
+	size_t shared;
+	/* Room for a struct launch_header, and then the parameters. */
+	unsigned char *arguments;
+	size_t size;
+};
+
+/*
+ * What a build depends on, beside the variant and the device: each member of a
+ * plan, and the option that it gives unless it is 0.  An option that ends in "="
+ * is followed by the value.  image/launch.h says what the macros mean.
+ */
+#define RT_PLAN_SWITCHES(X) \
+	X(simple_barriers, "-DHD_SIMPLE_BARRIERS") \
+	X(block_x, "-DHD_BLOCK_X=") \
+	X(block_y, "-DHD_BLOCK_Y=") \
+	X(block_z, "-DHD_BLOCK_Z=") \
+	X(one_row, "-DHD_FLAT_BLOCK") \
+	X(host_memory, "-DHD_HOST_MEMORY") \
+	X(constant_argument, "-DHD_CONSTANT_ARGUMENT") \
+	X(lanes, "-DHD_LANES=") \
+	X(apart, "-DHD_APART") \
+	X(seamless, "-DHD_SEAMLESS") \
+	X(arenas, "-DHD_ARENAS=") \
+	X(stack_size, "-DHD_STACK_SIZE=") \
+	X(registers, "-cl-nv-maxrregcount=") \
+	X(arguments_in_memory, "-DHD_ARGS_IN_MEMORY") \
+	X(tight_memory, "-DHD_TIGHT_MEMORY")
+
 struct rt_plan {
 	const struct image_variant *variant; /* null for plain OpenCL C */
-	uint32_t block[3];		     /* zeros for any shape */
-	unsigned lanes;
-	unsigned arenas;
-	uint32_t stack_size;
-	unsigned registers; /* for each thread at most; 0 for any number */
-	bool arguments_in_memory;
-	bool tight_memory;
-	bool flat_block;
-	bool seamless;
-	bool apart;
-	bool host_memory;
-	bool constant_argument;
+#define X(name, option) uint32_t name;
+	RT_PLAN_SWITCHES(X)
+#undef X
 };
+
+static inline void
+rt_plan_for_any_block(struct rt_plan *plan)
+{
+	plan->block_x = plan->block_y = plan->block_z = 0;
+}
 
 struct rt_program {
 	struct rt_program *next;
@@ -86,39 +118,35 @@ struct rt_kernel *rt_module_kernel(const struct rt_module *module,
     const char *name);
 const struct image_variable *rt_module_variable(const struct rt_module *module,
     const char *name);
-cudaError_t rt_variable_address(struct rt_module *module,
-    const struct image_variable *variable, void **address);
 bool rt_managed_variable_at(const void *address, size_t *size);
 /* Null before instantiation.  The managed segment needs no device. */
 char *rt_segment_address(const struct rt_module *module,
     const struct rt_device *device, uint32_t id);
+/* The constants that the kernel would read if it were launched now, or null. */
+const void *rt_constant_copy_of(const struct rt_kernel *kernel,
+    const struct rt_device *device);
 
 /* registry.c */
+void rt_kernel_register(struct rt_module *module, const void *stub,
+    const char *name);
+void rt_variable_register(struct rt_module *module, const void *host_variable,
+    const char *name);
+bool rt_module_has_name(const struct rt_module *module, const void *address);
 /* By its host stub or its handle. */
 cudaError_t rt_kernel_find(const void *function, struct rt_kernel **kernel);
 cudaError_t rt_kernel_handle(struct rt_kernel *kernel, cudaKernel_t *handle);
-cudaError_t rt_symbol_find(const void *symbol, void **address, size_t *size);
+/* Both are null if no module has it. */
+cudaError_t rt_variable_find(const void *host_variable,
+    struct rt_module **module, const struct image_variable **variable);
 void rt_names_forget(struct rt_module *module);
 
-/* shadow.c */
-void rt_shadow_create(const struct rt_module *module, struct rt_device *device);
-/* The bytes that the kernel would read if it were launched now, or null. */
-const void *rt_shadow_of(const struct rt_kernel *kernel,
-    const struct rt_device *device);
-
-/* symbol.c */
-cudaError_t rt_symbol_copy(const void *symbol, void *other, size_t size,
-    size_t offset, enum cudaMemcpyKind kind, bool to_symbol,
-    struct cudaMemcpy3DParms *copy);
-
-/* variant.c */
-void rt_variant_assess(struct rt_device *device);
-cudaError_t rt_variant_choose(struct rt_device *device,
-    struct rt_kernel *kernel, const struct rt_launch *launch,
-    struct rt_plan *plan);
+/* plan.c */
+bool rt_plans_match(const struct rt_plan *a, const struct rt_plan *b);
+cudaError_t rt_plan_choose(struct rt_device *device, struct rt_kernel *kernel,
+    const struct rt_launch *launch, struct rt_plan *plan);
 #define RT_OPTIONS_SIZE 512
-void rt_variant_options(const struct rt_device *device,
-    const struct rt_plan *plan, char options[RT_OPTIONS_SIZE]);
+void rt_plan_options(const struct rt_device *device, const struct rt_plan *plan,
+    char options[RT_OPTIONS_SIZE]);
 
 /* residency.c */
 /* The multiprocessor that the occupancy API answers for. */
@@ -148,22 +176,7 @@ void rt_waits_watch(struct rt_stream *stream, struct rt_kernel *kernel,
 /* Forgets the launches that have ended. */
 void rt_waits_discard(void);
 
-/* build.c */
-struct rt_build {
-	const char *name; /* for messages */
-	const char **sources;
-	cl_uint source_count;
-	const char *options;
-	bool from_source; /* never from the cache */
-	bool keeps_lock;
-};
-
-/* Waits, unless the build keeps the lock. */
-cudaError_t rt_build(struct rt_device *device, const struct rt_build *build,
-    cl_program *program);
-/* One of the runtime's own kernels, with the lock kept. */
-cudaError_t rt_build_helper(struct rt_device *device, const char *source,
-    const char *entry, cl_kernel *kernel);
+/* program.c */
 /* Null if its build has not begun. */
 struct rt_program *rt_program_find(const struct rt_kernel *kernel,
     const struct rt_device *device, const struct rt_plan *plan);
@@ -174,10 +187,9 @@ void rt_programs_discard(struct rt_kernel *kernel,
     const struct rt_device *device);
 
 /* launch.c */
-/* Checks the launch and packs its arguments; rt_operation_free frees them. */
-cudaError_t rt_launch_describe(struct rt_operation *operation,
-    const void *function, dim3 grid, dim3 block, void **arguments,
-    size_t shared);
+/* Checks the launch and packs its arguments, which the caller frees. */
+cudaError_t rt_launch_describe(struct rt_launch *launch, const void *function,
+    dim3 grid, dim3 block, void **arguments, size_t shared);
 /* Builds a kernel for any block, if a later build could wait.  Waits. */
 cudaError_t rt_launch_preload(struct rt_device *device,
     struct rt_kernel *kernel);
@@ -208,18 +220,9 @@ void rt_temporaries_release(struct rt_temporaries *temporaries);
 
 /* plain.c: modules of plain OpenCL C */
 /* Takes the source, even on failure. */
-cudaError_t rt_plain_load(struct rt_module *module, char *source,
-    const char *name);
+cudaError_t rt_plain_load(struct rt_module *module, struct rt_device *device,
+    char *source, const char *name);
 cudaError_t rt_plain_program(struct rt_module *module, struct rt_device *device,
     const char *name, cl_program *program);
-
-/* output.c */
-cudaError_t rt_output_open(struct rt_device *device);
-/*
- * Prints what finished kernels have logged, and notes their fault.  A stream
- * that is held, if any, stands at a host task and so runs no kernel.
- */
-cl_int rt_output_collect(struct rt_device *device,
-    const struct rt_stream *held);
 
 #endif

@@ -1,23 +1,10 @@
 /* Launching kernels, by the protocol of image/launch.h. */
 #include "config.h"
 
-#include "image/launch.h"
-
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/api/api.h"
 #include "runtime/kernel/kernel.h"
-#include "runtime/observe/hooks.h"
-
-/* A launch's arguments may themselves launch kernels, this deep. */
-#define MAX_NESTING 16
-
-struct configuration {
-	dim3 grid, block;
-	size_t shared;
-	cudaStream_t stream;
-};
 
 /* One launch on its way into a queue. */
 struct attempt {
@@ -33,9 +20,6 @@ struct attempt {
 	struct rt_stall *stall;
 	cl_event event; /* only if something will look at it */
 };
-
-static _Thread_local struct configuration configurations[MAX_NESTING];
-static _Thread_local unsigned nesting;
 
 static cudaError_t
 check_shape(const struct rt_kernel *kernel, dim3 grid, dim3 block,
@@ -63,8 +47,8 @@ check_shape(const struct rt_kernel *kernel, dim3 grid, dim3 block,
 }
 
 cudaError_t
-rt_launch_describe(struct rt_operation *operation, const void *function,
-    dim3 grid, dim3 block, void **arguments, size_t shared)
+rt_launch_describe(struct rt_launch *launch, const void *function, dim3 grid,
+    dim3 block, void **arguments, size_t shared)
 {
 	struct rt_kernel *kernel;
 	cudaError_t error = rt_kernel_find(function, &kernel);
@@ -91,8 +75,7 @@ rt_launch_describe(struct rt_operation *operation, const void *function,
 		memcpy(bytes + sizeof(struct launch_header) + parameter->offset,
 		    arguments[i], parameter->size);
 	}
-	operation->type = cudaGraphNodeTypeKernel;
-	operation->launch =
+	*launch =
 	    (struct rt_launch){function, grid, block, shared, bytes, size};
 	return cudaSuccess;
 }
@@ -141,7 +124,7 @@ provide(struct rt_device *device, const struct rt_kernel *kernel,
 		error = rt_output_open(device);
 	if (!error && flags & IMAGE_KERNEL_HEAP)
 		error = open_heap(device);
-	header->log = context->log ? (uintptr_t)context->log->address : 0;
+	header->log = context->output ? (uintptr_t)context->output->address : 0;
 	header->heap = context->heap ? (uintptr_t)context->heap->address : 0;
 	return error;
 }
@@ -158,7 +141,7 @@ rt_launch_prepare(struct rt_device *device, const struct rt_launch *launch)
 	if (!error)
 		error = provide(device, kernel, &header);
 	if (!error)
-		error = rt_variant_choose(device, kernel, launch, &plan);
+		error = rt_plan_choose(device, kernel, launch, &plan);
 	return error ? error : rt_program_get(kernel, device, &plan, &program);
 }
 
@@ -180,15 +163,15 @@ rt_launch_preload(struct rt_device *device, struct rt_kernel *kernel)
 	launch.arguments = calloc(1, launch.size);
 
 	cudaError_t error = launch.arguments ? cudaSuccess : rt_no_memory();
-	/* Not the log or the heap, whose sizes the program may yet set. */
+	/* Not the output or the heap, whose sizes the program may yet set. */
 	if (!error && kernel->info->flags & IMAGE_KERNEL_DATA)
 		error = rt_module_instantiate(kernel->module, device);
 	if (!error)
-		error = rt_variant_choose(device, kernel, &launch, &plan);
+		error = rt_plan_choose(device, kernel, &launch, &plan);
 	free(launch.arguments);
 	if (error)
 		return error;
-	memset(plan.block, 0, sizeof plan.block);
+	rt_plan_for_any_block(&plan);
 	return rt_program_get(kernel, device, &plan, &program);
 }
 
@@ -200,7 +183,7 @@ find_preloaded(const struct attempt *attempt, struct rt_plan plan)
 
 	if (!(device->quirks & RT_QUIRK_LOADS_WAIT) || attempt->exact)
 		return NULL;
-	memset(plan.block, 0, sizeof plan.block);
+	rt_plan_for_any_block(&plan);
 
 	struct rt_program *program =
 	    rt_program_find(attempt->kernel, device, &plan);
@@ -255,8 +238,8 @@ note_first_launch(struct attempt *attempt)
 	attempt->stream->holds++;
 	attempt->stream->device->context.holds++;
 	attempt->kernel->module->holds++;
-	if (rt_tool)
-		rt_tool_build_begin();
+	if (rt_observer)
+		rt_observer->building();
 	attempt->stall = rt_stall_begin(attempt->stream);
 	rt_process_save();
 }
@@ -266,8 +249,8 @@ end_first_launch(struct attempt *attempt)
 {
 	rt_stall_end(attempt->stall, attempt->event);
 	rt_process_restore();
-	if (rt_tool)
-		rt_tool_build_end(attempt->kernel->info->display_name);
+	if (rt_observer)
+		rt_observer->built(attempt->kernel->info->display_name);
 	attempt->kernel->module->holds--;
 	attempt->stream->device->context.holds--;
 	attempt->stream->holds--;
@@ -283,8 +266,8 @@ choose_plan(struct attempt *attempt, struct rt_plan *plan)
 	/* The scratch may take a new arena, and that takes another plan. */
 	do {
 		generation = device->context.memory.generation;
-		error = rt_variant_choose(device, attempt->kernel,
-		    attempt->launch, plan);
+		error = rt_plan_choose(device, attempt->kernel, attempt->launch,
+		    plan);
 		if (!error && plan->lanes)
 			error = provide_scratch(attempt, plan);
 	} while (!error && generation != device->context.memory.generation);
@@ -310,7 +293,7 @@ find_program(struct attempt *attempt)
 		attempt->program = program;
 		if (program && !program->building && program->kernel) {
 			attempt->borrowed =
-			    program->plan.block[0] != plan.block[0];
+			    program->plan.block_x != plan.block_x;
 			break;
 		}
 		error =
@@ -332,7 +315,7 @@ enqueue_range(struct attempt *attempt)
 
 	for (int i = 0; i < 3 && !warp; i++) {
 		local[i] = header->block[i];
-		if (attempt->program->plan.flat_block)
+		if (attempt->program->plan.one_row)
 			local[i] = i
 			    ? 1
 			    : local[0] * header->block[1] * header->block[2];
@@ -344,11 +327,12 @@ enqueue_range(struct attempt *attempt)
 
 	cl_int status = rt_cl.EnqueueNDRangeKernel(stream->queue,
 	    attempt->program->kernel, warp ? 1 : 3, NULL, global, local, 0,
-	    NULL, attempt->stall || rt_tool || waits ? &attempt->event : NULL);
+	    NULL,
+	    attempt->stall || rt_observer || waits ? &attempt->event : NULL);
 	if (status != CL_SUCCESS)
 		return status;
-	if (rt_tool)
-		rt_tool_launched(stream, attempt->kernel, attempt->launch,
+	if (rt_observer)
+		rt_observer->launched(stream, attempt->kernel, attempt->launch,
 		    attempt->event);
 	if (waits)
 		rt_waits_watch(stream, attempt->kernel, attempt->event,
@@ -359,10 +343,10 @@ enqueue_range(struct attempt *attempt)
 	stream->device->context.launches++;
 	attempt->program->launched = true;
 	if (attempt->kernel->info->flags & IMAGE_KERNEL_LOG) {
-		rt_marker_release(stream->log_marker);
-		stream->log_marker = NULL;
-		stream->log_serial = stream->serial;
-		stream->device->context.log_unread = true;
+		rt_marker_release(stream->output_marker);
+		stream->output_marker = NULL;
+		stream->output_serial = stream->serial;
+		stream->device->context.output_unread = true;
 	}
 	return stream->device->quirks & RT_QUIRK_EAGER
 	    ? CL_SUCCESS
@@ -410,10 +394,10 @@ try_programs(struct attempt *attempt)
 
 		memcpy(launch->arguments, &attempt->header,
 		    sizeof attempt->header);
-		if (!error && rt_tool)
-			error =
-			    rt_tool_launching(attempt->stream, attempt->kernel,
-				attempt->program->plan.variant, launch);
+		if (!error && rt_observer)
+			error = rt_observer->launching(attempt->stream,
+			    attempt->kernel, attempt->program->plan.variant,
+			    launch);
 		if (!error)
 			error = rt_arguments_set(attempt->program,
 			    attempt->kernel, launch, &temporaries);
@@ -472,87 +456,4 @@ rt_launch_enqueue(struct rt_stream *stream, const struct rt_launch *launch)
 		end_first_launch(&attempt);
 	free(translated);
 	return error;
-}
-
-cudaError_t
-cudaLaunchKernel(const void *function, dim3 grid, dim3 block, void **arguments,
-    size_t shared, cudaStream_t handle)
-{
-	RT_API_CALL;
-	struct rt_operation operation;
-	struct rt_stream *stream;
-	cudaError_t error = rt_references_refresh();
-
-	if (!error)
-		error = rt_stream_find(handle, &stream);
-	if (!error)
-		error = rt_launch_describe(&operation, function, grid, block,
-		    arguments, shared);
-	if (error)
-		return error;
-	error = rt_operation_submit(stream, &operation);
-	rt_operation_free(&operation);
-	return error;
-}
-
-cudaError_t
-cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *function,
-    void **arguments)
-{
-	RT_API_CALL;
-	if (!config || (config->numAttrs && !config->attrs))
-		return rt_null_argument();
-	for (unsigned i = 0; i < config->numAttrs; i++) {
-		const cudaLaunchAttribute *attribute = &config->attrs[i];
-
-		switch (attribute->id) {
-		case cudaLaunchAttributeIgnore:
-		case cudaLaunchAttributeAccessPolicyWindow:
-		case cudaLaunchAttributePriority:
-		case cudaLaunchAttributeProgrammaticStreamSerialization:
-			break; /* hints */
-		case cudaLaunchAttributeCooperative:
-			if (attribute->val.cooperative)
-				return rt_refuse(cudaErrorNotSupported,
-				    "cooperative launches are not supported");
-			break;
-		default:
-			return rt_refuse(cudaErrorNotSupported,
-			    "launch attribute %d is not supported",
-			    attribute->id);
-		}
-	}
-	return cudaLaunchKernel(function, config->gridDim, config->blockDim,
-	    arguments, config->dynamicSmemBytes, config->stream);
-}
-
-/* Not 0 means that the launch is skipped. */
-unsigned
-__cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared,
-    cudaStream_t stream)
-{
-	if (nesting == MAX_NESTING)
-		return rt_fail(cudaErrorInvalidConfiguration,
-		    "launches are nested too deeply");
-	configurations[nesting++] =
-	    (struct configuration){grid, block, shared, stream};
-	return 0;
-}
-
-/* With nothing pushed, the empty shape makes the launch that follows fail. */
-cudaError_t
-__cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared,
-    void *stream)
-{
-	bool pushed = nesting > 0;
-	struct configuration top =
-	    pushed ? configurations[--nesting] : (struct configuration){0};
-
-	*grid = top.grid;
-	*block = top.block;
-	*shared = top.shared;
-	*(cudaStream_t *)stream = top.stream;
-	return pushed ? cudaSuccess
-		      : rt_fail(cudaErrorMissingConfiguration,
-			    "a kernel was called without <<< >>>");
 }

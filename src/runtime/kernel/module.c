@@ -1,11 +1,10 @@
 /* Modules, and the memory of their variables. */
 #include "config.h"
 
-#include "runtime/kernel/kernel.h"
-#include "runtime/observe/hooks.h"
-
 #include <stdlib.h>
 #include <string.h>
+
+#include "runtime/kernel/kernel.h"
 
 static LIST_HEAD(, rt_module) modules;
 
@@ -53,7 +52,8 @@ rt_module_read(struct rt_module *module, const void *bytes, size_t size)
 		return rt_refuse(cudaErrorInvalidKernelImage,
 		    "cannot load a module: %s", image_status_text(status));
 
-	cudaError_t error = rt_tool ? rt_tool_instrument(&image) : cudaSuccess;
+	cudaError_t error =
+	    rt_observer ? rt_observer->instrument(&image) : cudaSuccess;
 	return error ? error : rt_module_adopt(module, image);
 }
 
@@ -68,7 +68,7 @@ discard(struct rt_module *module, const struct rt_device *device)
 	if (module->programs[ordinal])
 		(void)rt_cl.ReleaseProgram(module->programs[ordinal]);
 	module->programs[ordinal] = NULL;
-	rt_shadow_write(module->data[ordinal], 0, NULL, 0);
+	rt_constant_copy_write(module->data[ordinal], 0, NULL, 0);
 	rt_block_release(module->data[ordinal]);
 	module->data[ordinal] = NULL;
 	if (module->managed && module->managed->device == device) {
@@ -89,7 +89,6 @@ rt_modules_discard(struct rt_device *device)
 void
 rt_module_destroy(struct rt_module *module)
 {
-	cudaError_t last_error = rt_thread.last_error;
 	struct rt_device *device;
 	int count = 0;
 
@@ -107,7 +106,6 @@ rt_module_destroy(struct rt_module *module)
 			(void)rt_streams_wait(device); /* a fault is sticky */
 		discard(module, device);
 	}
-	rt_thread.last_error = last_error;
 	for (uint32_t i = 0; module->image && i < module->image->kernel_count;
 	    i++)
 		free(module->kernels[i].passing);
@@ -156,8 +154,8 @@ initialise_segment(const struct rt_module *module,
 
 	if (!block)
 		return cudaSuccess;
-	if (rt_tool)
-		rt_tool_segment(block, image, id,
+	if (rt_observer)
+		rt_observer->segment(block, image, id,
 		    rt_segment_address(module, device, id));
 	for (uint32_t i = 0; i < image->relocation_count; i++)
 		if (image->relocations[i].segment == id)
@@ -186,6 +184,27 @@ initialise_segment(const struct rt_module *module,
 	return rt_check(status, "setting variables");
 }
 
+/* Without memory for the copy, kernels read the variables where they are. */
+static void
+create_constant_copy(const struct rt_module *module, struct rt_device *device)
+{
+	struct rt_block *block = module->data[device->ordinal];
+	size_t size = 0;
+
+	for (uint32_t i = 0; i < module->image->kernel_count; i++) {
+		const struct image_kernel *kernel = &module->image->kernels[i];
+
+		size = rt_max(size,
+		    (size_t)kernel->constant_start + kernel->constant_size);
+	}
+	if (!block || !size || !(device->quirks & RT_QUIRK_CONSTANT_ARGUMENTS))
+		return;
+	size += rt_segment_address(module, device, IMAGE_SEGMENT_DEVICE) -
+	    block->address;
+	block->constant_copy = calloc(1, size);
+	block->constant_copy_size = block->constant_copy ? size : 0;
+}
+
 cudaError_t
 rt_module_instantiate(struct rt_module *module, struct rt_device *device)
 {
@@ -198,7 +217,7 @@ rt_module_instantiate(struct rt_module *module, struct rt_device *device)
 		error = allocate_segment(&segments[IMAGE_SEGMENT_DEVICE],
 		    device, RT_KIND_DEVICE, data);
 		new_data = *data;
-		rt_shadow_create(module, device);
+		create_constant_copy(module, device);
 	}
 	if (!error && !module->managed) {
 		error = allocate_segment(&segments[IMAGE_SEGMENT_MANAGED],
@@ -212,7 +231,7 @@ rt_module_instantiate(struct rt_module *module, struct rt_device *device)
 		error = initialise_segment(module, device,
 		    IMAGE_SEGMENT_MANAGED, new_managed);
 	if (error && new_data) {
-		rt_shadow_write(new_data, 0, NULL, 0);
+		rt_constant_copy_write(new_data, 0, NULL, 0);
 		rt_block_release(new_data);
 		*data = NULL;
 	}
@@ -241,26 +260,6 @@ rt_module_variable(const struct rt_module *module, const char *name)
 	return NULL;
 }
 
-cudaError_t
-rt_variable_address(struct rt_module *module,
-    const struct image_variable *variable, void **address)
-{
-	struct rt_device *device = NULL;
-
-	/* The host can use managed memory in a callback, and after a fault. */
-	if (variable->segment != IMAGE_SEGMENT_MANAGED || !module->managed) {
-		cudaError_t error = rt_device_current(&device);
-
-		if (!error)
-			error = rt_module_instantiate(module, device);
-		if (error)
-			return error;
-	}
-	*address = rt_segment_address(module, device, variable->segment) +
-	    variable->offset;
-	return cudaSuccess;
-}
-
 bool
 rt_managed_variable_at(const void *address, size_t *size)
 {
@@ -284,4 +283,19 @@ rt_managed_variable_at(const void *address, size_t *size)
 		}
 	}
 	return false;
+}
+
+/* Behind a host function, a kernel may be meant to see a later copy. */
+const void *
+rt_constant_copy_of(const struct rt_kernel *kernel,
+    const struct rt_device *device)
+{
+	const struct rt_block *block = kernel->module->data[device->ordinal];
+
+	if (!kernel->info->constant_size || !block || !block->constant_copy ||
+	    device->context.gates)
+		return NULL;
+	return block->constant_copy + kernel->info->constant_start +
+	    (rt_segment_address(kernel->module, device, IMAGE_SEGMENT_DEVICE) -
+		block->address);
 }

@@ -256,16 +256,14 @@ list_kernels(struct rt_module *module, cl_program program, const char *location)
 }
 
 cudaError_t
-rt_plain_load(struct rt_module *module, char *source, const char *name)
+rt_plain_load(struct rt_module *module, struct rt_device *device, char *source,
+    const char *name)
 {
-	struct rt_device *device;
 	cl_program program;
 
 	module->source = source;
 
-	cudaError_t error = rt_device_current(&device);
-	if (!error)
-		error = rt_plain_program(module, device, name, &program);
+	cudaError_t error = rt_plain_program(module, device, name, &program);
 	if (!error)
 		error = list_kernels(module, program, name);
 	for (uint32_t i = 0; !error && i < module->image->kernel_count; i++)

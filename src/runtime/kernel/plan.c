@@ -1,6 +1,6 @@
 /*
- * Which variant of a kernel a launch uses, and how it is built and spread over
- * the device.  See image/launch.h.
+ * Plans: which variant of a kernel a launch uses, and the switches that it is
+ * built with.  See image/launch.h.
  */
 #include "config.h"
 
@@ -8,46 +8,15 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "image/launch.h"
 #include "runtime/kernel/kernel.h"
 
 /* After this many builds of a variant, new block shapes share one. */
 #define MAX_SHAPES 6
 /* AMD runs a larger work-group only if the build was told its size. */
 #define UNANNOUNCED_GROUP 256
-
-void
-rt_variant_assess(struct rt_device *device)
-{
-	const char *form = rt_setting("HEDDLE_FORM");
-	uint32_t offers = 0;
-
-	if (device->vendor == RT_VENDOR_NVIDIA ||
-	    (device->vendor == RT_VENDOR_AMD && !device->cpu))
-		offers |= IMAGE_NEED_NATIVE_WARPS | IMAGE_NEED_LOOSE_BARRIERS;
-	if (device->sm >= 70)
-		offers |= IMAGE_NEED_LANE_PROGRESS;
-	if (device->vendor == RT_VENDOR_INTEL && device->wide_subgroups)
-		offers |= IMAGE_NEED_NATIVE_WARPS;
-	if (!(device->quirks & RT_QUIRK_SIMPLE_BARRIERS))
-		offers |=
-		    IMAGE_NEED_BARRIER_MACHINE | IMAGE_NEED_BRANCHED_BARRIERS;
-	if (device->cpu)
-		offers |= IMAGE_NEED_CPU;
-	device->offers = offers;
-	/* Every NVIDIA GPU since Maxwell has this, less 1 KB for each block. */
-	device->least_multiprocessor = device->sm
-	    ? (struct rt_multiprocessor){1024, 16, 48 << 10}
-	    : (struct rt_multiprocessor){RT_MAX_THREADS, 1, RT_SHARED_SIZE};
-	/* A variant's name starts with its form's. */
-	device->wanted_variant = form && strchr(form, '-') ? form : NULL;
-	device->form = (form ? form[0] == 'w' : device->cpu)
-	    ? IMAGE_FORM_WARP
-	    : IMAGE_FORM_THREAD;
-	/* On a CPU, the thread form is there to try out the GPUs' paths. */
-	if (device->cpu && device->form == IMAGE_FORM_THREAD)
-		device->quirks |= RT_QUIRK_CONSTANT_ARGUMENTS;
-}
+/* In bytes: what alignment may add to an argument, and an arena's two. */
+#define ARGUMENT_PADDING 16
+#define ARENA_ARGUMENTS_SIZE 32
 
 /* No allocation is this large, and it is the least such power of two. */
 static uint64_t
@@ -81,7 +50,9 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 
 	*plan = (struct rt_plan){
 	    .variant = variant,
-	    .block = {block[0], block[1], block[2]},
+	    .block_x = block[0],
+	    .block_y = block[1],
+	    .block_z = block[2],
 	    .seamless = launch_is_seamless(kernel->info, variant, block[0],
 		launch->grid.x),
 	    .apart = warp && kernel->info->flags & IMAGE_KERNEL_APART &&
@@ -89,10 +60,12 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 	    .stack_size = launch_stack_size(kernel->info,
 		(uint32_t)device->context.limits[cudaLimitStackSize]),
 	    .registers = warp ? 0 : rt_register_limit(device, kernel, launch),
-	    .flat_block = !warp &&
+	    .one_row = !warp &&
 		kernel->info->flags & IMAGE_KERNEL_WHOLE_WARPS &&
-		device->wide_subgroups && device->vendor == RT_VENDOR_INTEL,
-	    .host_memory = device->vendor == RT_VENDOR_AMD &&
+		device->subgroup_warps,
+	    .simple_barriers =
+		!warp && device->quirks & RT_QUIRK_SIMPLE_BARRIERS,
+	    .host_memory = device->quirks & RT_QUIRK_NO_BUS_ATOMICS &&
 		(memory->pools[RT_POOL_HOST].slab_bytes ||
 		    !LIST_EMPTY(&memory->registered)),
 	    .tight_memory =
@@ -102,21 +75,23 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 		plan->lanes = plan->seamless
 		    ? 32
 		    : launch_lanes(kernel->info, variant, block);
-	if (device->storage[RT_POOL_DEVICE] == RT_STORAGE_ARENA)
+	if (rt_storage_of(device, RT_POOL_DEVICE)->is_arena)
 		for (plan->arenas = 1; plan->arenas < memory->arena_count;)
 			plan->arenas *= 2;
-	/* An arena's two arguments take 32 bytes once they are aligned. */
+
 	size_t argument_size = sizeof(struct launch_header) +
-	    kernel->info->parameter_size + 16 + 32 * plan->arenas;
+	    kernel->info->parameter_size + ARGUMENT_PADDING +
+	    ARENA_ARGUMENTS_SIZE * plan->arenas;
 
 	plan->arguments_in_memory = argument_size > device->max_parameter_size;
-	plan->constant_argument = !warp && rt_shadow_of(kernel, device) &&
-	    argument_size + 16 + kernel->info->constant_size <=
+	plan->constant_argument = !warp &&
+	    rt_constant_copy_of(kernel, device) &&
+	    argument_size + ARGUMENT_PADDING + kernel->info->constant_size <=
 		device->max_parameter_size;
 	if ((warp || block[0] * block[1] * block[2] <= UNANNOUNCED_GROUP) &&
 	    !rt_program_find(kernel, device, plan) &&
 	    count_builds(kernel, device, variant) >= MAX_SHAPES)
-		memset(plan->block, 0, sizeof plan->block);
+		rt_plan_for_any_block(plan);
 }
 
 /* Why the variant cannot run this launch, or null. */
@@ -186,7 +161,7 @@ choose_in(enum image_form form, const char *name,
 }
 
 cudaError_t
-rt_variant_choose(struct rt_device *device, struct rt_kernel *kernel,
+rt_plan_choose(struct rt_device *device, struct rt_kernel *kernel,
     const struct rt_launch *launch, struct rt_plan *plan)
 {
 	const struct image_kernel *info = kernel->info;
@@ -236,54 +211,50 @@ append(char options[RT_OPTIONS_SIZE], const char *format, ...)
 	va_end(arguments);
 }
 
-void
-rt_variant_options(const struct rt_device *device, const struct rt_plan *plan,
+/* The options that follow from the device alone. */
+static void
+append_device_options(const struct rt_device *device,
     char options[RT_OPTIONS_SIZE])
 {
-	options[0] = '\0';
 	append(options, "-w -cl-std=CL%s",
-	    device->vendor == RT_VENDOR_INTEL && device->wide_subgroups &&
-		    device->version_3
-		? "3.0"
-		: "1.2");
+	    device->subgroup_warps && device->version_3 ? "3.0" : "1.2");
 	if (device->quirks & RT_QUIRK_NO_OPTIMIZER)
 		append(options, " -cl-opt-disable");
 	if (device->exact_division)
 		append(options, " -cl-fp32-correctly-rounded-divide-sqrt");
 	else
 		append(options, " -DHD_ROUGH_DIVISION");
-	if (device->vendor == RT_VENDOR_NVIDIA)
-		append(options, " -DHD_NVIDIA=%u", device->sm);
-	else if (device->offers & IMAGE_NEED_NATIVE_WARPS)
-		append(options,
-		    device->vendor == RT_VENDOR_AMD ? " -DHD_AMD"
-						    : " -DHD_INTEL");
-	if (device->quirks & RT_QUIRK_SIMPLE_BARRIERS && !plan->lanes)
-		append(options, " -DHD_SIMPLE_BARRIERS");
-	if (plan->block[0])
-		append(options,
-		    " -DHD_BLOCK_X=%u -DHD_BLOCK_Y=%u -DHD_BLOCK_Z=%u",
-		    plan->block[0], plan->block[1], plan->block[2]);
-	if (plan->flat_block)
-		append(options, " -DHD_FLAT_BLOCK");
-	if (plan->host_memory)
-		append(options, " -DHD_HOST_MEMORY");
-	if (plan->constant_argument)
-		append(options, " -DHD_CONSTANT_ARGUMENT");
-	if (plan->lanes)
-		append(options, " -DHD_LANES=%u", plan->lanes);
-	if (plan->apart)
-		append(options, " -DHD_APART");
-	if (plan->seamless)
-		append(options, " -DHD_SEAMLESS");
-	if (plan->arenas)
-		append(options, " -DHD_ARENAS=%u", plan->arenas);
-	if (plan->stack_size)
-		append(options, " -DHD_STACK_SIZE=%u", plan->stack_size);
-	if (plan->registers)
-		append(options, " -cl-nv-maxrregcount=%u", plan->registers);
-	if (plan->arguments_in_memory)
-		append(options, " -DHD_ARGS_IN_MEMORY");
-	if (plan->tight_memory)
-		append(options, " -DHD_TIGHT_MEMORY");
+	if (device->offers & IMAGE_NEED_NATIVE_WARPS)
+		append(options, " -D%s", device->fast_paths);
+	if (device->offers & IMAGE_NEED_NATIVE_WARPS &&
+	    device->quirks & RT_QUIRK_NV_EXTENSIONS)
+		append(options, "=%u", device->sm);
+}
+
+static void
+append_switch(char options[RT_OPTIONS_SIZE], const char *option, uint32_t value)
+{
+	if (value)
+		append(options, " %s", option);
+	if (value && option[strlen(option) - 1] == '=')
+		append(options, "%u", value);
+}
+
+void
+rt_plan_options(const struct rt_device *device, const struct rt_plan *plan,
+    char options[RT_OPTIONS_SIZE])
+{
+	options[0] = '\0';
+	append_device_options(device, options);
+#define X(name, option) append_switch(options, option, plan->name);
+	RT_PLAN_SWITCHES(X)
+#undef X
+}
+
+bool
+rt_plans_match(const struct rt_plan *a, const struct rt_plan *b)
+{
+#define X(name, option) a->name == b->name &&
+	return RT_PLAN_SWITCHES(X) a->variant == b->variant;
+#undef X
 }

@@ -1,21 +1,13 @@
 /*
- * What a program registers before main: the host addresses that stand for its
- * kernels and variables.  Registration only takes notes.  It touches neither
- * the image nor OpenCL, so a name that the image lacks fails when it is used.
+ * The host addresses that stand for kernels and variables.  Registration only
+ * takes notes.  It touches neither the image nor OpenCL, so a name that the image
+ * lacks fails when it is used.
  */
 #include "config.h"
 
 #include <stdlib.h>
 
-#include "runtime/api/api.h"
 #include "runtime/kernel/kernel.h"
-
-struct fatbin_wrapper {
-	int magic;
-	int version;
-	const void *image;
-	const void *unused;
-};
 
 struct rt_name {
 	struct rt_name *next_in_module;
@@ -29,36 +21,7 @@ struct rt_name {
 	const struct image_variable *variable;
 };
 
-static struct rt_table stubs, shadows;
-
-void **
-__cudaRegisterFatBinary(void *wrapper)
-{
-	RT_API_CALL;
-	struct rt_module *module = rt_module_create();
-
-	if (module)
-		module->bytes = ((const struct fatbin_wrapper *)wrapper)->image;
-	return (void **)module;
-}
-
-/* Separate objects of one image go on registering after this. */
-void
-__cudaRegisterFatBinaryEnd(void **module)
-{
-	(void)module;
-}
-
-/* At exit the module stays, for the static destructors that have yet to run. */
-void
-__cudaUnregisterFatBinary(void **module)
-{
-	if (!module || rt_process_exiting() || rt_thread.in_callback)
-		return;
-
-	RT_API_CALL;
-	rt_module_destroy((struct rt_module *)module);
-}
+static struct rt_table stubs, host_variables;
 
 /* For want of memory the name stays unknown, which its first use reports. */
 static void
@@ -81,24 +44,27 @@ add(struct rt_table *table, struct rt_module *module, const void *address,
 		free(name);
 }
 
-int
-__cudaRegisterFunction(void **module, const char *stub,
-    RT_UNUSED char *deviceFunction, const char *name, RT_UNUSED int threadLimit,
-    RT_UNUSED uint3 *thread, RT_UNUSED uint3 *block, RT_UNUSED dim3 *blockSize,
-    RT_UNUSED dim3 *gridSize, RT_UNUSED int *warpSize_)
+void
+rt_kernel_register(struct rt_module *module, const void *stub, const char *name)
 {
-	RT_API_CALL;
-	add(&stubs, (struct rt_module *)module, stub, name);
-	return 0;
+	add(&stubs, module, stub, name);
 }
 
 void
-__cudaRegisterVar(void **module, char *shadow, RT_UNUSED char *deviceAddress,
-    const char *name, RT_UNUSED int external, RT_UNUSED size_t size,
-    RT_UNUSED int constant, RT_UNUSED int global)
+rt_variable_register(struct rt_module *module, const void *host_variable,
+    const char *name)
 {
-	RT_API_CALL;
-	add(&shadows, (struct rt_module *)module, shadow, name);
+	add(&host_variables, module, host_variable, name);
+}
+
+bool
+rt_module_has_name(const struct rt_module *module, const void *address)
+{
+	const struct rt_name *name = module->names;
+
+	while (name && name->address != address)
+		name = name->next_in_module;
+	return name != NULL;
 }
 
 void
@@ -116,7 +82,6 @@ rt_names_forget(struct rt_module *module)
 			(void)rt_table_put(name->table, name->address, first);
 		else
 			rt_table_remove(name->table, name->address);
-		rt_reference_forget(name->address);
 		next = name->next_in_module;
 		free(name);
 	}
@@ -180,33 +145,13 @@ rt_kernel_handle(struct rt_kernel *kernel, cudaKernel_t *handle)
 }
 
 cudaError_t
-rt_symbol_find(const void *symbol, void **address, size_t *size)
+rt_variable_find(const void *host_variable, struct rt_module **module,
+    const struct image_variable **variable)
 {
-	struct rt_name *name;
-	cudaError_t error = look_up(&shadows, symbol, &name);
+	struct rt_name *name = NULL;
+	cudaError_t error = look_up(&host_variables, host_variable, &name);
 
-	if (error)
-		return error;
-	if (name) {
-		*size = name->variable->size;
-		return rt_variable_address(name->module, name->variable,
-		    address);
-	}
-	/* The host knows a managed variable by its real address. */
-	*address = (void *)symbol;
-	return rt_managed_variable_at(symbol, size)
-	    ? cudaSuccess
-	    : rt_fail(cudaErrorInvalidSymbol, "%p is not a device variable",
-		  symbol);
-}
-
-/* With no device the shadow will do, since no kernel can run. */
-void *
-__heddleManagedAddress(void *shadow)
-{
-	RT_API_CALL;
-	void *address;
-	size_t size;
-
-	return rt_symbol_find(shadow, &address, &size) ? shadow : address;
+	*module = name ? name->module : NULL;
+	*variable = name ? name->variable : NULL;
+	return error;
 }

@@ -69,7 +69,7 @@ unsigned
 rt_register_limit(const struct rt_device *device,
     const struct rt_kernel *kernel, const struct rt_launch *launch)
 {
-	if (!(device->quirks & RT_QUIRK_REGISTER_OPTION) ||
+	if (!(device->quirks & RT_QUIRK_NV_EXTENSIONS) ||
 	    !(kernel->info->flags & IMAGE_KERNEL_WAITS) || !kernel->promised)
 		return 0;
 

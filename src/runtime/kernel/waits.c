@@ -12,18 +12,17 @@
 #include "config.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "image/launch.h"
 #include "runtime/kernel/kernel.h"
 
 /* In nanoseconds. */
-#define SECOND ((uint64_t)1000000000)
-#define BETWEEN_LOOKS (SECOND / 5)
-#define WHILE_ALL_WAIT (5 * SECOND)
-#define WHILE_RUNNING (15 * SECOND)
+#define BETWEEN_LOOKS (RT_SECOND / 5)
+#define WHILE_ALL_WAIT (5 * RT_SECOND)
+#define WHILE_RUNNING (15 * RT_SECOND)
 
 struct rt_watch {
 	TAILQ_ENTRY(rt_watch) link;
@@ -171,7 +170,8 @@ report_slow(const struct rt_watch *watch)
 
 	rt_warn(
 	    "%.*s: kernel %s may hang in this wait or a later one: it has not ended after %d seconds",
-	    length, where, info->display_name, (int)(WHILE_RUNNING / SECOND));
+	    length, where, info->display_name,
+	    (int)(WHILE_RUNNING / RT_SECOND));
 	watch->kernel->warned_of_wait = true;
 }
 

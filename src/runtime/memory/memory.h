@@ -1,40 +1,19 @@
 /*
  * Memory.  A slab is one allocation from the driver.  A pool cuts its slabs
- * into blocks, and a block in use is one allocation as CUDA sees it.
+ * into blocks, and a block in use is one allocation as CUDA sees it.  Nothing
+ * here knows of streams: the caller sees to it that no queued work is in the way.
+ *
+ * May use: device/ and base/.
  */
 #ifndef HEDDLE_RUNTIME_MEMORY_H
 #define HEDDLE_RUNTIME_MEMORY_H
 
-#include <sys/queue.h>
+#include "runtime/device/device.h"
 
-#include "runtime/base/base.h"
-#include "runtime/base/opencl.h"
+#include "heddle/api/texture_api.h"
 
 #define RT_ALIGNMENT 256
 #define RT_MAX_ARENAS 16
-#define RT_BIN_COUNT 256
-
-struct rt_device;
-
-enum rt_pool_id {
-	RT_POOL_DEVICE,
-	RT_POOL_HOST, /* pinned and managed: the host uses it too */
-	RT_POOL_COUNT
-};
-
-/* Where a slab's bytes are, and how a kernel gets to them. */
-enum rt_storage {
-	/* Device memory */
-	RT_STORAGE_SVM,
-	RT_STORAGE_FLAT,  /* a buffer, at the address that a kernel reported */
-	RT_STORAGE_ARENA, /* a buffer, that reserved addresses stand for */
-	/* Host memory */
-	RT_STORAGE_FINE_SVM,
-	RT_STORAGE_PINNED,   /* a mapped buffer, used at its host address */
-	RT_STORAGE_MIRRORED, /* an arena, kept equal to the host's copy */
-	/* Either, on a CPU */
-	RT_STORAGE_NATIVE, /* our own mapping, which the driver does not know */
-};
 
 enum rt_kind {
 	RT_KIND_FREE,
@@ -48,11 +27,11 @@ struct rt_slab {
 	LIST_ENTRY(rt_slab) link;
 	struct rt_device *device;
 	enum rt_pool_id pool;
-	enum rt_storage storage;
+	const struct rt_storage *storage;
 	char *base;
 	size_t size;
-	cl_mem
-	    buffer; /* the same bytes; null in fine-grained SVM, or if native */
+	/* The same bytes; null in fine-grained SVM, or if native. */
+	cl_mem buffer;
 	char *backing; /* where a CPU keeps an arena's buffer, or null */
 	struct rt_mirror *mirror;
 	struct rt_block *first;
@@ -74,12 +53,12 @@ struct rt_block {
 	struct rt_device *device;
 	struct rt_slab *slab;		 /* null if registered */
 	struct rt_block *lower, *higher; /* neighbours in the slab */
-	LIST_ENTRY(rt_block)
-	link; /* in a bin if free; in the list if registered */
+	/* In a bin if it is free; in the list if it is registered. */
+	LIST_ENTRY(rt_block) link;
 
-	/* A module's variables: see shadow.c. */
-	unsigned char *shadow;
-	size_t shadow_size;
+	/* A module's variables: see constant_copy.c. */
+	unsigned char *constant_copy;
+	size_t constant_copy_size;
 
 	/* Registered memory */
 	cl_mem pin;
@@ -88,42 +67,41 @@ struct rt_block {
 	struct rt_block *alias_of; /* in the alias itself */
 };
 
-struct rt_pool {
-	LIST_HEAD(, rt_block) bins[RT_BIN_COUNT];
-	size_t slab_bytes;
-	size_t idle_bytes; /* in slabs that hold nothing */
-	size_t used_bytes;
+/* storage.c */
+struct rt_storage {
+	const char *name; /* as heddle devices shows it */
+	/* Sets the slab's base, and what else it has.  False if it cannot. */
+	bool (*acquire)(struct rt_slab *slab);
+	/* Gives back as much as acquire got, even if that failed. */
+	void (*release)(struct rt_slab *slab);
+	bool is_svm;
+	/* Each launch passes the buffer, and the addresses that it stands for. */
+	bool is_arena;
+	/* The driver copies faster from it than from the program's own memory. */
+	bool is_pinned;
+	bool is_mirrored; /* see mirror.c */
+	bool is_native; /* the host and kernels alike just use its addresses */
 };
 
-struct rt_memory {
-	struct rt_pool pools[RT_POOL_COUNT];
-	LIST_HEAD(, rt_slab) slabs;
-	unsigned slab_count;
-	unsigned arena_count; /* slabs that are not native */
-	uint64_t generation;  /* changes with the set of slabs */
-	LIST_HEAD(, rt_block) registered;
-	/* How many allocations have each floor(log2(size)). */
-	size_t magnitudes[64];
-	uint64_t magnitude_mask;
-	size_t deferred_bytes; /* freed, but a stream has yet to get there */
-	cl_kernel locator;     /* RT_STORAGE_FLAT */
-	unsigned mirror_count;
-	/* These two are guarded by the lock in mirror.c. */
-	LIST_HEAD(, rt_mirror) mirrors;
-	unsigned mirrored_launches;
-};
+extern const struct rt_storage rt_storages[RT_STORAGE_COUNT];
+
+static inline const struct rt_storage *
+rt_storage_of(const struct rt_device *device, enum rt_pool_id pool)
+{
+	return &rt_storages[device->storage[pool]];
+}
+
+/* Pins the memory at *host, or new memory if that is null. */
+cl_int rt_pin(struct rt_device *device, void **host, size_t size,
+    cl_mem *buffer);
+void rt_unpin(struct rt_device *device, void *host, cl_mem buffer);
 
 /* slab.c */
-cudaError_t rt_storage_choose(struct rt_device *device);
 /* Null if the driver has no more to give. */
 struct rt_slab *rt_slab_create(struct rt_device *device, enum rt_pool_id pool,
     size_t size);
 void rt_slab_destroy(struct rt_slab *slab);
 bool rt_slab_contains(const void *address);
-/* Pins the memory at *host, or new memory if that is null. */
-cl_int rt_pin(struct rt_device *device, void **host, size_t size,
-    cl_mem *buffer);
-void rt_unpin(struct rt_device *device, void *host, cl_mem buffer);
 
 /* pool.c */
 cudaError_t rt_block_allocate(struct rt_device *device, enum rt_kind kind,
@@ -143,14 +121,9 @@ size_t rt_pool_available(const struct rt_device *device, enum rt_pool_id id);
 void rt_pool_trim(struct rt_device *device);
 void rt_memory_discard(struct rt_device *device);
 
-/* memory.c: what the allocation calls share.  The first two wait. */
-cudaError_t rt_allocate(void **pointer, size_t size, enum rt_kind kind,
-    unsigned flags);
-cudaError_t rt_free(void *pointer, bool pinned);
-cudaError_t rt_find_freeable(const void *pointer, bool pinned,
-    struct rt_block **block);
-
-/* host_memory.c */
+/* registered.c */
+cudaError_t rt_registered_create(struct rt_device *device, void *pointer,
+    size_t size, unsigned flags);
 void rt_registered_destroy(struct rt_block *block);
 /* Where kernels find an address that lies in this block. */
 cudaError_t rt_block_device_address(struct rt_block *block, const void *address,
@@ -166,16 +139,114 @@ void rt_mirror_destroy(struct rt_mirror *mirror);
 cl_int rt_mirrors_upload(void *device);
 cl_int rt_mirrors_download(void *device);
 
-/* shadow.c: notes a write, of unknown bytes if they are null.  Takes null. */
-void rt_shadow_write(struct rt_block *block, size_t offset, const void *bytes,
+/* constant_copy.c: notes a write, of unknown bytes if they are null.  Takes null. */
+void rt_constant_copy_write(struct rt_block *block, size_t offset,
+    const void *bytes, size_t size);
+void rt_constant_copy_write_at(const void *address, const void *bytes,
     size_t size);
-void rt_shadow_write_at(const void *address, const void *bytes, size_t size);
 
-/* transfer.c: these block, outside any stream, and keep the lock. */
+/* array.c */
+/* Texels lie row after row and plane after plane, with no gaps. */
+struct rt_array {
+	LIST_ENTRY(rt_array) link;
+	cudaArray_t handle;
+	struct rt_block *block;
+	struct cudaChannelFormatDesc format;
+	struct cudaExtent extent; /* as asked for: zero on a missing axis */
+	unsigned flags;
+	size_t texel_size;
+	size_t pitch;
+	size_t rows;
+	size_t planes;
+};
+
+cudaError_t rt_texel_size(const struct cudaChannelFormatDesc *format,
+    size_t *size);
+cudaError_t rt_array_find(cudaArray_const_t handle, struct rt_array **array);
+/* Turns a copy's arrays into pointers, and texels into bytes. */
+cudaError_t rt_arrays_resolve(struct cudaMemcpy3DParms *copy);
+
+/* texture_record.c: checks the descriptions, and lays out what kernels read. */
+struct __heddle_texture;
+cudaError_t rt_texture_record(const struct cudaResourceDesc *resource,
+    const struct cudaTextureDesc *sampling, struct __heddle_texture *record);
+
+/* describe_transfer.c */
+/* Up to this size, a copy is not worth handing to another thread. */
+#define RT_SMALL_TRANSFER ((size_t)256 << 10)
+#define RT_MAX_PATTERN 16
+
+/* Host memory, which includes pinned and managed memory, or part of a buffer. */
+struct rt_end {
+	char *host;		  /* null if the host cannot reach it */
+	struct rt_device *device; /* with the buffer; null in host memory */
+	const char
+	    *constants; /* the address, if its block has a constant copy */
+	cl_mem buffer;
+	size_t offset;
+	size_t pitch;
+	size_t slice;
+	size_t span;
+	bool pageable;
+};
+
+/* A copy or a fill, in up to three dimensions. */
+struct rt_transfer {
+	struct rt_end to, from;
+	struct cudaExtent extent;
+	bool staged;	     /* the source is our own copy of the user's */
+	size_t pattern_size; /* 0 in a copy */
+	unsigned char pattern[RT_MAX_PATTERN];
+};
+
+static inline bool
+rt_extent_is_empty(struct cudaExtent extent)
+{
+	return !extent.width || !extent.height || !extent.depth;
+}
+
+static inline size_t
+rt_transfer_size(const struct rt_transfer *transfer)
+{
+	return transfer->extent.width * transfer->extent.height *
+	    transfer->extent.depth;
+}
+
+struct rt_end rt_end_in(const struct rt_block *block, size_t offset);
+cudaError_t rt_copy_describe(const struct cudaMemcpy3DParms *given,
+    struct rt_transfer *transfer);
+cudaError_t rt_fill_describe(const struct cudaMemsetParams *fill,
+    struct rt_transfer *transfer);
+/* The same checks, for a transfer that will happen later. */
+cudaError_t rt_copy_check(const struct cudaMemcpy3DParms *copy);
+cudaError_t rt_fill_check(const struct cudaMemsetParams *fill);
+
+/* run_transfer.c */
+cl_int rt_transfer_run_in_queue(cl_command_queue queue,
+    const struct rt_transfer *transfer, cl_bool blocking);
+/* Takes a transfer, which has ended when this returns.  Needs no lock. */
+cl_int rt_transfer_run_on_host(void *data);
+/* These block, outside any stream, and keep the lock. */
 cl_int rt_block_read(const struct rt_block *block, size_t offset, void *to,
     size_t size);
 cl_int rt_block_write(struct rt_block *block, size_t offset, const void *from,
     size_t size);
 cl_int rt_block_clear(const struct rt_block *block, size_t size);
+
+/* staging.c */
+struct rt_staged_copy {
+	cl_command_queue queue; /* idle */
+	cl_mem buffer;
+	size_t offset;
+	char *host;
+	size_t size;
+	bool upload;
+	struct rt_block *pinned;
+};
+
+/* Pinned memory for a pageable copy, or null if the driver should do it. */
+struct rt_block *rt_staging_acquire(struct rt_device *device, size_t size);
+/* Without the lock. */
+cl_int rt_staging_run(const struct rt_staged_copy *copy);
 
 #endif

@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/device/device.h"
+#include "runtime/memory/memory.h"
 
 #define PAGE 4096
 #define CHUNK ((size_t)1 << 20)

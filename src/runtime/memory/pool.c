@@ -9,9 +9,7 @@
 #include <search.h>
 #include <stdlib.h>
 
-#include "image/launch.h"
-#include "runtime/device/device.h"
-#include "runtime/observe/hooks.h"
+#include "runtime/memory/memory.h"
 
 #define SLAB_UNIT ((size_t)2 << 20)
 #define SLAB_OVERHEAD (2 * LAUNCH_SLACK + RT_ALIGNMENT)
@@ -20,6 +18,8 @@
 #define IDLE_LIMIT ((size_t)1 << 30)
 /* How many blocks to try in the bin that holds both smaller and larger ones. */
 #define FIT_ATTEMPTS 8
+/* Under check, unused at each end of a slab, where pages are not whole. */
+#define CHECKED_LEAD (64 << 10)
 
 static void *index_root;
 
@@ -52,7 +52,7 @@ rt_block_on_host(const struct rt_block *block)
 
 	if (slab->backing)
 		return slab->backing + (block->address - slab->base);
-	return block->device->host_shared || slab->storage == RT_STORAGE_NATIVE
+	return block->device->host_shared || slab->storage->is_native
 	    ? block->address
 	    : NULL;
 }
@@ -100,7 +100,7 @@ fills_slab(const struct rt_block *block)
 static bool
 is_outsize(const struct rt_slab *slab)
 {
-	return slab->storage != slab->device->storage[slab->pool];
+	return slab->storage != rt_storage_of(slab->device, slab->pool);
 }
 
 static void
@@ -166,10 +166,10 @@ generous_size(const struct rt_device *device, enum rt_pool_id id, size_t least)
 	size_t total = device->context.memory.pools[id].slab_bytes;
 	size_t size = rt_min(rt_max(total / 4, 32 << 20), 1 << 30);
 
-	if (device->storage[RT_POOL_DEVICE] == RT_STORAGE_ARENA)
+	if (rt_storage_of(device, RT_POOL_DEVICE)->is_arena)
 		size = rt_max(2 * total,
 		    rt_max(4 * rt_min(least, 1 << 30), 64 << 20));
-	else if (device->storage[id] == RT_STORAGE_PINNED)
+	else if (rt_storage_of(device, id)->is_pinned)
 		size = rt_min(rt_max(total / 4, SLAB_UNIT), 64 << 20);
 	size = rt_min(size,
 	    rt_min(device->max_allocation, device->memory_size / 4));
@@ -180,7 +180,7 @@ generous_size(const struct rt_device *device, enum rt_pool_id id, size_t least)
 static struct rt_block *
 grow(struct rt_device *device, enum rt_pool_id id, size_t room)
 {
-	size_t lead = rt_tool == RT_TOOL_CHECK ? RT_TOOL_LEAD : 0;
+	size_t lead = rt_is_checked() ? CHECKED_LEAD : 0;
 	size_t least = rt_round_up(room + SLAB_OVERHEAD + 2 * lead, SLAB_UNIT);
 	struct rt_block *block = calloc(1, sizeof *block);
 	struct rt_slab *slab = block
@@ -276,8 +276,8 @@ allocate(struct rt_device *device, enum rt_kind kind, size_t size, size_t limit,
 	size_t room = rt_round_up(rt_max(size + device->cpu, 1), RT_ALIGNMENT);
 	struct rt_block *block = NULL;
 
-	if (rt_tool)
-		room += rt_tool_margin(device, size);
+	if (rt_observer)
+		room += rt_observer->margin(device, size);
 	if (size <= limit) {
 		block = find_free(pool, room);
 		block = block ? block : grow(device, id, room);
@@ -299,8 +299,8 @@ allocate(struct rt_device *device, enum rt_kind kind, size_t size, size_t limit,
 	if (block->slab->mirror)
 		rt_mirror_extend(block->slab->mirror,
 		    block->address + room - block->slab->base);
-	if (rt_tool)
-		rt_tool_allocated(block);
+	if (rt_observer)
+		rt_observer->allocated(block);
 	*result = block;
 	return cudaSuccess;
 }
@@ -337,7 +337,7 @@ void
 rt_block_release(struct rt_block *block)
 {
 	if (!block || --block->references > 0 ||
-	    (rt_tool && rt_tool_released(block)))
+	    (rt_observer && rt_observer->keeps(block)))
 		return;
 
 	struct rt_slab *slab = block->slab;

@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "runtime/stream/stream.h"
+#include "runtime/memory/memory.h"
 
 #define MAX_THREADS 8
 #define PIECE_SIZE ((size_t)1 << 20)
@@ -98,15 +98,13 @@ count_threads(void)
 struct rt_block *
 rt_staging_acquire(struct rt_device *device, size_t size)
 {
-	cudaError_t last_error = rt_thread.last_error;
 	struct rt_block *pinned = NULL;
 
 	/* Without the memory, the driver can still do the copy. */
-	if (device->storage[RT_POOL_HOST] == RT_STORAGE_PINNED &&
+	if (rt_storage_of(device, RT_POOL_HOST)->is_pinned &&
 	    size >= LEAST_SIZE)
 		(void)rt_block_allocate_internal(device, RT_KIND_PINNED,
 		    count_threads() * 2 * PIECE_SIZE, 0, &pinned);
-	rt_thread.last_error = last_error;
 	return pinned;
 }
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "heddle/device/texture_layout.h"
-#include "runtime/api/api.h"
+#include "runtime/memory/memory.h"
 
 #define MAX_LINEAR_TEXELS (1 << 28)
 #define MAX_PITCHED_SIDE 131072

@@ -46,7 +46,7 @@ release_oldest(void)
 }
 
 size_t
-rt_tool_margin(struct rt_device *device, size_t size)
+rt_allocation_margin(struct rt_device *device, size_t size)
 {
 	const struct rt_pool *pools = device->context.memory.pools;
 	size_t used = rt_max(pools[RT_POOL_DEVICE].used_bytes,
@@ -60,7 +60,7 @@ rt_tool_margin(struct rt_device *device, size_t size)
 }
 
 void
-rt_tool_allocated(struct rt_block *block)
+rt_allocation_made(struct rt_block *block)
 {
 	if (rt_tool == RT_TOOL_PROFILE)
 		return;
@@ -83,8 +83,8 @@ rt_tool_allocated(struct rt_block *block)
 }
 
 void
-rt_tool_segment(const struct rt_block *block, const struct image *image,
-    uint32_t id, const char *base)
+rt_allocation_is_segment(const struct rt_block *block,
+    const struct image *image, uint32_t id, const char *base)
 {
 	struct rt_allocation *allocation = rt_table_get(&by_block, block);
 
@@ -116,7 +116,7 @@ rt_allocation_was_freed(const void *address)
 }
 
 void
-rt_tool_freeing(const void *pointer, const struct rt_block *block)
+rt_allocation_freeing(const void *pointer, const struct rt_block *block)
 {
 	struct rt_allocation *allocation =
 	    block ? rt_table_get(&by_block, block) : NULL;
@@ -136,7 +136,7 @@ rt_tool_freeing(const void *pointer, const struct rt_block *block)
 }
 
 bool
-rt_tool_released(struct rt_block *block)
+rt_allocation_keep(struct rt_block *block)
 {
 	/* Their reports may name the variables of a module that is going. */
 	rt_launches_collect();
@@ -202,7 +202,7 @@ rt_allocations_report_leaks(const struct rt_device *device)
 }
 
 void
-rt_tool_discard(const struct rt_device *device)
+rt_allocations_discard(const struct rt_device *device)
 {
 	rt_launches_collect();
 	rt_timeline_collect();

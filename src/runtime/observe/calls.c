@@ -26,29 +26,6 @@ static unsigned active_calls;
 static bool impatient; /* until the devices are next idle */
 static pid_t process;
 
-void
-rt_tool_start(void)
-{
-	static const char *const names[] = {NULL, "profile", "metrics",
-	    "check"};
-	const char *name = secure_getenv("HEDDLE_TOOL");
-	const char *journal = rt_setting("HEDDLE_TOOL_JOURNAL");
-
-	if (!name || !journal)
-		return;
-	for (unsigned i = 1; i < RT_COUNT(names); i++)
-		if (strcmp(name, names[i]) == 0 && rt_journal_open(journal))
-			rt_tool = i;
-	if (!rt_tool)
-		return;
-	process = getpid();
-	rt_tool_record(!rt_setting("HEDDLE_TOOL_PAUSED"));
-	rt_journal_begin("process");
-	rt_journal_number("process", process);
-	rt_journal_end();
-	rt_journal_flush();
-}
-
 /* Later than atexit's functions and C++'s destructors, which may free. */
 __attribute__((destructor(101))) static void
 finish(void)
@@ -64,8 +41,8 @@ finish(void)
 	rt_unlock();
 }
 
-cudaError_t
-rt_tool_pick(struct rt_device **offered, int *count)
+static cudaError_t
+pick_devices(struct rt_device **offered, int *count)
 {
 	for (int i = 0; i < *count; i++)
 		if (rt_tool == RT_TOOL_PROFILE || offered[i]->cpu)
@@ -113,7 +90,6 @@ settle_stream(struct rt_stream *stream, uint64_t start)
 bool
 rt_tool_settle(void)
 {
-	cudaError_t last_error = rt_thread.last_error;
 	uint64_t start = rt_now();
 	bool idle = !rt_thread.in_callback;
 
@@ -126,23 +102,22 @@ rt_tool_settle(void)
 				idle = idle && settle_stream(stream, start);
 	}
 	impatient &= !idle;
-	rt_thread.last_error = last_error;
 	return idle;
 }
 
-void
-rt_tool_enter(void *caller)
+static void
+enter(void *caller)
 {
 	active_calls++;
 	if (rt_tool == RT_TOOL_CHECK) {
 		rt_stack_note_call(caller);
-		rt_crash_protect(false);
+		rt_protection_set(false);
 	}
 	rt_timeline_call_begin();
 }
 
-void
-rt_tool_leave(void)
+static void
+leave(void)
 {
 	rt_timeline_call_end();
 	active_calls--;
@@ -152,11 +127,11 @@ rt_tool_leave(void)
 	rt_launches_collect();
 	rt_timeline_collect();
 	if (idle && !active_calls && !rt_process_exiting())
-		rt_crash_protect(true);
+		rt_protection_set(true);
 }
 
-void
-rt_tool_error(cudaError_t error, const char *format, va_list arguments)
+static void
+note_error(cudaError_t error, const char *format, va_list arguments)
 {
 	char reason[512];
 
@@ -169,8 +144,54 @@ rt_tool_error(cudaError_t error, const char *format, va_list arguments)
 	rt_journal_begin("finding");
 	rt_journal_text("kind", "api-error");
 	rt_journal_text("call", rt_thread.call);
-	rt_journal_text("error", cudaGetErrorName(error));
+	rt_journal_text("error", rt_error_name(error));
 	rt_journal_text("reason", reason);
 	rt_journal_stack("stack", rt_stack_of_call());
 	rt_journal_end();
+}
+
+static struct rt_observer observer = {
+    .entered = enter,
+    .leaving = leave,
+    .failed = note_error,
+    .faulted = rt_protection_faulted,
+    .pick_devices = pick_devices,
+    .discarding = rt_allocations_discard,
+    .building = rt_timeline_build_begin,
+    .built = rt_timeline_build_end,
+    .margin = rt_allocation_margin,
+    .allocated = rt_allocation_made,
+    .segment = rt_allocation_is_segment,
+    .freeing = rt_allocation_freeing,
+    .keeps = rt_allocation_keep,
+    .transferring = rt_transfers_begin,
+    .transferred = rt_transfers_end,
+    .instrument = rt_instrument,
+    .launching = rt_launches_prepare,
+    .launched = rt_launches_add,
+};
+
+void
+rt_observers_start(void)
+{
+	static const char *const names[] = {NULL, "profile", "metrics",
+	    "check"};
+	const char *name = secure_getenv("HEDDLE_TOOL");
+	const char *journal = rt_setting("HEDDLE_TOOL_JOURNAL");
+
+	if (!name || !journal)
+		return;
+	for (unsigned i = 1; i < RT_COUNT(names); i++)
+		if (strcmp(name, names[i]) == 0 && rt_journal_open(journal))
+			rt_tool = i;
+	if (!rt_tool)
+		return;
+	observer.checks = rt_tool == RT_TOOL_CHECK;
+	rt_observer = &observer;
+	process = getpid();
+	rt_timeline_record(!rt_setting("HEDDLE_TOOL_PAUSED"));
+	rt_journal_begin("process");
+	rt_journal_number("process", process);
+	rt_journal_end();
+	rt_journal_flush();
 }

@@ -54,14 +54,14 @@ compile(const char *input, const char *output)
 }
 
 cudaError_t
-rt_tool_instrument(struct image **image)
+rt_instrument(struct image **image)
 {
 	char input[PATH_MAX], output[PATH_MAX + 8];
 	struct image *twin = NULL;
 
 	if (rt_tool == RT_TOOL_PROFILE || (*image)->unit_count == 0)
 		return cudaSuccess;
-	rt_tool_build_begin();
+	rt_timeline_build_begin();
 	snprintf(input, sizeof input, "%s-XXXXXX",
 	    rt_setting("HEDDLE_TOOL_JOURNAL"));
 
@@ -72,7 +72,7 @@ rt_tool_instrument(struct image **image)
 			twin = compile(input, output);
 		unlink(input);
 	}
-	rt_tool_build_end("instrumenting");
+	rt_timeline_build_end("instrumenting");
 	image_free(*image);
 	*image = twin;
 	if (twin)

@@ -107,7 +107,7 @@ prepare(struct probed *probed, const struct image_kernel *kernel,
 }
 
 cudaError_t
-rt_tool_launching(struct rt_stream *stream, const struct rt_kernel *kernel,
+rt_launches_prepare(struct rt_stream *stream, const struct rt_kernel *kernel,
     const struct image_variant *variant, const struct rt_launch *launch)
 {
 	destroy(prepared);
@@ -139,7 +139,7 @@ rt_tool_launching(struct rt_stream *stream, const struct rt_kernel *kernel,
 }
 
 void
-rt_tool_launched(struct rt_stream *stream, const struct rt_kernel *kernel,
+rt_launches_add(struct rt_stream *stream, const struct rt_kernel *kernel,
     const struct rt_launch *launch, cl_event event)
 {
 	struct rt_span *span =

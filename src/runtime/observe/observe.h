@@ -1,16 +1,29 @@
 /*
- * What the parts of the tools share.
+ * The runtime's half of the two tools, heddle check and heddle profile.  The
+ * layers below reach it only through struct rt_observer.
  *
- * The runtime only observes.  It appends records to a journal, which the heddle
- * command reads when the program has ended.  A record is a line: its type, then
- * KEY=VALUE fields, with tabs between and with \t, \n and \\ escaped.  Several
- * processes may write one journal, so each prefixes the names that it makes up.
+ * It only observes.  It appends records to a journal, which the heddle command
+ * reads when the program has ended.  A record is a line: its type, then KEY=VALUE
+ * fields, with tabs between and with \t, \n and \\ escaped.  Several processes
+ * may write one journal, so each prefixes the names that it makes up.
+ *
+ * May use: kernel/ and below.
  */
-#ifndef HEDDLE_RUNTIME_TOOLS_TOOLS_H
-#define HEDDLE_RUNTIME_TOOLS_TOOLS_H
+#ifndef HEDDLE_RUNTIME_OBSERVE_H
+#define HEDDLE_RUNTIME_OBSERVE_H
 
 #include "image/probe.h"
-#include "runtime/observe/hooks.h"
+#include "runtime/kernel/kernel.h"
+
+#include "heddle/api/annotate.h"
+
+/* What is watching the program.  Constant once started. */
+extern enum rt_tool {
+	RT_TOOL_NONE,
+	RT_TOOL_PROFILE,
+	RT_TOOL_METRICS,
+	RT_TOOL_CHECK,
+} rt_tool;
 
 /* journal.c */
 bool rt_journal_open(const char *path);
@@ -38,6 +51,8 @@ void rt_journal_stack(const char *key, struct rt_stack *stack);
 void rt_journal_switch(void);
 
 /* calls.c */
+/* Once, before any call: reads HEDDLE_TOOL, and if it is set fills in the hooks. */
+void rt_observers_start(void);
 /* Those that the program sees, and then null. */
 struct rt_device *const *rt_tool_devices(void);
 /* Waits for a while, with the lock; false if work remains. */
@@ -50,8 +65,9 @@ struct rt_allocation {
 	struct rt_stack *made, *freed;
 	bool doomed; /* by cudaFreeAsync, whose stream has yet to get there */
 	bool released;
-	unsigned char *shadow; /* null once every byte has been written */
-	size_t written;	       /* the bytes before this all have been */
+	/* Which bytes have been written; null once all of them have. */
+	unsigned char *shadow;
+	size_t written; /* the bytes before this all have been */
 	/* If it is a module's segment. */
 	const struct image *image;
 	uint32_t segment;
@@ -72,6 +88,15 @@ struct rt_map {
 	size_t count;
 };
 
+/* These six are hooks. */
+size_t rt_allocation_margin(struct rt_device *device, size_t size);
+void rt_allocation_made(struct rt_block *block);
+void rt_allocation_is_segment(const struct rt_block *block,
+    const struct image *image, uint32_t id, const char *base);
+void rt_allocation_freeing(const void *pointer, const struct rt_block *block);
+bool rt_allocation_keep(struct rt_block *block);
+void rt_allocations_discard(const struct rt_device *device);
+
 bool rt_map_take(struct rt_map *map);
 /* The place that holds an address, or else one that it is near, or null. */
 const struct rt_place *rt_map_find(const struct rt_map *map, uint64_t address,
@@ -87,7 +112,21 @@ bool rt_allocation_was_freed(const void *address);
 void rt_allocations_assume_written(void);
 void rt_allocations_report_leaks(const struct rt_device *device);
 
+/* instrument.c */
+cudaError_t rt_instrument(struct image **image);
+
+/* transfers.c */
+struct rt_span *rt_transfers_begin(struct rt_stream *stream,
+    const struct cudaMemcpy3DParms *copy, const struct cudaMemsetParams *fill,
+    cudaError_t error);
+void rt_transfers_end(struct rt_span *span);
+
 /* launches.c */
+cudaError_t rt_launches_prepare(struct rt_stream *stream,
+    const struct rt_kernel *kernel, const struct image_variant *variant,
+    const struct rt_launch *launch);
+void rt_launches_add(struct rt_stream *stream, const struct rt_kernel *kernel,
+    const struct rt_launch *launch, cl_event event);
 void rt_launches_collect(void);
 bool rt_launches_pending(void);
 
@@ -112,8 +151,16 @@ void rt_span_add(struct rt_span *span, cl_event end);
 void rt_timeline_collect(void);
 void rt_timeline_call_begin(void);
 void rt_timeline_call_end(void);
+void rt_timeline_build_begin(void);
+void rt_timeline_build_end(const char *name);
+/* Does nothing unless a profiler is watching. */
+void rt_timeline_record(bool on);
+/* Takes the lock itself. */
+long long rt_timeline_annotate(enum __heddleAnnotation what, const char *text,
+    unsigned long long range);
 
-/* crash.c: makes the host fault if it touches device memory. */
-void rt_crash_protect(bool on);
+/* protection.c: makes the host fault if it touches device memory. */
+bool rt_protection_faulted(const struct rt_fault *fault);
+void rt_protection_set(bool on);
 
 #endif

@@ -1,7 +1,6 @@
 /* The host's call stacks, from which heddle finds the user's lines. */
 #include "config.h"
 
-#include <dlfcn.h>
 #include <execinfo.h>
 #include <limits.h>
 #include <link.h>

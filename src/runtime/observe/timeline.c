@@ -8,7 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "heddle/api/annotate.h"
 #include "runtime/observe/observe.h"
 
 /* NVTX_NO_PUSH_POP_TRACKING */
@@ -33,9 +32,9 @@ rt_timeline_is_on(void)
 }
 
 void
-rt_tool_record(bool on)
+rt_timeline_record(bool on)
 {
-	recording = on && rt_tool != RT_TOOL_CHECK;
+	recording = on && rt_tool && rt_tool != RT_TOOL_CHECK;
 }
 
 static void
@@ -73,7 +72,7 @@ rt_timeline_call_end(void)
 }
 
 void
-rt_tool_build_begin(void)
+rt_timeline_build_begin(void)
 {
 	if (thread.builds++ > 0 || !recording)
 		return;
@@ -81,7 +80,7 @@ rt_tool_build_begin(void)
 }
 
 void
-rt_tool_build_end(const char *name)
+rt_timeline_build_end(const char *name)
 {
 	if (--thread.builds > 0 || !thread.build_start)
 		return;
@@ -175,14 +174,13 @@ rt_timeline_collect(void)
 }
 
 long long
-__heddleAnnotate(enum __heddleAnnotation what, const char *text,
+rt_timeline_annotate(enum __heddleAnnotation what, const char *text,
     unsigned long long range)
 {
 	static const char *const types[] = {"mark", "push", "pop", "open",
 	    "close"};
 	static unsigned long long serial;
 
-	rt_start_once();
 	if (!rt_tool || rt_tool == RT_TOOL_CHECK)
 		return NOT_LISTENING;
 	if (what == __HEDDLE_KEEP_TEXT)

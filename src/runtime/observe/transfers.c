@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "runtime/api/api.h"
 #include "runtime/observe/observe.h"
 
 /* One end of a transfer. */
@@ -130,7 +129,6 @@ name_of(const struct side *to, const struct side *from)
 static struct rt_span *
 begin_span(struct rt_stream *stream, const char *name, struct cudaExtent extent)
 {
-	cudaError_t last_error = rt_thread.last_error;
 	struct rt_span *span = rt_span_create(stream, name);
 	cl_event marker;
 
@@ -141,7 +139,6 @@ begin_span(struct rt_stream *stream, const char *name, struct cudaExtent extent)
 	/* The transfer will fail as these do, and say so. */
 	if (!rt_stream_begin(stream) && !rt_stream_mark(stream, &marker))
 		span->start = rt_marker_retain(marker);
-	rt_thread.last_error = last_error;
 	return span;
 }
 
@@ -180,8 +177,9 @@ observe(struct rt_stream *stream, const struct cudaMemcpy3DParms *copy,
 }
 
 struct rt_span *
-rt_tool_transfer(struct rt_stream *stream, const struct cudaMemcpy3DParms *copy,
-    const struct cudaMemsetParams *fill, cudaError_t error)
+rt_transfers_begin(struct rt_stream *stream,
+    const struct cudaMemcpy3DParms *copy, const struct cudaMemsetParams *fill,
+    cudaError_t error)
 {
 	if (!copy || (!copy->srcArray && !copy->dstArray))
 		return observe(stream, copy, fill, error);
@@ -193,15 +191,13 @@ rt_tool_transfer(struct rt_stream *stream, const struct cudaMemcpy3DParms *copy,
 }
 
 void
-rt_tool_transferred(struct rt_span **span)
+rt_transfers_end(struct rt_span *span)
 {
-	cudaError_t last_error = rt_thread.last_error;
-	struct rt_stream *stream = (*span)->stream;
+	struct rt_stream *stream = span->stream;
 	cl_event marker = NULL;
 
-	if (!(*span)->start || rt_stream_mark(stream, &marker))
+	if (!span->start || rt_stream_mark(stream, &marker))
 		marker = NULL;
-	rt_span_add(*span, marker);
+	rt_span_add(span, marker);
 	rt_stream_release(stream);
-	rt_thread.last_error = last_error;
 }

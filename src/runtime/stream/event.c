@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "runtime/graph/graph.h"
 #include "runtime/stream/stream.h"
 
 cudaError_t
@@ -62,43 +61,6 @@ rt_event_destroy(cudaEvent_t handle)
 }
 
 cudaError_t
-cudaEventCreateWithFlags(cudaEvent_t *handle, unsigned flags)
-{
-	RT_API_CALL;
-	struct rt_device *device;
-
-	if (!handle ||
-	    flags &
-		~(cudaEventBlockingSync | cudaEventDisableTiming |
-		    cudaEventInterprocess) ||
-	    (flags & cudaEventInterprocess &&
-		!(flags & cudaEventDisableTiming)))
-		return rt_invalid("null result, or bad flags");
-
-	cudaError_t error = rt_device_current(&device);
-	return error ? error : rt_event_create(device, flags, handle);
-}
-
-cudaError_t
-cudaEventCreate(cudaEvent_t *event)
-{
-	RT_API_CALL;
-	return cudaEventCreateWithFlags(event, cudaEventDefault);
-}
-
-cudaError_t
-cudaEventDestroy(cudaEvent_t handle)
-{
-	RT_API_CALL;
-	struct rt_event *event;
-	cudaError_t error = rt_event_find(handle, &event);
-
-	if (!error)
-		destroy(event);
-	return error;
-}
-
-cudaError_t
 rt_event_record(struct rt_stream *stream, cudaEvent_t handle)
 {
 	struct rt_event *event;
@@ -150,86 +112,11 @@ rt_event_await(struct rt_stream *stream, cudaEvent_t handle)
 		rt_marker_retain(event->marker), true});
 }
 
-/* A record or a wait.  Under capture it is an edge, or if flagged a node. */
-static cudaError_t
-submit(enum cudaGraphNodeType type, cudaStream_t stream_handle,
-    cudaEvent_t handle, unsigned flags)
-{
-	bool records = type == cudaGraphNodeTypeEventRecord;
-	struct rt_stream *stream;
-	struct rt_event *event;
-	cudaError_t error = rt_stream_find(stream_handle, &stream);
-
-	if (!error)
-		error = rt_event_find(handle, &event);
-	if (error)
-		return error;
-	if (flags > cudaEventRecordExternal)
-		return rt_invalid("bad flags");
-	if (flags && !stream->capture)
-		return rt_fail(cudaErrorIllegalState,
-		    "only a capturing stream takes the external flag");
-	if (!flags && records && stream->capture)
-		return rt_capture_record(stream, event);
-	if (!flags && !records && (stream->capture || event->capture))
-		return rt_capture_await(stream, event);
-	return rt_operation_submit(stream,
-	    &(struct rt_operation){.type = type, .event = handle});
-}
-
 cudaError_t
-cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags)
+rt_event_wait(const struct rt_event *event)
 {
-	RT_API_CALL;
-	return submit(cudaGraphNodeTypeEventRecord, stream, event, flags);
-}
-
-cudaError_t
-cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
-{
-	RT_API_CALL;
-	return cudaEventRecordWithFlags(event, stream, cudaEventRecordDefault);
-}
-
-cudaError_t
-cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags)
-{
-	RT_API_CALL;
-	return submit(cudaGraphNodeTypeWaitEvent, stream, event, flags);
-}
-
-static cudaError_t
-find_to_ask(cudaEvent_t handle, struct rt_event **event)
-{
-	cudaError_t error = rt_event_find(handle, event);
-
-	return error ? error : rt_capture_forbid_event(*event);
-}
-
-cudaError_t
-cudaEventQuery(cudaEvent_t handle)
-{
-	RT_API_CALL;
-	struct rt_event *event;
-	cudaError_t error = find_to_ask(handle, &event);
-
-	if (error || !event->marker)
-		return error;
-
-	cl_int state = rt_marker_state(event->marker);
-	return state > CL_COMPLETE ? cudaErrorNotReady
-				   : rt_device_waited(event->device, state);
-}
-
-cudaError_t
-cudaEventSynchronize(cudaEvent_t handle)
-{
-	RT_API_CALL;
-	struct rt_event *event;
-	cudaError_t error = find_to_ask(handle, &event);
-
-	if (error || !event->marker)
-		return error;
+	if (!event->marker)
+		return cudaSuccess;
 
 	struct rt_device *device = event->device;
 	cl_event marker = rt_marker_retain(event->marker);
@@ -238,58 +125,4 @@ cudaEventSynchronize(cudaEvent_t handle)
 	rt_lock();
 	rt_marker_release(marker);
 	return rt_device_waited(device, status);
-}
-
-static cudaError_t
-find_timed(cudaEvent_t handle, struct rt_event **event)
-{
-	cudaError_t error = find_to_ask(handle, event);
-
-	if (!error &&
-	    (!(*event)->marker || (*event)->flags & cudaEventDisableTiming))
-		error = rt_fail(cudaErrorInvalidResourceHandle,
-		    "the event is unrecorded, or keeps no time");
-	return error;
-}
-
-static cudaError_t
-read_time(const struct rt_event *event, cl_ulong *time)
-{
-	cl_int state = rt_marker_state(event->marker);
-
-	if (state != CL_COMPLETE)
-		return state > CL_COMPLETE
-		    ? cudaErrorNotReady
-		    : rt_device_waited(event->device, state);
-	return rt_check(rt_cl.GetEventProfilingInfo(event->marker,
-			    CL_PROFILING_COMMAND_END, sizeof *time, time, NULL),
-	    "reading an event's time");
-}
-
-cudaError_t
-cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end)
-{
-	RT_API_CALL;
-	struct rt_event *first, *last;
-	cl_ulong from = 0, to = 0;
-	cudaError_t error =
-	    milliseconds ? find_timed(start, &first) : rt_null_argument();
-
-	if (!error)
-		error = find_timed(end, &last);
-	if (!error && first->device != last->device)
-		error = rt_fail(cudaErrorInvalidResourceHandle,
-		    "the events are on different devices");
-	if (!error)
-		error = read_time(first, &from);
-	if (!error)
-		error = read_time(last, &to);
-	if (error)
-		return error;
-
-	double elapsed = from <= to
-	    ? (double)(to - from - rt_stalls_within(first, last, from, to))
-	    : -(double)(from - to - rt_stalls_within(last, first, to, from));
-	*milliseconds = (float)(elapsed / 1e6);
-	return cudaSuccess;
 }

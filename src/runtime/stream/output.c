@@ -1,16 +1,15 @@
 /*
- * The log that kernels print, assert and trap into.  There is one for each
+ * The buffer that kernels print, assert and trap into.  There is one for each
  * device, so its records are in the order in which they happened.  It is
  * emptied at a wait and before a host function, provided that no kernel that
  * writes to it is in flight.
  */
 #include "config.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
-#include "image/launch.h"
-#include "runtime/base/format.h"
-#include "runtime/kernel/kernel.h"
+#include "runtime/stream/stream.h"
 
 /* A record carries its format's text, which CUDA's records do not. */
 #define ROOM_FACTOR 4
@@ -18,10 +17,10 @@
 #define MAX_CAPACITY ((size_t)1 << 30)
 
 static struct launch_log
-empty_header(const struct rt_block *log)
+empty_header(const struct rt_block *buffer)
 {
 	return (struct launch_log){
-	    .capacity = (uint32_t)(log->size - sizeof(struct launch_log))};
+	    .capacity = (uint32_t)(buffer->size - sizeof(struct launch_log))};
 }
 
 cudaError_t
@@ -34,27 +33,27 @@ rt_output_open(struct rt_device *device)
 	/*
 	 * Where the host can look without a copy, it saves 9 us at every wait.
 	 */
-	enum rt_kind kind = device->storage[RT_POOL_HOST] == RT_STORAGE_PINNED
+	enum rt_kind kind = rt_storage_of(device, RT_POOL_HOST)->is_pinned
 	    ? RT_KIND_PINNED
 	    : RT_KIND_DEVICE;
-	struct rt_block *log;
+	struct rt_block *buffer;
 
-	if (context->log)
+	if (context->output)
 		return cudaSuccess;
 	capacity = rt_min(rt_max(capacity, MIN_CAPACITY), MAX_CAPACITY);
 
 	cudaError_t error = rt_block_allocate_internal(device, kind,
-	    sizeof(struct launch_log) + capacity, 0, &log);
+	    sizeof(struct launch_log) + capacity, 0, &buffer);
 	if (error)
 		return error;
 
-	struct launch_log header = empty_header(log);
-	error = rt_check(rt_block_write(log, 0, &header, sizeof header),
-	    "starting the log");
+	struct launch_log header = empty_header(buffer);
+	error = rt_check(rt_block_write(buffer, 0, &header, sizeof header),
+	    "starting the output");
 	if (error)
-		rt_block_release(log);
+		rt_block_release(buffer);
 	else
-		context->log = log;
+		context->output = buffer;
 	return error;
 }
 
@@ -64,21 +63,21 @@ is_in_use(const struct rt_context *context, const struct rt_stream *held)
 	const struct rt_stream *stream;
 
 	TAILQ_FOREACH(stream, &context->busy, busy_link)
-		if (stream != held && stream->log_serial &&
-		    (!stream->log_marker ||
-			rt_marker_state(stream->log_marker) > CL_COMPLETE))
+		if (stream != held && stream->output_serial &&
+		    (!stream->output_marker ||
+			rt_marker_state(stream->output_marker) > CL_COMPLETE))
 			return true;
 	return false;
 }
 
 static cl_int
-print(struct rt_block *log, const struct launch_log *header)
+print(struct rt_block *buffer, const struct launch_log *header)
 {
-	struct launch_log empty = empty_header(log);
+	struct launch_log empty = empty_header(buffer);
 	size_t size = rt_min(header->used, empty.capacity);
 	unsigned char *records = malloc(size + 1);
 	cl_int status = records
-	    ? rt_block_read(log, sizeof empty, records, size)
+	    ? rt_block_read(buffer, sizeof empty, records, size)
 	    : CL_OUT_OF_HOST_MEMORY;
 
 	if (status == CL_SUCCESS) {
@@ -89,7 +88,7 @@ print(struct rt_block *log, const struct launch_log *header)
 			rt_warn(
 			    "the output of %u printf calls did not fit: synchronise more often, or raise cudaLimitPrintfFifoSize",
 			    header->lost);
-		status = rt_block_write(log, 0, &empty, sizeof empty);
+		status = rt_block_write(buffer, 0, &empty, sizeof empty);
 	}
 	free(records);
 	return status;
@@ -101,7 +100,8 @@ rt_output_collect(struct rt_device *device, const struct rt_stream *held)
 	struct rt_context *context = &device->context;
 	bool in_use = is_in_use(context, held);
 	struct launch_log header;
-	cl_int status = rt_block_read(context->log, 0, &header, sizeof header);
+	cl_int status =
+	    rt_block_read(context->output, 0, &header, sizeof header);
 
 	if (status != CL_SUCCESS)
 		return status;
@@ -110,7 +110,7 @@ rt_output_collect(struct rt_device *device, const struct rt_stream *held)
 	/* After a fault, there may be no later chance. */
 	if (in_use && !header.fault)
 		return CL_SUCCESS;
-	context->log_unread = in_use || held;
-	return header.used || header.lost ? print(context->log, &header)
+	context->output_unread = in_use || held;
+	return header.used || header.lost ? print(context->output, &header)
 					  : CL_SUCCESS;
 }

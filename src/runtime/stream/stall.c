@@ -35,13 +35,11 @@ struct rt_stall *
 rt_stall_begin(struct rt_stream *stream)
 {
 	struct rt_stall *stall = calloc(1, sizeof *stall);
-	cudaError_t last_error = rt_thread.last_error;
 	struct rt_stream *other;
 	cl_event marker;
 	int count = 0;
 
 	if (!stall || rt_stream_mark(stream, &marker)) {
-		rt_thread.last_error = last_error;
 		free(stall);
 		return NULL;
 	}
@@ -58,7 +56,6 @@ rt_stall_begin(struct rt_stream *stream)
 		else
 			stall->shared = true;
 	}
-	rt_thread.last_error = last_error;
 	return stall;
 }
 

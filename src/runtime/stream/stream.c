@@ -7,12 +7,10 @@
  */
 #include "config.h"
 
-#include "runtime/stream/stream.h"
-
 #include <sched.h>
 #include <stdlib.h>
 
-#include "runtime/graph/graph.h"
+#include "runtime/stream/stream.h"
 
 /* The host gets between one and two times this many commands ahead. */
 #define PACE 1024
@@ -118,9 +116,9 @@ advance(struct rt_stream *stream, uint64_t serial)
 		rt_block_release(remove_garbage(stream, garbage));
 		garbage = next;
 	}
-	if (stream->log_serial <= serial) {
-		stream->log_serial = 0;
-		forget(&stream->log_marker);
+	if (stream->output_serial <= serial) {
+		stream->output_serial = 0;
+		forget(&stream->output_marker);
 	}
 	if (!stream->busy || serial < stream->serial)
 		return;
@@ -156,10 +154,9 @@ rt_stream_destroy(struct rt_stream *stream)
 	struct rt_context *context = &stream->device->context;
 	cl_event tail;
 
-	rt_capture_leave(stream);
-	for (int i = 0; i < RT_LANES; i++)
-		if (stream->lanes[i])
-			rt_stream_destroy(stream->lanes[i]);
+	for (int i = 0; i < RT_GRAPH_QUEUES; i++)
+		if (stream->graph_queues[i])
+			rt_stream_destroy(stream->graph_queues[i]);
 	rt_handle_destroy(stream->handle);
 	stream->handle = NULL;
 	reap(context);
@@ -177,7 +174,6 @@ rt_streams_discard(struct rt_device *device)
 
 	for (struct rt_stream *next; stream; stream = next) {
 		next = LIST_NEXT(stream, link);
-		rt_capture_leave(stream);
 		rt_handle_destroy(stream->handle);
 		advance(stream, stream->serial);
 		free_stream(stream);
@@ -213,8 +209,8 @@ enqueue_marker(struct rt_stream *stream, cl_event *marker)
 	if (status == CL_SUCCESS) {
 		rt_marker_release(stream->tail);
 		stream->tail = *marker;
-		if (stream->log_serial && !stream->log_marker)
-			stream->log_marker = rt_marker_retain(*marker);
+		if (stream->output_serial && !stream->output_marker)
+			stream->output_marker = rt_marker_retain(*marker);
 		status = rt_cl.Flush(stream->queue);
 	}
 	return rt_check(status, "marking a stream");
@@ -379,7 +375,7 @@ rt_stream_poll(struct rt_stream *stream)
 	    rt_now() < deadline)
 		sched_yield();
 	if (state > CL_COMPLETE)
-		return cudaErrorNotReady; /* an answer, not the last error */
+		return cudaErrorNotReady;
 	stream->references++;
 	return waited(stream, stream->serial, state);
 }
@@ -438,4 +434,16 @@ rt_streams_wait(struct rt_device *device)
 			return rt_device_waited(device, CL_SUCCESS);
 		(void)rt_stream_wait(stream); /* a failure is sticky */
 	}
+}
+
+cudaError_t
+rt_block_allocate_patiently(struct rt_device *device, enum rt_kind kind,
+    size_t size, struct rt_block **block)
+{
+	cudaError_t error = rt_block_allocate(device, kind, size, block);
+
+	if (!error || device->context.memory.deferred_bytes == 0)
+		return error;
+	error = rt_streams_wait(device);
+	return error ? error : rt_block_allocate(device, kind, size, block);
 }

@@ -1,15 +1,18 @@
 /*
- * Streams, and the operations that go into them.
+ * Order and waiting: contexts, streams, events, and the host's share of a
+ * stream's work.
  *
  * A stream is an in-order queue.  Whoever enqueues on it calls rt_stream_begin
  * first, for the legacy stream's ordering, and rt_stream_added afterwards.
+ *
+ * May use: memory/ and below.
  */
 #ifndef HEDDLE_RUNTIME_STREAM_H
 #define HEDDLE_RUNTIME_STREAM_H
 
-#include "runtime/device/device.h"
+#include "runtime/memory/memory.h"
 
-#define RT_LANES 4 /* how many branches of a graph can run at once */
+#define RT_GRAPH_QUEUES 4 /* how many branches of a graph can run at once */
 #define RT_TOP_PRIORITY (-5)
 
 struct rt_nodes {
@@ -21,7 +24,7 @@ struct rt_nodes {
 struct rt_stream {
 	struct rt_device *device;
 	cl_command_queue queue;
-	cudaStream_t handle; /* null once destroyed, and in a lane */
+	cudaStream_t handle; /* null once destroyed, and in a graph's queue */
 	unsigned long long id;
 	unsigned flags;
 	int priority;
@@ -35,19 +38,20 @@ struct rt_stream {
 
 	uint64_t serial; /* how many commands it has been given */
 	uint64_t round;	 /* the context's, at its oldest unfinished work */
-	uint64_t
-	    legacy_serial;   /* how many of the legacy stream's it is behind */
+	/* How many of the legacy stream's commands it is behind. */
+	uint64_t legacy_serial;
 	cl_event tail;	     /* a marker after every command, or null */
 	cl_event checkpoint; /* keeps the host from running far ahead */
 	uint64_t checkpoint_serial;
-	uint64_t log_serial; /* of a kernel that may still print, or 0 */
-	cl_event log_marker; /* a marker after that kernel, or null */
+	uint64_t output_serial; /* of a kernel that may still print, or 0 */
+	cl_event output_marker; /* a marker after that kernel, or null */
 	TAILQ_HEAD(rt_garbage_list, rt_garbage) garbage;
 
 	struct rt_block *scratch; /* of the warp form */
-	uint64_t looked_at;	  /* when waits.c last saw its kernel running */
+	uint64_t
+	    looked_at; /* when kernel/waits.c last saw its kernel running */
 	struct rt_tasks *tasks;
-	struct rt_stream *lanes[RT_LANES];
+	struct rt_stream *graph_queues[RT_GRAPH_QUEUES];
 
 	struct rt_capture *capture;
 	LIST_ENTRY(rt_stream) capture_link;
@@ -61,20 +65,10 @@ struct rt_event {
 	unsigned flags;
 	cl_event marker;	/* null until it is recorded */
 	struct rt_stall *stall; /* the latest when it was recorded */
-	unsigned long long
-	    stream; /* the id of the one that it was recorded in */
-	unsigned long long capture; /* the id it was recorded in, or 0 */
+	/* The ids of the stream and the capture, or 0, it was recorded in. */
+	unsigned long long stream;
+	unsigned long long capture;
 	struct rt_nodes frontier;
-};
-
-struct rt_launch {
-	const void *function;
-	dim3 grid;
-	dim3 block;
-	size_t shared;
-	/* Room for a struct launch_header, and then the parameters. */
-	unsigned char *arguments;
-	size_t size;
 };
 
 struct rt_call {
@@ -84,28 +78,29 @@ struct rt_call {
 	void *data;
 };
 
-/* What a stream does at once, and a graph's node keeps for later. */
-struct rt_operation {
-	enum cudaGraphNodeType type;
-	union {
-		struct rt_launch launch;
-		struct cudaMemcpy3DParms copy;
-		struct cudaMemsetParams fill;
-		struct rt_call call;
-		cudaEvent_t event;
-		struct {
-			void *address;
-			struct rt_device *device;
-			/* The legacy stream's id, which a reset changes. */
-			unsigned long long life;
-		} allocation;
-	};
+struct rt_capture {
+	LIST_ENTRY(rt_capture) link;
+	unsigned long long id;
+	struct rt_graph *graph;
+	struct rt_stream *origin;
+	LIST_HEAD(, rt_stream) streams; /* the origin among them */
+	const struct rt_thread *thread;
+	enum cudaStreamCaptureMode mode;
+	bool spoiled;
 };
+
+/* context.c */
+/* Starts the context if need be, and fails if it has a fault. */
+cudaError_t rt_device_use(struct rt_device *device);
+/* Every wait ends here, with the driver's status.  Prints kernels' output. */
+cudaError_t rt_device_waited(struct rt_device *device, cl_int status);
+/* Once everything in the context has been discarded. */
+void rt_context_close(struct rt_device *device);
 
 /* stream.c */
 cudaError_t rt_stream_create(struct rt_device *device, unsigned flags,
     struct rt_stream **stream);
-/* Its work still finishes. */
+/* It must not be capturing.  Its work still finishes. */
 void rt_stream_destroy(struct rt_stream *stream);
 void rt_stream_release(struct rt_stream *stream);
 void rt_streams_discard(struct rt_device *device);
@@ -130,13 +125,13 @@ cudaError_t rt_stream_synchronize(struct rt_stream *stream);
 cudaError_t rt_stream_poll(struct rt_stream *stream);
 cudaError_t rt_stream_pace(struct rt_stream *stream);
 cudaError_t rt_streams_wait(struct rt_device *device);
+/* If memory is short, waits for the streams that have some to free. */
+cudaError_t rt_block_allocate_patiently(struct rt_device *device,
+    enum rt_kind kind, size_t size, struct rt_block **block);
 /* How many streams have work that has not finished.  Never waits. */
 unsigned rt_streams_count_working(struct rt_device *device);
 
-/* stream_api.c: also starts the device, and fails if it has a fault. */
-cudaError_t rt_stream_find(cudaStream_t handle, struct rt_stream **stream);
-
-/* host_task.c */
+/* task_thread.c */
 struct rt_task {
 	/* Runs on the stream's own thread, without the lock. */
 	cl_int (*run)(void *data);
@@ -146,25 +141,14 @@ struct rt_task {
 };
 
 cudaError_t rt_task_enqueue(struct rt_stream *stream, struct rt_task task);
-cudaError_t rt_call_enqueue(struct rt_stream *stream,
-    const struct rt_call *call);
 /* Takes null. */
 void rt_tasks_destroy(struct rt_tasks *tasks);
 
-/* operation.c */
-/* Captures the operation or enqueues it, and may wait. */
-cudaError_t rt_operation_submit(struct rt_stream *stream,
-    const struct rt_operation *operation);
-/* After rt_stream_begin.  Waits only for a build. */
-cudaError_t rt_operation_enqueue(struct rt_stream *stream,
-    const struct rt_operation *operation);
-cudaError_t rt_operation_copy(struct rt_operation *to,
-    const struct rt_operation *from);
-void rt_operation_free(struct rt_operation *operation);
+/* host_call.c */
+cudaError_t rt_call_enqueue(struct rt_stream *stream,
+    const struct rt_call *call);
 
 /* transfer.c */
-cudaError_t rt_copy_check(const struct cudaMemcpy3DParms *copy);
-cudaError_t rt_fill_check(const struct cudaMemsetParams *fill);
 cudaError_t rt_copy_enqueue(struct rt_stream *stream,
     const struct cudaMemcpy3DParms *copy);
 cudaError_t rt_fill_enqueue(struct rt_stream *stream,
@@ -175,26 +159,6 @@ cudaError_t rt_copy_issue(struct rt_stream *stream,
 cudaError_t rt_fill_issue(struct rt_stream *stream,
     const struct cudaMemsetParams *fill, bool async);
 
-/* staging.c */
-struct rt_staged_copy {
-	cl_command_queue queue; /* idle */
-	cl_mem buffer;
-	size_t offset;
-	char *host;
-	size_t size;
-	bool upload;
-	struct rt_block *pinned;
-};
-
-/* Pinned memory for a pageable copy, or null if the driver should do it. */
-struct rt_block *rt_staging_acquire(struct rt_device *device, size_t size);
-/* Without the lock. */
-cl_int rt_staging_run(const struct rt_staged_copy *copy);
-
-/* copy.c */
-struct cudaMemcpy3DParms rt_copy_linear(void *to, const void *from, size_t size,
-    enum cudaMemcpyKind kind);
-
 /* event.c */
 cudaError_t rt_event_create(struct rt_device *device, unsigned flags,
     cudaEvent_t *handle);
@@ -203,6 +167,8 @@ void rt_event_destroy(cudaEvent_t handle);
 cudaError_t rt_event_find(cudaEvent_t handle, struct rt_event **event);
 cudaError_t rt_event_record(struct rt_stream *stream, cudaEvent_t handle);
 cudaError_t rt_event_await(struct rt_stream *stream, cudaEvent_t handle);
+/* Waits, after which the event may be gone. */
+cudaError_t rt_event_wait(const struct rt_event *event);
 void rt_events_discard(struct rt_device *device);
 
 /* stall.c: time that a device stood idle while a kernel was being built. */
@@ -217,5 +183,31 @@ bool rt_stalls_compiling(const struct rt_device *device);
 /* Notes which of those launches have started since. */
 void rt_stalls_settle(struct rt_device *device);
 void rt_stalls_discard(struct rt_device *device);
+
+/* output.c */
+cudaError_t rt_output_open(struct rt_device *device);
+/*
+ * Prints what finished kernels have written, and notes their fault.  A stream
+ * that is held, if any, stands at a host task and so runs no kernel.
+ */
+cl_int rt_output_collect(struct rt_device *device,
+    const struct rt_stream *held);
+
+/* capture_state.c */
+/* Gives it its id.  It ends by leaving the list that its link is in. */
+void rt_capture_register(struct rt_capture *capture);
+/* Null if it has ended. */
+struct rt_capture *rt_capture_find(unsigned long long id);
+/* A capture that the legacy stream would have to wait for, or null. */
+struct rt_capture *rt_capture_blocking(const struct rt_device *device);
+/* Returns the error. */
+cudaError_t rt_capture_spoil(struct rt_capture *capture, cudaError_t error);
+/* Each of these fails, and spoils the capture, if there is one in the way. */
+cudaError_t rt_capture_forbid_in(const struct rt_stream *stream);
+cudaError_t rt_capture_forbid_on(const struct rt_device *device);
+cudaError_t rt_capture_forbid_legacy(const struct rt_device *device);
+cudaError_t rt_capture_forbid_event(const struct rt_event *event);
+/* For calls that take effect at once, such as cudaMalloc, in a thread's mode. */
+cudaError_t rt_capture_forbid_unsafe(enum cudaStreamCaptureMode mode);
 
 #endif

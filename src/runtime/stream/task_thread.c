@@ -10,8 +10,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "runtime/device/guard.h"
-#include "runtime/kernel/kernel.h"
 #include "runtime/stream/stream.h"
 
 struct entry {
@@ -162,48 +160,4 @@ rt_task_enqueue(struct rt_stream *stream, struct rt_task task)
 	pthread_cond_signal(&tasks->changed);
 	pthread_mutex_unlock(&tasks->lock);
 	return cudaSuccess;
-}
-
-struct queued_call {
-	struct rt_call call;
-	const struct rt_stream *stream;
-	bool after_output; /* kernels before it may have printed or failed */
-};
-
-static cl_int
-run_call(void *data)
-{
-	const struct queued_call *queued = data;
-	const struct rt_call *call = &queued->call;
-	struct rt_device *device = queued->stream->device;
-	cudaError_t fault = cudaSuccess;
-	cl_int status = CL_SUCCESS;
-
-	/* Nobody waits for a gate while holding the lock. */
-	if (queued->after_output) {
-		rt_lock();
-		status = rt_output_collect(device, queued->stream);
-		fault = device->context.fault;
-		rt_unlock();
-	}
-	if (!fault && rt_guard_faulted(device))
-		fault = cudaErrorIllegalAddress;
-	if (call->callback)
-		call->callback(call->stream, fault, call->data);
-	else if (!fault)
-		call->function(call->data);
-	return status;
-}
-
-cudaError_t
-rt_call_enqueue(struct rt_stream *stream, const struct rt_call *call)
-{
-	struct queued_call *queued = malloc(sizeof *queued);
-
-	if (!queued)
-		return rt_no_memory();
-	*queued = (struct queued_call){*call, stream,
-	    stream->device->context.log_unread};
-	return rt_task_enqueue(stream,
-	    (struct rt_task){run_call, free, queued, true});
 }

@@ -1,0 +1,188 @@
+/*
+ * What a device can do.  It is read once, into struct rt_device, and the rest of
+ * the runtime asks that record and never the driver or its name.
+ */
+#include "config.h"
+
+#include <string.h>
+
+#include "runtime/device/device.h"
+
+#define QUERY(device, what, field) \
+	(rt_cl.GetDeviceInfo((device)->id, what, sizeof(field), &(field), \
+	     NULL) == CL_SUCCESS)
+
+/* Without an answer to any of these, the device is of no use. */
+static bool
+read_essentials(struct rt_device *device)
+{
+	cl_bool available = CL_FALSE, compiles = CL_FALSE;
+	cl_uint address_bits = 0;
+
+	return QUERY(device, CL_DEVICE_NAME, device->name) &&
+	    QUERY(device, CL_DRIVER_VERSION, device->driver_version) &&
+	    QUERY(device, CL_DEVICE_TYPE, device->type) &&
+	    QUERY(device, CL_DEVICE_AVAILABLE, available) &&
+	    QUERY(device, CL_DEVICE_COMPILER_AVAILABLE, compiles) &&
+	    QUERY(device, CL_DEVICE_ADDRESS_BITS, address_bits) &&
+	    QUERY(device, CL_DEVICE_MAX_COMPUTE_UNITS, device->compute_units) &&
+	    QUERY(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN,
+		device->buffer_alignment) &&
+	    QUERY(device, CL_DEVICE_GLOBAL_MEM_SIZE, device->memory_size) &&
+	    QUERY(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE,
+		device->max_allocation) &&
+	    QUERY(device, CL_DEVICE_LOCAL_MEM_SIZE, device->local_size) &&
+	    QUERY(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, device->max_group) &&
+	    QUERY(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, device->max_items) &&
+	    QUERY(device, CL_DEVICE_MAX_PARAMETER_SIZE,
+		device->max_parameter_size) &&
+	    available && compiles && address_bits == 64;
+}
+
+static bool
+has_subgroups_of_32(const struct rt_device *device)
+{
+	static char extensions[16384];
+	size_t sizes[16] = {0};
+
+	if (!QUERY(device, CL_DEVICE_EXTENSIONS, extensions) ||
+	    !strstr(extensions, "cl_intel_subgroups") ||
+	    !QUERY(device, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizes))
+		return false;
+	for (size_t i = 0; i < RT_COUNT(sizes); i++)
+		if (sizes[i] == 32)
+			return true;
+	return false;
+}
+
+/* What the driver does not answer stays zero. */
+static void
+read_features(struct rt_device *device)
+{
+	cl_device_fp_config single = 0, twice = 0;
+	cl_uint major = 0, minor = 0;
+	char version[256] = "";
+
+	(void)QUERY(device, CL_DEVICE_SINGLE_FP_CONFIG, single);
+	(void)QUERY(device, CL_DEVICE_DOUBLE_FP_CONFIG, twice);
+	(void)QUERY(device, CL_DEVICE_VERSION, version);
+	if (rt_cl.SVMAlloc)
+		(void)QUERY(device, CL_DEVICE_SVM_CAPABILITIES, device->svm);
+	if (device->quirks & RT_QUIRK_NV_EXTENSIONS) {
+		(void)QUERY(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV,
+		    major);
+		(void)QUERY(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV,
+		    minor);
+	}
+	device->sm = 10 * major + minor;
+	device->version_3 = strncmp(version, "OpenCL 3.", 9) == 0;
+	device->fp64 = twice != 0;
+	device->exact_division = single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+	device->subgroup_warps = device->quirks & RT_QUIRK_SUBGROUP_WARPS &&
+	    has_subgroups_of_32(device);
+}
+
+static void
+read_figures(const struct rt_device *device, struct rt_figures *figures)
+{
+	(void)QUERY(device, CL_DEVICE_PCI_BUS_INFO_KHR, figures->bus);
+	(void)QUERY(device, CL_DEVICE_MAX_CLOCK_FREQUENCY, figures->megahertz);
+	(void)QUERY(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE,
+	    figures->cache_size);
+	(void)QUERY(device, CL_DEVICE_ERROR_CORRECTION_SUPPORT,
+	    figures->corrects_errors);
+	(void)QUERY(device, CL_DEVICE_HOST_UNIFIED_MEMORY, figures->integrated);
+	figures->has_uuid = QUERY(device, CL_DEVICE_UUID_KHR, figures->uuid);
+}
+
+static uint32_t
+find_offers(const struct rt_device *device)
+{
+	uint32_t offers = device->cpu ? IMAGE_NEED_CPU : 0;
+
+	if (device->quirks & RT_QUIRK_HARDWARE_WARPS && !device->cpu)
+		offers |= IMAGE_NEED_NATIVE_WARPS | IMAGE_NEED_LOOSE_BARRIERS;
+	if (device->subgroup_warps)
+		offers |= IMAGE_NEED_NATIVE_WARPS;
+	/* Since Volta, each lane has a program counter of its own. */
+	if (device->sm >= 70)
+		offers |= IMAGE_NEED_LANE_PROGRESS;
+	if (!(device->quirks & RT_QUIRK_SIMPLE_BARRIERS))
+		offers |=
+		    IMAGE_NEED_BARRIER_MACHINE | IMAGE_NEED_BRANCHED_BARRIERS;
+	return offers;
+}
+
+void
+rt_capabilities_assess(struct rt_device *device)
+{
+	const char *form = rt_setting("HEDDLE_FORM");
+
+	device->offers = find_offers(device);
+	/* Every NVIDIA GPU since Maxwell has this, less 1 KB for each block. */
+	device->least_multiprocessor = device->sm
+	    ? (struct rt_multiprocessor){1024, 16, 48 << 10}
+	    : (struct rt_multiprocessor){RT_MAX_THREADS, 1, RT_SHARED_SIZE};
+	/* A variant's name starts with its form's. */
+	device->wanted_variant = form && strchr(form, '-') ? form : NULL;
+	device->form = (form ? form[0] == 'w' : device->cpu)
+	    ? IMAGE_FORM_WARP
+	    : IMAGE_FORM_THREAD;
+	/* On a CPU, the thread form is there to try out the GPUs' paths. */
+	if (device->cpu && device->form == IMAGE_FORM_THREAD)
+		device->quirks |= RT_QUIRK_CONSTANT_ARGUMENTS;
+}
+
+bool
+rt_capabilities_read(struct rt_device *device)
+{
+	(void)rt_cl.GetPlatformInfo(device->platform, CL_PLATFORM_NAME,
+	    sizeof device->platform_name, device->platform_name, NULL);
+	(void)rt_cl.GetPlatformInfo(device->platform, CL_PLATFORM_VERSION,
+	    sizeof device->platform_version, device->platform_version, NULL);
+	rt_quirks_identify(device);
+	if (!read_essentials(device))
+		return false;
+	device->buffer_alignment /= 8;
+	if (device->quirks & RT_QUIRK_SIMULATOR)
+		device->type = CL_DEVICE_TYPE_GPU;
+	device->cpu = device->type & CL_DEVICE_TYPE_CPU;
+	read_features(device);
+	read_figures(device, &device->figures);
+	rt_capabilities_assess(device);
+	return true;
+}
+
+cudaError_t
+rt_storage_choose(struct rt_device *device)
+{
+	const char *wanted = rt_setting("HEDDLE_MEMORY");
+	bool wants_svm = wanted && strcmp(wanted, "svm") == 0;
+	bool may_address = !wanted || wants_svm;
+	cl_device_svm_capabilities svm = device->svm;
+	enum rt_storage_id *storage = device->storage;
+
+	device->native = device->cpu && svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER;
+	if (may_address && svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER) {
+		storage[RT_POOL_DEVICE] = RT_STORAGE_SVM;
+		storage[RT_POOL_HOST] = RT_STORAGE_FINE_SVM;
+		device->host_shared = device->cpu;
+	} else if (may_address && svm &&
+	    device->quirks & RT_QUIRK_FLAT_ADDRESSES) {
+		storage[RT_POOL_DEVICE] =
+		    wants_svm ? RT_STORAGE_SVM : RT_STORAGE_FLAT;
+		storage[RT_POOL_HOST] = RT_STORAGE_PINNED;
+	} else if (wants_svm) {
+		return rt_refuse(cudaErrorInitializationError,
+		    "HEDDLE_MEMORY=svm, but %s has no SVM that the host can use while kernels run",
+		    device->name);
+	} else {
+		storage[RT_POOL_DEVICE] = RT_STORAGE_ARENA;
+		/*
+		 * A mirror would hide the host's writes from a running kernel.
+		 */
+		storage[RT_POOL_HOST] =
+		    device->native ? RT_STORAGE_NATIVE : RT_STORAGE_MIRRORED;
+	}
+	return cudaSuccess;
+}

@@ -1,0 +1,136 @@
+/*
+ * Programs.  A program is one kernel as the driver built it, for one device and
+ * one plan.  Each is built once, by the first thread that needs it.
+ */
+#include "config.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "runtime/kernel/kernel.h"
+
+static cudaError_t
+build_variant(const struct rt_kernel *kernel, struct rt_program *program)
+{
+	const struct image_variant *variant = program->plan.variant;
+	const char **sources =
+	    (const char **)calloc(variant->source_count + 1, sizeof *sources);
+	char options[RT_OPTIONS_SIZE], name[512];
+
+	if (!sources)
+		return rt_no_memory();
+	for (uint32_t i = 0; i < variant->source_count; i++)
+		sources[i] =
+		    kernel->module->image->sources[variant->sources[i]];
+	rt_plan_options(program->device, &program->plan, options);
+	snprintf(name, sizeof name, "kernel %.300s (%s, %s)",
+	    kernel->info->display_name, variant->name, kernel->info->location);
+
+	struct rt_build build = {.name = name,
+	    .sources = sources,
+	    .source_count = variant->source_count,
+	    .options = options};
+	cudaError_t error = rt_build_kernel(program->device, &build,
+	    kernel->info->entry, &program->kernel);
+	free((void *)sources);
+	return error;
+}
+
+static cudaError_t
+build_plain(const struct rt_kernel *kernel, struct rt_program *program)
+{
+	cl_program whole;
+	cudaError_t error = rt_plain_program(kernel->module, program->device,
+	    kernel->info->location, &whole);
+
+	return error ? error
+		     : rt_build_entry(program->device, &(struct rt_build){0},
+			   whole, kernel->info->entry, &program->kernel);
+}
+
+struct rt_program *
+rt_program_find(const struct rt_kernel *kernel, const struct rt_device *device,
+    const struct rt_plan *plan)
+{
+	struct rt_program *program = kernel->programs;
+
+	while (program &&
+	    (program->device != device ||
+		!rt_plans_match(&program->plan, plan)))
+		program = program->next;
+	return program;
+}
+
+static void
+remove_program(struct rt_kernel *kernel, struct rt_program *program)
+{
+	struct rt_program **link = &kernel->programs;
+
+	while (*link != program)
+		link = &(*link)->next;
+	*link = program->next;
+	rt_guard_remove(&program->guarded);
+	if (program->kernel)
+		(void)rt_cl.ReleaseKernel(program->kernel);
+	free(program);
+}
+
+static cudaError_t
+add_program(struct rt_kernel *kernel, struct rt_device *device,
+    const struct rt_plan *plan, struct rt_program **result)
+{
+	struct rt_program *program = malloc(sizeof *program);
+
+	if (!program)
+		return rt_no_memory();
+	*program = (struct rt_program){.next = kernel->programs,
+	    .device = device,
+	    .plan = *plan,
+	    .building = true};
+	kernel->programs = program;
+	/* Already, since PoCL loads the code to make a binary. */
+	if (device->cpu)
+		rt_guard_add(&program->guarded, kernel->info);
+
+	cudaError_t error = plan->variant ? build_variant(kernel, program)
+					  : build_plain(kernel, program);
+	program->building = false;
+	/* Rejected source is remembered, so that it is reported only once. */
+	if (error && error != cudaErrorInvalidKernelImage)
+		remove_program(kernel, program);
+	else
+		*result = program;
+	return error;
+}
+
+cudaError_t
+rt_program_get(struct rt_kernel *kernel, struct rt_device *device,
+    const struct rt_plan *plan, struct rt_program **result)
+{
+	cudaError_t error = cudaSuccess;
+
+	device->context.holds++;
+	kernel->module->holds++;
+	while ((*result = rt_program_find(kernel, device, plan)) &&
+	    (*result)->building)
+		rt_pause();
+	if (!*result)
+		error = add_program(kernel, device, plan, result);
+	else if (!(*result)->kernel)
+		error = rt_fail(cudaErrorInvalidKernelImage,
+		    "the build failed before");
+	kernel->module->holds--;
+	device->context.holds--;
+	return error;
+}
+
+void
+rt_programs_discard(struct rt_kernel *kernel, const struct rt_device *device)
+{
+	for (struct rt_program *program = kernel->programs, *next; program;
+	    program = next) {
+		next = program->next;
+		if (program->device == device)
+			remove_program(kernel, program);
+	}
+}
