@@ -55,9 +55,11 @@ typedef struct {
 HD_INLINE ulong
 hd_chunk(ulong blocks, uint workers)
 {
-	ulong share = HD_VECTOR && !HD_WAITS
-	    ? min(blocks / (workers * 16ul), 256ul)
-	    : 1;
+#if HD_VECTOR && !HD_WAITS
+	ulong share = min(blocks / (workers * 16ul), 256ul);
+#else
+	ulong share = 1;
+#endif
 
 	return max(share, (blocks >> 30) + 1);
 }

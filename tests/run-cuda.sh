@@ -12,8 +12,8 @@
 #   // error: TEXT           it must not compile, and this line must be blamed
 #
 # A variant is "default", "buffers" or a value of HEDDLE_FORM, which "+buffers"
-# may follow.  TEST_VARIANTS overrides the file's, and TEST_PROGRAMS names a directory
-# that keeps the programs for another run.
+# may follow.  TEST_VARIANTS overrides the file's, TEST_FLAGS adds options, and
+# TEST_PROGRAMS names a directory that keeps the programs for another run.
 set -u
 
 source=$1
@@ -28,8 +28,8 @@ directive() {
 }
 
 compile() {
-	# shellcheck disable=SC2046 # the flags are words
-	"$HEDDLECC" -o "$program" "$source" $(directive flags 1)
+	# shellcheck disable=SC2046,SC2086 # the flags are words
+	"$HEDDLECC" -o "$program" "$source" $(directive flags 1) ${TEST_FLAGS:-}
 }
 
 check_errors() {
