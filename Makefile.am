@@ -16,12 +16,11 @@ noinst_HEADERS =
 noinst_DATA =
 check_DATA =
 pkgconfig_DATA =
-dist_doc_DATA =
 dist_man_MANS =
 BUILT_SOURCES =
 CLEANFILES =
 DISTCLEANFILES =
-EXTRA_DIST = LICENSE bootstrap .ci/lint .ci/run .clang-format .clang-tidy docs
+EXTRA_DIST = bootstrap .ci/lint .ci/run .clang-format .clang-tidy
 TESTS =
 XFAIL_TESTS =
 
@@ -38,6 +37,7 @@ include src/runtime/local.am
 include cl/local.am
 include include/local.am
 include src/libs/local.am
+include docs/local.am
 include examples/local.am
 include bench/local.am
 include tests/compiler/local.am

@@ -19,9 +19,8 @@ glibc=$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)
 
 rm -f "$root"/usr/lib/*.la
 gzip -9n "$root"/usr/share/man/man1/*
-mkdir -p "$root/DEBIAN" "$root/usr/share/doc/heddle"
+mkdir -p "$root/DEBIAN"
 cp "$source/LICENSE" "$root/usr/share/doc/heddle/copyright"
-cp "$source"/docs/*.md "$root/usr/share/doc/heddle"
 
 cat >"$root/DEBIAN/control" <<END
 Package: heddle
