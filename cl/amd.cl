@@ -47,7 +47,7 @@ HD_AMD_ADD(f64_shared, double, __local, hd_amd_add)
 #endif
 #endif
 
-#if !HD_FLAT
+#if !HD_WARP_FORM
 #define HD_HAS_WARPS
 #define HD_SHUFFLE(mode, mask, value, b, width) \
 	hd_shuffle(value, HD_SOURCE_##mode(LANE, b, width))
@@ -76,7 +76,7 @@ hd_shuffle(uint value, uint source)
 HD_INLINE uint
 hd_ballot(uint vote)
 {
-	const int not_equal = 33;
+	const int not_equal = 33; /* LLVM's number for the comparison */
 
 	return __builtin_amdgcn_uicmp(vote, 0, not_equal) >> hd_warp_start();
 }

@@ -31,7 +31,8 @@ typedef hd_double_8 hd_word_double;
 
 /*
  * The ways to carry an operation out, as a function's body.  T is the type, U
- * its bits and S those with a sign; f is the device's function, which takes F.
+ * its bits and S those with a sign; N is the IR's name for it.  Q is the
+ * qualifier of the space, and f the device's function, which takes F.
  */
 #define HD_BY_FUNCTION(op, N, T, U, S, space, Q, f, F) \
 	return f((volatile Q F *)at, (F)x);
@@ -87,7 +88,7 @@ typedef hd_double_8 hd_word_double;
 #define HD_ATOMIC_OF_WARP(op, N, T, U, S)
 #endif
 
-#if HD_FLAT
+#if HD_WARP_FORM
 #define HD_ATOMIC(way, op, N, T, U, S, f, F) \
 	HD_ATOMIC_IN(way, op, N, T, U, S, global, __global, f, F) \
 	HD_ATOMIC_IN(HD_ALONE, op, N, T, U, S, plain, __global, f, F) \

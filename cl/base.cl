@@ -1,6 +1,10 @@
 /*
  * What every kernel starts with: its arguments, as src/image/launch.h lays them
  * out, and the way from a CUDA address to global memory.
+ *
+ * A variant's source is the macros of src/compiler/emit/sources.c, then the
+ * files of this library that it uses, then its code.  Names that start with hd_
+ * are for any variant, hv_ for vectors and hp_ for probes.
  */
 #pragma OPENCL FP_CONTRACT OFF
 #ifdef cl_khr_fp64
@@ -32,6 +36,7 @@ HD_ALIGNMENTS(float)
 HD_ALIGNMENTS(double)
 #endif
 
+/* struct launch_header, and then the parameters. */
 typedef struct {
 	ulong segments[2], log, heap, scratch, scratch_size;
 	uint grid[3], block[3], dynamic_shared_size, slots;
@@ -69,6 +74,7 @@ typedef struct {
 #define BLOCK_SIZE_Y args.block[1]
 #define BLOCK_SIZE_Z args.block[2]
 #endif
+#define HD_MAX_THREADS 1024
 #define HD_THREADS (BLOCK_SIZE_X * BLOCK_SIZE_Y * BLOCK_SIZE_Z)
 
 /* A thread's stack follows its frame, and a warp's stacks follow its frames. */
@@ -91,6 +97,7 @@ hd_first_lanes(ulong n)
 	return n < 32 ? (1u << (uint)n) - 1 : ~0u;
 }
 
+/* HD_REPEAT(n, X) is X(0) X(1) ... X(n - 1). */
 #define HD_REPEAT_0(X)
 #define HD_REPEAT_1(X) X(0)
 #define HD_REPEAT_2(X) HD_REPEAT_1(X) X(1)
@@ -100,13 +107,15 @@ hd_first_lanes(ulong n)
 	HD_REPEAT_8(X) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
 #define HD_REPEAT_BY(count, X) HD_REPEAT_##count(X)
 #define HD_REPEAT(count, X) HD_REPEAT_BY(count, X)
+
+/* With no SVM, each arena is a buffer and the addresses that stand for it. */
 #ifndef HD_ARENAS
 #define HD_ARENAS 0
 #endif
 
 /* What the library needs to reach any memory; always the variable cx. */
 typedef struct {
-#if HD_FLAT
+#if HD_WARP_FORM
 	ulong shared, states;
 	ulong scratch_end;
 #else
@@ -123,8 +132,8 @@ typedef struct {
 	(HD_CALLS && cx.log && ((volatile __global uint *)HD_GLOBAL(cx.log))[2])
 
 /*
- * Whether a waiting loop should let the other threads run after this trip.  One
- * that idles can only be waiting; any other may just be at work.
+ * How many trips a loop that may wait makes before it lets other threads run.
+ * One that idles can only be waiting; any other may just be at work.
  */
 #define HD_PATIENCE(idles) ((idles) ? 4 : 256)
 #define HD_IS_TIRED(trips, idles) \
@@ -142,7 +151,11 @@ typedef struct {
 	HD_REPEAT(HD_ARENAS, HD_ARENA_COPY)
 
 #if HD_ARENAS
-/* An arena that starts in the middle of such a window has all of it. */
+/*
+ * Where it can, the runtime starts an arena in the middle of an aligned window
+ * of this size.  All the window is then that arena's, so a pointer that has
+ * been moved far outside its buffer still finds it.
+ */
 #define HD_WINDOW (1ul << 40)
 
 HD_INLINE bool
@@ -153,7 +166,7 @@ hd_belongs(ulong address, ulong2 range)
 	    : range.y && address - range.x <= range.y;
 }
 
-/* An address in no arena, null above all, stays as it is in both ways. */
+/* An address in no arena, such as null, is the same as its pointer. */
 HD_INLINE __global uchar *
 hd_global(hd_context cx, ulong address)
 {

@@ -1,5 +1,5 @@
 /*
- * heddle check, one thread at a time: the whole truth about an access, and
+ * heddle check, one thread at a time: the full test of an access, and of
  * barriers.  check_vector.cl spares most accesses the trip here.
  *
  * Each HP_GRAIN bytes of shared memory have a stamp for their last writer and
@@ -18,11 +18,22 @@ enum {
 };
 
 #define HP_MAX_FINDINGS 255
+
+/*
+ * A stamp has the time on top, so that stamps compare by their age:
+ *
+ *	bits 31 to 24	time
+ *	bits 23 to 10	site; all later ones count as the last
+ *	bits 9 to 0	thread
+ */
 #define HP_TICK (1u << 24)
+#define HP_LAST_TIME (255 * HP_TICK)
+#define HP_SITE_SHIFT 10
+#define HP_LAST_SITE 0x3fffu
 #define HP_STAMP(hp, site, thread) \
-	((hp)->now | min((site)->twin, 0x3fffu) << 10 | (thread))
-#define HP_SITE_OF(stamp) ((stamp) >> 10 & 0x3fff)
-#define HP_THREAD_OF(stamp) ((stamp) & 1023)
+	((hp)->now | min((site)->twin, HP_LAST_SITE) << HP_SITE_SHIFT | (thread))
+#define HP_SITE_OF(stamp) ((stamp) >> HP_SITE_SHIFT & HP_LAST_SITE)
+#define HP_THREAD_OF(stamp) ((stamp) & (HD_MAX_THREADS - 1))
 /* Around each array of stamps, so that a whole vector can be read. */
 #define HP_MARGIN 32
 
@@ -53,11 +64,15 @@ typedef struct {
 	/* How many barriers have let go, and the first thread at the next. */
 	uint barriers, waiter, waiter_site;
 	bool waiting;
-	/* By a warp's first thread: its barriers, and who has been at all. */
-	uint passed[1024], punctual[1024];
-	uint missed[1024]; /* by thread: a stamp of the first that it was not at */
-	uint synced[1024]; /* by thread: the time of its last __syncwarp */
-	ulong values[32];  /* by lane: what a write will store */
+	/* By a warp's first thread: how many barriers the warp has passed, */
+	uint passed[HD_MAX_THREADS];
+	/* and which of its lanes were at the last. */
+	uint punctual[HD_MAX_THREADS];
+	/* By thread: a stamp of the first barrier that it was not at, */
+	uint missed[HD_MAX_THREADS];
+	/* and the time of its last __syncwarp. */
+	uint synced[HD_MAX_THREADS];
+	ulong values[32]; /* by lane: what a write will store */
 	hp_cache caches[HP_SITE_COUNT];
 	uint cells[];
 } hp_worker;
@@ -82,7 +97,9 @@ hp_begin(__global hp_worker *hp, __global const hp_launch *launch, ulong shared,
 	    HD_SHARED_SIZE + args.dynamic_shared_size, cx.states, cx.scratch_end)
 #define HP_BLOCK BLOCK_X, BLOCK_Y, BLOCK_Z
 
-/* other is the stamp of the other party, if there is one. */
+/*
+ * Gives false, for "no access".  other is the stamp of the other party, or 0.
+ */
 HD_OUTLINE bool
 hp_report(__global hp_worker *hp, uint kind, uint id, uint space, ulong address,
     uint thread, uint other)
@@ -107,7 +124,10 @@ hp_report(__global hp_worker *hp, uint kind, uint id, uint space, ulong address,
 	return false;
 }
 
-/* When the clock runs out, all that matters of a time is its era. */
+/*
+ * When the clock runs out, squeeze all times into three: before this block,
+ * before the last barrier, and since.
+ */
 HD_OUTLINE void
 hp_rewind(__global hp_worker *hp)
 {
@@ -120,7 +140,7 @@ hp_rewind(__global hp_worker *hp)
 		    ((stamp >= started) + (stamp >= released)) * HP_TICK;
 	}
 #pragma nounroll
-	for (uint i = 0; i < 1024; i++)
+	for (uint i = 0; i < HD_MAX_THREADS; i++)
 		hp->synced[i] = 3 * HP_TICK;
 	hp->started = HP_TICK;
 	hp->released = 2 * HP_TICK;
@@ -130,7 +150,7 @@ hp_rewind(__global hp_worker *hp)
 HD_INLINE uint
 hp_tick(__global hp_worker *hp)
 {
-	if (hp->now == 255 * HP_TICK)
+	if (hp->now == HP_LAST_TIME)
 		hp_rewind(hp);
 	return hp->now += HP_TICK;
 }
@@ -163,14 +183,14 @@ hp_odd_barrier(__global hp_worker *hp, uint id, uint thread, uint mask)
 
 	HP_EACH_LANE(lane, mask) {
 		uint other = punctual >> lane & 1
-		    ? hp->waiter_site << 10 | hp->waiter
+		    ? hp->waiter_site << HP_SITE_SHIFT | hp->waiter
 		    : hp->missed[thread + lane];
 
-		if (HP_SITE_OF(other) != HP_SITE_OF(id << 10))
+		if (HP_SITE_OF(other) != HP_SITE_OF(id << HP_SITE_SHIFT))
 			hp_report(hp, HP_BARRIER, id, 0, 0, thread + lane, other);
 	}
 	HP_EACH_LANE(lane, punctual & ~mask)
-		hp->missed[thread + lane] = id << 10 | thread + HP_FIRST(mask);
+		hp->missed[thread + lane] = id << HP_SITE_SHIFT | thread + HP_FIRST(mask);
 	hp->punctual[thread] = mask;
 }
 
@@ -238,7 +258,9 @@ hp_poke(ulong address, uint size, ulong bits)
 	}
 }
 
-/* An atomic may meet its like, and a compare-and-swap the read that feeds it. */
+/*
+ * An atomic may meet its like, and a compare-and-swap the read that feeds it.
+ */
 HD_INLINE bool
 hp_tolerates(__constant hp_site *site, __constant hp_site *other)
 {
@@ -247,7 +269,7 @@ hp_tolerates(__constant hp_site *site, __constant hp_site *other)
 		(site->is_volatile && other->kind == HP_READ));
 }
 
-/* Another thread has been here since the last barrier. */
+/* Another thread has been here since the last barrier: true if that races. */
 HD_OUTLINE bool
 hp_meet(__global hp_worker *hp, uint id, ulong base, ulong at, uint thread,
     uint lane, uint stamp)
@@ -307,7 +329,10 @@ hp_track(__global hp_worker *hp, uint id, ulong base, ulong at, uint thread,
 		hp_poke(at, site->size, hp->values[lane]);
 }
 
-/* A valid access to global memory.  One written byte is enough. */
+/*
+ * A valid access to global memory, whose shadow says which bytes have been
+ * written.  A read is reported only if none of its bytes has.
+ */
 HD_INLINE void
 hp_touch(__global hp_worker *hp, uint id, ulong at, ulong shadow, uint thread)
 {
@@ -331,7 +356,11 @@ hp_extent(__global hp_worker *hp, __constant hp_site *site, ulong base)
 	return site->extent ? site->extent : hp->shared_end - base;
 }
 
-/* A pointer to the start of an allocation, or into a variable, stays in it. */
+/*
+ * Find the range of a global access, and keep it in the site's cache.  If its
+ * pointer came from the start of an allocation, or from a variable, the access
+ * must be in that one, even where it lands in another.
+ */
 HD_OUTLINE bool
 hp_look_up(__global hp_worker *hp, uint id, ulong at, uint thread)
 {
@@ -381,8 +410,8 @@ hp_check(__global hp_worker *hp, uint id, ulong base, ulong at, uint thread,
 #endif
 		return hp_report(hp, HP_STRAY, id, space, offset, thread, 0);
 	}
-	if (space != HP_LOCAL && (at - site->phase) & (site->width - 1)) {
-		if (!site->phase)
+	if (space != HP_LOCAL && (at - site->inset) & (site->width - 1)) {
+		if (!site->inset)
 			hp_report(hp, HP_MISALIGNED, id, space, offset, thread, 0);
 		return false;
 	}

@@ -16,6 +16,7 @@ typedef ulong hp_values
     __attribute__((ext_vector_type(HD_LANES), may_alias, aligned(8)));
 
 #define HP_STAMPS(array, cell) (*(__global hp_stamps *)((array) + (cell)))
+/* Note what a write will store, for hp_meet() in check.cl. */
 #define HP_KEEP(id, bits) \
 	(hp_sites[id].kind == HP_WRITE && hp_sites[id].may_race \
 		? (void)(*(__global hp_values *)HP_WORKER->values = bits) \
@@ -33,7 +34,10 @@ hp_check_lanes(__global hp_worker *hp, uint id, ulong base, const ulong *at,
 
 #define HP_IS_FILLED(hp, site) ((hp)->caches[(site)->twin].filled == (hp)->blocks)
 
-/* Once a barrier, see whether this block has written all of a site's object. */
+/*
+ * Whether this block has written all of a site's object, so that no read of it
+ * can be uninitialised.  It looks at most once between two barriers.
+ */
 HD_INLINE bool
 hp_survey(__global hp_worker *hp, __constant hp_site *site, ulong base)
 {
@@ -70,7 +74,7 @@ hp_check_each(__global hp_worker *hp, uint id, ulong base, vulong addresses,
 	if (extent < site->size ||
 	    mask &
 		BITS(TO(vint, offsets > extent - site->size) |
-		    ((low - site->phase) & (site->width - 1)) != 0))
+		    ((low - site->inset) & (site->width - 1)) != 0))
 		return hp_check_lanes(hp, id, base, at.lanes, thread, mask);
 	if (site->space == HP_SHARED) {
 		vint cells = AS(vint, (low - (uint)hp->shared) / HP_GRAIN);
@@ -95,7 +99,9 @@ hp_check_each(__global hp_worker *hp, uint id, ulong base, vulong addresses,
 #define HP_RIVALS(stamps) \
 	((stamps >= hp->released) & (HP_THREAD_OF(stamps ^ mine) != 0))
 
-/* Neighbouring lanes in neighbouring cells.  False if any needs a closer look. */
+/*
+ * Neighbouring lanes in neighbouring cells.  False if any needs a closer look.
+ */
 HD_OUTLINE bool
 hp_write_row(__global hp_worker *hp, long cell, uint stamp, vbool mask)
 {
@@ -166,7 +172,7 @@ hp_check_ramp(__global hp_worker *hp, uint id, ulong base, ulong at, long stride
 	uint first = HV_FIRST(mask), last = 31 - clz(mask);
 	ulong low = at + first * stride, span = (last - first) * stride + site->size;
 	bool regular = stride >= 0 &&
-	    !((at - site->phase | stride) & (site->width - 1));
+	    !((at - site->inset | stride) & (site->width - 1));
 
 	if (!stride && site->kind == HP_READ && first != last) {
 		/* The first and last readers stand for those between. */
@@ -195,8 +201,9 @@ hp_check_ramp(__global hp_worker *hp, uint id, ulong base, ulong at, long stride
 }
 
 /*
- * With the site known, these two are a few comparisons.  They look at every
- * lane's address, active or not.
+ * Whether all lanes are clear to go ahead.  These two are inlined, and with the
+ * site a constant they come to a few comparisons.  They look at every lane's
+ * address, active or not.
  */
 HD_INLINE bool
 hp_clear_ramp(__global hp_worker *hp, uint id, ulong base, ulong shared, ulong at,
@@ -210,7 +217,7 @@ hp_clear_ramp(__global hp_worker *hp, uint id, ulong base, ulong shared, ulong a
 		return false;
 	if (site->space == HP_LOCAL)
 		return hp_fits(at - base, span, site->extent);
-	if ((at - site->phase | stride) & (site->width - 1))
+	if ((at - site->inset | stride) & (site->width - 1))
 		return false;
 	if (site->space != HP_SHARED)
 		return hp_fits(at - hp->caches[id].start, span, hp->caches[id].plain);
@@ -233,12 +240,12 @@ hp_clear_each(__global hp_worker *hp, uint id, ulong base, vulong addresses)
 	ulong start = shared ? base : hp->caches[id].start;
 	ulong extent = shared ? hp_extent(hp, site, base) : hp->caches[id].plain;
 	ulong odd = site->width - 1, last = extent - site->width & ~odd;
-	vulong offsets = addresses - site->phase - start;
+	vulong offsets = addresses - site->inset - start;
 
 	if (site->space == HP_LOCAL || start & odd ||
 	    (shared && (site->may_race || !HP_IS_FILLED(hp, site))))
 		return false;
-	/* Out of range, one of the two is negative. */
+	/* If an offset is out of range, it or last - offset is negative. */
 	return !(__builtin_reduce_or(offsets | last - offsets) & (1ul << 63 | odd));
 }
 

@@ -1,7 +1,8 @@
 
 /*
  * A worker's pending atomicAdds: see defer_atomics.c.  Each counter has one
- * place in the table, and whatever held that place is applied.
+ * place in the table, by its address.  When another counter needs that place,
+ * the sum there is added to memory.
  */
 #if HD_DEFERRED_SIZE == 4
 typedef uint hd_count;

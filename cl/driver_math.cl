@@ -52,7 +52,9 @@
 #define HD_FRACTION_BITS 23
 #define HD_BIAS 127
 
-/* Between these, the steps below neither overflow nor lose bits to underflow. */
+/*
+ * Between these, the steps below neither overflow nor lose bits to underflow.
+ */
 #define HD_TINY 0x1p-60f
 #define HD_HUGE 0x1p60f
 

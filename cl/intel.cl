@@ -39,7 +39,7 @@ HD_INTEL_ADD(f64_shared, double, __local)
 #define hd_fence_device() HD_INTEL_FENCE(memory_scope_device)
 #endif
 
-#if !HD_FLAT && HD_WHOLE_WARPS
+#if !HD_WARP_FORM && HD_WHOLE_WARPS
 #define HD_HAS_WARPS
 #define HD_WARP_ATTRIBUTE __attribute__((intel_reqd_sub_group_size(32)))
 #define HD_SHUFFLE(mode, mask, value, b, width) \

@@ -1,7 +1,8 @@
 
 /*
- * printf, assert and trap: records for the host, as src/image/launch.h defines
- * them.  Each record is measured, given its room, and then written.
+ * The log: the records that printf, assert and trap leave for the host, as
+ * src/image/launch.h defines them.  Each record is measured, given its room,
+ * and then written.
  */
 enum {
 	HD_ERROR_ILLEGAL_ADDRESS = 700,
@@ -19,6 +20,11 @@ typedef struct {
 	uint size;
 	uint room;
 } hd_record;
+
+/* A record starts as the 8 bytes of its struct launch_record. */
+#define HD_NEW_RECORD {0, 8, 0}
+#define HD_STDOUT 1
+#define HD_STDERR 2
 
 #define HD_LOG ((volatile __global hd_log *)HD_GLOBAL(cx.log))
 
@@ -72,7 +78,11 @@ hd_put_text(hd_context cx, hd_record *record, ulong text, uint most)
 	hd_end_text(record);
 }
 
-/* After measuring, make room; false if there is none, or after writing. */
+/*
+ * A caller puts a record's contents in a loop on this.  The first trip measures
+ * them, and this then takes the room and gives true, so that a second trip
+ * writes them.  False after that, or if there is no room.
+ */
 static bool
 hd_open_record(hd_context cx, hd_record *record, uint stream)
 {
@@ -170,7 +180,7 @@ hd_put_arguments(hd_context cx, hd_record *record, ulong format, ulong next)
 HD_OUTLINE uint
 hd_printf(hd_context cx, ulong format, ulong arguments)
 {
-	hd_record record = {0, 8, 0};
+	hd_record record = HD_NEW_RECORD;
 	uint count;
 
 	if (!format)
@@ -183,7 +193,7 @@ hd_printf(hd_context cx, ulong format, ulong arguments)
 		count = hd_put_arguments(cx, &record, format, arguments);
 		if (!record.bytes)
 			HD_PRINTERS_MEET(lanes);
-	} while (hd_open_record(cx, &record, 1));
+	} while (hd_open_record(cx, &record, HD_STDOUT));
 	HD_PRINTERS_MEET(lanes);
 	return count;
 }
@@ -193,7 +203,7 @@ hd_assert_fail(hd_context cx, ulong text, ulong file, uint line, ulong function,
     uint block_x, uint block_y, uint block_z, uint x, uint y, uint z)
 {
 	const uint place[] = {block_x, block_y, block_z, x, y, z};
-	hd_record record = {0, 8, 0};
+	hd_record record = HD_NEW_RECORD;
 
 	atomic_cmpxchg(&HD_LOG->fault, 0, HD_ERROR_ASSERT);
 	do {
@@ -206,7 +216,7 @@ hd_assert_fail(hd_context cx, ulong text, ulong file, uint line, ulong function,
 		for (uint i = 0; i < 6; i++)
 			hd_put_word(&record, place[i]);
 		hd_put_text(cx, &record, text, ~0u);
-	} while (hd_open_record(cx, &record, 2));
+	} while (hd_open_record(cx, &record, HD_STDERR));
 }
 
 HD_INLINE void
@@ -219,13 +229,13 @@ hd_trap(hd_context cx)
 HD_OUTLINE void
 hd_fail(hd_context cx, uint error, __constant char *why)
 {
-	hd_record record = {0, 8, 0};
+	hd_record record = HD_NEW_RECORD;
 
 	if (atomic_cmpxchg(&HD_LOG->fault, 0, error))
 		return;
 	do
 		hd_put_literal(&record, why);
-	while (hd_open_record(cx, &record, 2));
+	while (hd_open_record(cx, &record, HD_STDERR));
 }
 
 #define hd_stack_overflow(cx) \

@@ -5,7 +5,7 @@
  *
  *	dispatch:  each thread that can goes on from where it stopped,
  *	           as far as its next pause or its end
- *	arrive:    all threads meet at the only barrier, and say how they stand
+ *	arrive:    all threads meet at the only barrier, and share their status
  *
  * Threads at __syncthreads() stay put until no other thread is on its way.
  */
@@ -16,7 +16,7 @@ enum {
 	HD_MEETING, /* at a warp function, which names lanes that are elsewhere */
 };
 
-/* What a round's sum holds: the votes, and whether any thread is so. */
+/* What a round's sum holds: the votes, and what is true of any thread. */
 #define HD_VOTE_BITS 0xffffu
 #define HD_SOME_ALIVE 0x10000u
 #define HD_SOME_ON_THEIR_WAY 0x20000u
@@ -25,11 +25,12 @@ enum {
 typedef struct {
 	uint status, resume;
 	bool vote;
-	bool ran;   /* in this round; to fail a meeting again is not to run */
+	bool ran;   /* in this round, beyond trying a meeting again */
 	uint sum;   /* of the last round */
 	uint alive; /* the warp's lanes, as of the last round */
 } hd_machine;
 
+/* Where the thread goes on in this round, or ~0 if it stays put. */
 HD_INLINE uint
 hd_resume(hd_machine *m)
 {
@@ -40,6 +41,7 @@ hd_resume(hd_machine *m)
 	return stays ? ~0u : m->resume;
 }
 
+/* The thread's flags for the round's sum. */
 HD_INLINE uint
 hd_standing(const hd_machine *m)
 {
@@ -49,7 +51,10 @@ hd_standing(const hd_machine *m)
 	    (on_its_way ? HD_SOME_ON_THEIR_WAY : 0) | (m->ran ? HD_SOME_RAN : 0);
 }
 
-/* After a round in which no thread ran, the missing lanes will never come. */
+/*
+ * Whether a warp function must wait for lanes that it names.  After a round in
+ * which no thread ran, they will never come, and it goes on without them.
+ */
 HD_INLINE bool
 hd_lacks(hd_machine *m, uint missing)
 {
@@ -84,5 +89,8 @@ hd_lacks(hd_machine *m, uint missing)
 	    HD_SOME_ALIVE)
 #define HD_VOTES (machine.sum & HD_VOTE_BITS)
 #define HD_LACKS(named) hd_lacks(&machine, (named) & ~HD_ACTIVE_MASK())
-/* A round is dear, and only the lanes of this warp need one to go on. */
+/*
+ * A round costs a barrier, and other warps run without one.  So a loop is more
+ * patient here than on a CPU.
+ */
 #define HD_YIELDS(trips, idles) ((trips) % (16 * HD_PATIENCE(idles)) == 0)

@@ -6,13 +6,15 @@
  */
 #define HP_SECTOR 32
 #define HP_BANK_ROW 128
+/* An hp_range's member "variable", for one that is __constant__. */
+#define HP_CONSTANT_VARIABLE 2
 
 typedef struct {
 	ulong requests, lanes, cost, least, collisions;
 } hp_counts;
 
 typedef struct {
-	hp_counts counts[HP_SITE_COUNT][2];
+	hp_counts counts[HP_SITE_COUNT][2]; /* for global and shared memory */
 	__global const hp_launch *launch;
 	ulong shared, states, states_end;
 	hp_range ranges[HP_SITE_COUNT]; /* that each site last used */
@@ -107,7 +109,7 @@ hp_is_constant(__global hp_worker *hp, uint id, ulong address)
 			return false;
 		*last = *range;
 	}
-	return last->variable == 2;
+	return last->variable == HP_CONSTANT_VARIABLE;
 }
 
 HD_OUTLINE void

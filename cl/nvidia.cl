@@ -56,7 +56,7 @@ HD_PTX_ADD(f64_global, double, __global, "global.add.f64", "d", "=d")
 HD_PTX_ADD(f64_shared, double, __local, "shared.add.f64", "d", "=d")
 #endif
 
-#if !HD_FLAT
+#if !HD_WARP_FORM
 /* get_group_id adds an offset that is always zero. */
 #define HD_BLOCK_INDEX(axis, number) hd_block_##axis()
 #define HD_PTX_BLOCK(axis) \

@@ -2,12 +2,13 @@
  * What instrumented kernels share: the layouts of src/image/probe.h, and the
  * table of sites.  The device is a CPU, and these are the host's addresses.
  */
+/* As enum site_kind and enum ir_space in src/compiler/ir/ir.h. */
 enum { HP_READ, HP_WRITE, HP_ATOMIC };
 enum { HP_GLOBAL = 1, HP_SHARED, HP_LOCAL, HP_GENERIC };
 
 typedef struct {
 	uchar kind, space, size;
-	uchar width, phase; /* of the GPU's access that this is a piece of */
+	uchar width, inset; /* it lies this far into a GPU's access this wide */
 	uchar is_volatile, may_race, interleaved;
 	uint twin;   /* the site that reports for this one */
 	uint word;   /* from 1: the argument that its pointer comes from */
@@ -27,6 +28,7 @@ typedef struct {
 	ulong arguments, ranges, range_count, workers, worker_size;
 } hp_launch;
 
+/* The compiler adds a last parameter for it. */
 #define HP_LAUNCH ((__global hp_launch *)PARAMETER_i64(HD_PARAMETER_SIZE - 8))
 #define HD_DECLARE_PROBES __global hp_worker *HP_WORKER;
 #define HP_FIND_WORKER(slot) \

@@ -4,7 +4,10 @@
  * of an NVIDIA GPU, for the vendors that do not bring their own.
  */
 
-/* A CPU traps where a GPU gives all ones, or wraps. */
+/*
+ * A CPU traps on x / 0 and on INT_MIN / -1, where a GPU gives all ones and
+ * wraps.  "b + 1 <= 1" below finds both divisors, since b is unsigned.
+ */
 #ifdef HD_HAS_DIVISION
 #define HD_UNLESS(condition, value)
 #else
@@ -37,7 +40,7 @@ HD_DIVISIONS(i32, uint, int)
 HD_DIVISIONS(i64, ulong, long)
 
 #ifndef HD_HAS_CONVERSIONS
-/* From low up to but not including high, a cast is defined. */
+/* A cast is defined only between low and high; outside, this saturates. */
 #define HD_CONVERSION(name, T, F, low, high, least, most, nan) \
 	HD_INLINE T hd_##name(F x) \
 	{ \

@@ -11,8 +11,8 @@
  * the store, which follows the hv_warp: vectors and masks once, since strands
  * share no lanes, and then the scalars of each strand in a home of its own.
  *
- * Strands join again when they are ready at the same pause, and the scalars that
- * are live there are equal.
+ * Strands join again when they are ready at the same pause, and the scalars
+ * that are live there are equal.
  */
 typedef struct {
 	ulong state, store; /* where the vectors start in each */
@@ -46,7 +46,9 @@ hv_home(const hv_turns *t, hv_places at, uint home)
 		from += sizeof(T); \
 	}
 
-/* Copy some lanes of every vector and mask. */
+/*
+ * Copy some lanes of every vector and mask; masks also keep the bits of kept.
+ */
 HD_OUTLINE void
 hv_copy_lanes(const hv_layout *layout, ulong to, ulong from, vbool lanes,
     vbool kept)
@@ -72,7 +74,7 @@ hv_copy_scalars(const hv_turns *t, __global hd_ulong_8 *to,
 		to[i] = from[i];
 }
 
-/* Store the strand that has just run, and note how each of its lanes stands. */
+/* Store the strand that has just run, and note each of its lanes' status. */
 HD_INLINE void
 hv_put_away(const hv_turns *t, __global hv_warp *w)
 {
@@ -100,7 +102,11 @@ hv_put_away(const hv_turns *t, __global hv_warp *w)
 	    (__global hd_ulong_8 *)(at.state + at.scalars));
 }
 
-/* Pause N resumes at 2N + 1, and the lanes that were parked there at 2N + 2. */
+/*
+ * Whether two strands' live scalars are equal.  Pause N resumes at 2N + 1.  The
+ * lanes that were parked during it resume at 2N + 2, where nothing says which
+ * scalars are live, so those strands never join.
+ */
 HD_INLINE bool
 hv_are_alike(const hv_turns *t, __global hd_ulong_8 *a, __global hd_ulong_8 *b,
     uint resume)

@@ -86,13 +86,22 @@ typedef struct __attribute__((aligned(16))) {
 	for (uint i = 0; i < HD_PARAMETER_SIZE / 8; i++) \
 	((__private hd_ulong_8 *)(to))[i] = args.user.i64[i]
 
-/* No real address has these top bytes. */
+/*
+ * The address of shared or private memory is a tag in the top byte, which no
+ * real address has, and an offset in the low 32 bits:
+ *
+ *	0x7e00010000000010	16 bytes into the block's shared memory
+ *	0x7d00010000000000	the start of the thread's frame
+ */
 #define HD_SHARED_TAG (0x7eul << 56)
 #define HD_PRIVATE_TAG (0x7dul << 56)
+#define HD_HAS_TAG(address, tag) ((address) >> 56 == (tag) >> 56)
 #define HD_IS_SHARED(address) \
-	((HD_SHARED_SIZE || HD_DYNAMIC_SHARED) && (address) >> 56 == 0x7e)
-#define HD_IS_PRIVATE(address) (HD_PRIVATE_SIZE && (address) >> 56 == 0x7d)
-/* The middle of the tag's range, so that a negative offset keeps the tag. */
+	((HD_SHARED_SIZE || HD_DYNAMIC_SHARED) && \
+	    HD_HAS_TAG(address, HD_SHARED_TAG))
+#define HD_IS_PRIVATE(address) \
+	(HD_PRIVATE_SIZE && HD_HAS_TAG(address, HD_PRIVATE_TAG))
+/* Added too, so that a negative offset does not borrow from the tag. */
 #define HD_MIDDLE (1ul << 40)
 #define HD_SHARED(address) (cx.shared + (int)(address))
 #define HD_PRIVATE(address) (cx.frame + (int)(address))
@@ -117,10 +126,11 @@ typedef struct __attribute__((aligned(16))) {
 
 /*
  * PoCL 3.1 and 7.1 add a barrier to an inner loop whose test is uniform, even
- * if the outer loop's is not.  This test does not look uniform.
+ * if the outer loop's is not.  This gives the same answer, since no thread has
+ * that index, but does not look uniform.
  */
 #ifdef HD_SIMPLE_BARRIERS
-#define HD_LOOP_TEST(test) (test != (get_local_id(0) == 1024))
+#define HD_LOOP_TEST(test) (test != (get_local_id(0) == HD_MAX_THREADS))
 #else
 #define HD_LOOP_TEST(test) test
 #endif
@@ -175,15 +185,16 @@ hd_barrier_sum(__local uint *sums, uint *turn, bool vote, uint flags,
 #define HD_BEGIN_EXCHANGE \
 	__local uint exchange[HD_BLOCK_X * HD_BLOCK_Y * HD_BLOCK_Z];
 #else
-#define HD_BEGIN_EXCHANGE __local uint exchange[1024];
+#define HD_BEGIN_EXCHANGE __local uint exchange[HD_MAX_THREADS];
 #endif
 #else
 #define HD_BEGIN_EXCHANGE
 #endif
 
 /* The thread that this one waits for may have failed an assertion. */
+#define HD_TRIPS_BETWEEN_LOOKS 4096
 #define HD_RETURN_AFTER_FAULT(trips) \
-	if ((trips) % 4096 == 0 && HD_HAS_FAULTED()) \
+	if ((trips) % HD_TRIPS_BETWEEN_LOOKS == 0 && HD_HAS_FAULTED()) \
 	return
 
 #define HD_BEGIN_THREAD() \

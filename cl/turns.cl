@@ -13,14 +13,17 @@ enum {
 	HD_AT_ACTIVE_MASK,
 	HD_POLLING,
 	HD_AT_BARRIER,
+	/* The warp functions, which must stay last. */
 	HD_AT_SHUFFLE,
 	HD_AT_BALLOT,
 	HD_AT_SYNC,
 };
 
+#define HD_IS_AT_WARP_FUNCTION(status) ((status) >= HD_AT_SHUFFLE)
+
 typedef struct {
 	uint status, resume;
-	uint mask, value, source, result;
+	uint mask, value, source, result; /* of the warp function that it is at */
 } hd_lane;
 
 typedef struct {
@@ -29,7 +32,7 @@ typedef struct {
 	uint first;  /* the thread that is lane 0 of the current warp */
 	uint group;  /* its lanes that have yet to take this turn */
 	uint thread; /* whose turn it is */
-	bool polled; /* since the first warp */
+	bool polled; /* some lane has, in this round of the warps */
 	bool started;
 	hd_progress *progress; /* null unless the kernel may wait */
 } hd_turns;
@@ -57,6 +60,7 @@ hd_lowest(uint lanes)
 	return 31 - clz(lanes & -lanes);
 }
 
+/* For each of these lanes of the current warp; HD_BIT is its bit in a mask. */
 #define HD_EACH_OF(t, lane, lanes) \
 	for (uint rest = lanes; rest; rest &= rest - 1) \
 		for (__global hd_lane *lane = \
@@ -64,6 +68,7 @@ hd_lowest(uint lanes)
 		    lane; lane = 0)
 #define HD_BIT (rest & -rest)
 
+/* Give each lane of a group the result of its warp function. */
 static void
 hd_complete(const hd_turns *t, uint group)
 {
@@ -82,7 +87,7 @@ hd_complete(const hd_turns *t, uint group)
 	}
 }
 
-/* Complete what can be, and return those lanes. */
+/* Complete each warp function whose lanes have all come; returns those. */
 static uint
 hd_match(const hd_turns *t, uint waiting, uint alive)
 {
@@ -104,6 +109,7 @@ hd_match(const hd_turns *t, uint waiting, uint alive)
 	return completed;
 }
 
+/* Of these lanes, the ones that are paused earliest in the code. */
 static uint
 hd_earliest(const hd_turns *t, uint lanes)
 {
@@ -130,10 +136,10 @@ hd_choose(hd_turns *t)
 		alive |= status != HD_EXITED ? HD_BIT : 0;
 		ready |= status == HD_READY || status == HD_AT_ACTIVE_MASK ? HD_BIT : 0;
 		polling |= status == HD_POLLING ? HD_BIT : 0;
-		waiting |= status > HD_AT_BARRIER ? HD_BIT : 0;
+		waiting |= HD_IS_AT_WARP_FUNCTION(status) ? HD_BIT : 0;
 	}
 	ready |= hd_match(t, waiting, alive);
-	/* The mask names lanes that are at a barrier, and will never come. */
+	/* The missing lanes are at a barrier, so go on without them. */
 	if (!ready && !polling && waiting)
 		hd_complete(t, ready = hd_earliest(t, waiting));
 	ready = hd_earliest(t, ready);
@@ -148,7 +154,7 @@ hd_choose(hd_turns *t)
 	return ready;
 }
 
-/* Ending, or coming to a barrier, is more than waiting. */
+/* A thread that ends or comes to a barrier has made progress. */
 HD_INLINE void
 hd_note_status(hd_progress *progress, uint status)
 {

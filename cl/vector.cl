@@ -1,7 +1,7 @@
 
 /*
- * The warp form on a CPU: vectors of HD_LANES threads, lane masks, and the loops
- * over a block's warps.  This uses clang's vector extensions.
+ * The warp form on a CPU: vectors of HD_LANES threads, lane masks, and the
+ * loops over a block's warps.  This uses clang's vector extensions.
  */
 #define HV_TYPE(T) \
 	typedef T v##T __attribute__((ext_vector_type(HD_LANES))); \
@@ -67,6 +67,10 @@ typedef uint vbool;
 	} else \
 		EACH_LANE(lane, mask, __VA_ARGS__)
 
+/*
+ * A condition is a scalar, a comparison of vectors, or a lane mask.  MASK and
+ * BITS make a lane mask of the first two, and EXPAND makes a comparison of one.
+ */
 #define MASK(condition) (-(uint)(condition))
 #define BITS(comparison) hv_bits(TO(vint, comparison))
 #define EXPAND(mask) ((SPLAT(vuint, mask) & SPLAT(vuint, 1) << HV_LANE) != 0)
@@ -77,7 +81,10 @@ typedef uint vbool;
 #define RAMP(V, start, stride) \
 	(SPLAT(V, start) + TO(V, HV_LANE) * TO(V, SPLAT(vlong, stride)))
 
-/* Lanes whose start + lane is, or is below, a bound.  The sum may wrap. */
+/*
+ * The lanes in which start + lane equals a bound, or is below it.  If the sum
+ * wraps within the warp, the lanes past the wrap count from zero again.
+ */
 #define HV_RAMP_TESTS(N, T) \
 	HD_INLINE vbool hv_ramp_eq_##N(T start, T bound) \
 	{ \
@@ -96,7 +103,7 @@ HV_RAMP_TESTS(i64, ulong)
 #define hv_ramp_lt_pointer hv_ramp_lt_i64
 
 #if HD_ROWS
-/* The indices are lane 0's. */
+/* A vector lies in one row, so these are scalars; THREAD_X is lane 0's. */
 #ifdef HD_SEAMLESS
 #define HV_PER_ROW 1
 #define THREAD_X (worker.x * 32)
@@ -146,8 +153,9 @@ HV_RAMP_TESTS(i64, ulong)
 
 #if !HD_WAITS && !HD_SPLITS
 /*
- * With no pauses but barriers, the warps simply go in rounds, each as far as the
- * next barrier; tally is the last one's votes.  Otherwise see vector_turns.cl.
+ * With no pauses but barriers, the warps simply go in rounds, each as far as
+ * the next barrier; tally is the last one's votes.  Otherwise see
+ * vector_turns.cl.
  */
 #define HV_WARP_MEMBERS uint resume, mask;
 #define HV_EACH_TURN \
@@ -166,7 +174,10 @@ HV_RAMP_TESTS(i64, ulong)
 #define HV_EXIT() s->resume = ~0u
 #endif
 
-/* Each warp of a phase starts with the same common values, and ends so too. */
+/*
+ * Each warp of a phase starts from its own copy k of the common values.  All
+ * end with the same, so the last warp's copy goes on to the next phase.
+ */
 #define HV_BEGIN_PHASES() \
 	hd_common before, after = {0}; \
 	uint next, votes = 0, tally

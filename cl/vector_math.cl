@@ -144,7 +144,9 @@ HV_FMA(f32, vfloat)
 HV_FMA(f64, vdouble)
 #endif
 
-/* hv_NAME from scalar.cl's hd_NAME.  The shortcut may return before the loop. */
+/*
+ * hv_NAME from scalar.cl's hd_NAME.  The shortcut may return before the loop.
+ */
 #define HV_BY_LANE2(name, T, shortcut) \
 	HD_OUTLINE v##T hv_##name(v##T a, v##T b) \
 	{ \
@@ -159,8 +161,8 @@ HV_FMA(f64, vdouble)
 /*
  * CPUs cannot divide vectors of integers, but the quotient of 32-bit numbers in
  * double is accurate enough to truncate.  The divisors whose quotient may not
- * fit an int (0, and 1 or -1) are handled apart; dividing by zero gives all
- * ones.
+ * fit an int (0, and 1 or -1) are handled separately; dividing by zero gives
+ * all ones.
  */
 HD_INLINE vuint
 hv_udiv_i32(vuint a, vuint b)

@@ -5,6 +5,16 @@
  * Memory has HD_SLACK bytes to spare around it and some lane is active, so a
  * load may read all lanes.  A store may write back what it does not change
  * only in the block's own memory, where no other core can be writing.
+ *
+ * The macros below define these for N of i8 to i64, and stores to match.  Each
+ * is shown with the address that a lane reads:
+ *
+ *	hv_load_N_by_2		at + (2 * lane + field) * size; also 1, 3 and 4
+ *	hv_gather_N		base + index[lane] * scale
+ *	hv_gather_N_near	the same, but tests for neighbours first
+ *	hv_gather_N_strided	base + (int)(start + lane * step) * scale
+ *	hv_gather_N_spaced	base + lane * bytes
+ *	hv_load_each_N		address[lane]
  */
 #ifdef HD_TIGHT_MEMORY
 #define HV_MAY_OVERREAD(mask, step) (step == 1 && mask == HV_ALL)
@@ -67,6 +77,9 @@ hv_steps_by(vint index, uint step, vbool mask)
 	X(8 * i, n), X(8 * i + 1, n), X(8 * i + 2, n), X(8 * i + 3, n), \
 	    X(8 * i + 4, n), X(8 * i + 5, n), X(8 * i + 6, n), X(8 * i + 7, n)
 
+/*
+ * HV_FIELD_n is one field of each of the structs of n elements at an address.
+ */
 #define HV_FIELD_1(N, T, at, field) HV_AT(T, 1, at)
 #define HV_FIELD_2(N, T, at, field) HV_HALF(HV_AT(T, 2, at), field)
 #define HV_FIELD_3(N, T, at, field) \
@@ -95,7 +108,10 @@ typedef float4 __attribute__((may_alias, aligned(4))) hv_quad;
 	(high ? __builtin_shufflevector(a, b, 2, 10, 3, 11, 6, 14, 7, 15) \
 	      : __builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13))
 
-/* Transposes eight rows of four words; their columns share the work. */
+/*
+ * One column of eight rows of four words, with the rows so many bytes from each
+ * other.  The driver shares the work between calls for different columns.
+ */
 HD_INLINE uint8
 hv_column(ulong at, long bytes, uint column)
 {
@@ -266,7 +282,10 @@ hv_is_straight(int start, int step)
 			hv_scatter_##N(base, index, scale, value, mask); \
 	}
 
-/* Part n of the fields in a and b, as they lie in structs of so many. */
+/*
+ * To store vectors x and y as structs, they are mingled to x0 y0 x1 y1 and so
+ * on.  These say where a lane of the nth vector of that comes from.
+ */
 #define HV_MINGLE_2(lane, n) HV_MINGLE(n * HD_LANES + lane, 2)
 #define HV_MINGLE_3(lane, n) HV_MINGLE(n * HD_LANES + lane, 3)
 #define HV_MINGLE_4(lane, n) HV_MINGLE(n * HD_LANES + lane, 4)

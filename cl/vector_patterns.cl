@@ -4,8 +4,8 @@
 #if HD_ACCESS_SIZES & 4
 
 /*
- * Lane n takes word n ^ flip of 32, as in a butterfly.  That swaps whole pieces,
- * and shuffles each one alike.
+ * Lane n takes word n ^ flip of 32, as in a butterfly.  That swaps whole
+ * pieces, and shuffles each one alike.
  */
 typedef uint8 __attribute__((may_alias, aligned(4))) hv_piece;
 
@@ -51,9 +51,11 @@ hv_scatter_i32_crossed_own(ulong at, uint flip, vuint value, vbool mask)
 }
 
 /*
- * A walk keeps lines of eight words from each lane's row, transposed.  A line
- * is known by lane 0's address and the distance between rows, and the bits of
- * held say which lines count.
+ * A walk is a small cache for lanes that each read along a row of their own:
+ * see mark_row_walks.c.  A line has eight words from each lane's row,
+ * transposed, so that words[k] is what the warp reads on the kth trip.  It is
+ * known by lane 0's address and the distance between rows.  The bits of held
+ * say which of a walk's eight lines are filled.
  */
 typedef struct {
 	union {
@@ -63,6 +65,9 @@ typedef struct {
 	ulong at;
 	long bytes;
 } hv_line;
+
+/* Clears the bits of an address that choose one of a line's words. */
+#define HV_LINE_START(at) ((at) & ~28ul)
 
 #define HV_WALK(id) \
 	hv_line lines##id[8]; \
@@ -94,9 +99,9 @@ hv_walk(hv_line *lines, uint *held, ulong at, long bytes)
 	uint slot = at / 32 % 8;
 	hv_line *line = &lines[slot];
 
-	if (!(*held >> slot & 1) || line->at != (at & ~28ul) ||
+	if (!(*held >> slot & 1) || line->at != HV_LINE_START(at) ||
 	    line->bytes != bytes) {
-		hv_fill_line(line, at & ~28ul, bytes);
+		hv_fill_line(line, HV_LINE_START(at), bytes);
 		*held |= 1 << slot;
 	}
 	return line->words[at / 4 % 8].vector;

@@ -16,23 +16,23 @@ typedef struct {
 	vbool alive, strand;
 	uint others; /* where the strand's other lanes resume; 0 if they have left */
 	hd_lane lanes[32];
-	uchar homes[32];
+	uchar homes[32]; /* by lane: where its strand's scalars are */
 #endif
 } __attribute__((aligned(8))) hv_warp;
 
-/* What a state holds from its member saved on, in this order. */
+/* What hd_state holds, in this order, starting at its member "saved". */
 typedef struct {
 	uint vectors[4]; /* how many have lanes of 8, 4, 2 and 1 bytes */
 	uint masks;
 	uint scalars; /* each in 8 bytes */
-	__constant char *live;
+	__constant char *live; /* for each pause and scalar: its size, or '0' */
 } hv_layout;
 
 typedef struct {
 	ulong records; /* the first warp's hv_warp */
 	uint stride, count;
 	hd_progress *progress;
-	uint saved_size; /* from a state's member saved to its hv_warp */
+	uint saved_size; /* from the member "saved" to the hv_warp */
 	hv_layout layout;
 	uint warp; /* whose turn it is */
 	bool has_run, polled;
@@ -68,7 +68,7 @@ hv_can_run(hv_turns *t, __global hv_warp *w)
 #if HD_SPLITS
 	if (w->is_split ||
 	    (t->has_run && w->status != HD_EXITED &&
-		(w->mask != w->strand || w->status > HD_AT_BARRIER)))
+		(w->mask != w->strand || HD_IS_AT_WARP_FUNCTION(w->status))))
 		return hv_switch_strands(t, w);
 #endif
 	if (w->status != HD_POLLING)

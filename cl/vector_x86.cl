@@ -60,6 +60,7 @@ hv_x86_gather(ulong base, vint index, int scale, vbool mask)
 #if HD_LANES == 32
 #define HV_X86_PICK(i, x, source) HV_SHUFFLE_PIECE(HV_PIECE(i, x), source)
 
+/* Bits 3 and 4 of a source choose the piece; ?: tests them as the top bit. */
 HD_INLINE uint8
 hv_x86_permute_piece(vuint x, int8 source)
 {

@@ -18,26 +18,32 @@ sources_in() {
 	find "$1" -maxdepth 1 -type f | grep -E '\.(c|h|cl|cu|cuh)$'
 }
 
-# Print "FOLDER SOURCE SYMBOL TYPE" for the global symbols of a source.  Objects
-# are found from sources, since a build keeps those of files that have moved.
+# The newest object of each source in a folder.  They are found from the sources,
+# since a build keeps the objects of files that have moved.
+objects_of() {
+	{
+		find "${top_builddir:?}/src/$1" -maxdepth 1 -name '*.o' \
+			-printf '%T@ %f\n' | sort -n
+		find "src/$1" -maxdepth 1 -name '*.c' -printf 'source %f\n'
+	} | awk -v folder="src/$1" -v faults="$work/unbuilt" '
+	{ name = $2; sub(/.*-/, "", name); sub(/\.[co]$/, "", name) }
+	$1 != "source" { object[name] = $2; next }
+	name in object { print object[name]; next }
+	{ print folder "/" $2 " has not been built" >>faults }'
+}
+
+# "FOLDER SOURCE SYMBOL TYPE" for each global symbol of a folder.
 symbols_of() {
-	name=$(basename "$2" .c)
-	object=$(find "${top_builddir:?}/src/$1" -maxdepth 1 \
-		\( -name "$name.o" -o -name "*-$name.o" \) -printf '%T@ %p\n' |
-		sort -n | sed -n '$s/^[^ ]* //p')
-	if [ -z "$object" ]; then
-		echo "src/$1/$name.c has not been built" >>"$work/faults"
-		return
-	fi
-	nm -gP "$object" | awk -v at="$1 $name.c" '{ print at, $1, $2 }'
+	objects_of "$1" | (cd "$top_builddir/src/$1" && xargs -r nm -gPA) |
+		awk -v folder="$1" '{ sub(/.*-/, "", $1); sub(/o:$/, "c", $1)
+			print folder, $1, $2, $3 }'
 }
 
 check_calls() {
 	for folder in $folders; do
-		for source in "$top_srcdir/src/$folder"/*.c; do
-			[ ! -e "$source" ] || symbols_of "$folder" "$source"
-		done
+		symbols_of "$folder"
 	done >"$work/symbols"
+	[ ! -e "$work/unbuilt" ] || cat "$work/unbuilt"
 	[ -s "$work/symbols" ] || echo "no symbols were read"
 	awk '
 	pass == "table" && !/^#/ && NF {
@@ -93,6 +99,6 @@ cd "$top_srcdir" || exit 99
 	check_calls
 	check_table
 	check_sizes
-} >>"$work/faults"
+} >"$work/faults"
 cat "$work/faults"
 [ ! -s "$work/faults" ]

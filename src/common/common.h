@@ -7,6 +7,7 @@
 #ifndef HEDDLE_COMMON_H
 #define HEDDLE_COMMON_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -70,6 +71,10 @@ void strlist_add_words(struct strlist *list, const char *text);
 
 void strbuf_add(struct strbuf *buffer, const void *bytes, size_t size);
 void strbuf_add_text(struct strbuf *buffer, const char *text);
+void strbuf_vprintf(struct strbuf *buffer, const char *format,
+    va_list arguments);
+COMMON_PRINTF(2)
+void strbuf_printf(struct strbuf *buffer, const char *format, ...);
 
 /* files.c */
 

@@ -169,18 +169,26 @@ strlist_add_words(struct strlist *list, const char *text)
 	}
 }
 
+/* Make room for more bytes, and for the zero after them. */
+static void
+reserve(struct strbuf *buffer, size_t more)
+{
+	if (buffer->data && more < buffer->capacity - buffer->size)
+		return;
+
+	size_t capacity = 2 * buffer->size + more + 32;
+	char *larger = pool_allocate(capacity);
+
+	if (buffer->data)
+		memcpy(larger, buffer->data, buffer->size);
+	buffer->data = larger;
+	buffer->capacity = capacity;
+}
+
 void
 strbuf_add(struct strbuf *buffer, const void *bytes, size_t size)
 {
-	if (!buffer->data || size >= buffer->capacity - buffer->size) {
-		size_t capacity = 2 * buffer->size + size + 32;
-		char *larger = pool_allocate(capacity);
-
-		if (buffer->data)
-			memcpy(larger, buffer->data, buffer->size);
-		buffer->data = larger;
-		buffer->capacity = capacity;
-	}
+	reserve(buffer, size);
 	if (size)
 		memcpy(buffer->data + buffer->size, bytes, size);
 	buffer->size += size;
@@ -191,4 +199,29 @@ void
 strbuf_add_text(struct strbuf *buffer, const char *text)
 {
 	strbuf_add(buffer, text, strlen(text));
+}
+
+void
+strbuf_vprintf(struct strbuf *buffer, const char *format, va_list arguments)
+{
+	va_list copy;
+
+	va_copy(copy, arguments);
+	int length = vsnprintf(NULL, 0, format, copy);
+	va_end(copy);
+
+	size_t size = length < 0 ? 0 : (size_t)length;
+	reserve(buffer, size);
+	vsnprintf(buffer->data + buffer->size, size + 1, format, arguments);
+	buffer->size += size;
+}
+
+void
+strbuf_printf(struct strbuf *buffer, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	strbuf_vprintf(buffer, format, arguments);
+	va_end(arguments);
 }

@@ -1,7 +1,7 @@
 /*
  * The device compiler's one entry point: LLVM bitcode in, an image out.  The
- * folders beside this file are its stages, and tests/layers.txt has their order.
- * Any of them may read the options declared here.
+ * folders beside this file are its stages, and tests/layers.txt has their
+ * order.  Any of them may read the options declared here.
  */
 #ifndef HEDDLE_COMPILER_H
 #define HEDDLE_COMPILER_H

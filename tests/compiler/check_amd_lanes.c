@@ -53,7 +53,7 @@ compare(uint a, uint b, int predicate)
 #define __builtin_amdgcn_ds_bpermute permute
 #define __builtin_amdgcn_uicmp compare
 #define HD_AMD
-#define HD_FLAT 0
+#define HD_WARP_FORM 0
 #define HD_INLINE static inline
 #define LANE (wave.lane % 32)
 

@@ -1,11 +1,12 @@
 /*
- * Run passes and analyses on kernels in the IR's text form, and print the result.
+ * Run passes and analyses on kernels in the IR's text form, and print the
+ * result.
  *
  * Usage: run_passes FILE [PASS | +NOTES]...
  *
  * A pass is a name from the table in src/compiler/passes/pipeline.c.  If it
- * needs a fact that is not known, the pass that gives that runs first.  NOTES is
- * order, spaces, shapes or schedule; other results are always shown.
+ * needs a fact that is not known, the pass that gives that runs first.  NOTES
+ * is order, spaces, shapes or schedule; other results are always shown.
  */
 #include "config.h"
 

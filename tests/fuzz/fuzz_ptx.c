@@ -55,5 +55,6 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	LLVMDisposeModule(program.module);
 	LLVMContextDispose(program.context);
 	arena_release(&program.arena);
+	pool_release();
 	return 0;
 }

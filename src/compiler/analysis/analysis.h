@@ -23,7 +23,7 @@ void weigh_kernel(struct ir_function *function);
 void find_usage(struct ir_function *function);
 
 /* analyze_shapes.c */
-/* As analyze_shapes(), but across a block, and trusting no load to be uniform. */
+/* Shapes across a whole block, with no load trusted to be uniform. */
 void analyze_common_shapes(struct ir_function *function);
 /* So that a use of stale shapes or a stale schedule cannot go unnoticed. */
 void forget_shapes(struct ir_function *function);
@@ -36,7 +36,7 @@ bool shares_within_block(const struct ir_function *function);
 
 /* schedule.c.  All but the first ask about the schedule that it has made. */
 void schedule_blocks(struct ir_function *function);
-/* Whether the block ends in a branch on which the group's lanes may disagree. */
+/* Whether the block ends in a branch on which lanes may disagree. */
 bool schedule_diverges(const struct ir_block *block);
 /* Whether lanes may be parked at other while block runs. */
 bool schedule_parks(const struct ir_block *block, const struct ir_block *other);

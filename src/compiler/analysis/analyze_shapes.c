@@ -1,9 +1,20 @@
 /*
- * Uniformity and stride analysis: find how each value differs across a group
- * of threads.  Shapes start unknown and only get worse, in turn with the
- * schedule, since a divergent branch makes the phis where it joins vary.
+ * Find each value's shape: how it differs across the threads of a group.  In a
+ * block whose rows are whole warps:
  *
- * Needs:      ordered blocks.
+ *	n = blockIdx.x * blockDim.x	uniform: the same in all lanes
+ *	i = n + threadIdx.x		linear: lane 0's value plus lane * 1
+ *	&a[threadIdx.x]			linear, with a stride of 4
+ *	i / 32				uniform, since n is a multiple of 32
+ *	a[i]				varying
+ *
+ * To know that of i / 32, a shape also counts the low bits that are zero in
+ * lane 0.  If the lanes' numbers fit in those, nothing carries out of them.
+ *
+ * Shapes start unknown and only get worse.  The schedule is made afresh in each
+ * round, since a branch that turns out to diverge makes the phis after it vary.
+ *
+ * Needs:      ordered blocks, and objects placed.
  * Guarantees: every value has a shape, and the schedule agrees with them.
  */
 #include "config.h"
@@ -35,6 +46,9 @@ zeros_of(uint64_t number)
 	return number ? (unsigned)__builtin_ctzll(number) : ALL_ZEROS;
 }
 
+/*
+ * Varying if worst is; otherwise linear, or uniform if the stride comes to 0.
+ */
 static struct ir_shape
 stepping(const struct ir_value *value, enum ir_shape_kind worst,
     uint64_t stride, unsigned zeros)
@@ -90,6 +104,7 @@ leaf_shape(const struct analyzer *analyzer, const struct ir_value *value)
 	return shape;
 }
 
+/* What is true of a value that may have either shape. */
 static struct ir_shape
 join(struct ir_shape a, struct ir_shape b)
 {
@@ -119,7 +134,7 @@ choice_shape(const struct ir_value *value, unsigned first)
 
 /*
  * If the lanes of a linear value differ only in their low bits, with no carry
- * out of them, how many those are; otherwise more than any type has.
+ * out of them, how many those are.  For 4 * threadIdx.x that is 7.
  */
 static unsigned
 lane_bits(struct ir_shape shape)
@@ -134,6 +149,7 @@ lane_bits(struct ir_shape shape)
 	return bits <= shape.zeros ? bits : TOO_MANY_BITS;
 }
 
+/* A wider type keeps a stride only if the value cannot wrap between lanes. */
 static struct ir_shape
 conversion_shape(const struct ir_value *value)
 {

@@ -1,16 +1,26 @@
 /*
- * Find the ways in which a kernel's threads depend on each other, since each
- * rules out some way of running them.
+ * Find the ways in which a block's threads depend on each other, since each
+ * rules out some way of running them.  variants.c turns them into needs.
  *
- * Needs: shapes and address spaces.  "Partial" is relative to the grouping.
+ *	warp_operation		__shfl_sync(...), or any other warp function
+ *	lock_step		v[t] += v[t + 16], with v volatile
+ *	partial_barrier		if (i >= n) return; __syncthreads();
+ *	partial_warp_operation	if (threadIdx.x < 32) __shfl_sync(...);
+ *	branched_sync		for (...) if (k % 2) __syncthreads();
+ *
+ * "Partial" means that only some threads of the grouping may get there.
+ *
+ * Needs:      shapes and address spaces.
+ * Guarantees: hazards has the first of each.
  */
 #include "config.h"
 
 #include "compiler/analysis/analysis.h"
 
 /*
- * Whether some trips of its loop skip the block; or threads part after it, and
- * next meet on a path around it.
+ * Whether a block lies in a branch of a kind that PoCL miscompiles around a
+ * barrier.  Either some trips of its loop skip it, or threads diverge after it
+ * and next meet at a block that can also be reached without it.
  */
 static bool
 is_branched(const struct ir_function *function, const struct ir_block *own)

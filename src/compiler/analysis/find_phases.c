@@ -1,16 +1,24 @@
 /*
  * Cut a kernel at its barriers, if all warps are sure to reach the same ones in
- * the same order.  Each phase can then be a loop over the warps, and what all
- * warps compute alike is kept once for the block.
+ * the same order.  Each phase can then be a plain loop over the warps, with no
+ * note of where each warp is, and common values are kept once for the block.
  *
- * What a load returns is not trusted to be alike: a race, even a harmless one,
- * would set a warp going from a barrier that it never reached.
+ * Before:	a(); __syncthreads(); b();
+ * After:	for each warp: a();
+ *		for each warp: b();
+ *
+ * Needs:      the schedule, the pauses and common values.
+ * Guarantees: phases is empty, or has the start and then each barrier.  If it
+ *             is empty, no value is IR_COMMON.
  */
 #include "config.h"
 
 #include "compiler/analysis/analysis.h"
 
-/* A block is printed in each phase that reaches it, which has a price. */
+/*
+ * A block is printed in each phase that reaches it.  The kernel may grow to so
+ * many times its size, and by so many values more.
+ */
 #define MAX_GROWTH 2
 #define FREE_VALUES 400
 
@@ -44,7 +52,6 @@ add_phase(struct ir_function *function, const struct ir_value *barrier)
 	return size;
 }
 
-/* Needs the schedule and the pauses.  Without phases, no value is common. */
 void
 find_phases(struct ir_function *function)
 {

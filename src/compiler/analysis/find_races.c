@@ -1,9 +1,14 @@
 /*
- * Find the accesses to shared memory that could race, so that check need not
- * follow the rest.  Between one barrier and the next, threads run only what
+ * Find the accesses to shared memory that could race, so that heddle check need
+ * not follow the rest.  Between one barrier and the next, threads run only what
  * that barrier leads to; if nothing there writes an array, reading it is safe.
  *
- * Needs: sites, and that a barrier ends its block.
+ *	tile[t] = in[i];		may race
+ *	__syncthreads();
+ *	sum += tile[k];			cannot
+ *
+ * Needs:      sites, and that a barrier ends its block.
+ * Guarantees: may_race is set wherever a race is possible.
  */
 #include "config.h"
 
@@ -11,6 +16,7 @@
 
 #include "compiler/analysis/analysis.h"
 
+/* All dynamic shared arrays are one memory, and have a set's last bit. */
 #define DYNAMIC_BIT 63
 
 /* The shared objects that an access may touch.  Some share a bit. */

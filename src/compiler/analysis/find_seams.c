@@ -1,7 +1,18 @@
 /*
  * Find whether a kernel can tell where one block ends and the next begins.  If
- * it uses blockIdx.x and threadIdx.x only to count along the grid, its vectors
- * may run across narrow blocks.
+ * not, it is seamless, and its vectors may run across narrow blocks: two blocks
+ * of 16 threads then fill one vector of 32.
+ *
+ *	i = blockIdx.x * blockDim.x + threadIdx.x;
+ *	out[i] = in[i];			seamless
+ *	out[i] = threadIdx.x;		not seamless
+ *
+ * So threadIdx.x and the block's start may each be added to anything, but must
+ * have been added together before the sum has any other use.  Shared memory,
+ * barriers and waiting show the seams too.
+ *
+ * Needs:      yields, and objects placed.
+ * Guarantees: seamless is set, only in the grouping IR_GROUP_ROW.
  */
 #include "config.h"
 
@@ -43,7 +54,7 @@ sees_block_width(const struct ir_function *function)
 			return true;
 		excess[value->id] = (signed char)sum;
 	}
-	/* Apart, since a phi may come before its operands. */
+	/* A second walk, since a phi may come before the sums that it takes. */
 	IR_EACH_VALUE(value, function) {
 		if (is_term(value))
 			continue;

@@ -1,6 +1,6 @@
 /*
- * Find what the finished kernel uses, so that its source gets only those files of
- * the device library, and its launch only those resources.
+ * Find what the finished kernel uses, so that its source gets only those files
+ * of the device library, and its launch only those resources.
  *
  *	printf("%d", x)		calls, the log, and segments for the format
  *	atomicAdd(p, 1.0)	atomics, and a double

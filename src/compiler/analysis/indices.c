@@ -1,5 +1,12 @@
 /*
  * What can be told about a varying 32-bit index from the way it is computed.
+ * These are questions that passes ask, each with an example:
+ *
+ *	find_step		threadIdx.x * n + k	steps by n
+ *	split_uniform		a + varying + b		a + b, and varying
+ *	is_often_regular	min(i + 1, n - 1)	yes
+ *	is_bounds_test		i < n && y < height	yes
+ *	constant_part		p + 8 * i + 4		4
  *
  * Needs: shapes.
  */
@@ -7,6 +14,7 @@
 
 #include "compiler/analysis/analysis.h"
 
+/* How far back to follow operands. */
 #define MAX_DEPTH 6
 
 static const struct ir_value *
@@ -48,7 +56,7 @@ is_row(const struct ir_value *index, unsigned depth)
 	if (index->op == IR_UDIV || index->op == IR_SDIV)
 		return index->operands[0]->shape.kind == IR_LINEAR &&
 		    index->operands[1]->shape.kind == IR_UNIFORM;
-	/* As a guess, a count that is no constant is judged by its immediate. */
+	/* Only a guess: a count that is no constant goes by its immediate. */
 	if (index->op == IR_LSHR || index->op == IR_ASHR)
 		return index->operands[0]->shape.kind == IR_LINEAR &&
 		    index->operands[1]->immediate >= WARP_BITS;
@@ -70,7 +78,7 @@ is_often_regular(const struct ir_value *index, unsigned depth)
 	    index->op == IR_MUL || index->op == IR_SHL ||
 	    index->op == IR_LSHR || index->op == IR_ASHR)
 		return false;
-	/* An index that a loop loads soon has nothing of its first value. */
+	/* As in i = next[i]: after one trip, the first value says nothing. */
 	for (unsigned i = 0; index->op == IR_PHI && i < index->count; i++)
 		if (!ir_is_pure(index->operands[i]))
 			return false;

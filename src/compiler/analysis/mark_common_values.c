@@ -7,9 +7,9 @@
  *		__syncthreads();
  *	}
  *
- * What a load returns is not trusted to be alike, even from one address: a race,
- * even a harmless one, would set a warp going from a barrier that it never
- * reached.
+ * What a load returns is not trusted to be alike, even from one address: a
+ * race, even a harmless one, would set a warp going from a barrier that it
+ * never reached.
  *
  * Needs:      ordered blocks, and objects placed.
  * Guarantees: those values are IR_COMMON, and in_step says whether all threads

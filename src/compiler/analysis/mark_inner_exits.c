@@ -1,7 +1,8 @@
 /*
- * Find the branches that leave an inner loop in which threads do not meet.  PoCL
- * would add a barrier of its own to such a loop if the test looked uniform, so
- * these tests are printed in disguise: see HD_LOOP_TEST in cl/thread.cl.
+ * Find the branches that leave an inner loop in which threads do not meet.
+ * PoCL would add a barrier of its own to such a loop if the test looked
+ * uniform, so these tests are printed in disguise: see HD_LOOP_TEST in
+ * cl/thread.cl.
  *
  *	for (int i = 0; i < count[thread]; i++)
  *		for (int j = 0; j < 8; j++)		j < 8 is marked

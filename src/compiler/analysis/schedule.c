@@ -1,13 +1,19 @@
 /*
- * Work out where lanes may be waiting while each block runs.
+ * Work out where lanes may be parked while each block runs.
  *
  * A warp always runs the earliest block that has lanes.  At a divergent branch
- * it leaves lanes at both successors; at a uniform one it jumps, unless lanes
- * may be waiting at an earlier block.  This is partial linearisation (Moll and
+ * it parks lanes at both successors; at a uniform one it jumps, unless lanes
+ * may be parked at an earlier block.  This is partial linearisation (Moll and
  * Hack, 2018), with a test that skips any block that has no lanes.
  *
- * A block's waiting set has one bit for each block and a last one for lanes
- * that have returned.  A block that collects is entered through its own mask.
+ *	b0: if (threadIdx.x == 3)	none are parked
+ *	b1:	x = 1;			some may be parked at b2
+ *	b2: else x = 2;			some may be parked at b3
+ *	b3: use(x);			none are: the warp is whole again
+ *
+ * A block's parked set has one bit for each block and a last one for lanes that
+ * have returned.  A block "collects" if it may be entered by taking the lanes
+ * that are parked at it, as b1 to b3 are, and not only by a jump.
  *
  * Needs: ordered blocks, and the shapes of branch conditions.
  */
@@ -101,7 +107,7 @@ enter(struct scheduler *s, struct ir_block *block, const uint64_t *parked)
 	}
 }
 
-/* Leave lanes at first and second as well, and go to the earliest of all. */
+/* Park lanes at first and second as well, and go to the earliest of all. */
 static void
 move_on(struct scheduler *s, const struct ir_block *from, unsigned first,
     unsigned second)
@@ -126,6 +132,7 @@ leave(struct scheduler *s, const struct ir_block *block)
 	const struct ir_block *next = schedule_next(s->function, block);
 	unsigned returned = s->function->blocks.count;
 
+	/* The block may have had no lanes, and been skipped. */
 	if (block->collects && next)
 		move_on(s, block, next->index, next->index);
 	if (!block->succ_count) {

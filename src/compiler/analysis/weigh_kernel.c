@@ -1,7 +1,12 @@
 /*
- * Choose how a CPU runs a kernel whose threads are independent.
+ * Guess which way of running a kernel is fastest on a CPU.  All the ways give
+ * the same results.
  *
- * Needs: vector accesses and ramps lowered.
+ *	prefers_scalars		while (p) p = p->next;	use no vectors
+ *	prefers_wide_vectors	c[i] = a[i] + b[i];	run seamless
+ *	by_rows			out[y][x] = in[y][x];	go across blocks
+ *
+ * Needs: the schedule, the pauses, and ramps lowered.
  */
 #include "config.h"
 
@@ -9,11 +14,15 @@
 
 /* How many operations on vectors a gather must serve to pay for itself. */
 #define GATHER_COST 5
+/* How many operations a function such as exp counts for. */
 #define FUNCTION_COST 10
+/* How often a loop is guessed to go round, and the most for a short one. */
 #define TRIPS 8
+/* Wide vectors lose beyond so many varying values, or branches in loops. */
 #define WIDE_OPERATIONS 600
 #define WIDE_BRANCHES 3
 
+/* Whether an access will be made one lane at a time. */
 static bool
 goes_by_lane(const struct ir_value *value)
 {
@@ -25,7 +34,10 @@ goes_by_lane(const struct ir_value *value)
 		ir_is_indexed_atomic(value));
 }
 
-/* A stride through the grid ends at nearly the same time in all lanes. */
+/*
+ * Whether lanes may leave the loop at very different times.  They do not if it
+ * only tests an index against a bound, as a stride through the grid does.
+ */
 static bool
 is_uneven(const struct ir_function *function, const struct ir_loop *loop)
 {
@@ -74,7 +86,7 @@ prefers_scalars(const struct ir_function *function)
 	return operations < GATHER_COST * gathers;
 }
 
-/* Wider vectors hide latency, unless they spill or their lanes go apart. */
+/* Wider vectors hide latency, unless they spill or their lanes diverge. */
 static bool
 prefers_wide_vectors(const struct ir_function *function)
 {

@@ -18,7 +18,7 @@ emit(struct emitter *e, const char *format, ...)
 	va_list arguments;
 
 	va_start(arguments, format);
-	text_vprintf(e->out, format, arguments);
+	strbuf_vprintf(e->out, format, arguments);
 	va_end(arguments);
 }
 
@@ -205,7 +205,7 @@ emit_template(struct emitter *e, const struct ir_value *value,
 	for (const char *at = template; *at; at++) {
 		size_t plain = strcspn(at, "$");
 
-		text_append(e->out, at, plain);
+		strbuf_add(e->out, at, plain);
 		at += plain;
 		if (!*at++)
 			return;

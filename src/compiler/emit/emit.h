@@ -1,5 +1,10 @@
 /*
- * The emitters print the IR as OpenCL C, and decide nothing.
+ * The emitters print a finished function as OpenCL C.  They cannot change it,
+ * and all that takes an analysis has been marked on it by the pipeline.
+ *
+ *	the IR		v7 = i32 add v5, 1
+ *	a thread	uint v7 = v5 + 1u;
+ *	a vector	vuint v7 = v5 + SPLAT(vuint, 1u);
  *
  * Value N is the variable vN.  Edges assign pN, which a phi reads at the top
  * of its block.  Saved values are members of the state that s points to,
@@ -14,7 +19,7 @@
 #include "compiler/analysis/analysis.h"
 
 struct emitter {
-	struct text *out;
+	struct strbuf *out;
 	const struct ir_function *function;
 	bool warp_form;
 	bool vector;  /* varying values are vectors, and bools are lane masks */

@@ -12,29 +12,29 @@
 
 /* The user calls "f(int*)::tile" tile, and "sums.i" sums. */
 static void
-describe_object(struct text *text, const struct ir_object *object)
+describe_object(struct strbuf *text, const struct ir_object *object)
 {
 	const char *name = object && object->name ? object->name : "";
 	const char *colon = strrchr(name, ':');
 
 	name = colon ? colon + 1 : name;
-	text_printf(text, "%" PRIu64 "\t%.*s\t",
+	strbuf_printf(text, "%" PRIu64 "\t%.*s\t",
 	    object && object->kind != IR_OBJECT_DYNAMIC_SHARED ? object->size
 							       : 0,
 	    (int)strcspn(name, "."), name);
 }
 
 static void
-describe_site(struct text *text, const struct site *site)
+describe_site(struct strbuf *text, const struct site *site)
 {
-	text_printf(text, "%s\t%u\t%u\t",
+	strbuf_printf(text, "%s\t%u\t%u\t",
 	    ir_name_of(ir_site_kind_names, site->kind), site->location.line,
 	    site->width ? site->width : site->size);
 	describe_object(text, site->object);
 	for (const char *at = site->location.file ? site->location.file : "?";
 	    *at; at++)
-		text_append(text, *at == '\n' ? " " : at, 1);
-	text_append(text, "\n", 1);
+		strbuf_add(text, *at == '\n' ? " " : at, 1);
+	strbuf_add(text, "\n", 1);
 }
 
 /* As hp_site in cl/probe.cl. */
@@ -61,8 +61,9 @@ char *
 emit_sites(struct emitter *e)
 {
 	const struct list *sites = &e->function->sites;
-	struct text text = {0};
-	unsigned grain = 8;
+	struct strbuf text = {0};
+	/* check follows shared memory in pieces as small as any access. */
+	unsigned grain = sizeof(uint64_t);
 
 	emit(e, "#define HP_SITE_COUNT %u\n#define HP_SITES", sites->count + 1);
 	for (unsigned i = 0; i < sites->count; i++) {
@@ -74,7 +75,7 @@ emit_sites(struct emitter *e)
 			grain = site->size;
 	}
 	emit(e, " {0}\n#define HP_GRAIN %u\n", grain);
-	return text.data;
+	return text.data ? heap_copy(text.data) : NULL;
 }
 
 /* Where the site's object starts; for lane 0, if each lane has its own. */

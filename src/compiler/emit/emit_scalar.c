@@ -6,6 +6,7 @@
 
 #include "compiler/emit/emit.h"
 
+/* The most that cl/base.cl has a type for. */
 #define MAX_ALIGNMENT 16
 
 static void
@@ -133,7 +134,7 @@ template_of(const struct emitter *e, const struct ir_value *value)
 	    value->operands[0]->type == IR_POINTER &&
 	    ir_is_own_space(value->operands[0]->space))
 		return "(int)($0 - $1) < 0";
-	/* NVIDIA's compiler keeps the int that & makes, not a predicate. */
+	/* With & and |, NVIDIA's compiler keeps bools in integer registers. */
 	if (value->type == IR_BOOL && !e->warp_form && logical[value->op])
 		return logical[value->op];
 	/* Drivers reduce the strength of signed indices more readily. */
@@ -141,8 +142,9 @@ template_of(const struct emitter *e, const struct ir_value *value)
 	    !e->vector)
 		return emit_templates[IR_CONVERT_SIGNED].scalar;
 	/*
-	 * In a warp's code, a scalar may stand for a lane that is not active.
-	 */
+ * Signed arithmetic tells the driver that a result does not wrap.  A
+ * vector's scalar may stand for a lane that is not active, where it may.
+ */
 	if (!(value->flags & IR_NO_SIGNED_WRAP) || e->vector)
 		return emit_templates[value->op].scalar;
 	if (value->op == IR_SHL)

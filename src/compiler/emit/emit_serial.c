@@ -1,10 +1,17 @@
 /*
- * Print the warp form one lane at a time.  Each thread is a coroutine that
- * pauses wherever it may depend on another, and cl/lanes.cl chooses the next.
- * This needs nothing beyond OpenCL C 1.2 and keeps all of CUDA's guarantees of
- * progress, so it runs whatever the faster variants cannot.
+ * Print the serial style, which runs one thread at a time.  Each thread is a
+ * coroutine that pauses wherever it may depend on another, and cl/serial.cl
+ * chooses the next.  This needs nothing beyond OpenCL C 1.2 and keeps all of
+ * CUDA's guarantees of progress, so it runs whatever the faster variants
+ * cannot.
  *
- * Needs: objects placed, and waits found.
+ *	a();			for each turn {
+ *	__syncthreads();		switch (resume) { case 1: goto r1; }
+ *	b();				a(); hd_pause(1, AT_BARRIER); continue;
+ *				r1:	b(); status = EXITED;
+ *				}
+ *
+ * Needs: objects placed, and what crosses pauses marked.
  */
 #include "config.h"
 

@@ -6,13 +6,15 @@
 
 #include "compiler/emit/emit.h"
 
-/* sizeof(hv_warp) in cl/vector_turns.cl, where a warp can split. */
+/* At least sizeof(hv_warp) in cl/vector_turns.cl, where a warp can split. */
 #define WARP_RECORD_SIZE 1024
-/* sizeof(hd_lane) in cl/turns.cl. */
+/* At least sizeof(hd_lane) in cl/turns.cl. */
 #define LANE_RECORD_SIZE 32
 /* A few words of the library's, and padding around the scalars. */
 #define SPARE_SIZE 64
+/* In bytes: of the widest type, and of a lane mask. */
 #define WIDEST 8
+#define MASK_SIZE 4
 
 /* The order of a state's members, which cl/strands.cl counts on. */
 enum section {
@@ -151,16 +153,15 @@ emit_warp_state(struct emitter *e)
 	emit_members(e, masks, "");
 
 	unsigned mask_count = masks.count + emit_parked_lanes(e);
-	unsigned per_warp = 4 * mask_count +
+	unsigned per_warp = MASK_SIZE * mask_count +
 	    emit_members(e, scalars,
 		splits ? " __attribute__((aligned(8)))" : "");
 
 	emit(e, "\tHV_WARP_MEMBERS\n");
 	if (splits) {
-		/*
-		 * The lanes' own values, and the scalars of up to 32 strands.
-		 */
-		unsigned stored = 4 * mask_count + 32 * WIDEST * scalars.count;
+		/* Vectors and masks once, and scalars for each strand. */
+		unsigned stored =
+		    MASK_SIZE * mask_count + WARP_SIZE * WIDEST * scalars.count;
 
 		emit(e, "\tuchar store[HD_LANES * %u + %u];\n", per_lane,
 		    stored + WIDEST);

@@ -37,7 +37,7 @@ emit_by_lane(struct emitter *e, const struct ir_value *value)
 	if (has_result)
 		emit_template(e, value, "\t\tLANES($T) result = {0};\n", false);
 	e->by_lane = value;
-	/* Locked instructions would take their cache misses one by one. */
+	/* Prefetch first, or each locked instruction waits for its miss. */
 	if (ir_is_indexed_atomic(value) && value->space == IR_GLOBAL &&
 	    !(value->flags & IR_DEFERRED))
 		emit_template(e, value,
@@ -80,7 +80,7 @@ indexed_template(const struct ir_value *access)
 	return loads ? "($u0, AS(vint, $1), $I" : "($u0, AS(vint, $2), $I";
 }
 
-/* The library moves integers. */
+/* The library has only integer accesses, so floats are cast to their bits. */
 static void
 emit_access(struct emitter *e, const struct ir_value *access)
 {
@@ -142,7 +142,7 @@ emit_function(struct emitter *e, const struct ir_value *call)
 	emit(e, "))");
 }
 
-/* A comparison at hand need not go through a lane mask. */
+/* Repeating a comparison of this block beats expanding its lane mask. */
 static void
 emit_select(struct emitter *e, const struct ir_value *select)
 {

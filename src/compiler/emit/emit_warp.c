@@ -2,7 +2,7 @@
  * Print the warp form on vectors: the control flow that schedule.c planned,
  * inside a loop that runs each warp of a block as far as its next pause.
  *
- * wN holds the lanes waiting at block N.  The label cN collects them, or moves
+ * wN holds the lanes parked at block N.  The label cN collects them, or moves
  * on if there are none, and bN runs the block.  After pause N, rN resumes the
  * lanes that paused; if the warp split there, oN resumes the other lanes.
  *
@@ -12,6 +12,7 @@
 
 #include "compiler/emit/emit.h"
 
+/* Where a block's parked lanes and phis are kept: in the state, or nearby. */
 static const char *
 home_of(const struct ir_block *block)
 {
@@ -45,7 +46,7 @@ emit_phi_copy(struct emitter *e, const struct ir_value *phi,
 	emit(e, ";\n");
 }
 
-/* Lanes already waiting at the target keep their own values. */
+/* Lanes already parked at the target keep their own values. */
 static void
 emit_phi_copies(struct emitter *e, const struct ir_block *from,
     const struct ir_block *to, const char *lanes, const char *indent)
@@ -61,6 +62,7 @@ emit_phi_copies(struct emitter *e, const struct ir_block *from,
 	}
 }
 
+/* Go on to the earliest block with parked lanes, or to candidate if earlier. */
 static void
 emit_move_on(struct emitter *e, const struct ir_block *from,
     const struct ir_block *candidate, const char *indent)
@@ -126,7 +128,7 @@ emit_tally(struct emitter *e, const struct ir_value *barrier)
 	emit_end(e, barrier);
 }
 
-/* As cl/vector_turns.cl numbers them.  0 is the start, or none. */
+/* Pause N resumes at 2N + 1, and the other lanes at 2N + 2; 0 is the start. */
 static unsigned
 own_resume(const struct ir_pause *pause)
 {

@@ -1,12 +1,11 @@
 /*
- * Put a variant's program together: macros that describe the kernel, the files
+ * Put a variant's OpenCL C together: macros that describe the kernel, the files
  * of the device library that it uses, and its code.
  */
 #include "config.h"
 
 #include <assert.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "compiler/emit/emit.h"
@@ -64,7 +63,7 @@ add_library(struct image *image, struct image_variant *variant,
 	    {"worker", !threads},
 	    {"residents", !threads && e->function->waits},
 	    {"turns", turns || (!threads && !e->vector)},
-	    {"lanes", !threads && !e->vector},
+	    {"serial", !threads && !e->vector},
 	    {"vector", e->vector},
 	    {"vector_x86", e->vector},
 	    {"vector_math", e->vector},
@@ -103,7 +102,7 @@ describe_kernel(struct emitter *e, const struct image_kernel *kernel,
 		const char *name;
 		uint64_t value;
 	} macros[] = {
-	    {"FLAT", e->warp_form},
+	    {"WARP_FORM", e->warp_form},
 	    {"VECTOR", e->vector},
 	    {"ROWS", (variant->needs & IMAGE_NEED_ROWS) != 0},
 	    {"FULL_WARPS", (variant->needs & IMAGE_NEED_FULL_WARPS) != 0},
@@ -139,7 +138,7 @@ void
 add_sources(struct image *image, const struct image_kernel *kernel,
     struct image_variant *variant, const struct ir_function *function)
 {
-	struct text text = {0};
+	struct strbuf text = {0};
 	struct emitter e = {.out = &text,
 	    .function = function,
 	    .warp_form = ir_is_warp_form(function),
@@ -155,7 +154,7 @@ add_sources(struct image *image, const struct image_kernel *kernel,
 	add_source(image, variant, text.data);
 	add_library(image, variant, &e);
 
-	text.length = 0;
+	text.size = 0;
 	emit(&e, "\n");
 	if (function->style == IR_STYLE_THREAD)
 		emit_thread_kernel(&e);
@@ -164,7 +163,6 @@ add_sources(struct image *image, const struct image_kernel *kernel,
 	else
 		emit_serial_kernel(&e);
 	add_source(image, variant, text.data);
-	free(text.data);
 
 	/* A worker's copy of the parameters follows the warps' states. */
 	if (e.warp_form && uses(&e, IR_USES_PARAMETERS_OBJECT))

@@ -10,8 +10,8 @@
  *	$C		the name of the function, or of the mode
  *
  * So "hd_udiv_$N($0, $1)" may become "hd_udiv_i32(v7, 3u)".  Where there is no
- * template, an emitter has its own code for the operation, or runs the scalar one
- * lane by lane.
+ * template, an emitter has its own code for the operation, or runs the scalar
+ * one lane by lane.
  */
 #include "config.h"
 

@@ -21,7 +21,7 @@ block_for(struct importer *im, LLVMBasicBlockRef source, struct list *found)
 	return block;
 }
 
-/* Drivers mistreat unreachable code, so it returns. */
+/* Drivers miscompile code around "unreachable", so that becomes a return. */
 static void
 import_terminator(struct importer *im, LLVMValueRef end, struct list *found)
 {
@@ -267,7 +267,7 @@ import_kernel(struct program *program, struct arena *arena,
 	function->arena = arena;
 	function->known = IR_FACT_PLAIN;
 	im.b.location = locate(im.source);
-	/* Any search meets a block's dominators before the block. */
+	/* In this order, only a phi can come before its operands. */
 	block_for(&im, LLVMGetEntryBasicBlock(im.source), &found);
 	for (unsigned i = 0; i < found.count; i++)
 		if (!import_block(&im, found.items[i], &found, &phis))

@@ -145,15 +145,24 @@ import_integer_comparison(struct importer *im, LLVMValueRef value)
 	return order % 2 ? ir_not(&im->b, less) : less;
 }
 
-/* A predicate's bits say whether it holds for ==, >, < and unordered. */
+/*
+ * From the lowest up, a predicate's bits say whether it holds for ==, >, < and
+ * for a NaN.  One that holds for a NaN is the opposite of one that does not.
+ */
 static struct ir_value *
 import_real_comparison(struct importer *im, LLVMValueRef value)
 {
 	struct ir_builder *b = &im->b;
+	enum {
+		EQUAL = 1,
+		ORDERED = 7,
+		UNORDERED = 8
+	};
 	unsigned predicate = LLVMGetFCmpPredicate(value);
 	struct ir_value *x = import_operand(im, value, 0);
 	struct ir_value *y = import_operand(im, value, 1);
-	unsigned ordered = predicate & 8 ? ~predicate & 7 : predicate;
+	unsigned ordered =
+	    predicate & UNORDERED ? ~predicate & ORDERED : predicate;
 	struct ir_value *result, *other;
 
 	if (predicate == LLVMRealUNE)
@@ -163,15 +172,15 @@ import_real_comparison(struct importer *im, LLVMValueRef value)
 	} else if (ordered == LLVMRealOEQ) {
 		result = ir_binary(b, IR_EQ, x, y);
 	} else if (ordered <= LLVMRealOGE) {
-		result = ir_binary(b, ordered & 1 ? IR_LE : IR_LT, y, x);
+		result = ir_binary(b, ordered & EQUAL ? IR_LE : IR_LT, y, x);
 	} else {
-		result = ir_binary(b, ordered & 1 ? IR_LE : IR_LT, x, y);
+		result = ir_binary(b, ordered & EQUAL ? IR_LE : IR_LT, x, y);
 		if (ordered >= LLVMRealONE) {
 			other = ir_binary(b, IR_LT, y, x);
 			result = ir_binary(b, IR_OR, result, other);
 		}
 	}
-	return predicate & 8 ? ir_not(b, result) : result;
+	return predicate & UNORDERED ? ir_not(b, result) : result;
 }
 
 static struct ir_value *

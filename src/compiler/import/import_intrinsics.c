@@ -205,7 +205,16 @@ IMPORTER(checked)
 		list_add(im->arena, out, overflow);
 }
 
-/* From zero up to quiet NaN: 1 if a test takes the positive, 2 the negative. */
+/*
+ * Which signs of a class of floats llvm.is.fpclass is asked for: 1 for
+ * positive, 2 for negative, 3 for both.  The ranks are in the order of the bit
+ * patterns:
+ *
+ *	rank		0	1		2	3	  4	5
+ *	class		zero	subnormal	normal	infinity  sNaN	qNaN
+ *	bit for +	6	7		8	9	  0	1
+ *	bit for -	5	4		3	2	  0	1
+ */
 static unsigned
 signs_of_class(uint64_t classes, unsigned rank)
 {

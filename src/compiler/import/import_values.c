@@ -9,6 +9,9 @@
 
 #include "compiler/import/import.h"
 
+/* Of threadIdx and its kin: three 32-bit numbers. */
+#define INDEX_SIZE 12
+
 struct ir_value *
 refuse(struct importer *im, enum ir_type type, const char *what,
     const char *detail)
@@ -149,7 +152,8 @@ import_fixed_load(struct importer *im, LLVMValueRef base, uint64_t offset,
 
 	if (member->size != ir_size(member->type) || offset % member->size)
 		return NULL;
-	if (index != IR_UNDEFINED && member->type == IR_I32 && offset < 12)
+	if (index != IR_UNDEFINED && member->type == IR_I32 &&
+	    offset < INDEX_SIZE)
 		return ir_leaf(&im->b, index, IR_I32, offset / 4);
 	if (!strcmp(llvm_name(base), PARAMETERS_NAME) &&
 	    offset < im->kernel->parameter_size)
@@ -163,7 +167,7 @@ copy_index_variable(struct importer *im, enum ir_op op)
 {
 	struct ir_function *function = im->b.function;
 	struct ir_object *object =
-	    ir_new_object(function, IR_OBJECT_PRIVATE, 12, 4);
+	    ir_new_object(function, IR_OBJECT_PRIVATE, INDEX_SIZE, 4);
 	struct ir_block *entry = ir_block_at(function, 0);
 	struct ir_builder b = {function, entry, entry->first, im->b.location};
 

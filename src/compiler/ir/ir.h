@@ -271,7 +271,7 @@ enum ir_grouping {
 	IR_GROUP_FULL_WARPS, /* the same, where rows are whole warps */
 };
 
-/* What may be known of a function.  pipeline.c says who needs and gives each. */
+/* What may be known of a function.  See the table in pipeline.c. */
 enum ir_fact {
 	IR_FACT_PLAIN = 1 << 0,	  /* no access has been made a vector's */
 	IR_FACT_FLOW = 1 << 1,	  /* a barrier ends its block */
@@ -542,7 +542,7 @@ ir_is_whole_access(const struct ir_value *value)
 	    ir_is_call(value, IR_CALL_STORE_WHOLE);
 }
 
-/* Whether the warps need a scheduler, and not just a loop over them. */
+/* Whether the warps need cl/vector_turns.cl, and not just a loop over them. */
 static inline bool
 ir_takes_turns(const struct ir_function *function)
 {

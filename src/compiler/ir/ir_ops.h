@@ -143,7 +143,7 @@ enum ir_property {
 	/* start + lane == bound, and start + lane < bound. */ \
 	X(RAMP_EQ,	PURE,	2, NONE, IR_OF_LANE_0) \
 	X(RAMP_LT,	PURE,	2, NONE, IR_OF_LANE_0) \
-	/* Of the struct at base + lane * stride, the field with this number. */ \
+	/* A base, and which field of the struct at base + lane * stride. */ \
 	X(LOAD_RAMP,	READ,	2, STRIDE, IR_FROM_BASE) \
 	/* A base, and a value for each field of such a struct. */ \
 	X(STORE_RAMP,	EFFECT,	IR_ANY_COUNT, NONE, IR_FROM_BASE) \

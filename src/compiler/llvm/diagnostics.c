@@ -83,7 +83,7 @@ report(struct program *program, struct ir_location location, const char *format,
     ...)
 {
 	va_list arguments;
-	struct text message = {0};
+	struct strbuf message = {0};
 
 	if (program->errors++ >= MAX_REPORTS ||
 	    (location.file && location.file == program->last_error.file &&
@@ -91,17 +91,16 @@ report(struct program *program, struct ir_location location, const char *format,
 		return;
 	program->last_error = location;
 	if (!location.file)
-		text_printf(&message, "heddlecc");
+		strbuf_printf(&message, "heddlecc");
 	else
-		text_printf(&message, "%s:%u", location.file, location.line);
+		strbuf_printf(&message, "%s:%u", location.file, location.line);
 	if (location.column)
-		text_printf(&message, ":%u", location.column);
-	text_printf(&message, ": error: ");
+		strbuf_printf(&message, ":%u", location.column);
+	strbuf_printf(&message, ": error: ");
 	va_start(arguments, format);
-	text_vprintf(&message, format, arguments);
+	strbuf_vprintf(&message, format, arguments);
 	va_end(arguments);
 	fprintf(stderr, "%s\n", message.data);
-	free(message.data);
 }
 
 struct ir_location

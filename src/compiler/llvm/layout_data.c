@@ -11,7 +11,13 @@
 
 /* cudaMalloc's alignment, so that copies and vector accesses behave alike. */
 #define SEGMENT_ALIGNMENT 256
+/* The widest access of a GPU thread. */
+#define VARIABLE_ALIGNMENT 16
+/* No real address has this top byte; cl/thread.cl has the next two. */
 #define FUNCTION_TAG ((uint64_t)0x7c << 56)
+/* The FNV-1a hash. */
+#define HASH_START 0xcbf29ce484222325
+#define HASH_FACTOR 0x100000001b3
 
 struct writer {
 	struct program *program;
@@ -185,8 +191,8 @@ place_variable(struct program *program, struct image *image,
 	/* Under check, an overrun lands in no variable. */
 	if (program->options->probes == PROBES_CHECK)
 		segment->size += SEGMENT_ALIGNMENT;
-	if (alignment < 16)
-		alignment = 16;
+	if (alignment < VARIABLE_ALIGNMENT)
+		alignment = VARIABLE_ALIGNMENT;
 	if (alignment > segment->alignment)
 		segment->alignment = alignment;
 	symbol->offset = round_up(segment->size, alignment);
@@ -211,15 +217,18 @@ static uint64_t
 hash_text(uint64_t hash, const char *text)
 {
 	for (; text && *text; text++)
-		hash = (hash ^ (unsigned char)*text) * 0x100000001b3;
+		hash = (hash ^ (unsigned char)*text) * HASH_FACTOR;
 	return hash;
 }
 
-/* A pointer from another module must not pass for one of ours. */
+/*
+ * The tag, 52 bits of a hash, and four zeros.  With a plain count, a pointer
+ * from another module could pass for one of ours.
+ */
 static uint64_t
 function_address(LLVMValueRef function)
 {
-	uint64_t hash = hash_text(0xcbf29ce484222325, llvm_name(function));
+	uint64_t hash = hash_text(HASH_START, llvm_name(function));
 
 	hash = hash_text(hash, locate(function).file);
 	return FUNCTION_TAG | (hash << 12 >> 8);

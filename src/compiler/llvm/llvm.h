@@ -1,6 +1,7 @@
 /*
- * What all code that handles LLVM's IR shares: the linked module with its kernels
- * and variables, errors at the user's line, and helpers over LLVM's C interface.
+ * What all code that handles LLVM's IR shares: the linked module with its
+ * kernels and variables, errors at the user's line, and helpers over LLVM's C
+ * interface.
  *
  * May use: support/, and the types of ir/.
  */
@@ -42,6 +43,7 @@ struct kernel {
 	struct list pointers; /* of uint32_t: their offsets in the parameters */
 };
 
+/* The device code of the user's program, and what is known of it so far. */
 struct program {
 	struct arena arena;
 	const struct compiler_options *options;
@@ -137,6 +139,9 @@ void llvm_return(LLVMBuilderRef builder, LLVMValueRef value);
 /* Erase the instruction; the value may be null if nothing uses it. */
 void llvm_replace(LLVMValueRef instruction, LLVMValueRef value);
 void llvm_move(LLVMBuilderRef builder, LLVMValueRef instruction);
+/* Have a function use a local copy of source in place of a struct parameter. */
+void llvm_copy_parameter(struct program *program, LLVMBuilderRef builder,
+    LLVMValueRef function, unsigned index, LLVMValueRef source);
 
 /* In the syntax of opt -passes=.  False once the compiler has any error. */
 bool llvm_run_passes(struct program *program, LLVMModuleRef module,

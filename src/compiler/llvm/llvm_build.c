@@ -188,3 +188,19 @@ llvm_run_passes(struct program *program, LLVMModuleRef module,
 	}
 	return !program->errors;
 }
+
+void
+llvm_copy_parameter(struct program *program, LLVMBuilderRef builder,
+    LLVMValueRef function, unsigned index, LLVMValueRef source)
+{
+	struct llvm_parameter parameter =
+	    llvm_parameter(program, function, index);
+	LLVMValueRef copy = LLVMBuildAlloca(builder, parameter.type, "");
+
+	LLVMSetAlignment(copy, parameter.alignment);
+	LLVMReplaceAllUsesWith(LLVMGetParam(function, index), copy);
+	LLVMBuildMemCpy(builder, copy, parameter.alignment, source,
+	    parameter.alignment,
+	    LLVMConstInt(LLVMInt64TypeInContext(program->context),
+		LLVMABISizeOfType(program->layout, parameter.type), false));
+}

@@ -2,21 +2,31 @@
  * Let a worker add up the integer atomicAdds whose results nobody takes, and
  * apply them later.  Cores then rarely fight over a counter's cache line.
  *
+ * Before:	atomicAdd(&bins[in[i]], 1);
+ * After:	pending[&bins[in[i]]] += 1;	in a table of cl/deferred.cl
+ *
  * No thread can tell, if the kernel has nothing that orders it with another
  * block, and reaches the counters in no other way.  For that, each of its
  * global pointers must come from a parameter or a segment, and the runtime
- * sees that those parameters point into different allocations.
+ * sees that those parameters point into different allocations (HD_APART).
  *
- * Needs: address spaces.
+ * Needs:      address spaces.
+ * Guarantees: those atomics are IR_DEFERRED, and all have deferred_size bytes.
  */
 #include "config.h"
 
 #include "compiler/passes/passes.h"
 
-/* A set of origins has a bit for each of the parameters' first words. */
-#define WORDS 62
-#define SEGMENTS ((uint64_t)1 << WORDS)
-#define ANYWHERE ((uint64_t)2 << WORDS)
+/*
+ * Where a pointer may come from, as a set of 64 bits:
+ *
+ *	0 to 61		that 8-byte word of the parameters
+ *	62		a segment
+ *	63		anywhere else
+ */
+#define PARAMETER_WORDS 62
+#define SEGMENTS ((uint64_t)1 << 62)
+#define ANYWHERE ((uint64_t)1 << 63)
 
 static uint64_t
 origins_of(const struct ir_value *pointer, const uint64_t *origins)
@@ -28,7 +38,7 @@ origins_of(const struct ir_value *pointer, const uint64_t *origins)
 	if (first && first->op == IR_SEGMENT)
 		return SEGMENTS;
 	if (first && first->op == IR_PARAMETER &&
-	    ir_parameter_offset(first) / 8 < WORDS)
+	    ir_parameter_offset(first) / 8 < PARAMETER_WORDS)
 		return (uint64_t)1 << ir_parameter_offset(first) / 8;
 	if (pointer->op != IR_OFFSET && pointer->op != IR_PHI &&
 	    pointer->op != IR_SELECT)
@@ -70,6 +80,7 @@ is_global(const struct ir_value *value)
 	    (value->space == IR_GLOBAL || value->space == IR_GENERIC);
 }
 
+/* Whether the value could tell when another block's atomics have landed. */
 static bool
 may_order(const struct ir_value *value)
 {

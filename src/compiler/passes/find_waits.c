@@ -227,8 +227,8 @@ ends_without_help(const struct ir_block *exit, const struct ir_loop *loop)
 
 /*
  * If nothing that the loop does can change its course, a second trip means that
- * it waits, whatever it reads.  Of `while (!flag);` with no volatile, LLVM leaves
- * a loop that reads nothing at all.
+ * it waits, whatever it reads.  Of `while (!flag);` with no volatile, LLVM
+ * leaves a loop that reads nothing at all.
  */
 static bool
 cannot_end_itself(struct slicer *s)

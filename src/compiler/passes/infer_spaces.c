@@ -1,12 +1,19 @@
 /*
- * Find the address space of every pointer and access.
+ * Find the address space of every pointer and access.  CUDA's pointers can
+ * point anywhere, but OpenCL C 1.2 must be told where.
  *
- * A pointer made from an address can only be shared or private if this kernel
- * turns such a pointer into an address; otherwise it is global.  So is one that
- * comes from the host.  A pointer with two possible spaces is generic.
+ *	p = parameter;		global, as all that comes from the host
+ *	q = tile + i;		shared
+ *	r = c ? p : q;		generic: it is one or the other at run time
+ *	s = *table;		global, unless this kernel leaks an address
  *
- * A pointer that a recursion saves comes back in its own space: the two
- * conversions have the same number as their immediate.
+ * A kernel leaks an address if it turns a shared or private pointer into a
+ * number, as it does to store one.  Any pointer made from a number could then
+ * be that one, and is generic.  The exception is a pointer that a recursion
+ * saves: its two conversions share a save number, and it comes back in its own
+ * space.
+ *
+ * Guarantees: every pointer but an undefined one has a space, and every access.
  */
 #include "config.h"
 
@@ -85,7 +92,7 @@ may_be_own(enum ir_space space)
 	return ir_is_own_space(space) || space == IR_GENERIC;
 }
 
-/* The device library keeps none of the addresses that it is given. */
+/* To pass one to the device library is no leak, since that keeps none. */
 static bool
 leaks_own_address(const struct ir_function *function)
 {

@@ -1,9 +1,17 @@
 /*
  * Store the lanes' copies of a private array element by element, so that when
- * all lanes use the same index they touch one vector.  This is for arrays whose
- * pointers are only offset, chosen among themselves, loaded and stored.
+ * all lanes use the same index they touch one vector.  With lanes A and B:
  *
- * Needs: address spaces.
+ * Before:	A0 A1 A2 B0 B1 B2	a[i] is at a + 12 * lane + 4 * i
+ * After:	A0 B0 A1 B1 A2 B2	a[i] is at a + 4 * lane + 8 * i
+ *
+ * This is for arrays whose pointers are only offset, compared, chosen among
+ * themselves, loaded and stored.  Those pointers become plain numbers, ORIGIN
+ * plus the old offset, and each access works the real address out from that.
+ * An element is as wide as the narrowest access, and wider ones are split.
+ *
+ * Needs:      address spaces.
+ * Guarantees: those objects are interleaved.
  */
 #include "config.h"
 

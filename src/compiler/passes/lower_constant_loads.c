@@ -3,7 +3,11 @@
  * the runtime can pass by value.  A constant cache serves one address at a
  * time, so loads that differ between threads stay as they are.
  *
- * Needs: shapes.
+ * Before:	load(segment + 32 + 4 * k)	weights[k]
+ * After:	load_constant(32 + 4 * k)	weights is in the window
+ *
+ * Needs:      shapes.
+ * Guarantees: constant_start and constant_size cover what those loads may read.
  */
 #include "config.h"
 
@@ -11,6 +15,8 @@
 
 /* What fits among the arguments on any of NVIDIA's GPUs. */
 #define MAX_WINDOW 4096
+/* Of hd_constants in cl/thread.cl. */
+#define WINDOW_ALIGNMENT 16
 
 static const struct symbol *
 constant_read_by(const struct ir_value *load)
@@ -31,7 +37,7 @@ static bool
 widen_window(struct ir_function *function, const struct symbol *symbol)
 {
 	uint64_t start = symbol->offset;
-	uint64_t end = round_up(start + symbol->size, 16);
+	uint64_t end = round_up(start + symbol->size, WINDOW_ALIGNMENT);
 	uint64_t old_end = function->constant_start + function->constant_size;
 
 	if (function->constant_size && function->constant_start < start)

@@ -2,6 +2,9 @@
  * Make changes of address space explicit, for the thread form.  A generic
  * pointer is its CUDA address, in which a tag marks shared and private memory.
  *
+ * Before:	p = c ? in : tile;
+ * After:	p = c ? (generic)address_of(in) : (generic)address_of(tile);
+ *
  * Needs:      address spaces.
  * Guarantees: the pointers that an operation combines are in one space, and a
  *             private object whose address is taken is in the frame.
@@ -44,6 +47,7 @@ wanted_space(const struct ir_value *user)
 	return user->space;
 }
 
+/* A private address is an offset in the frame, so its object must be there. */
 static void
 frame_escaping_objects(struct ir_function *function)
 {

@@ -3,6 +3,11 @@
  * the vector where one is needed.  Comparing such a value with a uniform one
  * gives the lane mask by scalar arithmetic.
  *
+ * Before:	if (i < n)			i is linear
+ *			x[i] = i;
+ * After:	if (ramp_lt(i, n))		i is lane 0's
+ *			x[i] = ramp(i, 1);	i, i + 1, i + 2, ...
+ *
  * Needs:      shapes, and vector accesses already chosen.
  * Guarantees: every value is uniform or varying.
  */
@@ -56,6 +61,7 @@ compare_by_scalars(struct ir_function *function, struct ir_value *test)
 		return ramp_test(&b, IR_RAMP_EQ, start, bound);
 	if (test->op == IR_NE)
 		return ir_not(&b, ramp_test(&b, IR_RAMP_EQ, start, bound));
+	/* With their signs flipped, signed numbers compare as unsigned ones. */
 	if (test->op == IR_SLT) {
 		uint64_t sign = (uint64_t)1 << (8 * ir_size(start->type) - 1);
 

@@ -1,13 +1,24 @@
 /*
- * Choose how a warp does each load and store: as one vector, as a gather from
- * a base with 32-bit indices, or from 64-bit addresses.
+ * Choose how a warp does each load and store.  The address is taken to pieces,
+ * as a base, a stride from lane to lane, and whatever varies beyond that.  With
+ * t = threadIdx.x, best first:
+ *
+ *	a[t], a[t].y	load_ramp, store_ramp	one to four whole vectors
+ *	a[t ^ n]	gather, IR_CROSSED	one vector, permuted
+ *	a[t * n]	gather, IR_STRIDED	a start and a step, in 32 bits
+ *	a[t * (long)n]	gather, IR_SPACED	a step in bytes, in 64 bits
+ *	a[min(t, n)]	gather, IR_OFTEN_REGULAR  one vector, if a test allows
+ *	a[b[t]]		gather			a vector of 32-bit indices
+ *	*p[t]		left as a load		a vector of addresses
  *
  * Most indices are 32 bits wide and may wrap between two lanes, which would
- * put those lanes 2^32 elements apart.  No allocation below the function's
- * allocation_limit spans that, so the active lanes of a valid access do not
- * wrap, and the first of them gives the address of all.
+ * put those lanes 2^32 elements from each other.  No allocation below the
+ * function's allocation_limit spans that, so the active lanes of a valid access
+ * do not wrap, and the first of them gives the address of all.
  *
- * Needs: shapes and address spaces.
+ * Needs:      shapes and address spaces.
+ * Guarantees: an access's base is lane 0's value if it is linear.  Shapes
+ *             cannot be analysed again.
  */
 #include "config.h"
 
@@ -15,10 +26,17 @@
 
 #include "compiler/passes/passes.h"
 
+/* Of a struct that cl/vector_memory.cl can move as whole vectors. */
 #define MAX_FIELDS 4
+/* How many varying terms an address may have, and how deep to look for them. */
 #define MAX_TERMS 6
 #define MAX_DEPTH 12
+/* So that a stride times any lane's number fits 32 bits with room to spare. */
 #define MAX_STRIDE (1 << 24)
+/* The largest that an x86 gather multiplies its indices by. */
+#define MAX_SCALE 8
+#define LANE_MASK (WARP_SIZE - 1u)
+#define SIGN_BIT 0x80000000
 
 /* value, extended as by conversion if that is not null, times scale. */
 struct term {
@@ -37,7 +55,10 @@ struct address {
 	unsigned count;
 };
 
-/* This lane's value; unless widened, a linear value stands for lane 0's. */
+/*
+ * A new value that is built on a linear one stands for lane 0's alone.  This
+ * makes it every lane's, for which lower_ramps.c will give it a ramp.
+ */
 static struct ir_value *
 widen(struct ir_value *value)
 {
@@ -63,6 +84,7 @@ add_term(struct address *a, struct ir_value *value, uint64_t scale)
 	return true;
 }
 
+/* Add value * scale to the address.  False if it has too many pieces. */
 static bool
 decompose(struct address *a, struct ir_value *value, uint64_t scale,
     unsigned depth)
@@ -101,6 +123,7 @@ limit_allocations(struct ir_function *function, uint64_t limit)
 		function->allocation_limit = limit;
 }
 
+/* Whether the access may be to an allocation of any size. */
 static bool
 is_far(const struct ir_value *access)
 {
@@ -113,7 +136,10 @@ is_signed(const struct term *term)
 	return term->conversion && term->conversion->op == IR_CONVERT_SIGNED;
 }
 
-/* So that neighbouring accesses share the rest of their address. */
+/*
+ * Move the 1 of a[i + 1] into the offset, if the sum cannot wrap.  Neighbouring
+ * accesses then share the rest of their address.
+ */
 static struct ir_value *
 peel_constant(struct address *a, const struct term *term)
 {
@@ -168,7 +194,8 @@ absorb_linear_terms(struct address *a, const struct ir_value *access)
 	a->count = 0;
 	if (is_far(access))
 		limit_allocations(b->function,
-		    ((scales & -scales) << 32) - (uint64_t)32 * MAX_STRIDE);
+		    ((scales & -scales) << 32) -
+			(uint64_t)WARP_SIZE * MAX_STRIDE);
 }
 
 static void
@@ -238,7 +265,8 @@ merge_fields(struct address *a, struct ir_value *first, unsigned count)
 {
 	struct ir_value *stores[MAX_FIELDS] = {first};
 
-	if (first->site) /* each has its own guard */
+	/* Under check, each store runs only if its own probe allows. */
+	if (first->site)
 		return false;
 	for (unsigned i = 1; i < count; i++)
 		if (!(stores[i] = next_field(stores[i - 1], a->stride / count)))
@@ -260,6 +288,7 @@ merge_fields(struct address *a, struct ir_value *first, unsigned count)
 	return true;
 }
 
+/* For an address with a constant stride and no term. */
 static void
 lower_strided(struct address *a, struct ir_value *access)
 {
@@ -343,21 +372,22 @@ lower_crossed(struct address *a, struct ir_value *access)
 	struct ir_value *flip = term->value->operands[!swapped];
 
 	if (own->shape.kind != IR_LINEAR || own->shape.stride != 1 ||
-	    own->shape.zeros < 5 || flip->shape.kind != IR_UNIFORM)
+	    own->shape.zeros < WARP_BITS || flip->shape.kind != IR_UNIFORM)
 		return false;
 
 	struct ir_value *first =
-	    ir_with(b, IR_AND, ir_binary(b, IR_XOR, own, flip), ~31u);
+	    ir_with(b, IR_AND, ir_binary(b, IR_XOR, own, flip), ~LANE_MASK);
 
 	first = ir_resize(b, first, IR_I64, is_signed(term));
 	a->offset =
 	    ir_binary(b, IR_ADD, a->offset, ir_with(b, IR_MUL, first, 4));
 	access->flags |= IR_CROSSED;
-	rewrite(a, access, indexed_op(access), ir_with(b, IR_AND, flip, 31), 4);
+	rewrite(a, access, indexed_op(access),
+	    ir_with(b, IR_AND, flip, LANE_MASK), 4);
 	return true;
 }
 
-/* In 64 bits, such as size_t row * width, even steps cannot wrap. */
+/* For 64-bit terms that step evenly, as in (size_t)row * width. */
 static bool
 lower_spaced(struct address *a, struct ir_value *access)
 {
@@ -382,6 +412,7 @@ lower_spaced(struct address *a, struct ir_value *access)
 	return true;
 }
 
+/* For an address with terms.  False if it fits no gather. */
 static bool
 lower_indexed(struct address *a, struct ir_value *access)
 {
@@ -393,7 +424,7 @@ lower_indexed(struct address *a, struct ir_value *access)
 		return lower_spaced(a, access);
 	if (lower_crossed(a, access))
 		return true;
-	scale = scale > 8 ? 8 : scale;
+	scale = scale > MAX_SCALE ? MAX_SCALE : scale;
 	if (term->value->type == IR_I32 && access->op != IR_ATOMIC &&
 	    is_often_regular(term->value, 0) &&
 	    !find_step(&a->b, term->value, 0, &start, &step)) {
@@ -411,9 +442,10 @@ lower_indexed(struct address *a, struct ir_value *access)
 
 	struct ir_value *index = index_of(a, term, 1);
 
+	/* A gather's index is signed, so an unsigned one counts from 2^31. */
 	if (term->value->type == IR_I32 && !is_signed(term) &&
 	    !(term->conversion->flags & IR_NOT_NEGATIVE)) {
-		index = widen(ir_with(&a->b, IR_ADD, index, 0x80000000));
+		index = widen(ir_with(&a->b, IR_ADD, index, SIGN_BIT));
 		a->offset =
 		    ir_with(&a->b, IR_ADD, a->offset, (uint64_t)scale << 31);
 	}

@@ -3,6 +3,12 @@
  * of eight words from every row, transposed, then serves eight trips, and the
  * trips of an outer loop that reads the rows again.
  *
+ * Before:	for (k = 0; k < n; k++)
+ *			sum += a[t * n + k];	a gather on every trip
+ * After:	forget what has been read ahead;
+ *		for (k = 0; k < n; k++)
+ *			sum += a[t * n + k];	a walk, in cl/vector_patterns.cl
+ *
  * Needs:      vector accesses lowered.
  * Guarantees: nothing can write what a walk reads after its IR_FORGET.
  */
@@ -10,9 +16,11 @@
 
 #include "compiler/passes/passes.h"
 
+/* How far back to follow operands. */
 #define MAX_DEPTH 12
 /* Each takes 8 KB of the driver's stack. */
 #define MAX_WALKS 4
+#define WORD_SIZE 4
 #define UNKNOWN INT64_MAX
 
 static int64_t
@@ -58,6 +66,9 @@ advance_of(const struct ir_value *value, const struct ir_loop *loop,
 	return a || b ? UNKNOWN : 0;
 }
 
+/*
+ * Whether each trip moves all lanes on by one word, and keeps their distance.
+ */
 static bool
 walks(const struct ir_value *load)
 {
@@ -65,7 +76,7 @@ walks(const struct ir_value *load)
 
 	if (load->op != IR_GATHER ||
 	    !(load->flags & (IR_STRIDED | IR_SPACED)) || !loop ||
-	    ir_size(load->type) != 4 ||
+	    ir_size(load->type) != WORD_SIZE ||
 	    advance_of(load->operands[load->count - 1], loop, 0))
 		return false;
 
@@ -77,10 +88,13 @@ walks(const struct ir_value *load)
 	if (bytes == UNKNOWN || index == UNKNOWN)
 		return false;
 	bytes += index * ir_scale(load);
-	return bytes == 4 || bytes == -4;
+	return bytes == WORD_SIZE || bytes == -WORD_SIZE;
 }
 
-/* By a write of its own, or by an order with another thread's. */
+/*
+ * Whether memory of that space may read differently after the value: it writes
+ * there, or makes another thread's writes visible.
+ */
 static bool
 may_change(const struct ir_value *value, enum ir_space space)
 {

@@ -1,5 +1,12 @@
 /*
- * Give control flow the shape that the other passes count on.
+ * Give control flow the form that the other passes count on.
+ *
+ *	Before				After
+ *	b0: a; barrier; b; jump b2	b0: a; barrier; jump b3
+ *	b1: c; jump b2			b3: b; jump b2
+ *	b2: return			b1: c; jump b4
+ *					b2: return
+ *					b4: return
  *
  * Guarantees: a barrier is followed by a jump and nothing else; a block that
  *             only returns has one predecessor.

@@ -1,5 +1,17 @@
 /*
  * Find dominators and loops, and put the blocks in the order a warp runs them.
+ * Since a warp runs the earliest block that has lanes, this order decides where
+ * lanes that have diverged come together again.
+ *
+ *	Before				After
+ *	head:	branch done, body	head:	branch done, body
+ *	done:	use(i); return		body:	i++; jump latch
+ *	body:	i++; jump head		latch:	jump head
+ *					done:	use(i); return
+ *
+ * The blocks are first sorted in reverse postorder, to find dominators and
+ * loops.  The dominator tree is then laid out depth first, with each loop's
+ * exits put off until the loop is complete.
  *
  * Needs:      reducible flow, every block reachable, one back edge to a loop.
  * Guarantees: every edge goes forward, except from a loop's latch.  A loop's
@@ -25,6 +37,7 @@ struct ordering {
 	struct list placed;
 };
 
+/* Start the facts afresh, with which blocks lead to a barrier or other sync. */
 static void
 mark_reaching(struct ordering *o)
 {
@@ -104,6 +117,7 @@ sort_in_reverse_postorder(struct ordering *o)
 	renumber(function);
 }
 
+/* Put a block of its own on each edge that goes back. */
 static void
 add_latches(struct ir_function *function)
 {
@@ -198,7 +212,11 @@ enclosing_loop(const struct ir_block *block)
 	return loop && loop->header == block ? loop->parent : loop;
 }
 
-/* A way out of the kernel beside a barrier runs at once, even in a loop. */
+/*
+ * Whether the block only leads out of the kernel, while its sibling leads to a
+ * barrier.  It is placed at once, even inside a loop, so that its lanes have
+ * left before the others stop at the barrier.
+ */
 static bool
 is_way_out(const struct ordering *o, const struct ir_block *block)
 {
@@ -209,6 +227,7 @@ is_way_out(const struct ordering *o, const struct ir_block *block)
 	    block->dominator->reaches_barrier;
 }
 
+/* Have the block follow the outermost loop that it leaves, in its old order. */
 static void
 defer_exit(struct ordering *o, struct ir_loop *loop, struct ir_block *exit)
 {

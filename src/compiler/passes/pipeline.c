@@ -2,11 +2,12 @@
  * The order of all the passes and analyses on our IR, and their runner.
  *
  * A row says which styles it runs for, and then which facts it needs, gives and
- * spoils.  The runner holds it to that, so a pass in the wrong place is an error
- * on the first kernel and not a wrong answer on a rare one.  It also clears away
- * unused values and verifies the IR after each.
+ * spoils.  The runner holds it to that, so a pass in the wrong place is an
+ * error on the first kernel and not a wrong answer on a rare one.  It also
+ * clears away unused values and verifies the IR after each.
  *
- * HEDDLE_DUMP_IR in the environment prints the IR before the first and after each.
+ * HEDDLE_DUMP_IR in the environment prints the IR before the first and after
+ * each.
  */
 #include "config.h"
 
@@ -53,11 +54,11 @@ const struct pass pipeline[] = {
 	PASS(find_waits,		ALL,
 	     PLAIN | ORDER | SPACES,			YIELDS,	SHAPES),
 	PASS(lower_generic_pointers,	THREAD,
-	     SPACES,					0,	PLACES | SHAPES),
+	     SPACES,					0, PLACES | SHAPES),
 	PASS(defer_atomics,		VECTOR,
 	     PLAIN | SPACES,				0,	0),
 	PASS(interleave_private,	VECTOR,
-	     PLAIN | SPACES,				0,	PLACES | SHAPES),
+	     PLAIN | SPACES,				0, PLACES | SHAPES),
 	PASS(place_probes,		VECTOR | SERIAL,
 	     PLAIN | FLOW | SPACES,			0,	SHAPES),
 	PASS(place_objects,		ALL,

@@ -2,8 +2,15 @@
  * Give the objects that the kernel still uses their offsets in shared memory
  * or in the thread's frame.
  *
- * In the warp form every private object is in the frame.  A warp's frames hold
- * each lane's plain objects, then the interleaved ones.
+ *	__shared__ int count;		at 0
+ *	__shared__ float tile[8];	at 16, so that a float4 can read it
+ *	extern __shared__ int rest[];	at 48, which is shared_size
+ *
+ * In the thread form, a private object is in the frame only if its address is
+ * taken.  In the warp form every one is: a warp's frames hold each lane's plain
+ * objects, and then the interleaved ones.
+ *
+ * Guarantees: used objects have offsets, and the function has its three sizes.
  */
 #include "config.h"
 

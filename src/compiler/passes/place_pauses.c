@@ -12,7 +12,9 @@
  * A warp function is a pause too if the lanes that it names may come later:
  * from another branch, on another trip of a loop, or after a split.
  *
- * Needs: the schedule.
+ * Needs:      the schedule and yields.
+ * Guarantees: the pauses are in the order of the code, and split_cause is null
+ *             only if no warp has to split.
  */
 #include "config.h"
 

@@ -1,5 +1,14 @@
 /*
- * Give a site to each thing that an instrumented kernel checks or counts.
+ * Give a site to each thing that an instrumented kernel checks or counts, and
+ * put a probe there.  A probe calls cl/check.cl or cl/metrics.cl with the
+ * site's number, and a table says what is known of each site.
+ *
+ * Before:	x = a[i];
+ * After:	probe(site 1, &a[i]);	a read of 4 bytes at line 7,
+ *		x = a[i];		through the first parameter
+ *
+ * Our IR has only scalars, but a GPU reads a float4 in one request, which must
+ * be aligned as a whole.  So neighbouring accesses are noted as pieces of one.
  *
  * Needs:      address spaces, and private objects already interleaved.
  * Guarantees: under check, every access but those to the parameters and the
@@ -16,6 +25,7 @@
 /* The widest access of a GPU thread, and how far to look for its pieces. */
 #define MAX_WIDTH 16
 #define MAX_DISTANCE 256
+/* How far back to follow operands, to see that two values are equal. */
 #define MAX_DEPTH 8
 
 static struct site *
@@ -67,7 +77,10 @@ is_address_of_variable(const struct ir_value *pointer)
 	    pointer->operands[0]->op == IR_SEGMENT;
 }
 
-/* Whether all that the pointer can come from is the same as *root. */
+/*
+ * Whether the pointer comes from one place on all paths, which goes in *root.
+ * A value's visitor is the last access whose search came by it.
+ */
 static bool
 find_root(const struct ir_value *pointer, const struct ir_value **root,
     const struct ir_value **visitors, const struct ir_value *access)
@@ -271,7 +284,8 @@ are_twins(const struct site *a, const struct site *b)
 }
 
 /*
- * Those that may touch shared memory come first, where a stamp can name them.
+ * Sites that may touch shared memory are numbered first, since cl/check.cl has
+ * only 14 bits to remember which of them last touched a word.
  */
 static void
 number_sites(struct ir_function *function, bool shared)
@@ -291,7 +305,10 @@ number_sites(struct ir_function *function, bool shared)
 	}
 }
 
-/* Later passes change an access past recognition; its probe stays simple. */
+/*
+ * Give the access a probe of its own.  Later passes take an access's address to
+ * pieces, and the probe needs it whole.
+ */
 static void
 detach_probe(struct ir_function *function, struct ir_value *access)
 {

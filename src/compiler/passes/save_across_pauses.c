@@ -22,6 +22,7 @@ struct walk {
 	struct list work;
 };
 
+/* Strands that meet at a pause compare these, to see if they can join. */
 static bool
 is_listed(const struct walk *w, const struct ir_value *value)
 {

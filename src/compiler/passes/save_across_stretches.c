@@ -1,7 +1,7 @@
 /*
  * Find what a thread of the serial style must keep while others run.  A stretch
- * is code with no label in it, so it ends at a pause or with its block.  Any value
- * that is used outside its own stretch is saved.
+ * is code with no label in it, so it ends at a pause or with its block.  Any
+ * value that is used outside its own stretch is saved.
  *
  *	a = in[i];		a is saved
  *	tile[i] = a * 2;	a * 2 is not

@@ -1,8 +1,12 @@
 /*
- * Make signed division of a thread's index in the grid unsigned, so that the
- * usual "int warp = index / 32" is seen to be uniform.
+ * Make signed division of a thread's index in the grid unsigned, so that
+ * analyze_shapes.c sees the usual warp's number to be uniform.
  *
- * Needs: a launch under IMAGE_NEED_FULL_WARPS, which bounds that index.
+ *		int i = blockIdx.x * blockDim.x + threadIdx.x;
+ * Before:	warp = i / 32, lane = i % 32;
+ * After:	warp = i >> 5, lane = i & 31;
+ *
+ * Needs: a launch under IMAGE_NEED_FULL_WARPS, in which i is never negative.
  */
 #include "config.h"
 

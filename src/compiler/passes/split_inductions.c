@@ -1,6 +1,10 @@
 /*
  * Turn a varying pointer or 64-bit index that a loop advances by uniform steps
- * into its first value plus a uniform count, which accesses can take apart.
+ * into its first value plus a uniform count.  lower_vector_accesses.c cannot
+ * see through the phi, but it can take that sum to pieces.
+ *
+ * Before:	for (p = &a[i]; ...; p += step)		use(*p);
+ * After:	for (count = 0; ...; count += step)	use((&a[i])[count]);
  *
  * Needs:      shapes.
  * Guarantees: nothing about shapes, which must be found again.  A value may
@@ -65,6 +69,7 @@ split(struct ir_function *function, const struct ir_loop *loop,
 void
 split_inductions(struct ir_function *function)
 {
+	/* A phi at a loop's exit would hide the sum from what follows. */
 	IR_EACH_BLOCK(block, function)
 		if (block->preds.count == 1 && !schedule_joins(block))
 			IR_EACH_PHI(phi, block)

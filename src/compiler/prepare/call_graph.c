@@ -1,11 +1,17 @@
 /*
  * Find who calls whom: the cycles, by Tarjan's search, and how much each
  * function would grow if all that can be inlined into it were.
+ *
+ *	kernel -> even -> odd -> even		odd -> square
+ *
+ * Here even and odd are one component.  The search enters it at even, so only
+ * even is called recursive; odd and square can be inlined into it.
  */
 #include "config.h"
 
 #include "compiler/prepare/prepare.h"
 
+/* Growth is counted no further, so that its sums cannot wrap. */
 #define MAX_GROWTH (UINT64_MAX / 4)
 
 struct search {

@@ -3,6 +3,9 @@
  * right type whose addresses are taken.  A function that appears only in
  * virtual tables is left out of a virtual call through another slot.
  *
+ * Before:	y = f(x);
+ * After:	y = f == twice ? twice(x) : f == half ? half(x) : bad_call();
+ *
  * Guarantees: no indirect call remains; a pointer to anything else is a fault.
  */
 #include "config.h"

@@ -3,6 +3,11 @@
  * work on a GPU pass unset values around, bind references to elements that are
  * not there, and fill arrays of bool with any byte.
  *
+ *	Before				After
+ *	f(noundef x, nonnull r)		f(x, r)
+ *	if (flag & 1)			if (flag != 0)
+ *	(int)1e20f is poison		(int)1e20f is INT_MAX
+ *
  * What nvcc assumes too is left: signed arithmetic does not overflow, pointer
  * arithmetic does not wrap, and __restrict__ is true.  clang also assumes that
  * loops end, but none of our passes removes a loop.

@@ -2,6 +2,12 @@
  * Expand memcpy, memmove and memset into loads and stores: straight-line code
  * for a few words, and otherwise a call to a loop that is then inlined.
  *
+ * Before:	memcpy(to, from, 8);			memset(to, 1, n);
+ * After:	a = from[0], b = from[1];		for (i = 0; i < n; i++)
+ *		to[0] = a, to[1] = b;				to[i] = 1;
+ *
+ * A word is as wide as the alignment and the length allow, up to 4 bytes.
+ *
  * Guarantees: none of the three intrinsics remains.
  */
 #include "config.h"
@@ -11,6 +17,7 @@
 #include "compiler/prepare/prepare.h"
 
 #define MAX_STRAIGHT_WORDS 32
+#define MAX_WORD_SIZE 4
 
 enum copy_kind {
 	COPY,
@@ -180,8 +187,8 @@ expand(const struct expander *e, LLVMValueRef call, enum copy_kind kind)
 	bool known = LLVMIsAConstantInt(copy.length) != NULL;
 	uint64_t length = known ? LLVMConstIntGetZExtValue(copy.length) : 1;
 
-	copy.word = lowest_bit(
-	    copy.target_alignment | copy.source_alignment | length | 4);
+	copy.word = lowest_bit(copy.target_alignment | copy.source_alignment |
+	    length | MAX_WORD_SIZE);
 	llvm_position(e->builder, call);
 	if (known && length / copy.word <= MAX_STRAIGHT_WORDS)
 		expand_straight(e, &copy, (unsigned)length);

@@ -2,6 +2,9 @@
  * Expand what is hard about integers of 65 to 128 bits into what the importer
  * does a word at a time: sums, products, logic, shifts and comparisons.
  *
+ * Before:	q = x / y;		n = popcount(x);
+ * After:	q = divide(x, y);	n = popcount(low) + popcount(high);
+ *
  * Guarantees: none of them is divided, converted to or from floating point, or
  *             passed to one of the intrinsics that C++ gives rise to.
  */
@@ -12,6 +15,9 @@
 #include "compiler/prepare/prepare.h"
 
 #define DIVIDE_NAME "heddle.divide"
+/* The float 2^n has the bits (n + FLOAT_BIAS) << FLOAT_FRACTION_BITS. */
+#define FLOAT_BIAS 127
+#define FLOAT_FRACTION_BITS 23
 
 struct expander {
 	LLVMModuleRef module;
@@ -116,6 +122,7 @@ define_division(const struct expander *e, LLVMValueRef function)
 	LLVMValueRef zeros = count_zeros(e, y, true);
 	LLVMValueRef gap = llvm_intrinsic(b, "llvm.usub.sat",
 	    (LLVMValueRef[]){zeros, count_zeros(e, x, true)}, 2);
+	/* The remainder, the divisor, the quotient and the steps left. */
 	LLVMValueRef starts[] = {x,
 	    LLVMBuildShl(b, y, resize(e, gap, e->wide), ""), like(x, 0), gap};
 	LLVMValueRef now[4], next[4];
@@ -174,7 +181,10 @@ divide(const struct expander *e, LLVMValueRef at, bool is_signed,
 	    result);
 }
 
-/* The top 64 bits round as the whole does, if the last stands for the rest. */
+/*
+ * Convert only the top 64 bits, and scale by a power of two.  If any bit below
+ * them is set, so is their last, and they then round as the whole would.
+ */
 static LLVMValueRef
 to_real(const struct expander *e, LLVMValueRef x, LLVMTypeRef type,
     bool is_signed)
@@ -188,8 +198,9 @@ to_real(const struct expander *e, LLVMValueRef x, LLVMTypeRef type,
 	    LLVMBuildLShr(b, size, resize(e, drop, e->wide), ""), false);
 	LLVMValueRef inexact =
 	    LLVMBuildICmp(b, LLVMIntULT, count_zeros(e, size, false), drop, "");
-	LLVMValueRef power = LLVMBuildShl(b,
-	    LLVMBuildAdd(b, drop, like(drop, 127), ""), like(drop, 23), "");
+	LLVMValueRef power =
+	    LLVMBuildShl(b, LLVMBuildAdd(b, drop, like(drop, FLOAT_BIAS), ""),
+		like(drop, FLOAT_FRACTION_BITS), "");
 
 	power = LLVMBuildBitCast(b,
 	    resize(e, power, LLVMInt32TypeInContext(e->context)),

@@ -3,8 +3,13 @@
  * in memory that exist during a recursive call, which live there, and the
  * values that are used after one, which are saved there for its duration.
  *
- * Needs:      each recursive call replaced by a jump between its site's blocks.
- * Guarantees: no value reaches across a site but through the site's allocas.
+ *	int path[8];			path lives in the frame
+ *	int m = n / 2, k = n - 1;	m is saved, and k is not
+ *	return f(k, path) + m;
+ *
+ * Needs:      each inner call replaced by a jump from its before to its after.
+ * Guarantees: no value reaches across such a call but through an alloca that
+ *             the call saves.
  */
 #include "config.h"
 
@@ -53,7 +58,7 @@ place_of(const struct use *use)
 }
 
 LLVMValueRef
-frame_address(const struct machine *m, int64_t offset)
+frame_address(const struct merged_cycle *m, int64_t offset)
 {
 	LLVMValueRef index = LLVMBuildAdd(m->builder,
 	    LLVMBuildLoad2(m->builder, m->word, m->top, ""),
@@ -66,7 +71,7 @@ frame_address(const struct machine *m, int64_t offset)
 
 /* Addresses are made afresh at each use, so that no call has to save them. */
 static void
-move_to_frame(const struct machine *m, LLVMValueRef pointer,
+move_to_frame(const struct merged_cycle *m, LLVMValueRef pointer,
     LLVMValueRef alloca, uint64_t start)
 {
 	struct list uses = uses_of(m->program, pointer);
@@ -100,7 +105,7 @@ is_marker(LLVMValueRef at, const char *prefix, LLVMValueRef alloca)
 }
 
 static bool
-spans_a_call(const struct machine *m, LLVMValueRef alloca)
+spans_a_call(const struct merged_cycle *m, LLVMValueRef alloca)
 {
 	struct arena *arena = &m->program->arena;
 	struct list users = llvm_users(m->program, alloca), work = {0};
@@ -115,13 +120,13 @@ spans_a_call(const struct machine *m, LLVMValueRef alloca)
 		LLVMValueRef at = work.items[--work.count];
 		LLVMBasicBlockRef block = LLVMGetInstructionParent(at);
 		LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
-		const struct call_site *site = table_get(&m->sites, block);
+		const struct inner_call *inner = table_get(&m->calls, block);
 
 		while (at != end && !is_marker(at, "llvm.lifetime.end", alloca))
 			at = LLVMGetNextInstruction(at);
 		if (at != end || table_get(&seen, block))
 			continue;
-		if (site)
+		if (inner)
 			return true;
 		table_put(arena, &seen, block, block);
 		for (unsigned i = 0; i < LLVMGetNumSuccessors(end); i++)
@@ -132,7 +137,8 @@ spans_a_call(const struct machine *m, LLVMValueRef alloca)
 }
 
 static void
-place_variable(struct machine *m, struct routine *routine, LLVMValueRef alloca)
+place_variable(struct merged_cycle *m, struct routine *routine,
+    LLVMValueRef alloca)
 {
 	unsigned alignment = LLVMGetAlignment(alloca);
 
@@ -156,11 +162,11 @@ place_variable(struct machine *m, struct routine *routine, LLVMValueRef alloca)
 
 /* Search backwards from the uses of a value as far as its definition. */
 static struct list
-sites_crossed(const struct machine *m, LLVMValueRef value,
+calls_crossed(const struct merged_cycle *m, LLVMValueRef value,
     const struct list *uses, struct table *seen)
 {
 	struct arena *arena = &m->program->arena;
-	struct list work = {0}, sites = {0};
+	struct list work = {0}, calls = {0};
 
 	table_put(arena, seen, LLVMGetInstructionParent(value), value);
 	for (unsigned i = 0; i < uses->count; i++)
@@ -181,22 +187,22 @@ sites_crossed(const struct machine *m, LLVMValueRef value,
 			LLVMBasicBlockRef pred =
 			    LLVMGetInstructionParent(LLVMGetUser(use));
 
-			if (table_get(&m->sites, pred))
-				list_add(arena, &sites,
-				    table_get(&m->sites, pred));
+			if (table_get(&m->calls, pred))
+				list_add(arena, &calls,
+				    table_get(&m->calls, pred));
 			list_add(arena, &work, pred);
 		}
 	}
-	return sites;
+	return calls;
 }
 
 static void
-save_value(const struct machine *m, LLVMValueRef value, struct table *seen)
+save_value(const struct merged_cycle *m, LLVMValueRef value, struct table *seen)
 {
 	struct list uses = uses_of(m->program, value);
-	struct list sites = sites_crossed(m, value, &uses, seen);
+	struct list calls = calls_crossed(m, value, &uses, seen);
 
-	if (!sites.count)
+	if (!calls.count)
 		return;
 
 	LLVMValueRef home = LLVMBuildAlloca(m->setup, LLVMTypeOf(value), "");
@@ -217,15 +223,15 @@ save_value(const struct machine *m, LLVMValueRef value, struct table *seen)
 		LLVMSetOperand(use->user, use->index,
 		    LLVMBuildLoad2(m->builder, LLVMTypeOf(value), home, ""));
 	}
-	for (unsigned i = 0; i < sites.count; i++) {
-		struct call_site *site = sites.items[i];
+	for (unsigned i = 0; i < calls.count; i++) {
+		struct inner_call *inner = calls.items[i];
 
-		list_add(&m->program->arena, &site->saved, saved);
+		list_add(&m->program->arena, &inner->saved, saved);
 	}
 }
 
 void
-lay_out_frame(struct machine *m, struct routine *routine)
+lay_out_frame(struct merged_cycle *m, struct routine *routine)
 {
 	struct list all = llvm_instructions(m->program, routine->function);
 	struct list variables = {0};
@@ -242,10 +248,14 @@ lay_out_frame(struct machine *m, struct routine *routine)
 		save_value(m, all.items[i], &seen);
 }
 
-/* This way a pointer keeps its address space, and spoils no other's. */
+/*
+ * A saved pointer goes to and from memory through a numbered pair of builtins.
+ * infer_spaces.c then gives it its own space back, and does not take it for an
+ * address that has leaked.
+ */
 static LLVMValueRef
-convert(const struct machine *m, const struct saved *saved, const char *prefix,
-    LLVMValueRef value, LLVMTypeRef type)
+convert(const struct merged_cycle *m, const struct saved *saved,
+    const char *prefix, LLVMValueRef value, LLVMTypeRef type)
 {
 	char name[32];
 
@@ -256,14 +266,14 @@ convert(const struct machine *m, const struct saved *saved, const char *prefix,
 }
 
 static uint64_t
-copy_values(const struct machine *m, const struct call_site *site, uint64_t end,
-    bool saves)
+copy_values(const struct merged_cycle *m, const struct inner_call *inner,
+    uint64_t end, bool saves)
 {
 	LLVMBuilderRef b = m->builder;
 	LLVMTargetDataRef layout = m->program->layout;
 
-	for (unsigned i = 0; i < site->saved.count; i++) {
-		const struct saved *saved = site->saved.items[i];
+	for (unsigned i = 0; i < inner->saved.count; i++) {
+		const struct saved *saved = inner->saved.items[i];
 		LLVMTypeRef type = LLVMGetAllocatedType(saved->home);
 		LLVMTypeRef kept = saved->number
 		    ? LLVMInt64TypeInContext(m->program->context)
@@ -295,15 +305,15 @@ copy_values(const struct machine *m, const struct call_site *site, uint64_t end,
 }
 
 uint64_t
-save_values(const struct machine *m, const struct call_site *site,
+save_values(const struct merged_cycle *m, const struct inner_call *inner,
     uint64_t offset)
 {
-	return copy_values(m, site, offset, true);
+	return copy_values(m, inner, offset, true);
 }
 
 void
-restore_values(const struct machine *m, const struct call_site *site,
+restore_values(const struct merged_cycle *m, const struct inner_call *inner,
     uint64_t offset)
 {
-	copy_values(m, site, offset, false);
+	copy_values(m, inner, offset, false);
 }

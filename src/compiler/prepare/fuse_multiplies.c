@@ -1,6 +1,11 @@
 /*
- * Fuse multiplications into the additions that use them, by the rules that
- * nvcc's machine code shows:
+ * Fuse multiplications into the additions that use them, as nvcc does, since a
+ * fused product is not rounded and users compare the last bit.
+ *
+ * Before:	a * b + c		a * b - c * d
+ * After:	fma(a, b, c)		fma(a, b, -(c * d))
+ *
+ * These are the rules that nvcc's output shows:
  *
  *   - A product is fused only if sums and differences are all that use it.
  *   - Of two such products, a difference fuses the left one.
@@ -10,8 +15,10 @@
  * order, then loads and phis, in order; arithmetic is one above its highest
  * operand.  So with parameters a and b, p[0] * p[1] + a * b fuses a * b.
  *
- * This is decided once, before the forms part, and drivers are told not to
- * fuse, so that every device and variant rounds alike.
+ * This is decided once, before each form gets its copy of the module, and
+ * drivers are told not to fuse, so that every device and variant rounds alike.
+ *
+ * Needs: prepare_fusion() before inlining, and fuse_multiplies() after it.
  */
 #include "config.h"
 
@@ -19,16 +26,18 @@
 
 #include "compiler/prepare/prepare.h"
 
+/* Of the first parameter.  Arithmetic on constants alone ranks below it. */
+#define FIRST_RANK 3
 /* Between one block's ranks and the next's. */
 #define BLOCK_RANKS ((uint64_t)1 << 16)
-/* A product that must be rounded, until the others have been fused. */
+/* A builtin that hides a product which must not be fused, until we are done. */
 #define EXACT_PREFIX "heddle.exact_product."
 
 struct note {
 	uint64_t rank;
 	bool fusable;
-	bool
-	    is_field; /* of a struct parameter: ranked where it is first used */
+	/* A field of a struct parameter is ranked where it is first used. */
+	bool is_field;
 };
 
 struct fuser {
@@ -101,7 +110,10 @@ source_of(const struct fuser *f, LLVMValueRef value)
 	    : value;
 }
 
-/* threadIdx and its kin are loads to us, and registers to nvcc. */
+/*
+ * Whether an instruction is ranked by where it stands, and not by its operands.
+ * threadIdx and its kin are loads to us but registers to nvcc, so they are not.
+ */
 static bool
 keeps_its_place(const struct fuser *f, LLVMValueRef at)
 {
@@ -135,7 +147,7 @@ take_notes(struct fuser *f, LLVMValueRef function, const struct list *all)
 {
 	LLVMBasicBlockRef block = NULL;
 
-	f->next_rank = 3;
+	f->next_rank = FIRST_RANK;
 	for (unsigned i = 0; i < LLVMCountParams(function); i++)
 		note_of(f, LLVMGetParam(function, i))->rank = f->next_rank++;
 	for (unsigned i = 0; i < all->count; i++) {
@@ -216,7 +228,10 @@ build_fused(LLVMBuilderRef builder, LLVMValueRef sum, unsigned index)
 	return llvm_intrinsic(builder, "llvm.fma", arguments, 3);
 }
 
-/* The sums go last, so that nothing new is made where a note's value was. */
+/*
+ * Nothing is erased until the end.  Otherwise LLVM could give a new value the
+ * address of an old one, and with it the old one's note.
+ */
 static void
 fuse_function(struct fuser *f, LLVMValueRef function)
 {

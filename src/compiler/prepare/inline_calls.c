@@ -1,6 +1,11 @@
 /*
- * Inline every call, in rounds: LLVM's inliner takes all that it safely can,
- * and what is left is then made fit for it.
+ * Inline every call, since neither form of a kernel has any.  LLVM's inliner
+ * takes all that it safely can.  What is left is then made fit for it, and it
+ * runs again:
+ *
+ *	shape->area()		dispatch_calls.c makes it direct calls
+ *	return gcd(b, a % b)	LLVM makes a call in tail position a loop
+ *	fib(n - 1) + fib(n - 2)	remove_recursion.c makes it a loop with a stack
  *
  * Needs:      prepared functions.
  * Guarantees: kernels call only builtins, or what the importer will refuse,
@@ -191,7 +196,7 @@ inline_calls(struct program *program)
 		ok = llvm_run_passes(program, program->module,
 			 "function(tailcallelim)") &&
 		    inline_direct_calls(program, &graph);
-	while (ok && flatten_recursion(program, &graph))
+	while (ok && remove_recursion(program, &graph))
 		ok = inline_direct_calls(program, &graph);
 	if (!ok)
 		return false;

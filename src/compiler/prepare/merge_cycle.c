@@ -3,9 +3,17 @@
  * explicit stack.  A call saves what the caller still needs and a number for
  * the place to return to, and jumps; a return looks that number up.
  *
+ * Before:	f(n) { return n ? n * f(n - 1) : 1; }
+ * After:	enter:	if (!n) { result = 1; goto leave; }
+ *			push(n, 0); n = n - 1; goto enter;
+ *		after0:	n = pop(); result = n * result;
+ *		leave:	if (the stack is empty) return result;
+ *			switch (the number on top) { case 0: goto after0; }
+ *
  * A frame holds the function's variables, the values that it saved and, last,
- * the number.  Frames start at an offset in the thread's stack that one builtin
- * gives, so that a cycle that calls another can put its own top in its place.
+ * the number.  The first frame starts where the builtin BOTTOM_NAME says.  When
+ * one cycle is inlined into another, the outer one's top takes that builtin's
+ * place, so both share the thread's stack.
  *
  * Needs:      all other calls in the cycle inlined.
  * Guarantees: a frame that does not fit the stack is a fault.
@@ -20,6 +28,8 @@
 
 #define BOTTOM_NAME "heddle.stack_bottom"
 #define FRAME_ALIGNMENT 8
+#define STACK_ALIGNMENT 16
+/* Of the number that says where to return to. */
 #define NUMBER_SIZE 4
 
 void
@@ -30,22 +40,10 @@ own_struct_parameters(struct program *program, LLVMValueRef function)
 	LLVMPositionBuilderBefore(b,
 	    LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
 	for (unsigned i = 0; i < LLVMCountParams(function); i++) {
-		struct llvm_parameter parameter =
-		    llvm_parameter(program, function, i);
-		unsigned alignment = parameter.alignment;
-
-		if (!parameter.is_struct)
+		if (!llvm_parameter(program, function, i).is_struct)
 			continue;
-
-		LLVMValueRef copy = LLVMBuildAlloca(b, parameter.type, "");
-
-		LLVMSetAlignment(copy, alignment);
-		LLVMReplaceAllUsesWith(LLVMGetParam(function, i), copy);
-		LLVMBuildMemCpy(b, copy, alignment, LLVMGetParam(function, i),
-		    alignment,
-		    LLVMConstInt(LLVMInt64TypeInContext(program->context),
-			LLVMABISizeOfType(program->layout, parameter.type),
-			false));
+		llvm_copy_parameter(program, b, function, i,
+		    LLVMGetParam(function, i));
 		LLVMRemoveEnumAttributeAtIndex(function, i + 1,
 		    llvm_attribute("byval"));
 	}
@@ -53,27 +51,27 @@ own_struct_parameters(struct program *program, LLVMValueRef function)
 }
 
 static LLVMValueRef
-number(const struct machine *m, uint64_t value)
+number(const struct merged_cycle *m, uint64_t value)
 {
 	return LLVMConstInt(m->word, (uint32_t)value, false);
 }
 
 static LLVMValueRef
-read_variable(const struct machine *m, LLVMValueRef alloca)
+read_variable(const struct merged_cycle *m, LLVMValueRef alloca)
 {
 	return LLVMBuildLoad2(m->builder, LLVMGetAllocatedType(alloca), alloca,
 	    "");
 }
 
 static LLVMValueRef
-ask(const struct machine *m, const char *builtin)
+ask(const struct merged_cycle *m, const char *builtin)
 {
 	return llvm_builtin(m->builder, builtin, BUILTIN_PURE, m->word, NULL,
 	    0);
 }
 
 static struct routine *
-routine_called(const struct machine *m, LLVMValueRef at)
+routine_called(const struct merged_cycle *m, LLVMValueRef at)
 {
 	for (unsigned i = 0; LLVMIsACallInst(at) && i < m->routines.count;
 	    i++) {
@@ -87,9 +85,13 @@ routine_called(const struct machine *m, LLVMValueRef at)
 	return NULL;
 }
 
-/* Such a parameter keeps its address space and stays uniform. */
+/*
+ * Whether every level passes the parameter on as it came.  It then needs no
+ * variable, so it keeps its address space and stays uniform.
+ */
 static bool
-never_changes(const struct machine *m, LLVMValueRef function, unsigned index)
+never_changes(const struct merged_cycle *m, LLVMValueRef function,
+    unsigned index)
 {
 	for (LLVMUseRef use = LLVMGetFirstUse(function); use;
 	    use = LLVMGetNextUse(use)) {
@@ -104,9 +106,9 @@ never_changes(const struct machine *m, LLVMValueRef function, unsigned index)
 	return m->routines.count == 1;
 }
 
-/* The machine takes a routine's number, and then the parameters of each. */
+/* It takes a routine's number, and then the parameters of each. */
 static void
-declare_machine(struct machine *m)
+declare_function(struct merged_cycle *m)
 {
 	struct program *program = m->program;
 	struct list parameters = {0}, results = {0};
@@ -125,7 +127,7 @@ declare_machine(struct machine *m)
 		    LLVMGetTypeKind(result) == LLVMVoidTypeKind ? m->word
 								: result);
 	}
-	m->function = llvm_new_function(program->module, "heddle.machine",
+	m->function = llvm_new_function(program->module, "heddle.merged_cycle",
 	    LLVMFunctionType(LLVMStructTypeInContext(program->context,
 				 (LLVMTypeRef *)results.items, results.count,
 				 false),
@@ -138,11 +140,12 @@ declare_machine(struct machine *m)
 	m->stack = LLVMAddGlobal(program->module,
 	    LLVMArrayType2(LLVMInt8TypeInContext(program->context), 0),
 	    STACK_NAME);
-	LLVMSetAlignment(m->stack, 16);
+	LLVMSetAlignment(m->stack, STACK_ALIGNMENT);
 }
 
+/* Give each parameter that changes, and the result, a variable. */
 static void
-house_parameters(const struct machine *m, struct routine *routine,
+house_parameters(const struct merged_cycle *m, struct routine *routine,
     unsigned first)
 {
 	LLVMValueRef function = routine->function;
@@ -168,9 +171,12 @@ house_parameters(const struct machine *m, struct routine *routine,
 		routine->result = LLVMBuildAlloca(m->setup, result, "");
 }
 
-/* The block keeps its end, so that phis further on still name it. */
+/*
+ * Move what precedes an instruction to a new block, and return that.  The old
+ * block keeps its end, so that phis further on still name it.
+ */
 static LLVMBasicBlockRef
-split_before(const struct machine *m, LLVMValueRef at)
+split_before(const struct merged_cycle *m, LLVMValueRef at)
 {
 	LLVMBasicBlockRef block = LLVMGetInstructionParent(at);
 	LLVMBasicBlockRef head =
@@ -190,15 +196,16 @@ split_before(const struct machine *m, LLVMValueRef at)
 	return head;
 }
 
+/* For now the call only jumps on, so that frames.c can see what crosses it. */
 static void
-open_site(struct machine *m, struct routine *caller, LLVMValueRef call)
+open_call(struct merged_cycle *m, struct routine *caller, LLVMValueRef call)
 {
 	struct arena *arena = &m->program->arena;
-	struct call_site *site = ARENA_NEW(arena, struct call_site, 1);
+	struct inner_call *inner = ARENA_NEW(arena, struct inner_call, 1);
 	struct routine *callee = routine_called(m, call);
 
-	site->callee = callee;
-	site->before = split_before(m, call);
+	inner->callee = callee;
+	inner->before = split_before(m, call);
 	for (unsigned i = 0; i < LLVMCountParams(callee->function); i++)
 		if (callee->parameters[i])
 			LLVMBuildStore(m->builder, LLVMGetOperand(call, i),
@@ -207,14 +214,14 @@ open_site(struct machine *m, struct routine *caller, LLVMValueRef call)
 	llvm_position(m->builder, call);
 	llvm_replace(call,
 	    callee->result ? read_variable(m, callee->result) : NULL);
-	list_add(arena, &caller->sites, site);
-	list_add(arena, &callee->callers, site);
-	table_put(arena, &m->sites, site->before, site);
+	list_add(arena, &caller->calls, inner);
+	list_add(arena, &callee->callers, inner);
+	table_put(arena, &m->calls, inner->before, inner);
 }
 
 /* What __restrict__ promised of one activation does not hold between two. */
 static void
-forget_scopes(const struct machine *m, LLVMValueRef at)
+forget_scopes(const struct merged_cycle *m, LLVMValueRef at)
 {
 	static const char *const kinds[] = {"alias.scope", "noalias"};
 
@@ -226,7 +233,7 @@ forget_scopes(const struct machine *m, LLVMValueRef at)
 }
 
 static void
-open_sites(struct machine *m, struct routine *routine)
+open_calls(struct merged_cycle *m, struct routine *routine)
 {
 	struct list all = llvm_instructions(m->program, routine->function);
 
@@ -235,51 +242,52 @@ open_sites(struct machine *m, struct routine *routine)
 
 		forget_scopes(m, at);
 		if (routine_called(m, at))
-			open_site(m, routine, at);
+			open_call(m, routine, at);
 	}
-	for (unsigned i = 0; i < routine->sites.count; i++) {
-		struct call_site *site = routine->sites.items[i];
+	for (unsigned i = 0; i < routine->calls.count; i++) {
+		struct inner_call *inner = routine->calls.items[i];
 
-		site->after =
-		    LLVMGetSuccessor(LLVMGetBasicBlockTerminator(site->before),
+		inner->after =
+		    LLVMGetSuccessor(LLVMGetBasicBlockTerminator(inner->before),
 			0);
 	}
 }
 
 static LLVMValueRef
-above_top(const struct machine *m, uint64_t bytes)
+above_top(const struct merged_cycle *m, uint64_t bytes)
 {
 	return LLVMBuildAdd(m->builder, read_variable(m, m->top),
 	    number(m, bytes), "");
 }
 
+/* Push the frame and jump to the callee; pop it again after the return. */
 static void
-close_site(const struct machine *m, const struct routine *caller,
-    struct call_site *site)
+close_call(const struct merged_cycle *m, const struct routine *caller,
+    struct inner_call *inner)
 {
-	LLVMValueRef jump = LLVMGetBasicBlockTerminator(site->before);
-	const struct list *callers = &site->callee->callers;
+	LLVMValueRef jump = LLVMGetBasicBlockTerminator(inner->before);
+	const struct list *callers = &inner->callee->callers;
 	unsigned index = 0;
 
-	while (callers->items[index] != site)
+	while (callers->items[index] != inner)
 		index++;
 	llvm_position(m->builder, jump);
-	site->size =
-	    round_up(save_values(m, site, caller->locals) + NUMBER_SIZE,
+	inner->size =
+	    round_up(save_values(m, inner, caller->locals) + NUMBER_SIZE,
 		m->alignment);
-	LLVMBuildStore(m->builder, above_top(m, site->size), m->top);
+	LLVMBuildStore(m->builder, above_top(m, inner->size), m->top);
 	if (callers->count > 1)
 		LLVMBuildStore(m->builder, number(m, index),
 		    frame_address(m, -NUMBER_SIZE));
-	LLVMSetSuccessor(jump, 0, site->callee->enter);
+	LLVMSetSuccessor(jump, 0, inner->callee->enter);
 
-	llvm_position(m->builder, LLVMGetFirstInstruction(site->after));
-	LLVMBuildStore(m->builder, above_top(m, -site->size), m->top);
-	restore_values(m, site, caller->locals);
+	llvm_position(m->builder, LLVMGetFirstInstruction(inner->after));
+	LLVMBuildStore(m->builder, above_top(m, -inner->size), m->top);
+	restore_values(m, inner, caller->locals);
 }
 
 static void
-close_routine(const struct machine *m, struct routine *routine,
+close_routine(const struct merged_cycle *m, struct routine *routine,
     LLVMBasicBlockRef overflow)
 {
 	LLVMBuilderRef b = m->builder;
@@ -300,12 +308,12 @@ close_routine(const struct machine *m, struct routine *routine,
 			LLVMInstructionEraseFromParent(at);
 		}
 	}
-	for (unsigned i = 0; i < routine->sites.count; i++) {
-		struct call_site *site = routine->sites.items[i];
+	for (unsigned i = 0; i < routine->calls.count; i++) {
+		struct inner_call *inner = routine->calls.items[i];
 
-		close_site(m, routine, site);
-		if (site->size > most)
-			most = site->size;
+		close_call(m, routine, inner);
+		if (inner->size > most)
+			most = inner->size;
 	}
 	llvm_begin(b, routine->enter);
 
@@ -319,7 +327,7 @@ close_routine(const struct machine *m, struct routine *routine,
 }
 
 static void
-build_return(const struct machine *m, const struct routine *routine,
+build_return(const struct merged_cycle *m, const struct routine *routine,
     unsigned index, LLVMValueRef bottom)
 {
 	LLVMBuilderRef b = m->builder;
@@ -342,16 +350,16 @@ build_return(const struct machine *m, const struct routine *routine,
 
 	LLVMValueRef choice = LLVMBuildSwitch(b,
 	    LLVMBuildLoad2(b, m->word, frame_address(m, -NUMBER_SIZE), ""),
-	    ((const struct call_site *)callers->items[0])->after, 0);
+	    ((const struct inner_call *)callers->items[0])->after, 0);
 
 	for (unsigned i = 1; i < callers->count; i++)
 		LLVMAddCase(choice, number(m, i),
-		    ((const struct call_site *)callers->items[i])->after);
+		    ((const struct inner_call *)callers->items[i])->after);
 }
 
-/* The function gives up its blocks, and calls the machine instead. */
+/* The function gives up its blocks, and calls the merged one instead. */
 static void
-hand_over(const struct machine *m, const struct routine *routine,
+hand_over(const struct merged_cycle *m, const struct routine *routine,
     unsigned index, unsigned first)
 {
 	LLVMValueRef function = routine->function;
@@ -382,7 +390,7 @@ hand_over(const struct machine *m, const struct routine *routine,
 }
 
 static void
-connect_routines(const struct machine *m)
+connect_routines(const struct merged_cycle *m)
 {
 	LLVMBuilderRef b = m->builder;
 	LLVMBasicBlockRef overflow = llvm_new_block(m->function);
@@ -417,7 +425,7 @@ connect_routines(const struct machine *m)
 void
 merge_cycle(struct program *program, const struct list *cycle)
 {
-	struct machine m = {.program = program,
+	struct merged_cycle m = {.program = program,
 	    .builder = LLVMCreateBuilderInContext(program->context),
 	    .setup = LLVMCreateBuilderInContext(program->context),
 	    .word = LLVMInt32TypeInContext(program->context),
@@ -431,7 +439,7 @@ merge_cycle(struct program *program, const struct list *cycle)
 		    ((const struct call_node *)cycle->items[i])->function;
 		list_add(&program->arena, &m.routines, &routines[i]);
 	}
-	declare_machine(&m);
+	declare_function(&m);
 	for (unsigned i = 0, first = 1; i < cycle->count; i++) {
 		own_struct_parameters(program, routines[i].function);
 		house_parameters(&m, &routines[i], first);
@@ -440,7 +448,7 @@ merge_cycle(struct program *program, const struct list *cycle)
 		routines[i].leave = llvm_new_block(m.function);
 	}
 	for (unsigned i = 0; i < cycle->count; i++) {
-		open_sites(&m, &routines[i]);
+		open_calls(&m, &routines[i]);
 		lay_out_frame(&m, &routines[i]);
 	}
 	connect_routines(&m);

@@ -1,10 +1,17 @@
 /*
- * What LLVM does for us, in order: inline everything once, then clean up a copy
- * of the module for each form.
+ * The order of the passes on LLVM's IR, ours and LLVM's own, in two stages:
  *
- * The driver optimises again, so these passes only expose what our analyses
+ *	inline_program		once: lower PTX, inline everything, and choose
+ *				what to fuse
+ *	specialize_program	on a copy for each form: optimise, and expand
+ *				what the importer lacks
+ *
+ * The driver optimises again, so LLVM's passes only expose what our analyses
  * need.  Those that would hide strides or reconvergence from them are left out:
  * induction variable widening, jump threading, unswitching and loop idioms.
+ *
+ * Guarantees: each kernel is one function on scalars, with no switch.  Its flow
+ *             is reducible, and a value leaves its loop only through a phi.
  */
 #include "config.h"
 
@@ -13,11 +20,17 @@
 
 #include "compiler/prepare/prepare.h"
 
+/* Threads in a block, as in CUDA. */
+#define MAX_BLOCK_SIZE 1024
+
 #define LOOPS \
 	"function(sccp,simplifycfg,early-cse<memssa>,correlated-propagation," COMBINE \
 	",loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate," \
 	"licm),simplifycfg," COMBINE ")"
-/* Arrays must reach registers.  Vector code is slow to build, so less of it. */
+/*
+ * An array can stay in registers only if the loops that index it are unrolled.
+ * Drivers are slow to build vector code, so the warp form sets a limit.
+ */
 #define UNROLL(limit) \
 	"function(loop-unroll<O2;no-partial;no-runtime;no-peeling" limit ">)"
 /*
@@ -86,8 +99,9 @@ toggle_hints(struct program *program)
 }
 
 /*
- * A product that a loop's test and its body share, as in Mandelbrot's, reaches
- * the body through a phi once the test is at the end.  It is then not fused.
+ * Whether a product is used outside its block, as when the test and the body of
+ * Mandelbrot's loop share x * x.  Rotating the loop then puts a phi between the
+ * product and the sum, and nvcc does not fuse them.
  */
 static bool
 fuses_by_loop_shape(struct program *program, LLVMValueRef function)
@@ -108,7 +122,11 @@ fuses_by_loop_shape(struct program *program, LLVMValueRef function)
 	return fuses_once_unrolled(program, function);
 }
 
-/* nvcc fuses after its loop passes.  Where that shows, all forms share ours. */
+/*
+ * nvcc chooses what to fuse after it has rotated and unrolled loops.  For the
+ * functions in which that changes the choice, we do those passes now, so that
+ * both forms still share one choice.
+ */
 static bool
 shape_loops_for_fusion(struct program *program)
 {
@@ -153,7 +171,9 @@ inline_program(struct program *program)
 	return true;
 }
 
-/* The range of an index is worth much to the optimiser. */
+/*
+ * Tell LLVM the range of threadIdx and its kin, so it can drop sign extensions.
+ */
 static void
 bound_index(struct program *program, LLVMValueRef load)
 {
@@ -166,7 +186,7 @@ bound_index(struct program *program, LLVMValueRef load)
 		return;
 	low = !strcmp(name, "blockDim") || !strcmp(name, "gridDim");
 	if (!strcmp(name, "threadIdx") || !strcmp(name, "blockDim"))
-		high = low + 1024;
+		high = low + MAX_BLOCK_SIZE;
 	else if (!strcmp(name, "blockIdx") || !strcmp(name, "gridDim"))
 		high = low + (offset ? UINT16_MAX : INT32_MAX);
 	else
@@ -182,6 +202,7 @@ bound_index(struct program *program, LLVMValueRef load)
 		LLVMMDNodeInContext2(program->context, range, 2)));
 }
 
+/* Tell the copy of the module what is true of its form. */
 static void
 state_facts(struct program *program, LLVMModuleRef module, enum image_form form)
 {

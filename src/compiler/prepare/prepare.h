@@ -58,8 +58,9 @@ struct call_node {
 	/* Is not inlined.  Every cycle has one such function, or more. */
 	bool recursive;
 	struct call_node *component; /* shared by those that call each other */
+	/* For the search: when it came here, and the earliest node in reach. */
 	unsigned index, lowest;
-	bool active;
+	bool active; /* the search has not yet left it */
 };
 
 /* call_graph.c: the nodes, each after the callees that it inlines. */
@@ -69,14 +70,13 @@ struct list build_call_graph(struct program *program);
 bool dispatch_calls(struct program *program);
 struct list find_indirect_calls(struct program *program);
 
-/*
- * remove_recursion.c: take a step towards no recursion; false if there was none.
- */
-bool flatten_recursion(struct program *program, const struct list *graph);
+/* remove_recursion.c: take one step; false if there was no recursion left. */
+bool remove_recursion(struct program *program, const struct list *graph);
 
-/* A block that a recursive call ends, and the one that it returns to. */
-struct call_site {
-	LLVMBasicBlockRef before, after;
+/* A call from one function of a cycle to another, or to itself. */
+struct inner_call {
+	LLVMBasicBlockRef before,
+	    after; /* the block that it ends, and returns to */
 	struct routine *callee;
 	struct list saved; /* the values that outlive the call */
 	uint64_t size;	   /* of the caller's frame during the call */
@@ -87,14 +87,14 @@ struct routine {
 	LLVMValueRef function;
 	LLVMValueRef *parameters; /* allocas; null for one that never changes */
 	LLVMValueRef result;	  /* an alloca, or null */
-	struct list sites;
-	struct list callers; /* the sites that call it */
-	uint64_t locals;     /* the bytes of its variables in a frame */
+	struct list calls;	  /* the inner calls that it makes */
+	struct list callers;	  /* those that are made of it */
+	uint64_t locals;	  /* the bytes of its variables in a frame */
 	LLVMBasicBlockRef enter, leave;
 };
 
 /* The function that a cycle becomes. */
-struct machine {
+struct merged_cycle {
 	struct program *program;
 	LLVMValueRef function;
 	LLVMBuilderRef builder;
@@ -104,22 +104,23 @@ struct machine {
 	LLVMValueRef top; /* an alloca: the offset of the running frame */
 	unsigned alignment;
 	struct list routines;
-	struct table sites; /* by the block that the call ends */
+	struct table calls; /* the inner calls, by the block that each ends */
 };
 
 /* merge_cycle.c */
+/* Have the function itself copy the structs that it is passed by value. */
 void own_struct_parameters(struct program *program, LLVMValueRef function);
 /* The list holds the call_node of each function. */
 void merge_cycle(struct program *program, const struct list *cycle);
 
 /* frames.c */
-LLVMValueRef frame_address(const struct machine *machine, int64_t offset);
-/* Set the routine's locals, and what each of its sites saves. */
-void lay_out_frame(struct machine *machine, struct routine *routine);
+LLVMValueRef frame_address(const struct merged_cycle *m, int64_t offset);
+/* Set the routine's locals, and what each of its calls saves. */
+void lay_out_frame(struct merged_cycle *m, struct routine *routine);
 /* At an offset in the frame; returns where the values end. */
-uint64_t save_values(const struct machine *machine,
-    const struct call_site *site, uint64_t offset);
-void restore_values(const struct machine *machine, const struct call_site *site,
-    uint64_t offset);
+uint64_t save_values(const struct merged_cycle *m,
+    const struct inner_call *inner, uint64_t offset);
+void restore_values(const struct merged_cycle *m,
+    const struct inner_call *inner, uint64_t offset);
 
 #endif

@@ -1,6 +1,11 @@
 /*
  * Get the linked module ready for LLVM's inliner and optimiser.
  *
+ * Before:	__noinline__ void f(int *__restrict__ p) { __syncthreads(); }
+ *		__global__ void k(Box box) { ... }
+ * After:	inline void f(int *p) { __syncthreads(); }
+ *		__global__ void k(Box) { Box box = *(Box *)parameters; ... }
+ *
  * Guarantees: only kernels and the variables that the host can name are
  *             external; all other functions are always inlined; a struct
  *             parameter is a copy from PARAMETERS_NAME; __restrict__ does
@@ -14,6 +19,7 @@
 
 #include "compiler/prepare/prepare.h"
 
+/* No less than any kernel has, or any parameter asks for. */
 #define PARAMETERS_ALIGNMENT 256
 #define PARAMETERS_SIZE 32768
 
@@ -68,24 +74,13 @@ copy_struct_parameters(struct program *program, const struct kernel *kernel,
 	LLVMPositionBuilderBefore(builder,
 	    LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
 	for (unsigned i = 0; i < kernel->parameter_count; i++) {
-		struct llvm_parameter parameter =
-		    llvm_parameter(program, function, i);
-		unsigned alignment = parameter.alignment;
-
-		if (!parameter.is_struct)
-			continue;
-
 		LLVMValueRef offset =
 		    LLVMConstInt(word, kernel->parameters[i].offset, false);
-		LLVMValueRef copy =
-		    LLVMBuildAlloca(builder, parameter.type, "");
 
-		LLVMSetAlignment(copy, alignment);
-		LLVMReplaceAllUsesWith(LLVMGetParam(function, i), copy);
-		LLVMBuildMemCpy(builder, copy, alignment,
-		    LLVMConstInBoundsGEP2(byte, parameters, &offset, 1),
-		    alignment,
-		    LLVMConstInt(word, kernel->parameters[i].size, false));
+		if (llvm_parameter(program, function, i).is_struct)
+			llvm_copy_parameter(program, builder, function, i,
+			    LLVMConstInBoundsGEP2(byte, parameters, &offset,
+				1));
 	}
 	LLVMDisposeBuilder(builder);
 }
@@ -103,20 +98,26 @@ is_sync_builtin(const char *name)
 	return false;
 }
 
+struct unrestricted {
+	struct table functions;
+	bool indirect_callers; /* all of them have been done */
+};
+
 static void unrestrict_indirect_callers(struct program *program,
-    struct table *done);
+    struct unrestricted *done);
 
 /*
- * Another thread writes through the same __restrict__ pointer, which LLVM's
- * noalias would take for no write at all.
+ * Drop __restrict__ from all that may call a barrier or the like.  Across one,
+ * another thread may write through the same pointer, which LLVM's noalias would
+ * take for no write at all.
  */
 static void
-unrestrict_callers(struct program *program, struct table *done,
+unrestrict_callers(struct program *program, struct unrestricted *done,
     LLVMValueRef function)
 {
-	if (table_get(done, function))
+	if (table_get(&done->functions, function))
 		return;
-	table_put(&program->arena, done, function, function);
+	table_put(&program->arena, &done->functions, function, function);
 	for (unsigned i = 0; i < LLVMCountParams(function); i++)
 		LLVMRemoveEnumAttributeAtIndex(function, i + 1,
 		    llvm_attribute("noalias"));
@@ -128,18 +129,18 @@ unrestrict_callers(struct program *program, struct table *done,
 		    LLVMGetCalledValue(user) == function)
 			unrestrict_callers(program, done,
 			    llvm_function_of(user));
-		else if (!table_get(done, program))
+		else if (!done->indirect_callers)
 			unrestrict_indirect_callers(program, done);
 	}
 }
 
-/* The program stands in the table for all of them. */
+/* Once a function's address is taken, any indirect call may reach it. */
 static void
-unrestrict_indirect_callers(struct program *program, struct table *done)
+unrestrict_indirect_callers(struct program *program, struct unrestricted *done)
 {
 	struct list calls = find_indirect_calls(program);
 
-	table_put(&program->arena, done, program, program);
+	done->indirect_callers = true;
 	for (unsigned i = 0; i < calls.count; i++)
 		unrestrict_callers(program, done,
 		    llvm_function_of(calls.items[i]));
@@ -162,7 +163,7 @@ remove_everywhere(LLVMValueRef function, const char *attribute)
 void
 prepare_functions(struct program *program)
 {
-	struct table unrestricted = {0};
+	struct unrestricted unrestricted = {0};
 
 	resolve_aliases(program);
 	prepare_variables(program);

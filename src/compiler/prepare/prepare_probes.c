@@ -1,5 +1,14 @@
 /*
- * Get a module ready to be instrumented.
+ * Get a module ready to be instrumented.  Each kernel gets one more word of
+ * parameters, through which the runtime passes what the probes need.
+ *
+ * Under check, LLVM must also make no load that the source does not, or we
+ * would report a read that the user never wrote:
+ *
+ *	x = i < n ? tile[0] : 0;	must not become
+ *	t = tile[0], x = i < n ? t : 0;
+ *
+ * Needs: a module that no pass has optimised.
  */
 #include "config.h"
 

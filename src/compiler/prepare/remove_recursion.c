@@ -1,6 +1,13 @@
 /*
- * Choose how each cycle of calls is to go, innermost first: its first level is
- * peeled off, or it is merged into a machine with a stack.
+ * Choose how each cycle of calls is to go, innermost first.  Most are merged
+ * into one function with a stack, by merge_cycle.c.  But a function that calls
+ * itself only through pointers seldom really does, as a list of shapes seldom
+ * holds another list.  So its first level is peeled off, and runs with no
+ * stack:
+ *
+ * Before:	hit(list) { ... hit(item) ... }
+ * After:	hit(list) { ... deeper(item) ... }	inlined into the kernel
+ *		deeper(item) { hit(item); }		merged in the next round
  *
  * Needs:      all other calls in a cycle inlined.
  * Guarantees: repeated, with inlining between, it leaves no cycle.
@@ -14,11 +21,7 @@
 /* The most instructions that a copy of the first level may cost. */
 #define MAX_PEELED_SIZE 4000
 
-/*
- * A list of shapes that could hold another list seldom does.  So a function
- * that calls itself only through pointers passes those calls to a stand-in, and
- * its first level is inlined with no stack.
- */
+/* False if the function is not worth it. */
 static bool
 peel_first_level(struct program *program, const struct call_node *node)
 {
@@ -75,7 +78,7 @@ innermost_cycle(struct program *program, const struct list *graph,
 }
 
 bool
-flatten_recursion(struct program *program, const struct list *graph)
+remove_recursion(struct program *program, const struct list *graph)
 {
 	bool found = false;
 

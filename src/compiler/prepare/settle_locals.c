@@ -198,8 +198,9 @@ holds_shared_address(LLVMValueRef constant)
 }
 
 /*
- * For `float *buffers[] = {ping, pong}`, clang copies from a constant, though the
- * address of shared memory is not known until a block runs.  Store it instead.
+ * For `float *buffers[] = {ping, pong}`, clang copies from a constant, though
+ * the address of shared memory is not known until a block runs.  Store it
+ * instead.
  */
 static void
 store_initial_value(struct program *program, LLVMBuilderRef builder,

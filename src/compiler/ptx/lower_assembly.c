@@ -2,6 +2,9 @@
  * Replace asm statements, and the NVVM intrinsics that stand for a PTX
  * instruction, with calls to functions translated from their PTX.
  *
+ * Before:	asm("add.u32 %0, %1, 4;" : "=r"(y) : "r"(x));
+ * After:	y = translated(x);	which returns x + 4
+ *
  * Headers are full of statements that no kernel reaches.  So one that cannot be
  * translated becomes a call whose name says why, and is reported only if that
  * survives optimisation.
@@ -184,13 +187,9 @@ translate(struct program *program, LLVMTypeRef type, const char *text,
 		text = "membar.cta;";
 	ptx_translate(&p, text);
 	if (p.failure.data) {
-		struct text name = {0};
-
-		text_printf(&name, REFUSED_PREFIX "%s\n", p.failure.data);
 		LLVMDeleteFunction(p.function);
-		p.function = LLVMAddFunction(program->module, name.data, type);
-		free(name.data);
-		free(p.failure.data);
+		p.function = LLVMAddFunction(program->module,
+		    str_format(REFUSED_PREFIX "%s\n", p.failure.data), type);
 	} else {
 		return_results(&p, LLVMGetReturnType(type), results);
 	}
@@ -219,12 +218,12 @@ translate_intrinsic(struct program *program, LLVMValueRef function)
 {
 	const char *name = llvm_name(function) + strlen(NVVM_PREFIX);
 	LLVMTypeRef type = LLVMGlobalGetValueType(function);
-	struct text text = {0};
+	struct strbuf text = {0};
 
 	if (LLVMGetTypeKind(LLVMGetReturnType(type)) == LLVMStructTypeKind)
 		return NULL;
 	if (has_prefix(name, REGISTER_PREFIX))
-		text_printf(&text, "mov.u64 $0, %%%s;",
+		strbuf_printf(&text, "mov.u64 $0, %%%s;",
 		    name + strlen(REGISTER_PREFIX));
 	if (text.data && strstr(text.data, "%lanemask."))
 		*strrchr(text.data, '.') = '_';
@@ -233,11 +232,9 @@ translate_intrinsic(struct program *program, LLVMValueRef function)
 
 		if (has_prefix(name, intrinsics[i].name) &&
 		    (!name[length] || name[length] == '.'))
-			text_printf(&text, "%s", intrinsics[i].text);
+			strbuf_printf(&text, "%s", intrinsics[i].text);
 	}
-	function = text.data ? translate(program, type, text.data, "") : NULL;
-	free(text.data);
-	return function;
+	return text.data ? translate(program, type, text.data, "") : NULL;
 }
 
 /* The handle of a texture reference is the value of its variable. */

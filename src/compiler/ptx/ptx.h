@@ -66,7 +66,7 @@ struct ptx {
 	struct list labels;
 	const char *next; /* in the text */
 	struct ptx_instruction instruction;
-	struct text failure;
+	struct strbuf failure;
 };
 
 struct ptx_opcode {

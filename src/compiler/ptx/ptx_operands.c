@@ -16,7 +16,7 @@ ptx_fail(struct ptx *p, const char *format, ...)
 	if (p->failure.data)
 		return;
 	va_start(arguments, format);
-	text_vprintf(&p->failure, format, arguments);
+	strbuf_vprintf(&p->failure, format, arguments);
 	va_end(arguments);
 }
 

@@ -1,5 +1,5 @@
 /*
- * Memory that lives as long as one translation, and containers built on it.
+ * Memory that is released all at once, and containers built on it.
  */
 #include "config.h"
 
@@ -10,6 +10,8 @@
 #include "compiler/support/support.h"
 
 #define CHUNK_SIZE ((size_t)256 * 1024)
+/* 2^64 / 1.618..., which spreads neighbouring keys over a table. */
+#define GOLDEN_RATIO 0x9e3779b97f4a7c15U
 
 struct arena_chunk {
 	struct arena_chunk *next;
@@ -120,7 +122,7 @@ list_add(struct arena *arena, struct list *list, void *item)
 static struct table_slot *
 find_slot(const struct table *table, const void *key)
 {
-	size_t at = (uint64_t)(uintptr_t)key * 0x9e3779b97f4a7c15U >> 32;
+	size_t at = (uint64_t)(uintptr_t)key * GOLDEN_RATIO >> 32;
 
 	for (;; at++) {
 		struct table_slot *slot =

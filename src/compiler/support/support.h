@@ -1,13 +1,12 @@
 /*
- * Memory that lives as long as one translation, the containers built on it, and
- * growing strings.
+ * Memory that lives as long as one kernel or one run of the compiler, and the
+ * containers built on it.  Strings come from src/common.
  *
  * May use: src/common.
  */
 #ifndef HEDDLE_SUPPORT_H
 #define HEDDLE_SUPPORT_H
 
-#include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -64,16 +63,5 @@ round_up(uint64_t size, uint64_t alignment)
 {
 	return (size + alignment - 1) / alignment * alignment;
 }
-
-/* text.c: a growing string.  All zero is empty; the owner frees data. */
-struct text {
-	char *data;
-	size_t length;
-	size_t capacity;
-};
-
-void text_append(struct text *text, const char *bytes, size_t length);
-void text_vprintf(struct text *text, const char *format, va_list arguments);
-void text_printf(struct text *text, const char *format, ...) COMMON_PRINTF(2);
 
 #endif

@@ -4,7 +4,6 @@
 #include "config.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "compiler/variants/variants.h"
@@ -35,16 +34,17 @@ keep_sources(struct program *program, const struct image *image)
 			namesakes +=
 			    !strcmp(image->kernels[j].entry, kernel->entry);
 		for (uint32_t j = 0; j < kernel->variant_count; j++) {
-			struct text path = {0};
+			struct strbuf path = {0};
 
-			text_printf(&path, "%s.%s", program->options->keep_stem,
+			strbuf_printf(&path, "%s.%s",
+			    program->options->keep_stem,
 			    kernel->entry + strlen("k_"));
 			if (namesakes)
-				text_printf(&path, "-%u", namesakes + 1);
-			text_printf(&path, ".%s.cl", kernel->variants[j].name);
+				strbuf_printf(&path, "-%u", namesakes + 1);
+			strbuf_printf(&path, ".%s.cl",
+			    kernel->variants[j].name);
 			keep_variant(program, image, &kernel->variants[j],
 			    path.data);
-			free(path.data);
 		}
 	}
 }

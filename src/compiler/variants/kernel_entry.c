@@ -18,30 +18,28 @@
 char *
 describe_location(struct ir_location location, const char *what)
 {
-	struct text text = {0};
-
-	text_printf(&text, "%s:%u%s%s", location.file ? location.file : "?",
-	    location.line, what ? ": " : "", what ? what : "");
-	return text.data;
+	return heap_copy(
+	    str_format("%s:%u%s%s", location.file ? location.file : "?",
+		location.line, what ? ": " : "", what ? what : ""));
 }
 
 /* An identifier from the kernel's name, less its result and parameters. */
 static char *
 entry_name(const char *name)
 {
-	struct text entry = {0};
+	struct strbuf entry = {0};
 
 	if (has_prefix(name, "void "))
 		name += strlen("void ");
 	if (has_prefix(name, "(anonymous namespace)::"))
 		name += strlen("(anonymous namespace)::");
-	text_printf(&entry, "k_");
-	for (; *name && *name != '(' && entry.length < MAX_ENTRY_LENGTH; name++)
+	strbuf_printf(&entry, "k_");
+	for (; *name && *name != '(' && entry.size < MAX_ENTRY_LENGTH; name++)
 		if ((unsigned char)*name < 128 && isalnum((unsigned char)*name))
-			text_append(&entry, name, 1);
-		else if (entry.data[entry.length - 1] != '_' && name[1] != '(')
-			text_append(&entry, "_", 1);
-	return entry.data;
+			strbuf_add(&entry, name, 1);
+		else if (entry.data[entry.size - 1] != '_' && name[1] != '(')
+			strbuf_add(&entry, "_", 1);
+	return heap_copy(entry.data);
 }
 
 void
@@ -71,7 +69,7 @@ begin_entry(struct program *program, const struct kernel *kernel,
 static char *
 list_waits(const struct ir_function *function)
 {
-	struct text lines = {0};
+	struct strbuf lines = {0};
 
 	IR_EACH_VALUE(value, function) {
 		if (value->op != IR_YIELD)
@@ -79,17 +77,17 @@ list_waits(const struct ir_function *function)
 
 		char *line = describe_location(value->location, NULL);
 
-		text_printf(&lines, "%s\n", line);
+		strbuf_printf(&lines, "%s\n", line);
 		free(line);
 	}
-	return lines.data;
+	return lines.data ? heap_copy(lines.data) : NULL;
 }
 
 static uint32_t
 flags_of(const struct ir_function *function)
 {
 	unsigned uses = function->uses;
-	/* A warp's lines of printf come out together, so the log shows warps. */
+	/* printf shows them too, since a warp's lines come out together. */
 	bool sees_warps = function->hazards.warp_operation ||
 	    function->hazards.lock_step || uses & IR_USES_LOG ||
 	    function->probes == PROBES_METRICS ||

@@ -69,7 +69,7 @@ add_variant(struct translation *t, const struct ir_function *function,
 	add_sources(t->image, out, variant, function);
 }
 
-/* What a cause, if there is one, makes a variant need.  Users see the first why. */
+/* Gives the need if it has a cause.  Users are shown the first reason. */
 static uint32_t
 need(struct translation *t, const struct ir_value *cause, uint32_t what,
     const char *why)
@@ -108,7 +108,7 @@ add_thread_variants(struct translation *t)
 	    "some lanes of a warp may have to wait here for the others");
 	plain |= need(t, hazards->parting_write, IMAGE_NEED_LANE_PROGRESS,
 	    "this write must land before the other threads' barrier");
-	/* Only a CPU lacks this, and there no reason is given. */
+	/* Only CPUs lack this.  They use the warp form and need no reason. */
 	needs |= hazards->branched_sync ? IMAGE_NEED_BRANCHED_BARRIERS : 0;
 	add_variant(t, function, "thread", needs | plain);
 	if (plain)
@@ -138,7 +138,7 @@ add_warp_variants(struct translation *t)
 		if (!(function =
 			    lower(t, IR_STYLE_VECTOR, vectors[i].grouping)))
 			return;
-		/* If vectors lose at their best, they lose with any grouping. */
+		/* The first grouping is the one that suits vectors best. */
 		if (!i && function->prefers_scalars)
 			break;
 		/* heddle check cannot follow a warp that splits. */

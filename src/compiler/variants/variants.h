@@ -11,7 +11,7 @@
 #include "compiler/import/import.h"
 #include "compiler/passes/passes.h"
 
-/* variants.c: modules are by form.  Errors are counted in the program. */
+/* variants.c: there is a module for each form.  The program counts errors. */
 void translate_kernel(struct program *program, const LLVMModuleRef modules[2],
     const struct kernel *kernel, struct image *image, struct image_kernel *out);
 

@@ -1,7 +1,8 @@
 
 /*
- * The warp form that runs one lane at a time.  turns.cl chooses among a warp's
- * lanes; this goes round the warps, and lets them through barriers.
+ * The serial style: the warp form, one thread at a time.  turns.cl chooses
+ * among a warp's lanes; this goes round the warps, and lets them through
+ * barriers.
  */
 
 /* Every thread is at a barrier or has exited.  False if all have. */
@@ -51,7 +52,10 @@ hd_next_turn(hd_turns *t)
 	return true;
 }
 
-/* These loops are short and uneven, so unrolling only adds mispredictions. */
+/*
+ * Keeps the driver from unrolling a loop.  Kernels that prefer this style have
+ * short, uneven loops, where unrolling only adds mispredictions.
+ */
 #ifdef __x86_64__
 #define HD_KEEP_ROLLED() __asm__ volatile("")
 #else
