@@ -1,5 +1,6 @@
 #!/bin/sh
 # An installation stands alone: it can be moved, and needs nothing of NVIDIA's.
+# It has the whole manual, and `make uninstall` leaves no file behind.
 # shellcheck source=common.sh
 . "${top_srcdir:?}/tests/driver/common.sh"
 
@@ -28,3 +29,16 @@ for program in a.out 'moved here/bin/heddle'; do
 	! ldd "$program" | grep -e LLVM -e OpenCL -e heddle ||
 		fail "$program links that"
 done
+
+manual=$(dirname "$(find 'moved here' -name CONTRIBUTING.md)")
+(cd "$top_srcdir" && find README.md docs -type f ! -name local.am) >pages
+while read -r page; do
+	cmp "$top_srcdir/$page" "$manual/$page"
+done <pages
+find "$manual" -name '*.md' -exec sh "$top_srcdir/tests/check-links.sh" {} +
+nvcc "$manual/examples/vector_add.cu"
+./a.out
+
+mv 'moved here' "${bin%/*}"
+make -s -C "$top_builddir" uninstall DESTDIR="$scratch/stage" >/dev/null
+find stage ! -type d | diff /dev/null -
