@@ -106,7 +106,7 @@ parse_number(struct parser *p, const char *word)
 	char *end = NULL;
 	uint64_t number = word ? strtoull(word, &end, 0) : 0;
 
-	if (end == word || *end)
+	if (!end || end == word || *end)
 		fail(p, "expected a number", word);
 	return number;
 }
