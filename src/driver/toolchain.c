@@ -221,6 +221,8 @@ toolchain_cuda(const struct settings *settings, enum pass pass)
 	 * the device's overloads in a precompiled header for one function.
 	 */
 	STRLIST_ADD(&command, "-Xclang", "-fno-cxx-modules");
+	/* From clang 20, the other leaves -fgpu-rdc's kernels unregistered. */
+	strlist_add(&command, "--no-offload-new-driver");
 	if (settings->relocatable)
 		STRLIST_ADD(&command, "-fgpu-rdc", "-D__CUDACC_RDC__");
 	if (settings->fast_math)
@@ -234,9 +236,9 @@ toolchain_cuda(const struct settings *settings, enum pass pass)
 	if (pass == PASS_DEVICE) {
 		add_device_options(settings, &command);
 	} else {
-		/* clang makes more of signed overflow than gcc does. */
-		STRLIST_ADD(&command, "--cuda-host-only", "-fwrapv",
-		    "-D__HEDDLE_IF_USED=", HOST_LINES);
+		/* clang makes more of overflow than gcc does. */
+		STRLIST_ADD(&command, "--cuda-host-only",
+		    "-fno-strict-overflow", "-D__HEDDLE_IF_USED=", HOST_LINES);
 		toolchain_host_options(settings, &command);
 	}
 	return command;

@@ -206,6 +206,15 @@ TEST(table_of_shared_arrays)
 	out[t] = buffers[t % 2][t ^ 1];
 }
 
+// From 20, clang assumes that an unsigned index never moves a pointer back.
+TEST(unsigned_steps_back)
+{
+	const int *here = in + threadIdx.x + 1;
+	const int *before = here + ((size_t)zero - 1);
+
+	out[threadIdx.x] = before < here ? *before : -2;
+}
+
 int
 main()
 {
@@ -224,5 +233,6 @@ main()
 	CHECK(biased_pointers, 3 * (t ^ 3) + 2 + (t ^ 1) + 1 + t % 4);
 	CHECK(aligned_locals, 2 * t);
 	CHECK(table_of_shared_arrays, (1 + t % 2) * (t ^ 1));
+	CHECK(unsigned_steps_back, t);
 	return failures != 0;
 }

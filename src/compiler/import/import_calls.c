@@ -18,7 +18,7 @@ static const struct builtin {
 	enum ir_op op;
 	unsigned mode;
 } builtins[] = {
-    {"llvm.nvvm.barrier0", IR_BARRIER, 0},
+    {"__heddle_barrier", IR_BARRIER, 0},
     {"__heddle_barrier_count", IR_BARRIER, 0},
     {"__heddle_shuffle_index", IR_SHUFFLE, IR_SHUFFLE_INDEX},
     {"__heddle_shuffle_up", IR_SHUFFLE, IR_SHUFFLE_UP},

@@ -161,6 +161,13 @@ bool link_modules(struct program *program, const struct compiler_input *inputs,
 const struct kernel *find_kernel(const struct program *program,
     const char *name);
 
+/* releases.c */
+/* Give kernels the PTX kernel calling convention, and this if it is bounded. */
+#define MAX_THREADS_ATTRIBUTE "nvvm.maxntid"
+void release_mark_kernels(struct program *program);
+/* The PTX for llvm.nvvm.NAME, if it is one that has been renamed; or null. */
+const char *release_intrinsic_text(const char *name);
+
 /* layout_data.c */
 bool layout_data(struct program *program, struct image *image);
 const struct symbol *find_symbol(const struct program *program,

@@ -1,6 +1,6 @@
 /*
  * Link the inputs into one module, and read what clang noted about its kernels
- * and variables.  How LLVM versions differ in that is known here alone.
+ * and variables.
  */
 #include "config.h"
 
@@ -116,79 +116,42 @@ lay_out_parameters(struct program *program, struct kernel *kernel,
 	kernel->parameter_size = (unsigned)round_up(end, 8);
 }
 
+/* Zero if the function has no such attribute. */
 static unsigned
-architecture_of(LLVMValueRef function)
+number_of(LLVMValueRef function, const char *name)
 {
 	LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(function,
-	    LLVMAttributeFunctionIndex, COMPILER_ARCHITECTURE_ATTRIBUTE,
-	    strlen(COMPILER_ARCHITECTURE_ATTRIBUTE));
+	    LLVMAttributeFunctionIndex, name, strlen(name));
 	unsigned length;
+	const char *text =
+	    attribute ? LLVMGetStringAttributeValue(attribute, &length) : "";
 
-	if (!attribute)
-		return 0;
-	return (
-	    unsigned)strtoul(LLVMGetStringAttributeValue(attribute, &length),
-	    NULL, 10);
+	return (unsigned)strtoul(text, NULL, 10);
 }
 
-static struct kernel *
-add_kernel(struct program *program, struct table *known, LLVMValueRef function)
+static void
+add_kernel(struct program *program, LLVMValueRef function)
 {
-	struct kernel *kernel = table_get(known, function);
+	struct kernel *kernel = ARENA_NEW(&program->arena, struct kernel, 1);
 	const char *name = llvm_name(function);
 
-	if (kernel)
-		return kernel;
-	kernel = ARENA_NEW(&program->arena, struct kernel, 1);
 	kernel->name = arena_copy(&program->arena, name, strlen(name));
-	kernel->architecture = architecture_of(function);
+	kernel->architecture =
+	    number_of(function, COMPILER_ARCHITECTURE_ATTRIBUTE);
+	kernel->max_threads = number_of(function, MAX_THREADS_ATTRIBUTE);
 	lay_out_parameters(program, kernel, function);
 	LLVMSetLinkage(function, LLVMExternalLinkage);
-	table_put(&program->arena, known, function, kernel);
 	list_add(&program->arena, &program->kernels, kernel);
-	return kernel;
 }
 
-/* Each note is {function, "key", value}. */
-static void
-read_kernel_note(struct program *program, struct table *known,
-    LLVMValueRef note)
-{
-	LLVMValueRef fields[3];
-	unsigned length;
-
-	if (LLVMGetMDNodeNumOperands(note) != 3)
-		return;
-	LLVMGetMDNodeOperands(note, fields);
-	if (!fields[0] || !LLVMIsAFunction(fields[0]) ||
-	    LLVMIsDeclaration(fields[0]))
-		return;
-
-	const char *key = LLVMGetMDString(fields[1], &length);
-
-	if (key && !strcmp(key, "kernel"))
-		add_kernel(program, known, fields[0]);
-	else if (key && !strcmp(key, "maxntidx"))
-		add_kernel(program, known, fields[0])->max_threads =
-		    (unsigned)LLVMConstIntGetZExtValue(fields[2]);
-}
-
-/* LLVM 19 marks kernels with notes, and 20 with a calling convention. */
 static void
 find_kernels(struct program *program)
 {
-	const char *name = "nvvm.annotations";
-	unsigned count = LLVMGetNamedMetadataNumOperands(program->module, name);
-	LLVMValueRef *notes = ARENA_NEW(&program->arena, LLVMValueRef, count);
-	struct table known = {0};
-
-	LLVMGetNamedMetadataOperands(program->module, name, notes);
-	for (unsigned i = 0; i < count; i++)
-		read_kernel_note(program, &known, notes[i]);
+	release_mark_kernels(program);
 	EACH_FUNCTION(function, program->module)
 		if (!LLVMIsDeclaration(function) &&
 		    LLVMGetFunctionCallConv(function) == LLVMPTXKernelCallConv)
-			add_kernel(program, &known, function);
+			add_kernel(program, function);
 }
 
 static void

@@ -21,9 +21,9 @@
 #include "compiler/prepare/prepare.h"
 
 static const char *const attributes[] = {"noundef", "nonnull",
-    "dereferenceable", "dereferenceable_or_null", "align"};
+    "dereferenceable", "dereferenceable_or_null", "align", "range"};
 static const char *const metadata[] = {"noundef", "nonnull", "dereferenceable",
-    "dereferenceable_or_null", "align", "range"};
+    "dereferenceable_or_null", "align", "range", "invariant.load"};
 
 /* On a struct that is passed by value, "align" describes the copy. */
 static void
@@ -98,6 +98,14 @@ return_at_end(LLVMBuilderRef builder, LLVMValueRef end)
 	llvm_replace(end, LLVMBuildRetVoid(builder));
 }
 
+/* Adding (size_t)-1 to a pointer moves it back by one. */
+static void
+allow_stepping_back(LLVMValueRef gep)
+{
+	LLVMGEPSetNoWrapFlags(gep,
+	    LLVMGEPGetNoWrapFlags(gep) & ~LLVMGEPFlagNUW);
+}
+
 static void
 drop_from_instruction(struct program *program, LLVMBuilderRef builder,
     LLVMValueRef at)
@@ -108,6 +116,8 @@ drop_from_instruction(struct program *program, LLVMBuilderRef builder,
 		saturate_cast(program, builder, at, "llvm.fptosi.sat");
 	else if (LLVMIsAFPToUIInst(at) || has_prefix(callee, "llvm.fptoui.sat"))
 		saturate_cast(program, builder, at, "llvm.fptoui.sat");
+	else if (LLVMIsAGetElementPtrInst(at))
+		allow_stepping_back(at);
 	else if (LLVMIsATruncInst(at))
 		test_whole_byte(builder, at);
 	else if (LLVMIsAUnreachableInst(at))

@@ -88,9 +88,9 @@ copy_struct_parameters(struct program *program, const struct kernel *kernel,
 bool
 is_sync_builtin(const char *name)
 {
-	static const char *const prefixes[] = {"llvm.nvvm.bar",
-	    "__heddle_barrier", "__heddle_sync", "__heddle_fence",
-	    "__heddle_shuffle", "__heddle_ballot", "__heddle_active"};
+	static const char *const prefixes[] = {"__heddle_barrier",
+	    "__heddle_sync", "__heddle_fence", "__heddle_shuffle",
+	    "__heddle_ballot", "__heddle_active"};
 
 	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
 		if (has_prefix(name, prefixes[i]))

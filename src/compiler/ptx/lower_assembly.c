@@ -32,10 +32,6 @@
 	{"vote." mode ".sync", "vote.sync." mode type " $0, $2, $1;"}
 #define MATCH(bits) \
 	{"match.any.sync.i" bits, "match.any.sync.b" bits " $0, $2, $1;"}
-#define COUNT(mode, type) \
-	{"barrier0." mode, \
-	    ".reg .pred p; setp.ne.u32 p, $1, 0; bar.red." mode type \
-	    " $0, 0, p;"}
 
 static const struct intrinsic {
 	const char *name; /* up to any types */
@@ -51,11 +47,7 @@ static const struct intrinsic {
     VOTE("ballot", ".b32"),
     MATCH("32"),
     MATCH("64"),
-    COUNT("popc", ".u32"),
-    COUNT("and", ".pred"),
-    COUNT("or", ".pred"),
     {"activemask", "activemask.b32 $0;"},
-    {"bar.sync", "bar.sync $0;"},
     {"bar.warp.sync", "bar.warp.sync $0;"},
     {"membar.cta", "membar.cta;"},
     {"membar.gl", "membar.gl;"},
@@ -72,7 +64,6 @@ static const struct intrinsic {
     {"mulhi.ull", WITH_2("mul.hi.u64")},
     {"atomic.load.inc.32", "atom.inc.u32 $0, [$1], $2;"},
     {"atomic.load.dec.32", "atom.dec.u32 $0, [$1], $2;"},
-    {"ex2.approx.f", WITH_1("ex2.approx.f32")},
     {"lg2.approx.f", WITH_1("lg2.approx.f32")},
     {"sin.approx.f", WITH_1("sin.approx.f32")},
     {"cos.approx.f", WITH_1("cos.approx.f32")},
@@ -222,6 +213,8 @@ translate_intrinsic(struct program *program, LLVMValueRef function)
 
 	if (LLVMGetTypeKind(LLVMGetReturnType(type)) == LLVMStructTypeKind)
 		return NULL;
+	if (release_intrinsic_text(name))
+		strbuf_printf(&text, "%s", release_intrinsic_text(name));
 	if (has_prefix(name, REGISTER_PREFIX))
 		strbuf_printf(&text, "mov.u64 $0, %%%s;",
 		    name + strlen(REGISTER_PREFIX));

@@ -255,7 +255,8 @@ PTX_TRANSLATOR(barrier)
 		return;
 	}
 	whole_barrier(p, 0, 1);
-	llvm_intrinsic(p->b, "llvm.nvvm.barrier0", NULL, 0);
+	llvm_builtin(p->b, "__heddle_barrier", BUILTIN_SYNC,
+	    LLVMVoidTypeInContext(p->program->context), NULL, 0);
 }
 
 PTX_TRANSLATOR(counting_barrier)
