@@ -138,7 +138,8 @@ typedef struct __attribute__((aligned(16))) {
 /* PoCL 3.1 aborts on some branches that directly follow a barrier. */
 #define HD_BARRIER() \
 	(barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE), HD_AFTER_BARRIER())
-#if defined(HD_SIMPLE_BARRIERS) && defined(__x86_64__)
+#if defined(HD_SIMPLE_BARRIERS) && defined(__x86_64__) && \
+    !defined(HD_NO_ASSEMBLY)
 #define HD_AFTER_BARRIER() ({ __asm__ volatile(""); })
 #else
 #define HD_AFTER_BARRIER() (void)0

@@ -7,7 +7,11 @@
 #define HV_HAS_X86
 
 /* Fetch a line to write it.  A CPU without the instruction ignores it. */
+#ifdef HD_NO_ASSEMBLY
+#define HV_CLAIM(at) __builtin_prefetch((const __global uchar *)(at), 1)
+#else
 #define HV_CLAIM(at) __asm__("prefetchw (%0)" : : "r"(at))
+#endif
 
 #define HV_X86_BITS(i, x) \
 	bits |= (uint)__builtin_ia32_movmskps256(as_float8(HV_PIECE(i, x))) << 8 * i

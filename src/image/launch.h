@@ -30,6 +30,7 @@
  *                         the work-group is one row of all the block's threads
  *   HD_CONSTANT_ARGUMENT  optional, in the thread form with a constant_size
  *   HD_SIMPLE_BARRIERS    thread form on PoCL
+ *   HD_NO_ASSEMBLY        the driver cannot take the CPU's inline assembly
  *   HD_HOST_MEMORY        on AMD: a kernel may reach memory of the host's
  *   HD_LANES              warp form: launch_lanes(), or 32 under HD_SEAMLESS
  *   HD_SEAMLESS           optional, where launch_is_seamless()

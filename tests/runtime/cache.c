@@ -304,6 +304,37 @@ START_TEST(the_key_covers_all_that_a_binary_depends_on)
 }
 END_TEST
 
+START_TEST(pocl_4_to_6_are_asked_for_no_binary_of_assembly)
+{
+	const char *sources[] = {"kernel void k(void) {} // __asm__", ""};
+	struct rt_build build = {.name = "k",
+	    .sources = sources,
+	    .source_count = 2,
+	    .options = "-w"};
+	struct rt_device *device;
+
+	setenv("HEDDLE_LOG", "1", 1);
+	OK(cudaFree(NULL));
+	OK(rt_device_current(&device));
+	snprintf(device->platform_name, sizeof device->platform_name,
+	    "Portable Computing Language");
+	for (int major = 3; major <= 7; major++) {
+		snprintf(device->platform_version,
+		    sizeof device->platform_version, "OpenCL 3.0 PoCL %d.0",
+		    major);
+		rt_quirks_identify(device);
+		device->quirks &= ~RT_QUIRK_COSTLY_BINARIES;
+		sources[1] = "";
+		ck_assert(!is_cached(device, &build));
+		ck_assert(
+		    is_cached(device, &build) == (major == 3 || major == 7));
+		sources[1] = " HD_NO_ASSEMBLY";
+		ck_assert(!is_cached(device, &build));
+		ck_assert(is_cached(device, &build));
+	}
+}
+END_TEST
+
 void
 add_cache_tests(TCase *tests)
 {
@@ -316,5 +347,6 @@ add_cache_tests(TCase *tests)
 	tcase_add_test(tests, a_store_lists_nothing_until_the_tally_is_lost);
 	tcase_add_test(tests, a_read_only_cache_is_still_read);
 	tcase_add_test(tests, a_damaged_kernel_is_rebuilt);
+	tcase_add_test(tests, pocl_4_to_6_are_asked_for_no_binary_of_assembly);
 	tcase_add_test(tests, the_key_covers_all_that_a_binary_depends_on);
 }

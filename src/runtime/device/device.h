@@ -52,6 +52,8 @@ enum rt_quirk {
 	RT_QUIRK_NO_OPTIMIZER = 1 << 9,
 	/* Cannot be called at all once exit() has begun. */
 	RT_QUIRK_GONE_AT_EXIT = 1 << 10,
+	/* Aborts on inline assembly, unless the work-group is one item. */
+	RT_QUIRK_NO_ASSEMBLY = 1 << 28,
 	/* Reads arguments, and nothing else, through the constant cache. */
 	RT_QUIRK_CONSTANT_ARGUMENTS = 1 << 11,
 	/* Finds a kernel's code with dlsym: see guard_stub.c. */

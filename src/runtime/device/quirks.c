@@ -68,6 +68,16 @@ rt_quirks_before_loading(void)
 	}
 }
 
+/* PoCL 4 to 6 take inline assembly for a call of one of their own builtins. */
+static bool
+mistakes_assembly(const struct rt_device *device)
+{
+	const char *name = strstr(device->platform_version, "PoCL ");
+	long major = name ? strtol(name + strlen("PoCL "), NULL, 10) : 0;
+
+	return major >= 4 && major <= 6;
+}
+
 void
 rt_quirks_identify(struct rt_device *device)
 {
@@ -75,6 +85,8 @@ rt_quirks_identify(struct rt_device *device)
 		if (strstr(device->platform_name, drivers[i].platform)) {
 			device->fast_paths = drivers[i].fast_paths;
 			device->quirks = drivers[i].quirks;
+			if (mistakes_assembly(device))
+				device->quirks |= RT_QUIRK_NO_ASSEMBLY;
 			return;
 		}
 	}

@@ -220,6 +220,8 @@ append_device_options(const struct rt_device *device,
 	    device->subgroup_warps && device->version_3 ? "3.0" : "1.2");
 	if (device->quirks & RT_QUIRK_NO_OPTIMIZER)
 		append(options, " -cl-opt-disable");
+	if (device->quirks & RT_QUIRK_NO_ASSEMBLY)
+		append(options, " -DHD_NO_ASSEMBLY");
 	if (device->exact_division)
 		append(options, " -cl-fp32-correctly-rounded-divide-sqrt");
 	else
