@@ -4,11 +4,11 @@
  *
  * A block runs until it ends, or until its threads can do nothing but wait.
  * Then it stays in its slot, and the worker goes on to its next resident.  When
- * it has gone round them all a few times and none has ended, they may be waiting
- * for a block that has not started, so it draws one into a free slot.
+ * it has gone round them all a few times and none has ended, they may be
+ * waiting for a block that has not started, so it draws one into a free slot.
  *
- * After each such cycle the worker attends to the host's roll call, by which the
- * host learns that every thread is waiting: see src/image/launch.h.
+ * After each such cycle the worker attends to the host's roll call, by which
+ * the host learns that every thread is waiting: see src/image/launch.h.
  */
 #define HD_CYCLES_BEFORE_DRAWING 16
 
@@ -28,7 +28,7 @@ typedef struct {
 	uint running;
 	uint current, next;
 	uint cycles; /* since a block ended */
-	bool drained;
+	bool drained; /* no block is left to draw */
 	uint roll_call; /* the last that it saw */
 } hd_residents;
 
@@ -38,7 +38,10 @@ hd_resident_in(const hd_residents *r, uint slot)
 	return (__global hd_resident *)(r->first_end + slot * r->slot_size) - 1;
 }
 
-/* False if the host says to give up. */
+/*
+ * Answer a new roll call if no thread has moved since the last.  False if the
+ * host says to give up.
+ */
 HD_INLINE bool
 hd_attend(hd_residents *r, volatile __global hd_tickets *tickets)
 {
@@ -55,6 +58,7 @@ hd_attend(hd_residents *r, volatile __global hd_tickets *tickets)
 	return !tickets->give_up;
 }
 
+/* Start a new block in a free slot, if it is time to and there is one. */
 HD_INLINE bool
 hd_admit(hd_residents *r, hd_worker *w)
 {
@@ -76,6 +80,7 @@ hd_admit(hd_residents *r, hd_worker *w)
 	return true;
 }
 
+/* Choose the block that runs next.  False once the worker is done. */
 static bool
 hd_next_resident(hd_residents *r, hd_worker *w, bool has_faulted)
 {
@@ -120,7 +125,10 @@ hd_next_resident(hd_residents *r, hd_worker *w, bool has_faulted)
 #define HD_IS_NEW_BLOCK residents.is_new
 #define HD_PROGRESS (&residents.progress)
 
-/* A loop's first yield shows that the thread has come from elsewhere. */
+/*
+ * A yield counts as progress unless its loop idles.  Even then the first one
+ * does, since the thread has only just come to that loop.
+ */
 #define HD_YIELDS(trips, idles, at) \
 	(HD_IS_TIRED(trips, idles) && \
 	    (residents.progress.moved |= !idles || trips == HD_PATIENCE(idles), \

@@ -37,7 +37,10 @@ typedef struct {
 	uint line;	 /* of the last wait */
 } hd_progress;
 
-/* Seamless, a worker's blocks are 32 wide and the kernel sees them all as one. */
+/*
+ * A seamless launch is cut into blocks 32 wide, whatever its own blocks are.
+ * The kernel sees each row of the grid as block 0, with a long threadIdx.x.
+ */
 #ifdef HD_SEAMLESS
 #define HD_GRID_WIDTH ((args.grid[0] * BLOCK_SIZE_X + 31) / 32)
 #define BLOCK_X 0u
@@ -48,20 +51,26 @@ typedef struct {
 #define BLOCK_Y HD_BLOCK.y
 #define BLOCK_Z HD_BLOCK.z
 
+#define HD_TICKETS_PER_WORKER 16ul
+#define HD_MAX_CHUNK 256ul
+/* So that the 32-bit counter cannot wrap, even in the largest grid. */
+#define HD_TICKET_BITS 30
+
 /*
- * Few enough tickets to be cheap, and enough to share uneven work.  A block that
- * others may wait for must not lie unstarted in a chunk.
+ * How many blocks one ticket stands for.  There should be few enough tickets to
+ * be cheap, and enough to share uneven work.  But a block that others may wait
+ * for must not lie unstarted in a chunk.
  */
 HD_INLINE ulong
 hd_chunk(ulong blocks, uint workers)
 {
 #if HD_VECTOR && !HD_WAITS
-	ulong share = min(blocks / (workers * 16ul), 256ul);
+	ulong share = min(blocks / (workers * HD_TICKETS_PER_WORKER), HD_MAX_CHUNK);
 #else
 	ulong share = 1;
 #endif
 
-	return max(share, (blocks >> 30) + 1);
+	return max(share, (blocks >> HD_TICKET_BITS) + 1);
 }
 
 HD_INLINE bool
@@ -107,7 +116,10 @@ hd_next_block(hd_worker *w)
 	return false;
 }
 
-/* The next blocks that lie side by side.  The caller leaves x at their end. */
+/*
+ * Draw the next blocks that lie side by side, from first up to end.  The caller
+ * steps w->x through them, and so leaves it one past the last.
+ */
 HD_INLINE bool
 hd_next_run(hd_worker *w, uint *first, uint *end)
 {
@@ -134,7 +146,10 @@ hd_next_run(hd_worker *w, uint *first, uint *end)
 #define HD_ENTER_PROBES(slot) (void)0
 #endif
 
-/* A slot is the scratch memory of one block. */
+/*
+ * A slot is the scratch memory of one block: slack, shared memory, slack, and
+ * then the states, aligned to 256.
+ */
 #define HD_SLOT(slot) \
 	((ulong)worker.tickets + HD_TICKET_SIZE + (slot) * args.scratch_size)
 #define HD_ENTER_SLOT(slot) \
@@ -175,6 +190,7 @@ hd_next_run(hd_worker *w, uint *first, uint *end)
 #define SHARED(offset) (cx.shared + (offset))
 #define FRAME(offset) ((ulong)s->frame + (offset))
 
+/* 0 for global memory, 1 for shared and 2 for private. */
 HD_INLINE uint
 hd_space(hd_context cx, ulong pointer)
 {
