@@ -17,7 +17,10 @@ struct heddleDeviceDescription {
 	int computeUnits;
 	int fp64;
 	int nativeWarps; /* warp functions stay in the thread form */
-	int reserved[61];
+	int reserved[44];
+	/* After cudaGetDeviceProperties: its memory clock and width are real. */
+	int knowsBandwidth;
+	char otherPlatform[64]; /* a second driver of this GPU, or "" */
 };
 
 __HEDDLE_BEGIN_C

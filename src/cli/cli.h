@@ -23,6 +23,11 @@ int cli_nvprof(char **arguments);
 /* The number of devices; if there is none, says why. */
 int cli_count_devices(void);
 
+/* hardware.c */
+
+/* Prints what each GPU in the machine lacks, given that none is a device. */
+void cli_explain_hardware(void);
+
 /* program.c */
 
 /*

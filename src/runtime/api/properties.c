@@ -27,7 +27,7 @@ static const struct cudaDeviceProp common = {
     .maxBlocksPerMultiProcessor = RT_RESIDENT_BLOCKS,
     .regsPerBlock = 65536,
     .regsPerMultiprocessor = 65536,
-    /* OpenCL does not give these two, and programs divide by them. */
+    /* Where these two are unknown: programs divide by them. */
     .memoryClockRate = 1000000,
     .memoryBusWidth = 128,
     .globalL1CacheSupported = 1,
@@ -50,6 +50,20 @@ static const struct cudaDeviceProp common = {
     .maxTexture2DLayered = {32768, 32768, 2048},
     .maxTexture3D = {16384, 16384, 16384},
 };
+
+static bool
+knows_bandwidth(const struct rt_figures *figures)
+{
+	return figures->bus_width && figures->memory_megahertz;
+}
+
+/* Without SVM's atomics, as on ROCm, a running kernel may miss a host's write. */
+static bool
+is_coherent(const struct rt_device *device)
+{
+	return device->storage[RT_POOL_HOST] != RT_STORAGE_FINE_SVM ||
+	    device->cpu || device->svm & CL_DEVICE_SVM_ATOMICS;
+}
 
 static void
 read_properties(const struct rt_device *device, struct cudaDeviceProp *result)
@@ -76,13 +90,17 @@ read_properties(const struct rt_device *device, struct cudaDeviceProp *result)
 	result->multiProcessorCount = (int)device->compute_units;
 	result->clockRate =
 	    (int)(figures->megahertz ? figures->megahertz : 1000) * 1000;
+	if (knows_bandwidth(figures)) {
+		result->memoryClockRate = (int)figures->memory_megahertz * 1000;
+		result->memoryBusWidth = (int)figures->bus_width;
+	}
 	result->l2CacheSize = (int)rt_min(figures->cache_size, INT_MAX);
 	result->ECCEnabled = figures->corrects_errors != CL_FALSE;
 	result->integrated = figures->integrated != CL_FALSE;
 	result->pciDomainID = (int)figures->bus.pci_domain;
 	result->pciBusID = (int)figures->bus.pci_bus;
 	result->pciDeviceID = (int)figures->bus.pci_device;
-	result->concurrentManagedAccess = !mirrored;
+	result->concurrentManagedAccess = !mirrored && is_coherent(device);
 	result->directManagedMemAccessFromHost = !mirrored;
 	result->hostNativeAtomicSupported = device->host_shared;
 	result->canUseHostPointerForRegisteredMem = device->host_shared;
@@ -96,21 +114,28 @@ cudaGetDeviceProperties(struct cudaDeviceProp *properties, int ordinal)
 	cudaError_t error =
 	    properties ? rt_device_at(ordinal, &device) : rt_null_argument();
 
-	if (!error)
-		read_properties(device, properties);
-	return rt_result(error);
+	if (error)
+		return rt_result(error);
+	rt_figures_read_bandwidth(device);
+	read_properties(device, properties);
+	return cudaSuccess;
 }
 
 cudaError_t
-cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device)
+cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int ordinal)
 {
 	RT_API_CALL;
 	struct cudaDeviceProp properties;
-	cudaError_t error = value ? cudaGetDeviceProperties(&properties, device)
-				  : rt_null_argument();
+	struct rt_device *device;
+	cudaError_t error =
+	    value ? rt_device_at(ordinal, &device) : rt_null_argument();
 
 	if (error)
 		return rt_result(error);
+	if (attribute == cudaDevAttrMemoryClockRate ||
+	    attribute == cudaDevAttrGlobalMemoryBusWidth)
+		rt_figures_read_bandwidth(device);
+	read_properties(device, &properties);
 	switch (attribute) {
 #define X(name, number, field) \
 	case name: \
@@ -189,7 +214,12 @@ heddleDeviceDescribe(struct heddleDeviceDescription *description, int ordinal)
 	    .computeUnits = (int)device->compute_units,
 	    .fp64 = device->fp64,
 	    .nativeWarps = (device->offers & IMAGE_NEED_NATIVE_WARPS) != 0,
+	    .knowsBandwidth = knows_bandwidth(&device->figures),
 	};
+	if (device->spare)
+		snprintf(description->otherPlatform,
+		    sizeof description->otherPlatform, "%.63s",
+		    device->spare->platform_name);
 	SET_TEXT(description->name, device->name);
 	SET_TEXT(description->platform, device->platform_name);
 	SET_TEXT(description->driver, device->driver_version);

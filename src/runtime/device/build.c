@@ -21,7 +21,7 @@ make_key(const struct rt_device *device, const struct rt_build *build,
     char key[SHA256_TEXT_SIZE])
 {
 	const char *const parts[] = {PACKAGE_VERSION, device->platform_name,
-	    device->platform_version, device->name, device->driver_version,
+	    device->platform_version, device->model, device->driver_version,
 	    build->options};
 	struct sha256 hash;
 

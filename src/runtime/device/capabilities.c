@@ -6,11 +6,7 @@
 
 #include <string.h>
 
-#include "runtime/device/device.h"
-
-#define QUERY(device, what, field) \
-	(rt_cl.GetDeviceInfo((device)->id, what, sizeof(field), &(field), \
-	     NULL) == CL_SUCCESS)
+#include "runtime/device/query.h"
 
 /* Without an answer to any of these, the device is of no use. */
 static bool
@@ -18,6 +14,7 @@ read_essentials(struct rt_device *device)
 {
 	cl_bool available = CL_FALSE, compiles = CL_FALSE;
 	cl_uint address_bits = 0;
+	char language[256] = "";
 
 	return QUERY(device, CL_DEVICE_NAME, device->name) &&
 	    QUERY(device, CL_DRIVER_VERSION, device->driver_version) &&
@@ -36,7 +33,9 @@ read_essentials(struct rt_device *device)
 	    QUERY(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, device->max_items) &&
 	    QUERY(device, CL_DEVICE_MAX_PARAMETER_SIZE,
 		device->max_parameter_size) &&
-	    available && compiles && address_bits == 64;
+	    QUERY(device, CL_DEVICE_OPENCL_C_VERSION, language) &&
+	    strverscmp(language, "OpenCL C 1.2") >= 0 && available &&
+	    compiles && address_bits == 64 && device->max_group > 0;
 }
 
 static bool
@@ -80,19 +79,6 @@ read_features(struct rt_device *device)
 	device->exact_division = single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
 	device->subgroup_warps = device->quirks & RT_QUIRK_SUBGROUP_WARPS &&
 	    has_subgroups_of_32(device);
-}
-
-static void
-read_figures(const struct rt_device *device, struct rt_figures *figures)
-{
-	(void)QUERY(device, CL_DEVICE_PCI_BUS_INFO_KHR, figures->bus);
-	(void)QUERY(device, CL_DEVICE_MAX_CLOCK_FREQUENCY, figures->megahertz);
-	(void)QUERY(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE,
-	    figures->cache_size);
-	(void)QUERY(device, CL_DEVICE_ERROR_CORRECTION_SUPPORT,
-	    figures->corrects_errors);
-	(void)QUERY(device, CL_DEVICE_HOST_UNIFIED_MEMORY, figures->integrated);
-	figures->has_uuid = QUERY(device, CL_DEVICE_UUID_KHR, figures->uuid);
 }
 
 static uint32_t
@@ -148,7 +134,7 @@ rt_capabilities_read(struct rt_device *device)
 		device->type = CL_DEVICE_TYPE_GPU;
 	device->cpu = device->type & CL_DEVICE_TYPE_CPU;
 	read_features(device);
-	read_figures(device, &device->figures);
+	rt_figures_read(device);
 	rt_capabilities_assess(device);
 	return true;
 }

@@ -68,6 +68,8 @@ enum rt_quirk {
 	RT_QUIRK_SUBGROUP_WARPS = 1 << 16,
 	/* Its fast atomics do nothing to the host's memory. */
 	RT_QUIRK_NO_BUS_ATOMICS = 1 << 17,
+	/* Offers less than the vendor's own driver for the same GPU. */
+	RT_QUIRK_SECOND_CHOICE = 1 << 24,
 };
 
 /* What a multiprocessor holds at once. */
@@ -164,15 +166,24 @@ struct rt_context {
 	unsigned late_compiles;	 /* first launches not yet seen to start */
 };
 
-/* What only cudaGetDeviceProperties wants.  Zero where the driver is silent. */
+#define RT_VENDOR_AMD 0x1002
+#define RT_VENDOR_NVIDIA 0x10de
+
+/* What describes a device, and changes no kernel.  Zero where it is unknown. */
 struct rt_figures {
+	cl_uint vendor; /* its PCI number */
 	cl_device_pci_bus_info_khr bus;
+	bool has_address;
 	cl_uchar uuid[CL_UUID_SIZE_KHR];
 	bool has_uuid;
 	cl_uint megahertz;
 	cl_ulong cache_size;
 	cl_bool corrects_errors;
 	cl_bool integrated;
+	/* These three change in rt_figures_read_bandwidth, under the lock. */
+	unsigned bus_width;	   /* in bits */
+	unsigned memory_megahertz; /* as CUDA counts: two transfers a clock */
+	bool asked_nvml;
 };
 
 /* Down to flags, this is constant once the devices have been found. */
@@ -180,7 +191,8 @@ struct rt_device {
 	int ordinal;
 	cl_platform_id platform;
 	cl_device_id id;
-	char name[256];
+	char name[256];	 /* the product's */
+	char model[256]; /* the driver's name for it, such as gfx1100 */
 	char platform_name[256];
 	char platform_version[256];
 	char driver_version[256];
@@ -197,7 +209,7 @@ struct rt_device {
 	bool host_shared; /* the host can use every device address */
 	bool native;	  /* kernels can use every host address */
 	enum rt_storage_id storage[RT_POOL_COUNT];
-	cl_uint compute_units;
+	cl_uint compute_units;	  /* each can hold a whole block */
 	cl_uint buffer_alignment; /* in bytes */
 	cl_ulong memory_size;
 	cl_ulong max_allocation;
@@ -211,6 +223,7 @@ struct rt_device {
 	/* A GPU's holds at least this much. */
 	struct rt_multiprocessor least_multiprocessor;
 	struct rt_figures figures;
+	const struct rt_device *spare; /* this GPU under a second driver */
 
 	unsigned flags; /* cudaSetDeviceFlags */
 	bool guarded;	/* the process survives a kernel's fault */
@@ -229,6 +242,16 @@ bool rt_capabilities_read(struct rt_device *device);
 /* The part of that which asks no driver: what it offers, and its form. */
 void rt_capabilities_assess(struct rt_device *device);
 cudaError_t rt_storage_choose(struct rt_device *device);
+
+/* figures.c */
+/* The name, the figures and the number of compute units, as CUDA means them. */
+void rt_figures_read(struct rt_device *device);
+/* The part that takes time, which is left until someone asks. */
+void rt_figures_read_bandwidth(struct rt_device *device);
+
+/* kfd.c and nvml.c: each changes only the figures that it finds. */
+void rt_kfd_read(struct rt_device *device);
+void rt_nvml_read(struct rt_figures *figures);
 
 /* quirks.c */
 /* Whether the process is exiting, and the driver has not survived that. */

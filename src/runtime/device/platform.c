@@ -1,6 +1,7 @@
 /*
- * Finding the devices.  GPUs come first, then the others.  HEDDLE_DEVICE picks
- * from that list, and CUDA_VISIBLE_DEVICES from what is left.
+ * Finding the devices.  They are listed best first, and a GPU that two drivers
+ * offer is listed once.  HEDDLE_DEVICE picks from that list, or picks the other
+ * driver, and CUDA_VISIBLE_DEVICES picks from what is left.
  */
 #include "config.h"
 
@@ -50,8 +51,8 @@ find_devices(void)
 				found_count++;
 			else
 				rt_log(
-				    "%s cannot run CUDA code: it is not an available 64-bit device with a compiler",
-				    device->name);
+				    "%s (%s) cannot run CUDA code: it is not an available 64-bit device with a compiler for OpenCL C 1.2",
+				    device->name, device->platform_name);
 		}
 	}
 }
@@ -63,6 +64,76 @@ is_listed(const struct device_list *list, const struct rt_device *device)
 		if (list->items[i] == device)
 			return true;
 	return false;
+}
+
+#define RANKS 6
+
+/* Discrete GPUs, integrated ones, and the rest; each by its better driver. */
+static int
+rank(const struct rt_device *device)
+{
+	int kind = device->type & CL_DEVICE_TYPE_GPU
+	    ? device->figures.integrated != CL_FALSE
+	    : 2;
+
+	return 2 * kind + !!(device->quirks & RT_QUIRK_SECOND_CHOICE);
+}
+
+static struct device_list
+best_first(void)
+{
+	struct device_list list = {0};
+
+	for (int wanted = 0; wanted < RANKS; wanted++)
+		for (int i = 0; i < found_count; i++)
+			if (rank(&found[i]) == wanted)
+				list.items[list.count++] = &found[i];
+	return list;
+}
+
+/* Where a driver gives no address, the vendor is all there is to go by. */
+static bool
+is_same_gpu(const struct rt_device *a, const struct rt_device *b)
+{
+	const struct rt_figures *x = &a->figures, *y = &b->figures;
+
+	if (!(a->type & b->type & CL_DEVICE_TYPE_GPU) ||
+	    a->platform == b->platform || x->vendor != y->vendor)
+		return false;
+	return !x->has_address || !y->has_address ||
+	    (x->bus.pci_bus == y->bus.pci_bus &&
+		x->bus.pci_device == y->bus.pci_device &&
+		x->bus.pci_function == y->bus.pci_function);
+}
+
+/* Of two equal drivers, the one that the loader lists first is the better. */
+static bool
+has_better_driver(const struct rt_device *a, const struct rt_device *b)
+{
+	bool second = a->quirks & RT_QUIRK_SECOND_CHOICE;
+
+	return second == !!(b->quirks & RT_QUIRK_SECOND_CHOICE) ? a < b
+								: !second;
+}
+
+static struct device_list
+each_gpu_once(const struct device_list *from)
+{
+	struct device_list picked = {0};
+
+	for (int i = 0; i < from->count; i++) {
+		struct rt_device *device = from->items[i], *better = NULL;
+
+		for (int j = 0; j < from->count; j++)
+			if (is_same_gpu(from->items[j], device) &&
+			    has_better_driver(from->items[j], device))
+				better = from->items[j];
+		if (better)
+			better->spare = device;
+		else
+			picked.items[picked.count++] = device;
+	}
+	return picked;
 }
 
 /* As in CUDA, the list ends at the first entry that is not a device. */
@@ -93,12 +164,13 @@ pick_by_name(const struct device_list *from, const char *text)
 		struct rt_device *device = from->items[i];
 
 		if (strcasestr(device->name, text) ||
+		    strcasestr(device->model, text) ||
 		    strcasestr(device->platform_name, text) ||
 		    strcasestr(device->platform_version, text) ||
 		    strcasecmp(text, device->cpu ? "cpu" : "gpu") == 0)
 			picked.items[picked.count++] = device;
 	}
-	return picked;
+	return each_gpu_once(&picked);
 }
 
 static struct device_list
@@ -117,18 +189,16 @@ pick_devices(void)
 {
 	const char *wanted = rt_setting("HEDDLE_DEVICE");
 	const char *indices = getenv("CUDA_VISIBLE_DEVICES");
+	struct device_list all = best_first();
 
-	for (int gpus = 1; gpus >= 0; gpus--)
-		for (int i = 0; i < found_count; i++)
-			if (!!(found[i].type & CL_DEVICE_TYPE_GPU) == gpus)
-				visible.items[visible.count++] = &found[i];
+	visible = each_gpu_once(&all);
 	if (wanted) {
 		/* A long number, such as 4090, is part of a name. */
 		bool numbers = !wanted[strspn(wanted, "0123456789,")] &&
 		    strcspn(wanted, ",") <= 2;
 
 		visible = numbers ? pick_by_index(&visible, wanted)
-				  : pick_by_name(&visible, wanted);
+				  : pick_by_name(&all, wanted);
 		if (visible.count == 0)
 			return rt_refuse(cudaErrorNoDevice,
 			    "HEDDLE_DEVICE=%s matches no device; unset it and run `heddle devices`",

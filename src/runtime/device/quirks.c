@@ -38,6 +38,7 @@ static const struct driver {
     {"AMD Accelerated Parallel Processing", "HD_AMD",
 	RT_QUIRK_HARDWARE_WARPS | RT_QUIRK_NO_BUS_ATOMICS},
     {"Intel", "HD_INTEL", RT_QUIRK_SUBGROUP_WARPS},
+    {"rusticl", NULL, RT_QUIRK_SECOND_CHOICE},
     /*
      * Its reports need the source, which a binary has lost.  21.10 gets an
      * optimised switch on a bit field wrong, and corrupts the heap when it is
@@ -60,6 +61,9 @@ rt_quirks_before_loading(void)
 	 */
 	if (form && strncmp(form, "thread", strlen("thread")) == 0)
 		(void)setenv("POCL_PREGION_VALUE_REMAT", "0", 0);
+	/* Unasked, rusticl lists no device, and has no double. */
+	(void)setenv("RUSTICL_ENABLE", "radeonsi,iris,asahi", 0);
+	(void)setenv("RUSTICL_FEATURES", "fp64", 0);
 	/* Intel's GPU driver emulates double only if its environment asks. */
 	if (access("/sys/module/i915", F_OK) == 0 ||
 	    access("/sys/module/xe", F_OK) == 0) {
