@@ -153,7 +153,8 @@ check_driver(const struct vendor *vendor)
 	if (is_installed(vendor->library) ||
 	    (vendor->rusticl && is_installed("Rusticl")))
 		return true;
-	printf("   No OpenCL driver for it is installed: sudo apt install %s%s\n",
+	printf(
+	    "   No OpenCL driver for it is installed: sudo apt install %s%s\n",
 	    vendor->packages, vendor->rusticl ? " (or mesa-opencl-icd)" : "");
 	return false;
 }
@@ -214,8 +215,9 @@ cli_explain_hardware(void)
 	if (any)
 		return;
 	if (access(in_system("/dev/dxg"), F_OK) == 0)
-		printf("No GPU is usable.  WSL 2 offers OpenCL only on Intel's: "
-		       "sudo apt install intel-opencl-icd\n");
+		printf(
+		    "No GPU is usable.  WSL 2 offers OpenCL only on Intel's: "
+		    "sudo apt install intel-opencl-icd\n");
 	else
 		printf("This machine shows no GPU of AMD, Intel or NVIDIA.\n");
 }

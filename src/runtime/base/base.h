@@ -196,6 +196,7 @@ void rt_handle_destroy(const void *handle);
 	X(ReleaseMemObject, true) \
 	X(ReleaseProgram, true) \
 	X(RetainEvent, true) \
+	X(SetEventCallback, true) \
 	X(SetKernelArg, true) \
 	X(SetUserEventStatus, true) \
 	X(WaitForEvents, true) \
@@ -242,6 +243,8 @@ void rt_process_forget_children(void);
 cudaError_t rt_process_watch_forks(void);
 cudaError_t rt_process_check_fork(void);
 bool rt_process_forked(void);
+/* A detached thread, which gets none of the program's signals. */
+bool rt_process_start_thread(void *(*run)(void *));
 
 /* exit.c */
 /* Once, first: what exit() must do before it tears the drivers down. */

@@ -194,3 +194,21 @@ rt_process_check_fork(void)
 		  "this process was forked from one that had already used CUDA; fork before the first CUDA call")
 	    : cudaSuccess;
 }
+
+bool
+rt_process_start_thread(void *(*run)(void *))
+{
+	pthread_attr_t attributes;
+	pthread_t thread;
+	sigset_t all;
+
+	sigfillset(&all);
+	pthread_attr_init(&attributes);
+	pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+	pthread_attr_setsigmask_np(&attributes, &all);
+
+	int status = pthread_create(&thread, &attributes, run, NULL);
+
+	pthread_attr_destroy(&attributes);
+	return status == 0;
+}

@@ -60,11 +60,13 @@ read_features(struct rt_device *device)
 {
 	cl_device_fp_config single = 0, twice = 0;
 	cl_uint major = 0, minor = 0;
+	size_t tick = 0;
 	char version[256] = "";
 
 	(void)QUERY(device, CL_DEVICE_SINGLE_FP_CONFIG, single);
 	(void)QUERY(device, CL_DEVICE_DOUBLE_FP_CONFIG, twice);
 	(void)QUERY(device, CL_DEVICE_VERSION, version);
+	(void)QUERY(device, CL_DEVICE_PROFILING_TIMER_RESOLUTION, tick);
 	if (rt_cl.SVMAlloc)
 		(void)QUERY(device, CL_DEVICE_SVM_CAPABILITIES, device->svm);
 	if (device->quirks & RT_QUIRK_NV_EXTENSIONS) {
@@ -76,6 +78,7 @@ read_features(struct rt_device *device)
 	device->sm = 10 * major + minor;
 	device->version_3 = strncmp(version, "OpenCL 3.", 9) == 0;
 	device->fp64 = twice != 0;
+	device->has_timer = tick != 0;
 	device->exact_division = single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
 	device->subgroup_warps = device->quirks & RT_QUIRK_SUBGROUP_WARPS &&
 	    has_subgroups_of_32(device);
@@ -130,6 +133,9 @@ rt_capabilities_read(struct rt_device *device)
 	if (!read_essentials(device))
 		return false;
 	device->buffer_alignment /= 8;
+	if (device->quirks & RT_QUIRK_LARGE_ARGUMENTS)
+		device->max_parameter_size =
+		    rt_max(device->max_parameter_size, 4 << 10);
 	if (device->quirks & RT_QUIRK_SIMULATOR)
 		device->type = CL_DEVICE_TYPE_GPU;
 	device->cpu = device->type & CL_DEVICE_TYPE_CPU;

@@ -70,6 +70,14 @@ enum rt_quirk {
 	RT_QUIRK_NO_BUS_ATOMICS = 1 << 17,
 	/* Offers less than the vendor's own driver for the same GPU. */
 	RT_QUIRK_SECOND_CHOICE = 1 << 24,
+	/* Submits nothing more after a clFlush until the device has drained. */
+	RT_QUIRK_FLUSH_DRAINS = 1 << 25,
+	/* Fails clFinish if a command has failed. */
+	RT_QUIRK_FINISH_REPORTS = 1 << 26,
+	/* A queued launch sees later calls of clSetKernelExecInfo. */
+	RT_QUIRK_LIVE_EXEC_INFO = 1 << 27,
+	/* Takes CUDA's 4 KB of arguments, though it reports less. */
+	RT_QUIRK_LARGE_ARGUMENTS = 1 << 28,
 };
 
 /* What a multiprocessor holds at once. */
@@ -159,7 +167,8 @@ struct rt_context {
 	uint64_t round; /* how many device-wide waits have begun */
 	/* Gates: queued host tasks that may wait for the user.  No lock. */
 	atomic_uint gates;
-	atomic_int task_status; /* of a host task that failed; no lock */
+	/* Of work that failed where no call could say so.  No lock. */
+	atomic_int late_status;
 
 	LIST_HEAD(, rt_event) events;
 	struct rt_stall *stalls; /* latest first */
@@ -203,6 +212,7 @@ struct rt_device {
 	bool cpu;
 	bool version_3;
 	bool fp64;
+	bool has_timer;
 	bool exact_division;
 	bool subgroup_warps; /* its sub-groups serve as warps */
 	cl_device_svm_capabilities svm;
@@ -281,6 +291,32 @@ cudaError_t rt_build_kernel(struct rt_device *device,
 /* One of the runtime's own kernels, with the lock kept. */
 cudaError_t rt_build_helper(struct rt_device *device, const char *source,
     const char *entry, cl_kernel *kernel);
+
+/* commands.c */
+/* The commands that a queue has been given, and that may yet fail. */
+struct rt_commands {
+	cl_command_queue queue;
+	bool keeps; /* false if clFinish would tell */
+	cl_event *events;
+	size_t first, end, room;
+};
+
+struct rt_commands rt_commands_for(const struct rt_device *device,
+    cl_command_queue queue);
+/* The last argument of a clEnqueue call.  Null leaves the command unchecked. */
+cl_event *rt_commands_next(struct rt_commands *commands);
+/* Forgets those that have ended, and gives the first failure among them. */
+cl_int rt_commands_check(struct rt_commands *commands);
+/* The same, and then forgets the rest. */
+cl_int rt_commands_end(struct rt_commands *commands);
+/* The same, after waiting for the queue unless the status is a failure. */
+cl_int rt_commands_finish(struct rt_commands *commands, cl_int status);
+
+/* clock.c */
+/* After a command is queued, if its times may be read.  Takes null. */
+void rt_clock_watch(const struct rt_device *device, cl_event event);
+cl_int rt_clock_read(const struct rt_device *device, cl_event event,
+    cl_profiling_info which, cl_ulong *time);
 
 /* environment.c */
 /* Before drivers load.  False if PoCL is left with nowhere to write. */

@@ -67,13 +67,12 @@ count_sub_slices(struct rt_device *device)
 	cl_uint slices = 0, in_slice = 0, units = 0;
 
 	(void)QUERY(device, CL_DEVICE_NUM_SLICES_INTEL, slices);
-	(void)QUERY(device, CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL,
-	    in_slice);
+	(void)QUERY(device, CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL, in_slice);
 	(void)QUERY(device, CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL, units);
 	if (slices && in_slice && units)
-		device->compute_units = (cl_uint)rt_min((size_t)slices *
-			in_slice,
-		    rt_round_up(device->compute_units, units) / units);
+		device->compute_units =
+		    (cl_uint)rt_min((size_t)slices * in_slice,
+			rt_round_up(device->compute_units, units) / units);
 }
 
 void
@@ -85,14 +84,12 @@ rt_figures_read(struct rt_device *device)
 	figures->has_address = read_address(device, &figures->bus);
 	figures->has_uuid = QUERY(device, CL_DEVICE_UUID_KHR, figures->uuid);
 	(void)QUERY(device, CL_DEVICE_VENDOR_ID, figures->vendor);
-	(void)QUERY(device, CL_DEVICE_MAX_CLOCK_FREQUENCY,
-	    figures->megahertz);
+	(void)QUERY(device, CL_DEVICE_MAX_CLOCK_FREQUENCY, figures->megahertz);
 	(void)QUERY(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE,
 	    figures->cache_size);
 	(void)QUERY(device, CL_DEVICE_ERROR_CORRECTION_SUPPORT,
 	    figures->corrects_errors);
-	(void)QUERY(device, CL_DEVICE_HOST_UNIFIED_MEMORY,
-	    figures->integrated);
+	(void)QUERY(device, CL_DEVICE_HOST_UNIFIED_MEMORY, figures->integrated);
 	if (device->cpu)
 		return;
 	count_sub_slices(device);

@@ -34,11 +34,19 @@ static const struct driver {
 	RT_QUIRK_EAGER | RT_QUIRK_RESIDENT_SVM | RT_QUIRK_FLAT_ADDRESSES |
 	    RT_QUIRK_SELF_SELECTING | RT_QUIRK_CONSTANT_ARGUMENTS |
 	    RT_QUIRK_LOADS_WAIT | RT_QUIRK_NV_EXTENSIONS |
-	    RT_QUIRK_HARDWARE_WARPS},
+	    RT_QUIRK_HARDWARE_WARPS | RT_QUIRK_FINISH_REPORTS},
+    /*
+     * From the source of 5.7 to 6.4.  A launch copies its list of SVM, but reads
+     * the length from the kernel later, and is dropped if that has grown.  Only
+     * launches from the device heed its limit on arguments.
+     */
     {"AMD Accelerated Parallel Processing", "HD_AMD",
-	RT_QUIRK_HARDWARE_WARPS | RT_QUIRK_NO_BUS_ATOMICS},
+	RT_QUIRK_HARDWARE_WARPS | RT_QUIRK_NO_BUS_ATOMICS | RT_QUIRK_EAGER |
+	    RT_QUIRK_FLUSH_DRAINS | RT_QUIRK_LIVE_EXEC_INFO |
+	    RT_QUIRK_LARGE_ARGUMENTS},
     {"Intel", "HD_INTEL", RT_QUIRK_SUBGROUP_WARPS},
-    {"rusticl", NULL, RT_QUIRK_SECOND_CHOICE},
+    /* From the source of 22.3 and 25.0. */
+    {"rusticl", NULL, RT_QUIRK_SECOND_CHOICE | RT_QUIRK_FLUSH_DRAINS},
     /*
      * Its reports need the source, which a binary has lost.  21.10 gets an
      * optimised switch on a bit field wrong, and corrupts the heap when it is

@@ -325,11 +325,16 @@ rt_arguments_set(struct rt_program *program, const struct rt_kernel *kernel,
 {
 	/* One more, since a new program has 0 and so may a context. */
 	uint64_t generation = program->device->context.memory.generation + 1;
-	cudaError_t error = kernel->passing
+	cudaError_t error = program->generation != generation
+	    ? rt_program_renew(kernel, program)
+	    : cudaSuccess;
+
+	if (error)
+		return error;
+	error = kernel->passing
 	    ? set_plain(program, kernel, launch, temporaries)
 	    : rt_check(set_generated(program, kernel, launch, temporaries),
 		  "setting arguments");
-
 	if (!error && program->generation != generation)
 		error = rt_check(name_svm(program), "naming memory");
 	if (!error)

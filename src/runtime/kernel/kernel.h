@@ -183,6 +183,9 @@ struct rt_program *rt_program_find(const struct rt_kernel *kernel,
 /* Waits if it has not been built. */
 cudaError_t rt_program_get(struct rt_kernel *kernel, struct rt_device *device,
     const struct rt_plan *plan, struct rt_program **program);
+/* Before it is told of other slabs: keeps that from its queued launches. */
+cudaError_t rt_program_renew(const struct rt_kernel *kernel,
+    struct rt_program *program);
 void rt_programs_discard(struct rt_kernel *kernel,
     const struct rt_device *device);
 

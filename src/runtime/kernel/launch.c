@@ -325,12 +325,16 @@ enqueue_range(struct attempt *attempt)
 	if (stream->device->cpu)
 		rt_guard_launch(stream->device, &attempt->program->guarded);
 
+	bool watched = attempt->stall || rt_observer || waits;
+	cl_event *kept = rt_commands_next(&stream->commands);
 	cl_int status = rt_cl.EnqueueNDRangeKernel(stream->queue,
 	    attempt->program->kernel, warp ? 1 : 3, NULL, global, local, 0,
-	    NULL,
-	    attempt->stall || rt_observer || waits ? &attempt->event : NULL);
+	    NULL, watched ? &attempt->event : kept);
 	if (status != CL_SUCCESS)
 		return status;
+	if (watched && kept)
+		*kept = rt_marker_retain(attempt->event);
+	rt_clock_watch(stream->device, attempt->event);
 	if (rt_observer)
 		rt_observer->launched(stream, attempt->kernel, attempt->launch,
 		    attempt->event);
@@ -350,7 +354,7 @@ enqueue_range(struct attempt *attempt)
 	}
 	return stream->device->quirks & RT_QUIRK_EAGER
 	    ? CL_SUCCESS
-	    : rt_cl.Flush(stream->queue);
+	    : rt_stream_flush(stream);
 }
 
 static cudaError_t

@@ -124,6 +124,32 @@ rt_program_get(struct rt_kernel *kernel, struct rt_device *device,
 	return error;
 }
 
+cudaError_t
+rt_program_renew(const struct rt_kernel *kernel, struct rt_program *program)
+{
+	cl_program built;
+	cl_kernel fresh;
+
+	if (!program->launched ||
+	    !(program->device->quirks & RT_QUIRK_LIVE_EXEC_INFO))
+		return cudaSuccess;
+
+	cudaError_t error =
+	    rt_check(rt_cl.GetKernelInfo(program->kernel, CL_KERNEL_PROGRAM,
+			 sizeof built, (void *)&built, NULL),
+		"finding a kernel's program");
+	if (!error)
+		error = rt_build_entry(program->device,
+		    &(struct rt_build){.keeps_lock = true}, built,
+		    kernel->info->entry, &fresh);
+	if (error)
+		return error;
+	/* The launches that are queued hold the old one. */
+	(void)rt_cl.ReleaseKernel(program->kernel);
+	program->kernel = fresh;
+	return cudaSuccess;
+}
+
 void
 rt_programs_discard(struct rt_kernel *kernel, const struct rt_device *device)
 {

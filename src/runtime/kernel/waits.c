@@ -11,8 +11,6 @@
  */
 #include "config.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -214,25 +212,6 @@ keep_watch(RT_UNUSED void *data)
 	return NULL;
 }
 
-/* The program's signals must go to its own threads. */
-static bool
-start_watcher(void)
-{
-	pthread_attr_t attributes;
-	pthread_t thread;
-	sigset_t all;
-
-	sigfillset(&all);
-	pthread_attr_init(&attributes);
-	pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-	pthread_attr_setsigmask_np(&attributes, &all);
-
-	int status = pthread_create(&thread, &attributes, keep_watch, NULL);
-
-	pthread_attr_destroy(&attributes);
-	return status == 0;
-}
-
 /* For want of memory or a thread, the launch runs unwatched. */
 void
 rt_waits_watch(struct rt_stream *stream, struct rt_kernel *kernel,
@@ -252,7 +231,7 @@ rt_waits_watch(struct rt_stream *stream, struct rt_kernel *kernel,
 	    .workers = workers};
 	TAILQ_INSERT_TAIL(&watches, watch, link);
 	if (!has_watcher)
-		has_watcher = start_watcher();
+		has_watcher = rt_process_start_thread(keep_watch);
 }
 
 void

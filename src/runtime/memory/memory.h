@@ -222,7 +222,7 @@ cudaError_t rt_copy_check(const struct cudaMemcpy3DParms *copy);
 cudaError_t rt_fill_check(const struct cudaMemsetParams *fill);
 
 /* run_transfer.c */
-cl_int rt_transfer_run_in_queue(cl_command_queue queue,
+cl_int rt_transfer_run_in_queue(struct rt_commands *commands,
     const struct rt_transfer *transfer, cl_bool blocking);
 /* Takes a transfer, which has ended when this returns.  Needs no lock. */
 cl_int rt_transfer_run_on_host(void *data);

@@ -24,7 +24,7 @@ advanced(struct rt_end end, size_t x, size_t y, size_t z)
 
 /* Drivers fill several times faster with a wide pattern. */
 static cl_int
-fill_row(cl_command_queue queue, const struct rt_transfer *transfer,
+fill_row(struct rt_commands *commands, const struct rt_transfer *transfer,
     struct rt_end to)
 {
 	size_t size = transfer->extent.width;
@@ -39,29 +39,32 @@ fill_row(cl_command_queue queue, const struct rt_transfer *transfer,
 	}
 	for (int i = 0; i < 3 && !status; to.offset += parts[i++])
 		if (parts[i])
-			status = rt_cl.EnqueueFillBuffer(queue, to.buffer,
-			    transfer->pattern,
+			status = rt_cl.EnqueueFillBuffer(commands->queue,
+			    to.buffer, transfer->pattern,
 			    i == 1 ? RT_MAX_PATTERN : transfer->pattern_size,
-			    to.offset, parts[i], 0, NULL, NULL);
+			    to.offset, parts[i], 0, NULL,
+			    rt_commands_next(commands));
 	return status;
 }
 
 static cl_int
-copy_row(cl_command_queue queue, struct rt_end to, struct rt_end from,
+copy_row(struct rt_commands *commands, struct rt_end to, struct rt_end from,
     size_t size, cl_bool blocking)
 {
 	if (!from.buffer)
-		return rt_cl.EnqueueWriteBuffer(queue, to.buffer, blocking,
-		    to.offset, size, from.host, 0, NULL, NULL);
+		return rt_cl.EnqueueWriteBuffer(commands->queue, to.buffer,
+		    blocking, to.offset, size, from.host, 0, NULL,
+		    rt_commands_next(commands));
 	if (!to.buffer)
-		return rt_cl.EnqueueReadBuffer(queue, from.buffer, blocking,
-		    from.offset, size, to.host, 0, NULL, NULL);
-	return rt_cl.EnqueueCopyBuffer(queue, from.buffer, to.buffer,
-	    from.offset, to.offset, size, 0, NULL, NULL);
+		return rt_cl.EnqueueReadBuffer(commands->queue, from.buffer,
+		    blocking, from.offset, size, to.host, 0, NULL,
+		    rt_commands_next(commands));
+	return rt_cl.EnqueueCopyBuffer(commands->queue, from.buffer, to.buffer,
+	    from.offset, to.offset, size, 0, NULL, rt_commands_next(commands));
 }
 
 static cl_int
-copy_plane(cl_command_queue queue, struct rt_end to, struct rt_end from,
+copy_plane(struct rt_commands *commands, struct rt_end to, struct rt_end from,
     struct cudaExtent extent)
 {
 	const size_t region[3] = {extent.width, extent.height, 1};
@@ -69,19 +72,20 @@ copy_plane(cl_command_queue queue, struct rt_end to, struct rt_end from,
 	const size_t source[3] = {from.buffer ? from.offset : 0, 0, 0};
 
 	if (!from.buffer)
-		return rt_cl.EnqueueWriteBufferRect(queue, to.buffer, CL_FALSE,
-		    target, source, region, to.pitch, 0, from.pitch, 0,
-		    from.host, 0, NULL, NULL);
+		return rt_cl.EnqueueWriteBufferRect(commands->queue, to.buffer,
+		    CL_FALSE, target, source, region, to.pitch, 0, from.pitch,
+		    0, from.host, 0, NULL, rt_commands_next(commands));
 	if (!to.buffer)
-		return rt_cl.EnqueueReadBufferRect(queue, from.buffer, CL_FALSE,
-		    source, target, region, from.pitch, 0, to.pitch, 0, to.host,
-		    0, NULL, NULL);
-	return rt_cl.EnqueueCopyBufferRect(queue, from.buffer, to.buffer,
-	    source, target, region, from.pitch, 0, to.pitch, 0, 0, NULL, NULL);
+		return rt_cl.EnqueueReadBufferRect(commands->queue, from.buffer,
+		    CL_FALSE, source, target, region, from.pitch, 0, to.pitch,
+		    0, to.host, 0, NULL, rt_commands_next(commands));
+	return rt_cl.EnqueueCopyBufferRect(commands->queue, from.buffer,
+	    to.buffer, source, target, region, from.pitch, 0, to.pitch, 0, 0,
+	    NULL, rt_commands_next(commands));
 }
 
 cl_int
-rt_transfer_run_in_queue(cl_command_queue queue,
+rt_transfer_run_in_queue(struct rt_commands *commands,
     const struct rt_transfer *transfer, cl_bool blocking)
 {
 	struct cudaExtent extent = transfer->extent;
@@ -92,7 +96,7 @@ rt_transfer_run_in_queue(cl_command_queue queue,
 			      from = advanced(transfer->from, 0, 0, z);
 
 		if (extent.height > 1 && !transfer->pattern_size) {
-			status = copy_plane(queue, to, from, extent);
+			status = copy_plane(commands, to, from, extent);
 			/* Within one buffer, drivers refuse unequal pitches. */
 			if (status != CL_INVALID_VALUE &&
 			    status != CL_MEM_COPY_OVERLAP)
@@ -101,19 +105,20 @@ rt_transfer_run_in_queue(cl_command_queue queue,
 		}
 		for (size_t y = 0; y < extent.height && !status; y++)
 			status = transfer->pattern_size
-			    ? fill_row(queue, transfer, advanced(to, 0, y, 0))
-			    : copy_row(queue, advanced(to, 0, y, 0),
+			    ? fill_row(commands, transfer,
+				  advanced(to, 0, y, 0))
+			    : copy_row(commands, advanced(to, 0, y, 0),
 				  advanced(from, 0, y, 0), extent.width,
 				  blocking);
 	}
-	return status ? status : rt_cl.Flush(queue);
+	return status;
 }
 
-static cl_command_queue
-queue_of(const struct rt_end *end)
+static struct rt_commands
+commands_at(const struct rt_end *end)
 {
 	assert(end->device); /* since the host cannot reach it */
-	return end->device->context.queue;
+	return rt_commands_for(end->device, end->device->context.queue);
 }
 
 /* A row with at least one end in host memory, finished on return. */
@@ -125,12 +130,11 @@ move_now(struct rt_end to, struct rt_end from, size_t size)
 		return CL_SUCCESS;
 	}
 
-	cl_command_queue queue = queue_of(to.host ? &from : &to);
+	struct rt_commands commands = commands_at(to.host ? &from : &to);
 	to.buffer = to.host ? NULL : to.buffer;
 	from.buffer = from.host ? NULL : from.buffer;
-
-	cl_int status = copy_row(queue, to, from, size, CL_TRUE);
-	return status ? status : rt_cl.Finish(queue);
+	return rt_commands_finish(&commands,
+	    copy_row(&commands, to, from, size, CL_TRUE));
 }
 
 static cl_int
@@ -162,9 +166,10 @@ run_row_on_host(const struct rt_transfer *transfer, struct rt_end to,
 		return to.host || from.host ? move_now(to, from, size)
 					    : bounce(to, from, size);
 	if (!to.host) {
-		cl_int status = fill_row(queue_of(&to), transfer, to);
+		struct rt_commands commands = commands_at(&to);
 
-		return status ? status : rt_cl.Finish(queue_of(&to));
+		return rt_commands_finish(&commands,
+		    fill_row(&commands, transfer, to));
 	}
 	if (memcmp(transfer->pattern, transfer->pattern + 1, 3) == 0)
 		memset(to.host, transfer->pattern[0], size);

@@ -135,7 +135,7 @@ struct rt_span {
 	STAILQ_ENTRY(rt_span) link;
 	struct rt_stream *stream; /* held until the span is added */
 	unsigned long long stream_id;
-	int device;
+	const struct rt_device *device;
 	cl_event start, end; /* start is null for a kernel */
 	uint64_t queued;     /* the host's time when end was */
 	uint64_t bytes;

@@ -104,7 +104,7 @@ rt_span_create(struct rt_stream *stream, const char *name)
 	span->stream = stream;
 	span->stream_id =
 	    stream == stream->device->context.legacy ? 0 : stream->id;
-	span->device = stream->device->ordinal;
+	span->device = stream->device;
 	memcpy(span->name, name, size);
 	return span;
 }
@@ -118,24 +118,23 @@ rt_span_add(struct rt_span *span, cl_event end)
 }
 
 static uint64_t
-time_of(cl_event event, cl_profiling_info which)
+time_of(const struct rt_span *span, cl_event event, cl_profiling_info which)
 {
 	cl_ulong time = 0;
 
-	(void)rt_cl.GetEventProfilingInfo(event, which, sizeof time, &time,
-	    NULL);
+	(void)rt_clock_read(span->device, event, which, &time);
 	return time;
 }
 
 static void
 write_span(const struct rt_span *span)
 {
-	uint64_t *offset = &offsets[span->device];
-	uint64_t end = time_of(span->end, CL_PROFILING_COMMAND_END);
+	uint64_t *offset = &offsets[span->device->ordinal];
+	uint64_t end = time_of(span, span->end, CL_PROFILING_COMMAND_END);
 	uint64_t start = span->start
-	    ? time_of(span->start, CL_PROFILING_COMMAND_END)
-	    : time_of(span->end, CL_PROFILING_COMMAND_START);
-	uint64_t queued = time_of(span->end, CL_PROFILING_COMMAND_QUEUED);
+	    ? time_of(span, span->start, CL_PROFILING_COMMAND_END)
+	    : time_of(span, span->end, CL_PROFILING_COMMAND_START);
+	uint64_t queued = time_of(span, span->end, CL_PROFILING_COMMAND_QUEUED);
 
 	if (!start || !end)
 		return;
@@ -144,7 +143,7 @@ write_span(const struct rt_span *span)
 		*offset = span->queued - queued;
 	begin_record(span->start ? "copy" : "kernel", span->name, start, end);
 	rt_journal_number("offset", *offset);
-	rt_journal_number("device", span->device);
+	rt_journal_number("device", span->device->ordinal);
 	rt_journal_number("stream", span->stream_id);
 	if (span->start) {
 		rt_journal_number("bytes", span->bytes);

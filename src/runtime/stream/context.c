@@ -92,8 +92,9 @@ rt_device_waited(struct rt_device *device, cl_int status)
 {
 	struct rt_context *context = &device->context;
 
+	rt_streams_check(device);
 	if (status == CL_SUCCESS)
-		status = context->task_status;
+		status = context->late_status;
 	if (status == CL_SUCCESS && context->output_unread)
 		status = rt_output_collect(device, NULL);
 	if (context->late_compiles)

@@ -160,27 +160,28 @@ rt_stall_end(struct rt_stall *stall, cl_event launch)
 }
 
 static bool
-read_time(cl_event event, cl_profiling_info which, cl_ulong *time)
+read_time(const struct rt_stall *stall, cl_event event, cl_profiling_info which,
+    cl_ulong *time)
 {
 	return event &&
-	    rt_cl.GetEventProfilingInfo(event, which, sizeof *time, time,
-		NULL) == CL_SUCCESS;
+	    rt_clock_read(stall->device, event, which, time) == CL_SUCCESS;
 }
 
 /* Does nothing until the launch has finished. */
 static void
 measure(struct rt_stall *stall)
 {
-	if (!read_time(stall->launch, CL_PROFILING_COMMAND_START, &stall->end))
+	if (!read_time(stall, stall->launch, CL_PROFILING_COMMAND_START,
+		&stall->end))
 		return;
-	if (!read_time(stall->markers[0], CL_PROFILING_COMMAND_END,
+	if (!read_time(stall, stall->markers[0], CL_PROFILING_COMMAND_END,
 		&stall->start))
 		stall->start = stall->end;
 	for (int i = 1; i < MAX_MARKERS; i++) {
 		cl_ulong time;
 
-		if (read_time(stall->markers[i], CL_PROFILING_COMMAND_END,
-			&time) &&
+		if (read_time(stall, stall->markers[i],
+			CL_PROFILING_COMMAND_END, &time) &&
 		    time < stall->end)
 			stall->start = rt_max(stall->start, time);
 	}

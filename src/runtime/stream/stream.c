@@ -44,6 +44,7 @@ rt_stream_create(struct rt_device *device, unsigned flags,
 		return error;
 	}
 	stream->device = device;
+	stream->commands = rt_commands_for(device, stream->queue);
 	stream->id = ++last_id;
 	stream->flags = flags;
 	stream->references = 1;
@@ -82,6 +83,7 @@ free_stream(struct rt_stream *stream)
 	rt_tasks_destroy(stream->tasks);
 	rt_marker_release(stream->tail);
 	rt_marker_release(stream->checkpoint);
+	(void)rt_commands_end(&stream->commands); /* advance has checked them */
 	(void)rt_cl.ReleaseCommandQueue(stream->queue);
 	free(stream->frontier.items);
 	free(stream);
@@ -100,6 +102,25 @@ set_joined(struct rt_stream *stream)
 	if (stream->unjoined)
 		LIST_REMOVE(stream, unjoined_link);
 	stream->unjoined = false;
+}
+
+static void
+check_commands(struct rt_stream *stream)
+{
+	cl_int failure = rt_commands_check(&stream->commands);
+
+	if (failure)
+		stream->device->context.late_status = failure;
+}
+
+/* A wait for an event, or for one stream, may have followed any other. */
+void
+rt_streams_check(struct rt_device *device)
+{
+	struct rt_stream *stream;
+
+	TAILQ_FOREACH(stream, &device->context.busy, busy_link)
+		check_commands(stream);
 }
 
 /* The commands up to serial are done.  The caller holds a reference. */
@@ -122,6 +143,7 @@ advance(struct rt_stream *stream, uint64_t serial)
 	}
 	if (!stream->busy || serial < stream->serial)
 		return;
+	check_commands(stream);
 	forget(&stream->checkpoint);
 	stream->checkpoint_serial = serial;
 	set_joined(stream);
@@ -211,6 +233,8 @@ enqueue_marker(struct rt_stream *stream, cl_event *marker)
 		stream->tail = *marker;
 		if (stream->output_serial && !stream->output_marker)
 			stream->output_marker = rt_marker_retain(*marker);
+		rt_clock_watch(stream->device, *marker);
+		stream->unflushed = false;
 		status = rt_cl.Flush(stream->queue);
 	}
 	return rt_check(status, "marking a stream");

@@ -24,6 +24,8 @@ struct rt_nodes {
 struct rt_stream {
 	struct rt_device *device;
 	cl_command_queue queue;
+	struct rt_commands commands; /* its launches, copies and fills */
+	bool unflushed;		     /* it has work that flush.c will start */
 	cudaStream_t handle; /* null once destroyed, and in a graph's queue */
 	unsigned long long id;
 	unsigned flags;
@@ -128,8 +130,14 @@ cudaError_t rt_streams_wait(struct rt_device *device);
 /* If memory is short, waits for the streams that have some to free. */
 cudaError_t rt_block_allocate_patiently(struct rt_device *device,
     enum rt_kind kind, size_t size, struct rt_block **block);
+/* Puts in late_status any failure of the commands that have ended. */
+void rt_streams_check(struct rt_device *device);
 /* How many streams have work that has not finished.  Never waits. */
 unsigned rt_streams_count_working(struct rt_device *device);
+
+/* flush.c */
+/* After a launch, copy or fill: sees to it that the work starts soon. */
+cl_int rt_stream_flush(struct rt_stream *stream);
 
 /* task_thread.c */
 struct rt_task {

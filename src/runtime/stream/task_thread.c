@@ -53,7 +53,7 @@ run(struct rt_tasks *tasks, struct entry *entry)
 		status = entry->task.run(entry->task.data);
 	dispose(&entry->task);
 	if (status != CL_SUCCESS)
-		tasks->device->context.task_status = status;
+		tasks->device->context.late_status = status;
 	tasks->device->context.gates -= entry->task.gate;
 	/*
 	 * Always as complete: drivers hang or abort behind a failed user event.

@@ -70,9 +70,11 @@ enqueue(struct rt_stream *stream, const struct rt_transfer *transfer)
 		return rt_check(rt_transfer_run_on_host((void *)transfer),
 		    "copying");
 	if (suits_queue(transfer, stream->device)) {
+		cl_int status = rt_transfer_run_in_queue(&stream->commands,
+		    transfer, CL_FALSE);
+
 		rt_stream_added(stream);
-		return rt_check(rt_transfer_run_in_queue(stream->queue,
-				    transfer, CL_FALSE),
+		return rt_check(status ? status : rt_stream_flush(stream),
 		    "copying");
 	}
 
@@ -111,6 +113,8 @@ run_and_wait(struct rt_stream *stream, struct rt_transfer *transfer)
 	struct rt_block *pinned = queued && is_pageable_row(transfer)
 	    ? rt_staging_acquire(device, transfer->extent.width)
 	    : NULL;
+	/* Not the stream's own, which the lock guards. */
+	struct rt_commands commands = rt_commands_for(device, stream->queue);
 	cl_int status = CL_SUCCESS;
 
 	stream->references++;
@@ -122,8 +126,8 @@ run_and_wait(struct rt_stream *stream, struct rt_transfer *transfer)
 		if (pinned)
 			status = run_in_pieces(stream->queue, transfer, pinned);
 		else if (queued)
-			status = rt_transfer_run_in_queue(stream->queue,
-			    transfer, CL_TRUE);
+			status = rt_transfer_run_in_queue(&commands, transfer,
+			    CL_TRUE);
 		else
 			status = rt_transfer_run_on_host(transfer);
 		rt_lock();
@@ -132,6 +136,9 @@ run_and_wait(struct rt_stream *stream, struct rt_transfer *transfer)
 		rt_stream_added(stream);
 		error = rt_stream_wait(stream);
 	}
+
+	cl_int failure = rt_commands_end(&commands);
+	status = status ? status : failure;
 	note_write(transfer, !error && !status);
 	rt_block_release(pinned);
 	rt_stream_release(stream);
