@@ -294,7 +294,7 @@ START_TEST(the_key_covers_all_that_a_binary_depends_on)
 	device->quirks &= ~RT_QUIRK_COSTLY_BINARIES;
 	ck_assert(!is_cached(device, &build));
 
-	char *texts[] = {source, options, device->name, device->platform_name,
+	char *texts[] = {source, options, device->model, device->platform_name,
 	    device->platform_version, device->driver_version};
 	for (size_t i = 0; i < COUNT(texts); i++) {
 		ck_assert(is_cached(device, &build));

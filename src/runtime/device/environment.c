@@ -85,3 +85,12 @@ rt_environment_prepare(void)
 	return cache_is_usable() || move_cache(rt_setting("TMPDIR")) ||
 	    move_cache("/tmp") || move_cache("/dev/shm");
 }
+
+const char *
+rt_system_path(const char *path, char result[PATH_MAX])
+{
+	const char *root = rt_setting("HEDDLE_SYSTEM_ROOT");
+
+	snprintf(result, PATH_MAX, "%s%s", root ? root : "", path);
+	return result;
+}

@@ -13,7 +13,7 @@
 
 #include "runtime/device/device.h"
 
-#define NODES "/sys/class/kfd/kfd/topology/nodes"
+#define NODES "/sys/class/kfd/kfd/topology/nodes/*"
 /*
  * A work-group may need four SIMDs.  They make one compute unit of GCN and
  * CDNA, and a "work-group processor" of two compute units on RDNA.
@@ -117,12 +117,10 @@ read_node(const char *node, struct rt_device *device)
 void
 rt_kfd_read(struct rt_device *device)
 {
-	const char *root = rt_setting("HEDDLE_SYSTEM_ROOT");
 	char pattern[PATH_MAX];
 	glob_t nodes = {0};
 
-	snprintf(pattern, sizeof pattern, "%s" NODES "/*", root ? root : "");
-	if (glob(pattern, 0, NULL, &nodes) == 0)
+	if (glob(rt_system_path(NODES, pattern), 0, NULL, &nodes) == 0)
 		for (size_t i = 0; i < nodes.gl_pathc; i++)
 			if (read_node(nodes.gl_pathv[i], device))
 				break;

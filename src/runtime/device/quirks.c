@@ -61,6 +61,7 @@ void
 rt_quirks_before_loading(void)
 {
 	const char *form = rt_setting("HEDDLE_FORM");
+	char path[PATH_MAX];
 
 	/*
 	 * PoCL 7.1 gives wrong results across barriers when it recomputes
@@ -73,8 +74,8 @@ rt_quirks_before_loading(void)
 	(void)setenv("RUSTICL_ENABLE", "radeonsi,iris,asahi", 0);
 	(void)setenv("RUSTICL_FEATURES", "fp64", 0);
 	/* Intel's GPU driver emulates double only if its environment asks. */
-	if (access("/sys/module/i915", F_OK) == 0 ||
-	    access("/sys/module/xe", F_OK) == 0) {
+	if (access(rt_system_path("/sys/module/i915", path), F_OK) == 0 ||
+	    access(rt_system_path("/sys/module/xe", path), F_OK) == 0) {
 		(void)setenv("OverrideDefaultFP64Settings", "1", 0);
 		(void)setenv("IGC_EnableDPEmulation", "1", 0);
 	}

@@ -12,6 +12,7 @@
 #include "config.h"
 
 #include <semaphore.h>
+#include <time.h>
 
 #include "runtime/stream/stream.h"
 
