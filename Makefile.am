@@ -42,6 +42,7 @@ include examples/local.am
 include bench/local.am
 include tests/compiler/local.am
 include tests/runtime/local.am
+include tests/drivers/local.am
 include tests/headers/local.am
 include tests/language/local.am
 include tests/libs/local.am
