@@ -29,6 +29,8 @@ static const struct command {
 	"run a program, or a FILE.cu, and show where its time goes and why"},
     {"devices", cli_devices, "",
 	"list the devices, and what CUDA code gets on each"},
+    {"selftest", cli_selftest, "[--timeout SECONDS] [PART]...",
+	"try and time the device, and print a report for a bug report"},
     {"env", cli_env, "",
 	"print exports that make Heddle the CUDA toolkit: "
 	"eval \"$(heddle env)\""},

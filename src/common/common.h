@@ -137,6 +137,9 @@ pid_t process_start(const struct strlist *command, const char *output,
     const char *errors);
 /* The exit status, or 128 plus the signal. */
 int process_wait(pid_t child);
+#define PROCESS_TIMED_OUT (-1)
+/* The same, but after that many seconds it kills the child and gives up. */
+int process_wait_within(pid_t child, unsigned seconds);
 bool process_exists(const char *program);
 /* A new path in a private directory that goes at exit, or on a signal. */
 const char *process_temporary(const char *name);

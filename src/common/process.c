@@ -193,6 +193,32 @@ process_wait(pid_t child)
 	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
+static bool
+has_ended(pid_t child)
+{
+	siginfo_t info = {0};
+
+	return waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+	    info.si_pid == child;
+}
+
+int
+process_wait_within(pid_t child, unsigned seconds)
+{
+	const unsigned looks_a_second = 100;
+
+	for (unsigned i = 0; child > 0 && !has_ended(child); i++) {
+		if (i == seconds * looks_a_second) {
+			/* In a hung driver, it may not die for a long time. */
+			kill(child, SIGKILL);
+			replace_child(child, 0);
+			return PROCESS_TIMED_OUT;
+		}
+		usleep(1000000 / looks_a_second);
+	}
+	return process_wait(child);
+}
+
 bool
 process_exists(const char *program)
 {

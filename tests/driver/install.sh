@@ -25,6 +25,8 @@ else
 	nvcc a.cu
 fi
 prints 7 ./a.out
+'moved here/bin/heddle' selftest managed >report
+contains report '1 passed'
 for program in a.out 'moved here/bin/heddle'; do
 	! ldd "$program" | grep -e LLVM -e OpenCL -e heddle ||
 		fail "$program links that"
