@@ -14,6 +14,7 @@
 # A variant is "default", "buffers" or a value of HEDDLE_FORM, which "+buffers"
 # may follow.  TEST_VARIANTS overrides the file's, TEST_FLAGS adds options, and
 # TEST_PROGRAMS names a directory that keeps the programs for another run.
+# TEST_LAUNCHER is a command that runs the program.
 set -u
 
 source=$1
@@ -63,7 +64,9 @@ usual_variants() {
 run() (
 	case $1 in thread* | warp*) export HEDDLE_FORM="${1%+*}" ;; esac
 	case $1 in *buffers*) export HEDDLE_MEMORY=buffers ;; esac
-	cd "$work" && exec timeout "${TEST_TIMEOUT:-300}" "$program" >output
+	# shellcheck disable=SC2086 # the launcher is words
+	cd "$work" && exec timeout "${TEST_TIMEOUT:-300}" ${TEST_LAUNCHER:-} \
+		"$program" >output
 )
 
 program=${TEST_PROGRAMS:-$work}/$(basename "$source" .cu)

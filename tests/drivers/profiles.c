@@ -144,6 +144,8 @@ answer_extension(const struct profile *profile, cl_device_info what,
 		return TEXT(profile->board);
 	if (what == CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD && amd)
 		return VALUES(size_t, profile->group);
+	if (what == CL_DEVICE_WAVEFRONT_WIDTH_AMD && amd)
+		return VALUES(cl_uint, strstr(profile->name, "gfx9") ? 64 : 32);
 	if (what == CL_DEVICE_SUB_GROUP_SIZES_INTEL && intel)
 		return VALUES(size_t, 8, 16, 32);
 	if (what == CL_DEVICE_NUM_SLICES_INTEL && intel)
