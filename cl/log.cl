@@ -86,19 +86,22 @@ hd_put_text(hd_context cx, hd_record *record, ulong text, uint most)
 static bool
 hd_open_record(hd_context cx, hd_record *record, uint stream)
 {
-	volatile __global hd_log *log = HD_LOG;
-	uint size = record->size, used = 0, seen;
+	__global hd_log *log = (__global hd_log *)HD_LOG;
+	uint size = record->size, capacity = log->capacity;
 
 	if (record->bytes)
 		return false;
-	for (;; used = seen) {
-		if (size > log->capacity - used) {
-			atomic_inc(&log->lost);
-			return false;
-		}
-		seen = atomic_cmpxchg(&log->used, used, used + size);
-		if (seen == used)
-			break;
+	/*
+	 * Whoever goes past the end puts the count back.  Until then all others
+	 * fail too.  Looking first keeps the count from wrapping.
+	 */
+	bool fits = size <= capacity - min(log->used, capacity);
+	uint used = fits ? atomic_add(&log->used, size) : ~0u;
+
+	if (!fits || used > capacity - size) {
+		atomic_min(&log->used, used);
+		atomic_inc(&log->lost);
+		return false;
 	}
 	record->bytes = (__global uchar *)(log + 1) + used;
 	record->room = size;
@@ -164,20 +167,12 @@ hd_put_arguments(hd_context cx, hd_record *record, ulong format, ulong next)
 }
 
 /*
- * A warp's lines come out in program order if its lanes make each call
- * together.  So they meet before they take room and before they leave.  That
- * also makes the function convergent, so that the driver may not copy a call of
- * it onto each side of a branch.
+ * A warp's lines come out in program order if its lanes make each call together.
+ * So the driver must not copy a call onto each side of a branch.  Nor may this
+ * function hold a loop on an atomic or volatile access, or a warp function:
+ * NVIDIA's compiler would then let lanes that skip a call run ahead.
  */
-#ifdef HD_HAS_WARPS
-#define HD_PRINTING_LANES() HD_ACTIVE_MASK()
-#define HD_PRINTERS_MEET(lanes) HD_SYNC_WARP(lanes)
-#else
-#define HD_PRINTING_LANES() 0
-#define HD_PRINTERS_MEET(lanes) (void)(lanes)
-#endif
-
-HD_OUTLINE uint
+HD_OUTLINE __attribute__((noduplicate)) uint
 hd_printf(hd_context cx, ulong format, ulong arguments)
 {
 	hd_record record = HD_NEW_RECORD;
@@ -186,15 +181,12 @@ hd_printf(hd_context cx, ulong format, ulong arguments)
 	if (!format)
 		return -1;
 
-	uint lanes = HD_PRINTING_LANES();
-
-	do {
+	hd_put_text(cx, &record, format, ~0u);
+	count = hd_put_arguments(cx, &record, format, arguments);
+	if (hd_open_record(cx, &record, HD_STDOUT)) {
 		hd_put_text(cx, &record, format, ~0u);
-		count = hd_put_arguments(cx, &record, format, arguments);
-		if (!record.bytes)
-			HD_PRINTERS_MEET(lanes);
-	} while (hd_open_record(cx, &record, HD_STDOUT));
-	HD_PRINTERS_MEET(lanes);
+		hd_put_arguments(cx, &record, format, arguments);
+	}
 	return count;
 }
 

@@ -70,6 +70,16 @@ HD_PTX_BLOCK(x)
 HD_PTX_BLOCK(y)
 HD_PTX_BLOCK(z)
 
+/*
+ * ptxas lets a warp's other lanes run only in the loops that it takes for waits.
+ * It misses one that tests a copy in local memory, or that has only a fence.
+ */
+#if HD_NVIDIA >= 70
+#define HD_LET_LANES_RUN(trips) \
+	if ((trips) % 64 == 0) \
+	asm volatile("nanosleep.u32 0;")
+#endif
+
 #define HD_HAS_BARRIER_COUNT
 #define HD_BARRIER_COUNT(vote) hd_barrier_count(vote)
 

@@ -192,9 +192,14 @@ hd_barrier_sum(__local uint *sums, uint *turn, bool vote, uint flags,
 #define HD_BEGIN_EXCHANGE
 #endif
 
+#ifndef HD_LET_LANES_RUN
+#define HD_LET_LANES_RUN(trips)
+#endif
+
 /* The thread that this one waits for may have failed an assertion. */
 #define HD_TRIPS_BETWEEN_LOOKS 4096
 #define HD_RETURN_AFTER_FAULT(trips) \
+	HD_LET_LANES_RUN(trips); \
 	if ((trips) % HD_TRIPS_BETWEEN_LOOKS == 0 && HD_HAS_FAULTED()) \
 	return
 

@@ -2,7 +2,6 @@
 // Threads of a block that wait for each other.  Unoptimised, the address that
 // a loop polls is worked out again on every trip.
 #include <stdio.h>
-#include <string.h>
 
 constexpr int THREADS = 64;
 
@@ -46,6 +45,19 @@ lock_behind_pointer(int *words)
 	atomicExch(words, 0);
 }
 
+// The loop tests a copy in local memory, which hangs under nvcc.
+__global__ void
+lock_through_memory(int *words)
+{
+	int seen[4] = {1, 1, 1, 1}, three = 3 + words[9];
+
+	while (seen[3])
+		seen[three] = atomicExch(words, 1);
+	((volatile int *)words)[1] += 1;
+	__threadfence();
+	atomicExch(words, 0);
+}
+
 // The slot moves on only some trips.
 __global__ void
 lock_while_probing(int *words)
@@ -62,8 +74,7 @@ lock_while_probing(int *words)
 	atomicExch(&words[3], 0);
 }
 
-// The last thread goes first, and a fence stands in for volatile.  NVIDIA's GPUs
-// never switch lanes in such a loop, under nvcc either, so they skip it.
+// The last thread goes first, and a fence stands in for volatile.
 __global__ void
 wait_with_fence(int *words)
 {
@@ -76,17 +87,15 @@ int
 main()
 {
 	void (*const kernels[])(int *) = {lock_in_parameter, lock_in_variable,
-	    lock_behind_pointer, lock_while_probing, wait_with_fence};
+	    lock_behind_pointer, lock_through_memory, lock_while_probing,
+	    wait_with_fence};
 	int *words, failures = 0;
-	cudaDeviceProp device;
 
-	if (cudaMalloc(&words, 1024) || cudaGetDeviceProperties(&device, 0))
+	if (cudaMalloc(&words, 1024))
 		return 99;
 	for (auto kernel : kernels) {
 		int sum = 0;
 
-		if (kernel == wait_with_fence && strstr(device.name, "NVIDIA"))
-			continue;
 		cudaMemset(words, 0, 1024);
 		kernel<<<1, THREADS>>>(words);
 		cudaMemcpy(&sum, words + 1, sizeof sum, cudaMemcpyDeviceToHost);

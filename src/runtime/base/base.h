@@ -233,6 +233,8 @@ bool rt_format_records(const unsigned char *records, size_t size, FILE *output,
 /* Around the loading of the drivers, once. */
 void rt_process_before_drivers(void);
 void rt_process_after_drivers(void);
+/* For a driver that loads more libraries later, all with this in their paths. */
+void rt_process_follow_libraries(const char *name);
 /* Around later driver calls that may change signal handlers.  These nest. */
 void rt_process_save(void);
 void rt_process_restore(void);

@@ -19,7 +19,10 @@
 /* The program's objects come first in the dynamic linker's list. */
 static unsigned program_objects;
 
-/* What to undo if the runtime is in a library that gets unloaded. */
+/*
+ * What to undo if the runtime is in a library that gets unloaded.  The lock that
+ * dl_iterate_phdr holds guards it.
+ */
 static struct change {
 	void **slot;
 	void *before, *after;
@@ -136,6 +139,10 @@ redirect_slot(const struct dl_phdr_info *object, void **slot,
 {
 	struct change change = {slot, *slot, import->replacement};
 
+	if (*slot == import->replacement) {
+		import->redirected = true;
+		return;
+	}
 	/* Until the first call, a lazy slot leads back into its own object. */
 	if (import->original && !has_address(object, PT_LOAD, (uintptr_t)*slot))
 		*import->original = *slot;

@@ -10,6 +10,7 @@
  */
 #include "config.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -26,6 +27,7 @@ static unsigned saves;
 static _Thread_local stack_t signal_stack;
 static sigset_t start_mask;
 static char *random_state;
+static const char *late_libraries;
 static unsigned child_expectations;
 static bool ignored_children;
 static bool forked;
@@ -116,6 +118,41 @@ drivers_seed(RT_UNUSED unsigned seed)
 {
 }
 
+static void
+redirect_random(const char *library)
+{
+	struct rt_import imports[] = {
+	    {.name = "rand", .replacement = (void *)drivers_rand},
+	    {.name = "random", .replacement = (void *)drivers_random},
+	    {.name = "srand", .replacement = (void *)drivers_seed},
+	    {.name = "srandom", .replacement = (void *)drivers_seed},
+	};
+
+	rt_imports_redirect(library, imports, RT_COUNT(imports));
+}
+
+/* Stands for dlopen, on a thread that may not have the lock. */
+static void *
+open_late_library(const char *path, int flags)
+{
+	void *library = dlopen(path, flags);
+
+	if (library)
+		rt_process_follow_libraries(late_libraries);
+	return library;
+}
+
+void
+rt_process_follow_libraries(const char *name)
+{
+	late_libraries = name;
+	redirect_random(name);
+	rt_imports_redirect(name,
+	    &(struct rt_import){.name = "dlopen",
+		.replacement = (void *)open_late_library},
+	    1);
+}
+
 static bool
 is_synchronous(int number)
 {
@@ -151,14 +188,7 @@ rt_process_before_drivers(void)
 void
 rt_process_after_drivers(void)
 {
-	struct rt_import imports[] = {
-	    {.name = "rand", .replacement = (void *)drivers_rand},
-	    {.name = "random", .replacement = (void *)drivers_random},
-	    {.name = "srand", .replacement = (void *)drivers_seed},
-	    {.name = "srandom", .replacement = (void *)drivers_seed},
-	};
-
-	rt_imports_redirect(NULL, imports, RT_COUNT(imports));
+	redirect_random(NULL);
 	if (random_state)
 		setstate(random_state);
 	rt_process_restore();

@@ -100,6 +100,9 @@ rt_quirks_identify(struct rt_device *device)
 			device->quirks = drivers[i].quirks;
 			if (mistakes_assembly(device))
 				device->quirks |= RT_QUIRK_NO_ASSEMBLY;
+			/* Its compilers are loaded by the first build. */
+			if (device->quirks & RT_QUIRK_NV_EXTENSIONS)
+				rt_process_follow_libraries("libnvidia-");
 			return;
 		}
 	}

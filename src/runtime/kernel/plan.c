@@ -88,6 +88,9 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 	    rt_constant_copy_of(kernel, device) &&
 	    argument_size + ARGUMENT_PADDING + kernel->info->constant_size <=
 		device->max_parameter_size;
+	/* NVIDIA ignores a limit on registers if it is told the block's size. */
+	if (plan->registers)
+		rt_plan_for_any_block(plan);
 	if ((warp || block[0] * block[1] * block[2] <= UNANNOUNCED_GROUP) &&
 	    !rt_program_find(kernel, device, plan) &&
 	    count_builds(kernel, device, variant) >= MAX_SHAPES)
