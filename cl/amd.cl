@@ -6,7 +6,16 @@
 #ifdef HD_AMD
 
 #define HD_HAS_CLOCK
+#ifdef __GFX11__
+/*
+ * RDNA3's cycle counter has 20 bits.  Its real time has 64 and ticks at 100 MHz,
+ * which is scaled to a typical 2.4 GHz.
+ */
+#define HD_GET_REAL_TIME 0x83
+#define hd_clock(cx) (24 * __builtin_amdgcn_s_sendmsg_rtnl(HD_GET_REAL_TIME))
+#else
 #define hd_clock(cx) __builtin_readcyclecounter()
+#endif
 
 #define HD_HAS_FENCES
 #define hd_fence_block() __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "workgroup")

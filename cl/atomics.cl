@@ -151,7 +151,7 @@ typedef uint4 __attribute__((may_alias)) hd_whole;
 HD_INLINE void
 hd_load_whole(hd_context cx, ulong address, ulong copy)
 {
-	uint4 value = HD_LOAD(volatile hd_whole, address);
+	uint4 value = HD_VOLATILE_LOAD(volatile hd_whole, address);
 
 	HD_STORE(hd_whole, copy, value);
 }
@@ -161,5 +161,5 @@ hd_store_whole(hd_context cx, ulong address, ulong copy)
 {
 	uint4 value = HD_LOAD(hd_whole, copy);
 
-	HD_STORE(volatile hd_whole, address, value);
+	HD_VOLATILE_STORE(volatile hd_whole, address, value);
 }

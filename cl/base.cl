@@ -19,6 +19,7 @@
 
 #define HD_INLINE static inline __attribute__((always_inline))
 #define HD_OUTLINE static __attribute__((noinline))
+#define HD_OVERLOAD HD_INLINE __attribute__((overloadable))
 #define HD_LIKELY(x) __builtin_expect(!!(x), 1)
 
 /* hd_T_N is T aligned to N.  CUDA code may view memory as any type. */
@@ -129,7 +130,8 @@ typedef struct {
 
 /* Whether a thread has failed, by the third word of struct launch_log. */
 #define HD_HAS_FAULTED() \
-	(HD_CALLS && cx.log && ((volatile __global uint *)HD_GLOBAL(cx.log))[2])
+	(HD_CALLS && cx.log && \
+	    HD_WATCH((volatile __global uint *)HD_GLOBAL(cx.log) + 2))
 
 /*
  * How many trips a loop that may wait makes before it lets other threads run.

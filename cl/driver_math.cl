@@ -155,8 +155,6 @@ hd_root_f32(float x)
 }
 
 #ifdef __OPENCL_C_VERSION__
-#define HD_OVERLOAD HD_INLINE __attribute__((overloadable))
-
 HD_OVERLOAD float hd_sqrt(float x) { return hd_root_f32(x); }
 #if HD_FP64
 HD_OVERLOAD double hd_sqrt(double x) { return sqrt(x); }

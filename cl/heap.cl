@@ -79,7 +79,7 @@ HD_INLINE uint
 hd_claim(hd_heap *heap, uint start, uint end)
 {
 	for (uint word = start / 32; 32 * word < end; word++) {
-		uint bits = heap->bits[word];
+		uint bits = HD_WATCH(&heap->bits[word]);
 		uint taken = bits & hd_cells_in(word, start, end);
 
 		if (taken)
@@ -151,7 +151,7 @@ hd_malloc(hd_context cx, ulong size)
 
 	hd_open_heap(cx, &heap);
 	if (size >= (ulong)HD_CELL * heap.cells ||
-	    heap.header->used > heap.cells - min(count, heap.cells))
+	    HD_WATCH(&heap.header->used) > heap.cells - min(count, heap.cells))
 		return 0;
 
 	uint before = atomic_add(&heap.header->used, count);
@@ -184,7 +184,8 @@ hd_free(hd_context cx, ulong address)
 	    ? 0
 	    : atomic_xchg(hd_block(&heap, cell), 0);
 
-	if (!count || hd_block(&heap, cell)[1] != (~count ^ (uint)cell)) {
+	if (!count ||
+	    HD_WATCH(hd_block(&heap, cell) + 1) != (~count ^ (uint)cell)) {
 		hd_fail(cx, HD_ERROR_LAUNCH_FAILURE,
 		    "heddle: a kernel freed memory twice, or memory that no kernel "
 		    "allocated\n");

@@ -63,7 +63,7 @@ HD_CONVERSIONS(f64, double, INT_MIN)
 #endif
 
 #define HD_UNSIGNED_MUL_HI(S) \
-	HD_INLINE __attribute__((overloadable)) S hd_unsigned_mul_hi(S a, S b) \
+	HD_OVERLOAD S hd_unsigned_mul_hi(S a, S b) \
 	{ \
 		return as_##S(mul_hi(as_u##S(a), as_u##S(b))); \
 	}
@@ -84,6 +84,8 @@ HD_UNSIGNED_MUL_HI(long8)
 
 #if !defined(HD_HAS_CLOCK) && defined(__x86_64__)
 #define hd_clock(cx) __builtin_readcyclecounter()
+#elif !defined(HD_HAS_CLOCK) && defined(__opencl_c_kernel_clock_scope_device)
+#define hd_clock(cx) clock_read_device()
 #elif !defined(HD_HAS_CLOCK)
 /* With no timer to read, time passes each time it is asked for. */
 #define hd_clock(cx) (cx.ticks += 1000)

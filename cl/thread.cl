@@ -6,7 +6,11 @@
 #ifndef HD_WARP_ATTRIBUTE
 #define HD_WARP_ATTRIBUTE
 #endif
-#if !defined(HD_BLOCK_X)
+#if defined(HD_FOLD)
+#define HD_KERNEL \
+	__kernel HD_WARP_ATTRIBUTE \
+	    __attribute__((reqd_work_group_size(HD_FOLD_WIDTH, 1, 1)))
+#elif !defined(HD_BLOCK_X)
 #define HD_KERNEL __kernel HD_WARP_ATTRIBUTE
 #elif defined(HD_FLAT_BLOCK)
 #define HD_KERNEL \
@@ -25,7 +29,12 @@
 #define BLOCK_Y HD_BLOCK_INDEX(y, 1)
 #define BLOCK_Z HD_BLOCK_INDEX(z, 2)
 #ifdef HD_FLAT_BLOCK
+#ifdef HD_FOLD
+#define HD_BEGIN_FOLD uint fold = 0;
+#define HD_THREAD (fold * HD_FOLD_WIDTH + (uint)get_local_id(0))
+#else
 #define HD_THREAD ((uint)get_local_id(0))
+#endif
 #define THREAD_X (HD_THREAD % BLOCK_SIZE_X)
 #define THREAD_Y (HD_THREAD / BLOCK_SIZE_X % BLOCK_SIZE_Y)
 #define THREAD_Z (HD_THREAD / BLOCK_SIZE_X / BLOCK_SIZE_Y)
@@ -37,6 +46,9 @@
 	((THREAD_Z * BLOCK_SIZE_Y + THREAD_Y) * BLOCK_SIZE_X + THREAD_X)
 #endif
 #define LANE (HD_THREAD % 32)
+#ifndef HD_FOLD
+#define HD_BEGIN_FOLD
+#endif
 
 #ifdef HD_CONSTANT_ARGUMENT
 typedef struct __attribute__((aligned(16))) {
@@ -71,11 +83,22 @@ typedef struct __attribute__((aligned(16))) {
 #define HD_BEGIN_SHARED cx.shared = 0;
 #endif
 
-#if HD_PRIVATE_SIZE
-#define HD_BEGIN_FRAME \
-	uchar frame[HD_PRIVATE_SIZE] __attribute__((aligned(16))); \
-	cx.frame = frame;
+/* Folded threads that may pause each have a copy of their private memory. */
+#if defined(HD_FOLD) && HD_MACHINE
+#define HD_COPIES HD_FOLD
+#define HD_COPY fold
 #else
+#define HD_COPIES 1
+#define HD_COPY 0
+#endif
+
+#if HD_PRIVATE_SIZE
+#define HD_ENTER_FRAME cx.frame = frame + HD_COPY * HD_PRIVATE_SIZE;
+#define HD_BEGIN_FRAME \
+	uchar frame[HD_COPIES * HD_PRIVATE_SIZE] __attribute__((aligned(16))); \
+	HD_ENTER_FRAME
+#else
+#define HD_ENTER_FRAME
 #define HD_BEGIN_FRAME cx.frame = 0;
 #endif
 
@@ -112,17 +135,18 @@ typedef struct __attribute__((aligned(16))) {
 #define HD_SPACE(address) \
 	(HD_IS_SHARED(address) ? 1 : HD_IS_PRIVATE(address) ? 2 : 0)
 
-#define HD_LOAD(T, address) \
+/* For scopes.cl, which says how global memory is read and written. */
+#define HD_LOAD_BY(read, T, address) \
 	(HD_IS_SHARED(address)	      ? *(__local T *)HD_SHARED(address) \
 		: HD_IS_PRIVATE(address) ? *(__private T *)HD_PRIVATE(address) \
-					 : *(__global T *)HD_GLOBAL(address))
-#define HD_STORE(T, address, value) \
+					 : read((__global T *)HD_GLOBAL(address)))
+#define HD_STORE_BY(write, T, address, value) \
 	if (HD_IS_SHARED(address)) \
 		*(__local T *)HD_SHARED(address) = value; \
 	else if (HD_IS_PRIVATE(address)) \
 		*(__private T *)HD_PRIVATE(address) = value; \
 	else \
-		*(__global T *)HD_GLOBAL(address) = value
+		write((__global T *)HD_GLOBAL(address), value)
 
 /*
  * PoCL 3.1 and 7.1 add a barrier to an inner loop whose test is uniform, even
@@ -145,19 +169,20 @@ typedef struct __attribute__((aligned(16))) {
 #define HD_AFTER_BARRIER() (void)0
 #endif
 
-#if HD_MACHINE || (HD_BARRIER_COUNTS && !defined(HD_HAS_BARRIER_COUNT))
+#if (HD_MACHINE && !HD_IN_STEP) || \
+    (HD_BARRIER_COUNTS && !defined(HD_HAS_BARRIER_COUNT))
 /*
  * A barrier that adds up the threads' votes, and ors their flags.  While one of
  * three sums is being read, the next may be filling, and the third is cleared.
  */
 HD_INLINE uint
-hd_barrier_sum(__local uint *sums, uint *turn, bool vote, uint flags,
+hd_barrier_sum(__local uint *sums, uint *turn, uint votes, uint flags,
     bool clears)
 {
 	uint now = *turn;
 
-	if (vote)
-		atomic_inc(&sums[now]);
+	if (votes)
+		atomic_add(&sums[now], votes);
 	if (flags)
 		atomic_or(&sums[now], flags);
 	HD_BARRIER();
@@ -204,5 +229,5 @@ hd_barrier_sum(__local uint *sums, uint *turn, bool vote, uint flags,
 	return
 
 #define HD_BEGIN_THREAD() \
-	HD_BEGIN_CONTEXT HD_BEGIN_SHARED HD_BEGIN_FRAME HD_BEGIN_EXCHANGE \
-	    HD_BEGIN_SUMS
+	HD_BEGIN_CONTEXT HD_BEGIN_FOLD HD_BEGIN_SHARED HD_BEGIN_FRAME \
+	    HD_BEGIN_EXCHANGE HD_BEGIN_SUMS

@@ -200,5 +200,6 @@ hd_space(hd_context cx, ulong pointer)
 }
 
 #define HD_SPACE(address) hd_space(cx, (ulong)HD_GLOBAL(address))
-#define HD_LOAD(T, address) (*(__global T *)HD_GLOBAL(address))
-#define HD_STORE(T, address, value) HD_LOAD(T, address) = value
+#define HD_LOAD_BY(read, T, address) read((__global T *)HD_GLOBAL(address))
+#define HD_STORE_BY(write, T, address, value) \
+	write((__global T *)HD_GLOBAL(address), value)

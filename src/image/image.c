@@ -293,6 +293,18 @@ guess_pointers(struct codec *codec, struct image_kernel *kernel)
 			    kernel->parameters[i].offset;
 }
 
+/* A text that may be null, and is if the record has ended. */
+static void
+code_optional_text(struct codec *codec, char **text)
+{
+	uint32_t present = *text != NULL;
+
+	if (has_more(codec))
+		code_u32(codec, &present);
+	if (present)
+		code_text(codec, text);
+}
+
 static void
 code_kernel(struct codec *codec, struct image_kernel *kernel)
 {
@@ -331,6 +343,8 @@ code_kernel(struct codec *codec, struct image_kernel *kernel)
 		guess_pointers(codec, kernel);
 	if (kernel->flags & IMAGE_KERNEL_WAITS)
 		code_text(codec, &kernel->wait_locations);
+	code_optional_text(codec, &kernel->wide_atomic_location);
+	code_optional_text(codec, &kernel->float_location);
 	end_record(codec, mark);
 }
 
@@ -533,6 +547,8 @@ free_kernel(struct image_kernel *kernel)
 	free(kernel->parameters);
 	free(kernel->pointers);
 	free(kernel->wait_locations);
+	free(kernel->wide_atomic_location);
+	free(kernel->float_location);
 	for (uint32_t i = 0; i < kernel->variant_count; i++) {
 		free(kernel->variants[i].name);
 		free(kernel->variants[i].sources);

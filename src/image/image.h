@@ -75,6 +75,10 @@ enum image_need {
 	IMAGE_NEED_FULL_WARPS = 1 << 6,
 	/* The driver compiles any barrier in a branch that all items take. */
 	IMAGE_NEED_BRANCHED_BARRIERS = 1 << 7,
+	/* A spinning warp does not starve the others of its block. */
+	IMAGE_NEED_WARP_PROGRESS = 1 << 8,
+	/* A work-item runs several threads: see HD_FOLD in launch.h. */
+	IMAGE_NEED_FOLDING = 1 << 9,
 };
 
 struct image_variant {
@@ -103,6 +107,7 @@ enum image_kernel_flag {
 	IMAGE_KERNEL_SEAMLESS = 1 << 7,	   /* see launch_is_seamless() */
 	IMAGE_KERNEL_APART = 1 << 8,	   /* gains from HD_APART */
 	IMAGE_KERNEL_WAITS = 1 << 9,	   /* a thread may wait for another */
+	IMAGE_KERNEL_SUBGROUPS = 1 << 10,  /* its library knows HD_SUBGROUPS */
 };
 
 struct image_kernel {
@@ -136,6 +141,9 @@ struct image_kernel {
 	uint32_t *pointers;
 	/* With IMAGE_KERNEL_WAITS, "FILE:LINE\n" for each loop that may wait. */
 	char *wait_locations;
+	/* "FILE:LINE" of the first of each; null if there is none, or not known. */
+	char *wide_atomic_location; /* an atomic of 64 bits */
+	char *float_location; /* float arithmetic that must keep subnormals */
 };
 
 /* An input of the compiler, kept so that it can be instrumented later. */

@@ -16,7 +16,7 @@
  *      address and size it stands for.  A spare pair is null and {0, 0}.
  *
  * Range: in the thread form, the grid times the block, with the block as the
- * work-group.  In the warp form, one dimension of groups of one work-item.  These
+ * work-group unless HD_FLAT_BLOCK or HD_FOLD makes that one row.  In the warp form, one dimension of groups of one work-item.  These
  * are the workers, which share the blocks out among themselves.  A slot is the
  * scratch memory of one block.  Each worker has one, or with IMAGE_KERNEL_WAITS
  * any equal number.
@@ -26,8 +26,13 @@
  *   HD_NVIDIA=SM          NVIDIA's fast paths, with SM as in 90
  *   HD_AMD, HD_INTEL      those vendors' fast paths
  *   HD_BLOCK_X, _Y, _Z    the block's shape; all or none
- *   HD_FLAT_BLOCK         thread form with IMAGE_KERNEL_WHOLE_WARPS on Intel:
- *                         the work-group is one row of all the block's threads
+ *   HD_SUBGROUPS          optional, with IMAGE_KERNEL_SUBGROUPS: warps are made of
+ *                         standard sub-groups, which must be 32 or 64 wide
+ *   HD_FLAT_BLOCK         thread form: the work-group is one row of all the
+ *                         block's threads.  Needed where sub-groups are warps,
+ *                         and with HD_FOLD
+ *   HD_FOLD, HD_FOLD_WIDTH  with IMAGE_NEED_FOLDING: each work-item runs HD_FOLD
+ *                         threads, and the row is launch_fold_width() long
  *   HD_CONSTANT_ARGUMENT  optional, in the thread form with a constant_size
  *   HD_SIMPLE_BARRIERS    thread form on PoCL
  *   HD_NO_ASSEMBLY        the driver cannot take the CPU's inline assembly
@@ -134,6 +139,16 @@ launch_lanes(const struct image_kernel *kernel,
 	    block[0] * rows <= 32)
 		return 0;
 	return block[0] <= 8 ? 8 : block[0] <= 16 ? 16 : 32;
+}
+
+/* The work-items of a folded block.  The first thread of each is a real one. */
+static inline uint32_t
+launch_fold_width(const uint32_t block[3], uint32_t fold)
+{
+	uint32_t threads = block[0] * block[1] * block[2];
+
+	return threads < 32 ? threads
+			    : (threads + 32 * fold - 1) / (32 * fold) * 32;
 }
 
 /*

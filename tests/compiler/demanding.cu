@@ -15,6 +15,12 @@ both_limits(int *sum)
 }
 
 __global__ void
+large_block(int *sum)
+{
+	atomicAdd(sum, threadIdx.x);
+}
+
+__global__ void
 much_shared(int *sum)
 {
 	extern __shared__ int cells[];
@@ -70,6 +76,7 @@ main(int, char **argv)
 		void (*kernel)(int *);
 		unsigned threads, shared;
 	} launches[] = {{"both_limits", both_limits, 1024},
+	    {"large_block", large_block, 1000},
 	    {"much_shared", much_shared, 64, 48 << 10},
 	    {"early_return", early_return, 64}, {"one_warp", one_warp, 64},
 	    {"with_double", with_double, 1}, {"with_floats", with_floats, 64}};

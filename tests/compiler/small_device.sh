@@ -22,10 +22,14 @@ falls_back() {
 	prints 1 grep -c . warnings
 }
 
-falls_back ./disguised both_limits 18889728 'larger than a work-group'
+falls_back ./disguised both_limits 18889728 "than the device's local memory"
 falls_back ./disguised much_shared 2353056 "than the device's local memory"
 falls_back ./disguised early_return 2340 "$(place early_return)"
 falls_back ./disguised one_warp 3360 "$(place one_warp)"
+
+prints 1498500 env HEDDLE_LOG=1 ./disguised large_block 2>log
+contains log '(thread-folded, '
+contains log '-DHD_FOLD=4 -DHD_FOLD_WIDTH=256'
 
 refuses "$(place with_double) kernel with_double(int*) uses double" \
 	./disguised with_double

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Each variant gives real CUDA's output, and the log shows that it was the one
-# that ran.  PoCL cannot build thread-machine, so Oclgrind runs that.
+# that ran.  PoCL cannot build the machine, so Oclgrind runs that.
 # shellcheck source=tests/driver/common.sh
 . "${top_srcdir:?}/tests/driver/common.sh"
 
@@ -22,6 +22,7 @@ for variant in warp warp-rows warp-any warp-lanes; do
 	runs $variant core/return_before_barrier warp/block_reduce_first_warp
 done
 runs thread core/transpose
+runs thread-folded gpus/suggested_block_size_launch
 
 oclgrind=/usr/lib/oclgrind/liboclgrind-rt-icd.so
 [ -e $oclgrind ] || { echo "oclgrind is not installed"; exit 77; }
@@ -31,4 +32,7 @@ unset HEDDLE_DEVICE
 runs thread-machine core/return_before_barrier edges/barrier_inside_if \
 	waits/return_in_loop_on_either_of_two_tests \
 	waits/resident_blocks_meet_at_a_counter
+runs thread-folded core/return_before_barrier core/transpose \
+	core/generic_pointer edges/barrier_inside_if \
+	waits/return_in_loop_on_either_of_two_tests
 [ ! -s faults ] || { cat faults; fail "Oclgrind found faults"; }

@@ -31,6 +31,7 @@ static struct rt_device device = {.name = "Example",
     .max_items = {256, 256, 256},
     .local_size = 32 << 10,
     .max_parameter_size = 1024};
+static struct rt_plan plan;
 static char options[RT_OPTIONS_SIZE];
 
 static const char *
@@ -39,7 +40,6 @@ choose(unsigned x, unsigned y, size_t shared)
 	struct rt_launch launch = {.grid = ONE,
 	    .block = {x, y, 1},
 	    .shared = shared};
-	struct rt_plan plan;
 
 	unsetenv("HEDDLE_FORM");
 	rt_capabilities_assess(&device);
@@ -91,6 +91,110 @@ START_TEST(double_is_never_narrowed)
 }
 END_TEST
 
+START_TEST(what_else_a_device_lacks_is_told_with_a_line)
+{
+	info.float_location = "a.cu:4";
+	start_listening(STDERR_FILENO);
+	ck_assert_str_eq(choose(32, 1, 0), "warp");
+	info.wide_atomic_location = "a.cu:6";
+	ck_assert_str_eq(choose(32, 1, 0), "none");
+	device.wide_atomics = true;
+	ck_assert_str_eq(choose(32, 1, 0), "warp");
+
+	const char *heard = stop_listening();
+	const char *warning = strstr(heard, "a.cu:4: warning: the driver of");
+
+	ck_assert_ptr_nonnull(warning);
+	ck_assert_ptr_null(strstr(warning + 1, "a.cu:4"));
+	ck_assert_ptr_nonnull(
+	    strstr(heard, "a.cu:6: kernel sum uses a 64-bit atomic"));
+}
+END_TEST
+
+static void
+let_fold(void)
+{
+	variants[1] = (struct image_variant){.name = "folded",
+	    .form = IMAGE_FORM_THREAD,
+	    .needs = IMAGE_NEED_NATIVE_WARPS | IMAGE_NEED_FOLDING};
+	device.quirks = RT_QUIRK_HARDWARE_WARPS;
+	device.fast_paths = "HD_AMD";
+}
+
+START_TEST(a_block_is_folded_until_it_fits)
+{
+	let_fold();
+	ck_assert_str_eq(choose(256, 1, 0), "thread");
+	ck_assert_str_eq(choose(300, 1, 0), "folded");
+	ck_assert_ptr_nonnull(strstr(options, "FOLD=2 -DHD_FOLD_WIDTH=160"));
+	ck_assert_str_eq(choose(32, 32, 0), "folded");
+	ck_assert_ptr_nonnull(strstr(options, "FOLD=4 -DHD_FOLD_WIDTH=256"));
+
+	struct rt_program refused = {.device = &device,
+	    .plan = plan,
+	    .unfit = true};
+
+	sum.programs = &refused;
+	ck_assert_str_eq(choose(32, 32, 0), "folded");
+	ck_assert_ptr_nonnull(strstr(options, "FOLD=8 -DHD_FOLD_WIDTH=128"));
+	/* A limit on the range is met in the same way. */
+	device.max_range = 64;
+	ck_assert_str_eq(choose(256, 1, 0), "folded");
+	ck_assert_ptr_nonnull(strstr(options, "FOLD=4 -DHD_FOLD_WIDTH=64"));
+}
+END_TEST
+
+START_TEST(folded_blocks_keep_fewer_threads_resident)
+{
+	rt_capabilities_assess(&device);
+	device.form = IMAGE_FORM_THREAD;
+
+	unsigned best = 256 * rt_resident_blocks(&device, &sum, 256, 0);
+
+	for (unsigned threads = 288; threads <= 1024; threads += 32) {
+		unsigned blocks = rt_resident_blocks(&device, &sum, threads, 0);
+
+		ck_assert_uint_gt(blocks, 0);
+		ck_assert_uint_lt(blocks * threads, best);
+	}
+}
+END_TEST
+
+START_TEST(sub_groups_serve_only_where_they_are_wide_enough)
+{
+	device.subgroups = RT_SUBGROUPS_CHOSEN;
+	sum.warned = true;
+	/* A stored image's library may not know them. */
+	info.flags = IMAGE_KERNEL_WHOLE_WARPS;
+	ck_assert_str_eq(choose(64, 1, 0), "warp");
+	info.flags |= IMAGE_KERNEL_SUBGROUPS;
+	ck_assert_str_eq(choose(64, 1, 0), "thread");
+	ck_assert_ptr_nonnull(strstr(options, "FLAT_BLOCK -DHD_SUBGROUPS"));
+
+	struct rt_program built = {.device = &device,
+	    .plan = plan,
+	    .unfit = true,
+	    .narrow = true};
+
+	sum.programs = &built;
+	ck_assert_str_eq(choose(64, 1, 0), "warp");
+	variants[0].needs = 0;
+	ck_assert_str_eq(choose(64, 1, 0), "thread");
+	ck_assert_ptr_null(strstr(options, "HD_SUBGROUPS"));
+}
+END_TEST
+
+START_TEST(warps_wait_for_each_other_only_in_waves_of_their_own)
+{
+	variants[0].needs = IMAGE_NEED_WARP_PROGRESS;
+	sum.warned = true;
+	device.wave_width = 64;
+	ck_assert_str_eq(choose(64, 1, 0), "warp");
+	device.wave_width = 32;
+	ck_assert_str_eq(choose(64, 1, 0), "thread");
+}
+END_TEST
+
 START_TEST(block_shapes_stop_being_specialised)
 {
 	static struct rt_program built[32];
@@ -114,5 +218,11 @@ add_variant_tests(TCase *tests)
 	tcase_add_test(tests, a_gpu_falls_back_with_one_warning);
 	tcase_add_test(tests, a_cpu_takes_the_best_variant_that_fits);
 	tcase_add_test(tests, double_is_never_narrowed);
+	tcase_add_test(tests, what_else_a_device_lacks_is_told_with_a_line);
+	tcase_add_test(tests, a_block_is_folded_until_it_fits);
+	tcase_add_test(tests, folded_blocks_keep_fewer_threads_resident);
+	tcase_add_test(tests, sub_groups_serve_only_where_they_are_wide_enough);
+	tcase_add_test(tests,
+	    warps_wait_for_each_other_only_in_waves_of_their_own);
 	tcase_add_test(tests, block_shapes_stop_being_specialised);
 }

@@ -18,6 +18,14 @@
  *	}
  *	__syncthreads();
  *
+ * An awaited write is made while other lanes are bound for a loop that may wait.
+ * We would run the write first, but a driver may run the loop first:
+ *
+ *	if (lane == 0)
+ *		*flag = 1;
+ *	else
+ *		while (!*flag);
+ *
  * Needs:      address spaces, and the schedule of a warp.
  * Guarantees: hazards has the first of each.
  */
@@ -93,9 +101,51 @@ find_parting_write(const struct ir_function *function)
 	return NULL;
 }
 
+/* By block: whether a thread can get from it to a yield with no barrier. */
+static const bool *
+find_ways_to_waits(const struct ir_function *function)
+{
+	bool *leads = ARENA_NEW(function->arena, bool, function->blocks.count);
+	struct list work = {0};
+
+	IR_EACH_VALUE(value, function)
+		if (value->op == IR_YIELD)
+			list_add(function->arena, &work, value->block);
+	while (work.count) {
+		const struct ir_block *block = work.items[--work.count];
+
+		if (leads[block->index])
+			continue;
+		leads[block->index] = true;
+		for (unsigned i = 0; i < block->preds.count; i++)
+			if (!ir_barrier_of(ir_pred(block, i)))
+				list_add(function->arena, &work,
+				    ir_pred(block, i));
+	}
+	return leads;
+}
+
+static const struct ir_value *
+find_awaited_write(const struct ir_function *function)
+{
+	const bool *leads = find_ways_to_waits(function);
+
+	IR_EACH_VALUE(value, function) {
+		if (!ir_is_visible_write(value))
+			continue;
+		IR_EACH_BLOCK(other, function)
+			if (leads[other->index] &&
+			    schedule_parks(value->block, other))
+				return value;
+	}
+	return NULL;
+}
+
 void
 find_warp_hazards(struct ir_function *function)
 {
 	function->hazards.rendezvous = find_rendezvous(function);
 	function->hazards.parting_write = find_parting_write(function);
+	if (function->waits)
+		function->hazards.awaited_write = find_awaited_write(function);
 }

@@ -64,7 +64,7 @@ pointer_type(const struct emitter *e, const struct ir_value *value)
 }
 
 void
-emit_declaration(struct emitter *e, const struct ir_value *value, char prefix)
+emit_variable_type(struct emitter *e, const struct ir_value *value)
 {
 	if (pointer_type(e, value))
 		emit(e, "%s", pointer_type(e, value));
@@ -72,6 +72,12 @@ emit_declaration(struct emitter *e, const struct ir_value *value, char prefix)
 		emit(e, "%s ",
 		    emit_type_name(value->type, false,
 			emit_as_vector(e, value)));
+}
+
+void
+emit_declaration(struct emitter *e, const struct ir_value *value, char prefix)
+{
+	emit_variable_type(e, value);
 	emit(e, "%c%u", prefix, value->id);
 }
 
@@ -139,7 +145,7 @@ emit_object(struct emitter *e, const struct ir_object *object)
 	else if (object->kind == IR_OBJECT_PARAMETERS)
 		emit(e, "PARAMETERS");
 	else
-		emit(e, "a%u", object->id);
+		emit(e, e->folded ? "a%u[HD_COPY]" : "a%u", object->id);
 }
 
 static const char *

@@ -24,6 +24,7 @@ struct emitter {
 	bool warp_form;
 	bool vector;  /* varying values are vectors, and bools are lane masks */
 	bool machine; /* thread form: all barriers go through one */
+	bool folded;  /* thread form: a work-item runs several threads */
 	/* A stretch is code between two labels, where variables stay valid. */
 	unsigned stretch;
 	unsigned *stretches; /* by value: where it was defined */
@@ -61,6 +62,8 @@ void emit(struct emitter *e, const char *format, ...) COMMON_PRINTF(2);
 const char *emit_type_name(enum ir_type type, bool is_signed, bool vector);
 /* Of the function that a value calls, or of its mode. */
 const char *emit_name_of(const struct ir_value *value);
+/* The type of a value's variable, ready for a name to follow. */
+void emit_variable_type(struct emitter *e, const struct ir_value *value);
 void emit_declaration(struct emitter *e, const struct ir_value *value,
     char prefix);
 void emit_value(struct emitter *e, const struct ir_value *value);

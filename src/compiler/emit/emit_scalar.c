@@ -34,6 +34,7 @@ emit_access(struct emitter *e, const struct ir_value *access)
 	    [IR_PRIVATE] = "private",
 	};
 	bool loads = access->op == IR_LOAD;
+	bool is_volatile = access->flags & IR_VOLATILE;
 
 	if (access->op == IR_LOAD_CONSTANT) {
 		emit(e, "HD_LOAD_CONSTANT(");
@@ -42,9 +43,18 @@ emit_access(struct emitter *e, const struct ir_value *access)
 		return;
 	}
 	if (access->space == IR_GENERIC && !e->warp_form) {
-		emit(e, loads ? "HD_LOAD(" : "HD_STORE(");
+		emit(e, "HD_%s%s(", is_volatile ? "VOLATILE_" : "",
+		    loads ? "LOAD" : "STORE");
 		emit_access_type(e, access);
 		emit_template(e, access, loads ? ", $0)" : ", $0, $1)", false);
+		return;
+	}
+	if (is_volatile && !ir_is_own_space(access->space)) {
+		emit(e,
+		    loads ? "HD_WATCH((__global " : "HD_PUBLISH((__global ");
+		emit_access_type(e, access);
+		emit_template(e, access, loads ? " *)$0)" : " *)$0, $1)",
+		    false);
 		return;
 	}
 	emit(e, "*(__%s ", spaces[e->warp_form ? IR_GLOBAL : access->space]);

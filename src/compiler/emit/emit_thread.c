@@ -6,6 +6,9 @@
  * printed as a machine: a loop with one barrier, which a thread visits whenever
  * it pauses.  cl/machine.cl has the rules.
  *
+ * Folded, a work-item runs several threads in turn, as cl/fold.cl says.  Each has
+ * a state, which a pause fills before it stops and reads back when it resumes.
+ *
  * Needs: generic pointers lowered, objects placed and pauses listed.
  */
 #include "config.h"
@@ -23,12 +26,28 @@ emit_barrier(struct emitter *e, const struct ir_value *barrier)
 	emit_end(e, barrier);
 }
 
+static void
+emit_kept(struct emitter *e, const struct ir_pause *pause, bool saves)
+{
+	for (unsigned i = 0; e->folded && i < pause->kept.count; i++) {
+		const struct ir_value *value = pause->kept.items[i];
+
+		if (saves)
+			emit(e, "\tHD_KEPT(%u) = v%u;\n", value->kept_in,
+			    value->id);
+		else
+			emit(e, "\tv%u = HD_KEPT(%u);\n", value->id,
+			    value->kept_in);
+	}
+}
+
 /* In the machine, rN resumes after pause N. */
 static void
 emit_pause(struct emitter *e, const struct ir_value *value)
 {
 	unsigned resume = value->pause->number + 1;
 
+	emit_kept(e, value->pause, true);
 	if (value->op == IR_YIELD) {
 		emit(e, "\tif (HD_YIELDS(");
 		emit_yield_arguments(e, value);
@@ -39,6 +58,7 @@ emit_pause(struct emitter *e, const struct ir_value *value)
 		    false);
 	}
 	emit_label(e, 'r', resume);
+	emit_kept(e, value->pause, false);
 	if (value->op == IR_BARRIER && value->count) {
 		emit_begin(e, value);
 		emit(e, "HD_VOTES");
@@ -67,54 +87,92 @@ emit_statement(struct emitter *e, const struct ir_value *value)
 static void
 emit_dispatch(struct emitter *e)
 {
-	emit(e, "\tHD_BEGIN_MACHINE();\ndispatch:\n\tswitch (HD_RESUME) {\n");
+	emit(e, "\tHD_BEGIN_MACHINE();\n%s\tswitch (HD_RESUME) {\n",
+	    e->folded ? "\tHD_BEGIN_FOLDS();\ndispatch:\n\tHD_BEGIN_TURN();\n"
+		      : "dispatch:\n");
 	for (unsigned i = 1; i <= e->function->pauses.count; i++)
 		emit(e, "\tcase %u: goto r%u;\n", i, i);
 	emit(e, "\tcase 0: break;\n\tdefault: goto arrive;\n\t}\n");
 }
 
 static void
-emit_objects(struct emitter *e)
+emit_state(struct emitter *e)
+{
+	emit(e, "typedef struct {\n\tuint place;\n");
+	for (unsigned i = 0; i < e->function->registers.count; i++) {
+		emit(e, "\t");
+		emit_variable_type(e, e->function->registers.items[i]);
+		emit(e, "kept%u;\n", i + 1);
+	}
+	emit(e, "} hd_state;\n\n");
+}
+
+static void
+emit_arrays(struct emitter *e)
 {
 	for (unsigned i = 0; i < e->function->objects.count; i++) {
 		const struct ir_object *object = e->function->objects.items[i];
 
-		if (!object->used)
-			continue;
-		if (object->kind == IR_OBJECT_PARAMETERS && object->in_frame)
+		if (object->used && object->kind == IR_OBJECT_PRIVATE &&
+		    !object->in_frame)
+			emit(e,
+			    "\tuchar a%u%s[%" PRIu64
+			    "] __attribute__((aligned(%u)));\n",
+			    object->id, e->folded ? "[HD_COPIES]" : "",
+			    round_up(object->size, object->alignment),
+			    object->alignment);
+	}
+}
+
+static void
+emit_parameters_copy(struct emitter *e)
+{
+	for (unsigned i = 0; i < e->function->objects.count; i++) {
+		const struct ir_object *object = e->function->objects.items[i];
+
+		if (object->used && object->kind == IR_OBJECT_PARAMETERS &&
+		    object->in_frame)
 			emit(e, "\tHD_COPY_PARAMETERS(FRAME(%" PRIu64 "));\n",
 			    object->offset);
-		if (object->kind == IR_OBJECT_PRIVATE && !object->in_frame)
-			emit(e,
-			    "\tuchar a%u[%" PRIu64
-			    "] __attribute__((aligned(%u)));\n",
-			    object->id, object->size, object->alignment);
 	}
+}
+
+static void
+emit_block(struct emitter *e, const struct ir_block *block)
+{
+	emit_label(e, 'b', block->index);
+	IR_EACH_IN(value, block)
+		if (value != block->last)
+			emit_statement(e, value);
+	if (block->succ_count)
+		emit_scalar_branch(e, block);
+	else if (e->machine)
+		emit(e, "\tHD_STOP(HD_EXITED, 0, false);\n");
+	else
+		emit(e, e->folded ? "\tcontinue;\n" : "\treturn;\n");
 }
 
 void
 emit_thread_kernel(struct emitter *e)
 {
+	if (e->folded && e->machine)
+		emit_state(e);
 	emit(e, "HD_KERNEL void\n%s(HD_KERNEL_PARAMETERS)\n{\n",
 	    e->function->name);
 	emit(e, "\tHD_BEGIN_THREAD();\n");
-	emit_objects(e);
+	emit_arrays(e);
 	emit_phi_variables(e, "\t");
 	if (e->machine)
 		emit_dispatch(e);
-	IR_EACH_BLOCK(block, e->function) {
-		emit_label(e, 'b', block->index);
-		IR_EACH_IN(value, block)
-			if (value != block->last)
-				emit_statement(e, value);
-		if (block->succ_count)
-			emit_scalar_branch(e, block);
-		else
-			emit(e,
-			    e->machine ? "\tHD_STOP(HD_EXITED, 0, false);\n"
-				       : "\treturn;\n");
-	}
+	else if (e->folded)
+		emit(e, "\tHD_EACH_THREAD {\n");
+	emit_parameters_copy(e);
+	IR_EACH_BLOCK(block, e->function)
+		emit_block(e, block);
 	if (e->machine)
-		emit(e, "arrive:\n\tif (HD_ARRIVE())\n\t\tgoto dispatch;\n");
+		emit(e, "arrive:\n%s\tif (HD_ARRIVE())\n\t\tgoto dispatch;\n",
+		    e->folded ? "\tHD_NEXT_TURN();\n" : "");
+	else if (e->folded)
+		emit(e, "\t}\n");
 	emit(e, "}\n");
 }

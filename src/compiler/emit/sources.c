@@ -54,12 +54,14 @@ add_library(struct image *image, struct image_variant *variant,
 	    {"shuffle", uses(e, IR_USES_WARP_OPERATIONS)},
 	    {"nvidia", true},
 	    {"amd", true},
-	    {"intel", true},
+	    {"subgroups", threads},
+	    {"scopes", true},
 	    {"scalar", true},
 	    {"driver_math", true},
 	    {"thread", threads},
 	    {"thread_warps", threads && uses(e, IR_USES_WARP_OPERATIONS)},
 	    {"machine", e->machine},
+	    {"fold", e->folded},
 	    {"worker", !threads},
 	    {"residents", !threads && e->function->waits},
 	    {"turns", turns || (!threads && !e->vector)},
@@ -93,6 +95,15 @@ add_library(struct image *image, struct image_variant *variant,
 	}
 }
 
+/* Whether its only pauses are plain barriers that all threads reach. */
+static bool
+runs_in_step(const struct ir_function *function)
+{
+	return !function->hazards.partial_barrier &&
+	    !ir_takes_turns(function) &&
+	    !(function->uses & IR_USES_BARRIER_COUNTS);
+}
+
 static void
 describe_kernel(struct emitter *e, const struct image_kernel *kernel,
     const struct image_variant *variant)
@@ -119,11 +130,13 @@ describe_kernel(struct emitter *e, const struct image_kernel *kernel,
 	    {"WARP_OPERATIONS", uses(e, IR_USES_WARP_OPERATIONS)},
 	    {"WHOLE_WARPS",
 		uses(e, IR_USES_WARP_OPERATIONS) ||
-		    variant->needs & IMAGE_NEED_NATIVE_WARPS},
+		    variant->needs &
+			(IMAGE_NEED_NATIVE_WARPS | IMAGE_NEED_WARP_PROGRESS)},
 	    {"BARRIER_COUNTS", uses(e, IR_USES_BARRIER_COUNTS)},
 	    {"ACCESS_SIZES", function->access_sizes},
 	    {"DEFERRED_SIZE", function->deferred_size},
 	    {"MACHINE", e->machine},
+	    {"IN_STEP", e->folded && runs_in_step(function)},
 	    {"WAITS", function->waits},
 	    {"SPLITS", function->split_cause != NULL},
 	    {"CALLS", uses(e, IR_USES_CALLS)},
@@ -144,6 +157,7 @@ add_sources(struct image *image, const struct image_kernel *kernel,
 	    .warp_form = ir_is_warp_form(function),
 	    .vector = function->style == IR_STYLE_VECTOR,
 	    .machine = variant->needs & IMAGE_NEED_BARRIER_MACHINE,
+	    .folded = variant->needs & IMAGE_NEED_FOLDING,
 	    .stretches =
 		ARENA_NEW(function->arena, unsigned, function->values.count)};
 

@@ -182,6 +182,7 @@ struct ir_value {
 	    *constant;		/* that an IR_SEGMENT is there to reach */
 	struct site *site;	/* see place_probes.c */
 	struct ir_pause *pause; /* see place_pauses.c */
+	unsigned kept_in;	/* from 1: see keep_in_registers.c */
 	unsigned alignment;
 	enum ir_space space; /* of a pointer, or of an access */
 	struct ir_shape shape;
@@ -219,6 +220,7 @@ struct ir_pause {
 	const struct ir_value *at;
 	unsigned number; /* in the order of the code */
 	struct table live_uniforms;
+	struct list kept; /* see keep_in_registers.c */
 };
 
 /* What runs from a barrier, or from the start, to the next ones. */
@@ -238,6 +240,7 @@ struct ir_hazards {
 	/* See find_warp_hazards.c. */
 	const struct ir_value *rendezvous;
 	const struct ir_value *parting_write;
+	const struct ir_value *awaited_write;
 };
 
 /* What a kernel uses of the device library and of the runtime. */
@@ -321,6 +324,8 @@ struct ir_function {
 	/* place_pauses.c */
 	struct list pauses;
 	const struct ir_value *split_cause; /* the first pause that may split */
+	/* keep_in_registers.c */
+	struct list registers; /* the first value of each */
 	/* lower_vector_accesses.c; as in struct image_variant */
 	uint64_t allocation_limit;
 	/* find_phases.c */

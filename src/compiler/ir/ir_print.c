@@ -172,6 +172,8 @@ note_roles(struct printer *p, const struct ir_value *value)
 		note_site(p, value->site);
 	if (value->pause)
 		word(p, "pause=%u", value->pause->number);
+	if (value->kept_in)
+		word(p, "kept_in=%u", value->kept_in);
 	word_if(p, "split_cause", value == p->function->split_cause);
 	word_if(p, "first_double", value == p->function->first_double);
 #define HAZARD(name) word_if(p, #name, value == hazards->name)
@@ -182,6 +184,7 @@ note_roles(struct printer *p, const struct ir_value *value)
 	HAZARD(branched_sync);
 	HAZARD(rendezvous);
 	HAZARD(parting_write);
+	HAZARD(awaited_write);
 #undef HAZARD
 }
 

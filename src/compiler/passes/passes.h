@@ -37,6 +37,7 @@ void place_objects(struct ir_function *function);
 void lower_constant_loads(struct ir_function *function);
 void split_inductions(struct ir_function *function);
 void place_pauses(struct ir_function *function);
+void keep_in_registers(struct ir_function *function);
 void lower_vector_accesses(struct ir_function *function);
 void mark_row_walks(struct ir_function *function);
 void lower_ramps(struct ir_function *function);

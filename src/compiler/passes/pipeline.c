@@ -89,6 +89,8 @@ const struct pass pipeline[] = {
 	     PLAIN | SPACES | SHAPES,			0,	0),
 	PASS(mark_inner_exits,		THREAD,
 	     ORDER,					0,	0),
+	PASS(keep_in_registers,		THREAD,
+	     ORDER | SPACES | PAUSES,			0,	0),
 
 	PASS(lower_vector_accesses,	VECTOR,
 	     PLAIN | SPACES | SHAPES,			VECTORS, PLAIN),

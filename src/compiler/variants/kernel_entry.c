@@ -51,6 +51,7 @@ begin_entry(struct program *program, const struct kernel *kernel,
 	out->entry = entry_name(out->display_name);
 	out->location =
 	    describe_location(locate_kernel(program, kernel->name), NULL);
+	out->flags = IMAGE_KERNEL_SUBGROUPS;
 	out->max_threads = kernel->max_threads;
 	out->architecture = kernel->architecture;
 	out->parameter_size = kernel->parameter_size;
@@ -81,6 +82,32 @@ list_waits(const struct ir_function *function)
 		free(line);
 	}
 	return lines.data ? heap_copy(lines.data) : NULL;
+}
+
+static bool
+is_wide_atomic(const struct ir_value *value)
+{
+	return value->op == IR_ATOMIC && ir_size(value->type) == 8;
+}
+
+static bool
+is_float_arithmetic(const struct ir_value *value)
+{
+	enum ir_op op = value->op;
+
+	return value->type == IR_F32 &&
+	    (op == IR_FADD || op == IR_FSUB || op == IR_FMUL || op == IR_FDIV ||
+		op == IR_FMA || op == IR_FUNCTION || op == IR_ATOMIC);
+}
+
+static char *
+locate_first(const struct ir_function *function,
+    bool (*holds)(const struct ir_value *value))
+{
+	IR_EACH_VALUE(value, function)
+		if (holds(value))
+			return describe_location(value->location, NULL);
+	return NULL;
 }
 
 static uint32_t
@@ -147,6 +174,12 @@ note_resources(struct program *program, const struct ir_function *function,
 		out->private_size = (uint32_t)function->private_size;
 		out->constant_start = function->constant_start;
 		out->constant_size = function->constant_size;
+		out->wide_atomic_location =
+		    locate_first(function, is_wide_atomic);
+		/* nvcc's --use_fast_math flushes subnormals too. */
+		if (!(program->options->flags & IMAGE_UNIT_FAST_MATH))
+			out->float_location =
+			    locate_first(function, is_float_arithmetic);
 	}
 	return !program->errors;
 }

@@ -3,7 +3,7 @@
  * into the image best first, and the runtime takes the first that fits.
  *
  * Each is imported afresh and run through the pipeline, with its own style and
- * grouping.  Only "thread" and "thread-machine" share one function.
+ * grouping.  Only those of the thread form share one function.
  */
 #include "config.h"
 
@@ -80,6 +80,31 @@ need(struct translation *t, const struct ir_value *cause, uint32_t what,
 	return cause ? what : 0;
 }
 
+/* What "thread" needs and the machine can do without. */
+static uint32_t
+needs_without_machine(struct translation *t, const struct ir_function *function)
+{
+	const struct ir_hazards *hazards = &function->hazards;
+	const struct ir_value *wait = ir_find(function, IR_YIELD);
+	uint32_t needs =
+	    need(t, hazards->partial_barrier, IMAGE_NEED_LOOSE_BARRIERS,
+		"some threads may not reach this barrier");
+
+	needs |= need(t, function->split_cause, IMAGE_NEED_LANE_PROGRESS,
+	    "some lanes of a warp may have to wait here for the others");
+	needs |= need(t, hazards->parting_write, IMAGE_NEED_LANE_PROGRESS,
+	    "this write must land before the other threads' barrier");
+	if (hazards->awaited_write)
+		needs |= IMAGE_NEED_LANE_PROGRESS;
+	if (wait && !(needs & IMAGE_NEED_LANE_PROGRESS))
+		needs |= IMAGE_NEED_WARP_PROGRESS;
+	/* A thread that waits returns once another has failed. */
+	if (wait && function->uses & IR_USES_CALLS &&
+	    ir_find(function, IR_BARRIER))
+		needs |= IMAGE_NEED_LOOSE_BARRIERS;
+	return needs;
+}
+
 static bool
 add_thread_variants(struct translation *t)
 {
@@ -90,32 +115,31 @@ add_thread_variants(struct translation *t)
 		return false;
 
 	const struct ir_hazards *hazards = &function->hazards;
-	/* What both variants need. */
+	/* What all three variants need. */
 	uint32_t needs = need(t, hazards->rendezvous, IMAGE_NEED_LANE_PROGRESS,
 	    "lanes on different paths may meet here");
-	/* What the machine can do without. */
-	uint32_t plain = need(t, ir_find(function, IR_YIELD),
-	    IMAGE_NEED_LANE_PROGRESS, "a thread waits here for another");
 
+	(void)need(t, ir_find(function, IR_YIELD), 0,
+	    "a thread waits here for another");
 	needs |= need(t, hazards->lock_step, IMAGE_NEED_NATIVE_WARPS,
 	    "volatile accesses may count on a warp's lock step");
 	needs |=
 	    need(t, hazards->partial_warp_operation, IMAGE_NEED_NATIVE_WARPS,
 		"only part of the block may run this warp function");
-	plain |= need(t, hazards->partial_barrier, IMAGE_NEED_LOOSE_BARRIERS,
-	    "some threads may not reach this barrier");
-	plain |= need(t, function->split_cause, IMAGE_NEED_LANE_PROGRESS,
-	    "some lanes of a warp may have to wait here for the others");
-	plain |= need(t, hazards->parting_write, IMAGE_NEED_LANE_PROGRESS,
-	    "this write must land before the other threads' barrier");
 	/* Only CPUs lack this.  They use the warp form and need no reason. */
 	needs |= hazards->branched_sync ? IMAGE_NEED_BRANCHED_BARRIERS : 0;
+
+	uint32_t plain = needs_without_machine(t, function);
+
 	add_variant(t, function, "thread", needs | plain);
+	/* Warp functions through local memory would want barriers of their own. */
+	needs |= hazards->warp_operation ? IMAGE_NEED_NATIVE_WARPS : 0;
 	if (plain)
 		add_variant(t, function, "thread-machine",
-		    needs | IMAGE_NEED_BARRIER_MACHINE |
-			(hazards->warp_operation ? IMAGE_NEED_NATIVE_WARPS
-						 : 0));
+		    needs | IMAGE_NEED_BARRIER_MACHINE);
+	add_variant(t, function, "thread-folded",
+	    needs | IMAGE_NEED_FOLDING |
+		(function->pauses.count ? IMAGE_NEED_BARRIER_MACHINE : 0));
 	return true;
 }
 

@@ -200,6 +200,7 @@ void rt_handle_destroy(const void *handle);
 	X(SetKernelArg, true) \
 	X(SetUserEventStatus, true) \
 	X(WaitForEvents, true) \
+	X(GetKernelSubGroupInfo, false) \
 	X(SVMAlloc, false) \
 	X(SVMFree, false) \
 	X(SetKernelArgSVMPointer, false) \

@@ -8,6 +8,8 @@
 
 #include "runtime/device/query.h"
 
+#define AMD_VENDOR_ID 0x1002
+
 /* Without an answer to any of these, the device is of no use. */
 static bool
 read_essentials(struct rt_device *device)
@@ -39,19 +41,61 @@ read_essentials(struct rt_device *device)
 }
 
 static bool
-has_subgroups_of_32(const struct rt_device *device)
+has_extension(const struct rt_device *device, const char *name)
 {
 	static char extensions[16384];
-	size_t sizes[16] = {0};
 
-	if (!QUERY(device, CL_DEVICE_EXTENSIONS, extensions) ||
-	    !strstr(extensions, "cl_intel_subgroups") ||
-	    !QUERY(device, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizes))
-		return false;
+	return QUERY(device, CL_DEVICE_EXTENSIONS, extensions) &&
+	    strstr(extensions, name);
+}
+
+static enum rt_subgroups
+find_subgroups(const struct rt_device *device)
+{
+	size_t sizes[16] = {0}, widest = 0;
+
+	/* Real warps are better, and PoCL makes its sub-groups of barriers. */
+	if (device->quirks &
+	    (RT_QUIRK_HARDWARE_WARPS | RT_QUIRK_SIMPLE_BARRIERS))
+		return RT_SUBGROUPS_NONE;
+	if (has_extension(device, "cl_intel_subgroups"))
+		(void)QUERY(device, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizes);
 	for (size_t i = 0; i < RT_COUNT(sizes); i++)
 		if (sizes[i] == 32)
-			return true;
-	return false;
+			return RT_SUBGROUPS_OF_32;
+	return device->version_3 && rt_cl.GetKernelSubGroupInfo &&
+		has_extension(device, "cl_khr_subgroup_shuffle") &&
+		QUERY(device, CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
+		    widest) &&
+		widest >= 32
+	    ? RT_SUBGROUPS_CHOSEN
+	    : RT_SUBGROUPS_NONE;
+}
+
+/* ROCm 5.7 to 6.4 give the size of work-group that they prefer as the largest. */
+static void
+read_amd_limits(struct rt_device *device)
+{
+	size_t group = 0;
+
+	if (!has_extension(device, "cl_amd_device_attribute_query") ||
+	    !QUERY(device, CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD, group))
+		return;
+	(void)QUERY(device, CL_DEVICE_WAVEFRONT_WIDTH_AMD, device->wave_width);
+	device->max_group = rt_max(device->max_group, group);
+	device->max_range = UINT32_MAX;
+}
+
+/* Under Mesa, only those that are known to compile them in local memory too. */
+static bool
+has_wide_atomics(const struct rt_device *device)
+{
+	cl_uint vendor = 0;
+
+	(void)QUERY(device, CL_DEVICE_VENDOR_ID, vendor);
+	return has_extension(device, "cl_khr_int64_base_atomics") ||
+	    (device->quirks & RT_QUIRK_NIR &&
+		(device->cpu || vendor == AMD_VENDOR_ID));
 }
 
 /* What the driver does not answer stays zero. */
@@ -80,22 +124,35 @@ read_features(struct rt_device *device)
 	device->fp64 = twice != 0;
 	device->has_timer = tick != 0;
 	device->exact_division = single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
-	device->subgroup_warps = device->quirks & RT_QUIRK_SUBGROUP_WARPS &&
-	    has_subgroups_of_32(device);
+	/* llvmpipe keeps them, though it does not promise to. */
+	device->subnormals = single & CL_FP_DENORM ||
+	    (device->quirks & RT_QUIRK_NIR && device->cpu);
+	device->wide_atomics = has_wide_atomics(device);
+	device->subgroups = find_subgroups(device);
+	if (device->subgroups == RT_SUBGROUPS_OF_32)
+		device->fast_paths = "HD_INTEL";
+	read_amd_limits(device);
 }
 
 static uint32_t
 find_offers(const struct rt_device *device)
 {
-	uint32_t offers = device->cpu ? IMAGE_NEED_CPU : 0;
+	uint32_t offers = IMAGE_NEED_FOLDING;
 
+	if (device->cpu && !(device->quirks & RT_QUIRK_NIR))
+		offers |= IMAGE_NEED_CPU;
 	if (device->quirks & RT_QUIRK_HARDWARE_WARPS && !device->cpu)
 		offers |= IMAGE_NEED_NATIVE_WARPS | IMAGE_NEED_LOOSE_BARRIERS;
-	if (device->subgroup_warps)
+	if (device->subgroups)
 		offers |= IMAGE_NEED_NATIVE_WARPS;
 	/* Since Volta, each lane has a program counter of its own. */
 	if (device->sm >= 70)
-		offers |= IMAGE_NEED_LANE_PROGRESS;
+		offers |= IMAGE_NEED_LANE_PROGRESS | IMAGE_NEED_WARP_PROGRESS;
+	/* A GPU schedules each wave or sub-group, so it must be just one warp. */
+	if (!device->cpu &&
+	    (device->wave_width == 32 ||
+		device->subgroups == RT_SUBGROUPS_OF_32))
+		offers |= IMAGE_NEED_WARP_PROGRESS;
 	if (!(device->quirks & RT_QUIRK_SIMPLE_BARRIERS))
 		offers |=
 		    IMAGE_NEED_BARRIER_MACHINE | IMAGE_NEED_BRANCHED_BARRIERS;
@@ -114,11 +171,12 @@ rt_capabilities_assess(struct rt_device *device)
 	    : (struct rt_multiprocessor){RT_MAX_THREADS, 1, RT_SHARED_SIZE};
 	/* A variant's name starts with its form's. */
 	device->wanted_variant = form && strchr(form, '-') ? form : NULL;
-	device->form = (form ? form[0] == 'w' : device->cpu)
+	device->form = (form ? form[0] == 'w' : device->offers & IMAGE_NEED_CPU)
 	    ? IMAGE_FORM_WARP
 	    : IMAGE_FORM_THREAD;
 	/* On a CPU, the thread form is there to try out the GPUs' paths. */
-	if (device->cpu && device->form == IMAGE_FORM_THREAD)
+	if (device->offers & IMAGE_NEED_CPU &&
+	    device->form == IMAGE_FORM_THREAD)
 		device->quirks |= RT_QUIRK_CONSTANT_ARGUMENTS;
 }
 

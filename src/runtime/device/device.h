@@ -64,8 +64,11 @@ enum rt_quirk {
 	RT_QUIRK_NV_EXTENSIONS = 1 << 14,
 	/* Its GPUs have warps, and barriers that let returned threads go. */
 	RT_QUIRK_HARDWARE_WARPS = 1 << 15,
-	/* Its sub-groups of 32 can serve as warps. */
-	RT_QUIRK_SUBGROUP_WARPS = 1 << 16,
+	/*
+	 * Compiles through Mesa's NIR: has no vectors wider than 16, has 64-bit
+	 * atomics without saying so, and launches a group that is too large.
+	 */
+	RT_QUIRK_NIR = 1 << 16,
 	/* Its fast atomics do nothing to the host's memory. */
 	RT_QUIRK_NO_BUS_ATOMICS = 1 << 17,
 	/* Offers less than the vendor's own driver for the same GPU. */
@@ -78,6 +81,13 @@ enum rt_quirk {
 	RT_QUIRK_LIVE_EXEC_INFO = 1 << 27,
 	/* Takes CUDA's 4 KB of arguments, though it reports less. */
 	RT_QUIRK_LARGE_ARGUMENTS = 1 << 28,
+};
+
+/* Whether a driver's sub-groups can serve as warps. */
+enum rt_subgroups {
+	RT_SUBGROUPS_NONE,
+	RT_SUBGROUPS_OF_32, /* a kernel can ask for that size, in Intel's way */
+	RT_SUBGROUPS_CHOSEN, /* by the driver, for each build; maybe 32 or 64 */
 };
 
 /* What a multiprocessor holds at once. */
@@ -214,7 +224,10 @@ struct rt_device {
 	bool fp64;
 	bool has_timer;
 	bool exact_division;
-	bool subgroup_warps; /* its sub-groups serve as warps */
+	bool subnormals;   /* of float */
+	bool wide_atomics; /* of 64 bits */
+	enum rt_subgroups subgroups;
+	cl_uint wave_width; /* of AMD's hardware, or 0 */
 	cl_device_svm_capabilities svm;
 	bool host_shared; /* the host can use every device address */
 	bool native;	  /* kernels can use every host address */
@@ -226,6 +239,7 @@ struct rt_device {
 	cl_ulong local_size;
 	size_t max_group;
 	size_t max_items[3];
+	size_t max_range; /* work-items along one axis; 0 for any number */
 	size_t max_parameter_size;
 	uint32_t offers;	    /* enum image_need */
 	enum image_form form;	    /* the preferred one */
@@ -236,7 +250,8 @@ struct rt_device {
 	const struct rt_device *spare; /* this GPU under a second driver */
 
 	unsigned flags; /* cudaSetDeviceFlags */
-	bool guarded;	/* the process survives a kernel's fault */
+	bool warned_of_subnormals;
+	bool guarded; /* the process survives a kernel's fault */
 	uint64_t pool_settings[cudaMemPoolAttrReleaseThreshold + 1];
 	struct rt_context context; /* unused while its id is null */
 };

@@ -236,7 +236,7 @@ static cudaError_t
 start(void)
 {
 	cudaError_t error = check_choice("HEDDLE_FORM",
-	    "thread, warp, thread-machine, warp-rows, warp-any, warp-lanes");
+	    "thread, warp, thread-machine, thread-folded, warp-rows, warp-any, warp-lanes");
 
 	if (!error)
 		error = check_choice("HEDDLE_MEMORY", "svm, buffers");

@@ -44,9 +44,9 @@ static const struct driver {
 	RT_QUIRK_HARDWARE_WARPS | RT_QUIRK_NO_BUS_ATOMICS | RT_QUIRK_EAGER |
 	    RT_QUIRK_FLUSH_DRAINS | RT_QUIRK_LIVE_EXEC_INFO |
 	    RT_QUIRK_LARGE_ARGUMENTS},
-    {"Intel", "HD_INTEL", RT_QUIRK_SUBGROUP_WARPS},
     /* From the source of 22.3 and 25.0. */
-    {"rusticl", NULL, RT_QUIRK_SECOND_CHOICE | RT_QUIRK_FLUSH_DRAINS},
+    {"rusticl", NULL,
+	RT_QUIRK_SECOND_CHOICE | RT_QUIRK_FLUSH_DRAINS | RT_QUIRK_NIR},
     /*
      * Its reports need the source, which a binary has lost.  21.10 gets an
      * optimised switch on a bit field wrong, and corrupts the heap when it is

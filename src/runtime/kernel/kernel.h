@@ -65,6 +65,9 @@ struct rt_launch {
 	X(block_y, "-DHD_BLOCK_Y=") \
 	X(block_z, "-DHD_BLOCK_Z=") \
 	X(one_row, "-DHD_FLAT_BLOCK") \
+	X(fold, "-DHD_FOLD=") \
+	X(fold_width, "-DHD_FOLD_WIDTH=") \
+	X(subgroups, "-DHD_SUBGROUPS") \
 	X(host_memory, "-DHD_HOST_MEMORY") \
 	X(constant_argument, "-DHD_CONSTANT_ARGUMENT") \
 	X(lanes, "-DHD_LANES=") \
@@ -98,6 +101,7 @@ struct rt_program {
 	bool building;
 	bool launched;
 	bool unfit;	     /* the device refused its work-group */
+	bool narrow;	     /* its sub-groups turned out smaller than warps */
 	uint64_t generation; /* of the slabs that the kernel has been told of */
 };
 
@@ -144,6 +148,8 @@ void rt_names_forget(struct rt_module *module);
 bool rt_plans_match(const struct rt_plan *a, const struct rt_plan *b);
 cudaError_t rt_plan_choose(struct rt_device *device, struct rt_kernel *kernel,
     const struct rt_launch *launch, struct rt_plan *plan);
+/* Thread form: the work-group that runs a block. */
+void rt_plan_group(const struct rt_plan *plan, dim3 block, size_t group[3]);
 #define RT_OPTIONS_SIZE 512
 void rt_plan_options(const struct rt_device *device, const struct rt_plan *plan,
     char options[RT_OPTIONS_SIZE]);
@@ -186,6 +192,8 @@ cudaError_t rt_program_get(struct rt_kernel *kernel, struct rt_device *device,
 /* Before it is told of other slabs: keeps that from its queued launches. */
 cudaError_t rt_program_renew(const struct rt_kernel *kernel,
     struct rt_program *program);
+/* Asks what its driver does not check at a launch.  May find it narrow. */
+bool rt_program_fits(struct rt_program *program, const size_t group[3]);
 void rt_programs_discard(struct rt_kernel *kernel,
     const struct rt_device *device);
 

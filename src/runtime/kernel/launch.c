@@ -311,17 +311,15 @@ enqueue_range(struct attempt *attempt)
 	struct rt_stream *stream = attempt->stream;
 	bool warp = attempt->program->plan.lanes != 0;
 	bool waits = attempt->kernel->info->flags & IMAGE_KERNEL_WAITS;
-	size_t global[3] = {attempt->workers}, local[3] = {1};
+	size_t global[3] = {attempt->workers}, local[3] = {1, 1, 1};
 
-	for (int i = 0; i < 3 && !warp; i++) {
-		local[i] = header->block[i];
-		if (attempt->program->plan.one_row)
-			local[i] = i
-			    ? 1
-			    : local[0] * header->block[1] * header->block[2];
+	if (!warp)
+		rt_plan_group(&attempt->program->plan, attempt->launch->block,
+		    local);
+	for (int i = 0; i < 3 && !warp; i++)
 		global[i] = local[i] * header->grid[i];
-	}
-
+	if (!rt_program_fits(attempt->program, local))
+		return CL_INVALID_WORK_GROUP_SIZE;
 	if (stream->device->cpu)
 		rt_guard_launch(stream->device, &attempt->program->guarded);
 

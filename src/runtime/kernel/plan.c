@@ -40,6 +40,17 @@ count_builds(const struct rt_kernel *kernel, const struct rt_device *device,
 	return count;
 }
 
+/* An image from before HD_SUBGROUPS has no warps on such a device. */
+static uint32_t
+offers_to(const struct rt_device *device, const struct rt_kernel *kernel)
+{
+	return device->subgroups == RT_SUBGROUPS_CHOSEN &&
+		!(kernel->info->flags & IMAGE_KERNEL_SUBGROUPS)
+	    ? device->offers & ~IMAGE_NEED_NATIVE_WARPS
+	    : device->offers;
+}
+
+/* The first plan to try for a variant. */
 static void
 make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
     const struct image_variant *variant, const uint32_t block[3],
@@ -47,6 +58,11 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 {
 	const struct rt_memory *memory = &device->context.memory;
 	bool warp = variant->form == IMAGE_FORM_WARP;
+	bool folded = variant->needs & IMAGE_NEED_FOLDING;
+	bool on_subgroups = !warp && device->subgroups &&
+	    offers_to(device, kernel) & IMAGE_NEED_NATIVE_WARPS &&
+	    (kernel->info->flags & IMAGE_KERNEL_WHOLE_WARPS ||
+		variant->needs & IMAGE_NEED_WARP_PROGRESS);
 
 	*plan = (struct rt_plan){
 	    .variant = variant,
@@ -60,9 +76,11 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 	    .stack_size = launch_stack_size(kernel->info,
 		(uint32_t)device->context.limits[cudaLimitStackSize]),
 	    .registers = warp ? 0 : rt_register_limit(device, kernel, launch),
-	    .one_row = !warp &&
-		kernel->info->flags & IMAGE_KERNEL_WHOLE_WARPS &&
-		device->subgroup_warps,
+	    .one_row = folded || on_subgroups,
+	    .fold = folded ? 2 : 0,
+	    .fold_width = folded ? launch_fold_width(block, 2) : 0,
+	    .subgroups =
+		on_subgroups && device->subgroups == RT_SUBGROUPS_CHOSEN,
 	    .simple_barriers =
 		!warp && device->quirks & RT_QUIRK_SIMPLE_BARRIERS,
 	    .host_memory = device->quirks & RT_QUIRK_NO_BUS_ATOMICS &&
@@ -91,10 +109,83 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 	/* NVIDIA ignores a limit on registers if it is told the block's size. */
 	if (plan->registers)
 		rt_plan_for_any_block(plan);
-	if ((warp || block[0] * block[1] * block[2] <= UNANNOUNCED_GROUP) &&
-	    !rt_program_find(kernel, device, plan) &&
-	    count_builds(kernel, device, variant) >= MAX_SHAPES)
-		rt_plan_for_any_block(plan);
+}
+
+void
+rt_plan_group(const struct rt_plan *plan, dim3 block, size_t group[3])
+{
+	size_t row =
+	    plan->fold ? plan->fold_width : block.x * block.y * block.z;
+
+	group[0] = plan->one_row ? row : block.x;
+	group[1] = plan->one_row ? 1 : block.y;
+	group[2] = plan->one_row ? 1 : block.z;
+}
+
+/* Why the device cannot run a plan's work-groups, or null. */
+static const char *
+misfit(const struct rt_device *device, const struct rt_launch *launch,
+    const struct rt_plan *plan)
+{
+	size_t group[3];
+
+	if (plan->lanes)
+		return NULL;
+	rt_plan_group(plan, launch->block, group);
+	if (group[0] * group[1] * group[2] > device->max_group ||
+	    group[0] > device->max_items[0] ||
+	    group[1] > device->max_items[1] || group[2] > device->max_items[2])
+		return "its block is larger than a work-group can be";
+	if (device->max_range && group[0] * launch->grid.x > device->max_range)
+		return "its grid is wider than the driver allows";
+	return NULL;
+}
+
+/* The plan's program, if there is one.  The plan may become one for any block. */
+static const struct rt_program *
+share_build(const struct rt_device *device, const struct rt_kernel *kernel,
+    struct rt_plan *plan)
+{
+	const struct rt_program *program =
+	    rt_program_find(kernel, device, plan);
+
+	if (program || plan->subgroups ||
+	    (!plan->lanes &&
+		plan->block_x * plan->block_y * plan->block_z >
+		    UNANNOUNCED_GROUP) ||
+	    count_builds(kernel, device, plan->variant) < MAX_SHAPES)
+		return program;
+	rt_plan_for_any_block(plan);
+	return rt_program_find(kernel, device, plan);
+}
+
+/*
+ * Goes on from a plan that will not do: to warp functions in local memory, or to
+ * more threads for each work-item.  Returns null, or why none will.
+ */
+static const char *
+settle_plan(const struct rt_device *device, const struct rt_kernel *kernel,
+    const uint32_t block[3], const struct rt_launch *launch,
+    struct rt_plan *plan)
+{
+	for (;;) {
+		const char *reason = misfit(device, launch, plan);
+		const struct rt_program *program =
+		    reason ? NULL : share_build(device, kernel, plan);
+
+		if (program && program->narrow) {
+			if (plan->variant->needs & IMAGE_NEED_NATIVE_WARPS)
+				return "the driver gave it sub-groups that are smaller than a warp";
+			plan->subgroups = false;
+			continue;
+		}
+		if (program && program->unfit)
+			reason = "the device lacks the resources for its block";
+		if (!reason || plan->fold_width <= 32)
+			return reason;
+		plan->fold *= 2;
+		plan->fold_width = launch_fold_width(block, plan->fold);
+	}
 }
 
 /* Why the variant cannot run this launch, or null. */
@@ -104,7 +195,8 @@ obstacle(const struct rt_device *device, const struct rt_kernel *kernel,
     const struct rt_launch *launch)
 {
 	if (variant->needs &
-	    ~(device->offers | IMAGE_NEED_ROWS | IMAGE_NEED_FULL_WARPS))
+	    ~(offers_to(device, kernel) | IMAGE_NEED_ROWS |
+		IMAGE_NEED_FULL_WARPS))
 		return *kernel->info->thread_form_reason
 		    ? kernel->info->thread_form_reason
 		    : "it needs what the device lacks";
@@ -121,10 +213,11 @@ obstacle(const struct rt_device *device, const struct rt_kernel *kernel,
 			    launch->grid.x)
 		    ? NULL
 		    : "its block has the wrong shape";
-	if ((size_t)block[0] * block[1] * block[2] > device->max_group ||
-	    block[0] > device->max_items[0] ||
-	    block[1] > device->max_items[1] || block[2] > device->max_items[2])
-		return "its block is larger than a work-group can be";
+	/* There, a warp function would wait for lanes whose turn has ended. */
+	if (variant->needs & IMAGE_NEED_FOLDING &&
+	    variant->needs & IMAGE_NEED_NATIVE_WARPS &&
+	    device->offers & IMAGE_NEED_LANE_PROGRESS)
+		return "its warps cannot be folded";
 	if (kernel->info->shared_size + launch->shared > device->local_size)
 		return "its shared memory is larger than the device's local memory";
 	return NULL;
@@ -149,18 +242,45 @@ choose_in(enum image_form form, const char *name,
 		if (variant->form != form ||
 		    (name && strcmp(variant->name, name) != 0))
 			continue;
-		reason = obstacle(device, kernel, variant, block, launch);
-		if (reason)
-			continue;
-		make_plan(device, kernel, variant, block, launch, plan);
 
-		const struct rt_program *program =
-		    rt_program_find(kernel, device, plan);
-		if (!program || !program->unfit)
+		const char *why =
+		    obstacle(device, kernel, variant, block, launch);
+
+		if (!why) {
+			make_plan(device, kernel, variant, block, launch, plan);
+			why = settle_plan(device, kernel, block, launch, plan);
+		}
+		if (!why)
 			return NULL;
-		reason = "the device lacks the resources for its block";
+		/* Folding is a remedy, and the cause is what called for it. */
+		if (!(variant->needs & IMAGE_NEED_FOLDING))
+			reason = why;
 	}
 	return reason;
+}
+
+static cudaError_t
+check_arithmetic(struct rt_device *device, const struct rt_kernel *kernel)
+{
+	const struct image_kernel *info = kernel->info;
+
+	if (info->flags & IMAGE_KERNEL_FP64 && !device->fp64)
+		return rt_refuse(cudaErrorNoKernelImageForDevice,
+		    "%s: kernel %s uses double, which %s does not have",
+		    info->fp64_location, info->display_name, device->name);
+	if (info->wide_atomic_location && !device->wide_atomics)
+		return rt_refuse(cudaErrorNoKernelImageForDevice,
+		    "%s: kernel %s uses a 64-bit atomic, which %s does not have",
+		    info->wide_atomic_location, info->display_name,
+		    device->name);
+	if (info->float_location && !device->subnormals &&
+	    !device->warned_of_subnormals) {
+		device->warned_of_subnormals = true;
+		rt_warn(
+		    "%s: warning: the driver of %s takes floats below 1.2e-38 as zero, here and in other kernels",
+		    info->float_location, device->name);
+	}
+	return cudaSuccess;
 }
 
 cudaError_t
@@ -174,11 +294,11 @@ rt_plan_choose(struct rt_device *device, struct rt_kernel *kernel,
 		*plan = (struct rt_plan){0};
 		return cudaSuccess;
 	}
-	if (info->flags & IMAGE_KERNEL_FP64 && !device->fp64)
-		return rt_refuse(cudaErrorNoKernelImageForDevice,
-		    "%s: kernel %s uses double, which %s does not have",
-		    info->fp64_location, info->display_name, device->name);
 
+	cudaError_t error = check_arithmetic(device, kernel);
+
+	if (error)
+		return error;
 	if (device->wanted_variant &&
 	    !choose_in(device->form, device->wanted_variant, device, kernel,
 		launch, plan))
@@ -219,8 +339,13 @@ static void
 append_device_options(const struct rt_device *device,
     char options[RT_OPTIONS_SIZE])
 {
+	bool nir = device->quirks & RT_QUIRK_NIR;
+
 	append(options, "-w -cl-std=CL%s",
-	    device->subgroup_warps && device->version_3 ? "3.0" : "1.2");
+	    (device->subgroups || nir) && device->version_3 ? "3.0" : "1.2");
+	if (nir && device->wide_atomics)
+		append(options,
+		    " -Dcl_khr_int64_base_atomics -Dcl_khr_int64_extended_atomics");
 	if (device->quirks & RT_QUIRK_NO_OPTIMIZER)
 		append(options, " -cl-opt-disable");
 	if (device->quirks & RT_QUIRK_NO_ASSEMBLY)
@@ -229,7 +354,7 @@ append_device_options(const struct rt_device *device,
 		append(options, " -cl-fp32-correctly-rounded-divide-sqrt");
 	else
 		append(options, " -DHD_ROUGH_DIVISION");
-	if (device->offers & IMAGE_NEED_NATIVE_WARPS)
+	if (device->offers & IMAGE_NEED_NATIVE_WARPS && device->fast_paths)
 		append(options, " -D%s", device->fast_paths);
 	if (device->offers & IMAGE_NEED_NATIVE_WARPS &&
 	    device->quirks & RT_QUIRK_NV_EXTENSIONS)

@@ -150,6 +150,28 @@ rt_program_renew(const struct rt_kernel *kernel, struct rt_program *program)
 	return cudaSuccess;
 }
 
+bool
+rt_program_fits(struct rt_program *program, const size_t group[3])
+{
+	const struct rt_device *device = program->device;
+	size_t most = SIZE_MAX, width = 0;
+
+	if (program->launched && program->plan.block_x)
+		return true;
+	if (device->quirks & RT_QUIRK_NIR)
+		(void)rt_cl.GetKernelWorkGroupInfo(program->kernel, device->id,
+		    CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL);
+	if (group[0] * group[1] * group[2] > most)
+		return false;
+	if (!program->plan.subgroups)
+		return true;
+	(void)rt_cl.GetKernelSubGroupInfo(program->kernel, device->id,
+	    CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, 3 * sizeof *group, group,
+	    sizeof width, &width, NULL);
+	program->narrow = width != 32 && width != 64;
+	return !program->narrow;
+}
+
 void
 rt_programs_discard(struct rt_kernel *kernel, const struct rt_device *device)
 {

@@ -31,9 +31,19 @@ const struct rt_multiprocessor *
 rt_multiprocessor_for(const struct rt_device *device,
     const struct rt_kernel *kernel)
 {
-	return kernel->info->flags & IMAGE_KERNEL_WAITS && !device->cpu
+	return kernel->info->flags & IMAGE_KERNEL_WAITS &&
+		!(device->offers & IMAGE_NEED_CPU)
 	    ? &device->least_multiprocessor
 	    : &nominal;
+}
+
+static size_t
+blocks_in(const struct rt_multiprocessor *room, size_t threads, size_t shared)
+{
+	size_t blocks =
+	    rt_min(room->threads / rt_round_up(threads, 32), room->blocks);
+
+	return shared ? rt_min(blocks, room->shared_size / shared) : blocks;
 }
 
 unsigned
@@ -43,11 +53,16 @@ rt_resident_blocks(const struct rt_device *device,
 	const struct rt_multiprocessor *room =
 	    rt_multiprocessor_for(device, kernel);
 	size_t shared = kernel->info->shared_size + dynamic_shared;
-	size_t blocks =
-	    rt_min(room->threads / rt_round_up(threads, 32), room->blocks);
+	size_t blocks = blocks_in(room, threads, shared);
+	size_t group = device->max_group;
 
-	if (shared)
-		blocks = rt_min(blocks, room->shared_size / shared);
+	/*
+	 * A block that would be folded keeps fewer threads resident than the
+	 * largest that would not, so that the occupancy API suggests that one.
+	 */
+	if (device->form == IMAGE_FORM_THREAD && threads > group && blocks)
+		blocks = rt_min(blocks,
+		    (blocks_in(room, group, shared) * group - 1) / threads);
 	return (unsigned)rt_max(blocks, 1);
 }
 
