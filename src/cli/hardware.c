@@ -26,14 +26,19 @@ static const struct vendor {
 	const char *node;     /* a file that its own driver needs; or null */
 	const char *library;  /* in the .icd file of that driver */
 	const char *packages; /* that driver's */
+	const char *remark;   /* on getting that driver to work */
 	bool rusticl;	      /* can run it, through its render node alone */
 } vendors[] = {
     {0x1002, "AMD", "amdgpu", "firmware-amd-graphics", "/dev/kfd", "amdocl",
-	"rocm-opencl-icd", true},
+	"rocm-opencl-icd",
+	"On Debian 13, ROCm also needs libclang-common-17-dev.", true},
     {0x8086, "Intel", "i915 xe", "firmware-misc-nonfree", NULL, "igdrcl",
-	"intel-opencl-icd", true},
+	"intel-opencl-icd",
+	"Debian 13 has no intel-opencl-icd, but Intel publishes it.", true},
     {0x10de, "NVIDIA", "nvidia", "nvidia-driver", "/dev/nvidiactl",
-	"nvidia-opencl", "nvidia-opencl-icd", false},
+	"nvidia-opencl", "nvidia-opencl-icd",
+	"In a container, write libnvidia-opencl.so.1 into /etc/OpenCL/vendors/nvidia.icd.",
+	false},
 };
 
 /* Tests put a tree of their own in the system's place. */
@@ -199,8 +204,11 @@ explain_gpu(const char *gpu)
 	    path_base(gpu), id, read_number(gpu, "device"));
 
 	bool fine = check_module(gpu, vendor) && check_nodes(gpu, vendor);
-	if (check_driver(vendor) && fine)
+	bool installed = check_driver(vendor);
+	if (installed && fine)
 		explain_the_rest(vendor);
+	if (fine || !installed)
+		printf("   %s\n", vendor->remark);
 	return true;
 }
 

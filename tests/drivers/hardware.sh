@@ -56,6 +56,7 @@ put etc/OpenCL/vendors/amdocl64.icd libamdocl64.so
 says 'There is no /dev/kfd'
 put dev/kfd
 says 'too old or too new'
+contains said libclang-common-17-dev
 says 'OCL_ICD_VENDORS hides' OCL_ICD_VENDORS=/etc/OpenCL/vendors
 
 machine 0x8086 0x030000

@@ -336,7 +336,7 @@ cl_int rt_clock_read(const struct rt_device *device, cl_event event,
 /* environment.c */
 /* Before drivers load.  False if PoCL is left with nowhere to write. */
 bool rt_environment_prepare(void);
-/* A path in /sys, or in the tree that a test has put in its place. */
+/* A path in /sys or /dev, or in the tree that a test has put in its place. */
 const char *rt_system_path(const char *path, char result[PATH_MAX]);
 
 /* pocl_cache.c: PoCL cannot work without its cache, and takes it on trust. */

@@ -256,7 +256,7 @@ start(void)
 		    "PoCL needs a directory that it can write to; name one in POCL_CACHE_DIR");
 	if (found_count == 0)
 		return rt_refuse(cudaErrorNoDevice,
-		    "no OpenCL device found; to run on the CPU, install PoCL (Debian and Ubuntu: sudo apt install pocl-opencl-icd)");
+		    "no OpenCL device found; to run on the CPU, install PoCL (Debian and Ubuntu: sudo apt install pocl-opencl-icd); for a GPU, `heddle devices` says what is missing");
 	error = pick_devices();
 	for (int i = 0; !error && i < visible.count; i++) {
 		visible.items[i]->ordinal = i;

@@ -57,11 +57,24 @@ static const struct driver {
 	    RT_QUIRK_GONE_AT_EXIT},
 };
 
+/* Its two kernel modules, and the file through which WSL 2 reaches any GPU. */
+static bool
+may_have_intel_gpu(void)
+{
+	static const char *const signs[] = {"/sys/module/i915",
+	    "/sys/module/xe", "/dev/dxg"};
+	char path[PATH_MAX];
+
+	for (size_t i = 0; i < RT_COUNT(signs); i++)
+		if (access(rt_system_path(signs[i], path), F_OK) == 0)
+			return true;
+	return false;
+}
+
 void
 rt_quirks_before_loading(void)
 {
 	const char *form = rt_setting("HEDDLE_FORM");
-	char path[PATH_MAX];
 
 	/*
 	 * PoCL 7.1 gives wrong results across barriers when it recomputes
@@ -74,8 +87,7 @@ rt_quirks_before_loading(void)
 	(void)setenv("RUSTICL_ENABLE", "radeonsi,iris,asahi", 0);
 	(void)setenv("RUSTICL_FEATURES", "fp64", 0);
 	/* Intel's GPU driver emulates double only if its environment asks. */
-	if (access(rt_system_path("/sys/module/i915", path), F_OK) == 0 ||
-	    access(rt_system_path("/sys/module/xe", path), F_OK) == 0) {
+	if (may_have_intel_gpu()) {
 		(void)setenv("OverrideDefaultFP64Settings", "1", 0);
 		(void)setenv("IGC_EnableDPEmulation", "1", 0);
 	}
