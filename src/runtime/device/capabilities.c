@@ -8,8 +8,6 @@
 
 #include "runtime/device/query.h"
 
-#define AMD_VENDOR_ID 0x1002
-
 /* Without an answer to any of these, the device is of no use. */
 static bool
 read_essentials(struct rt_device *device)
@@ -95,7 +93,7 @@ has_wide_atomics(const struct rt_device *device)
 	(void)QUERY(device, CL_DEVICE_VENDOR_ID, vendor);
 	return has_extension(device, "cl_khr_int64_base_atomics") ||
 	    (device->quirks & RT_QUIRK_NIR &&
-		(device->cpu || vendor == AMD_VENDOR_ID));
+		(device->cpu || vendor == RT_VENDOR_AMD));
 }
 
 /* What the driver does not answer stays zero. */

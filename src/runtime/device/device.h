@@ -52,8 +52,6 @@ enum rt_quirk {
 	RT_QUIRK_NO_OPTIMIZER = 1 << 9,
 	/* Cannot be called at all once exit() has begun. */
 	RT_QUIRK_GONE_AT_EXIT = 1 << 10,
-	/* Aborts on inline assembly, unless the work-group is one item. */
-	RT_QUIRK_NO_ASSEMBLY = 1 << 28,
 	/* Reads arguments, and nothing else, through the constant cache. */
 	RT_QUIRK_CONSTANT_ARGUMENTS = 1 << 11,
 	/* Finds a kernel's code with dlsym: see guard_stub.c. */
@@ -71,16 +69,18 @@ enum rt_quirk {
 	RT_QUIRK_NIR = 1 << 16,
 	/* Its fast atomics do nothing to the host's memory. */
 	RT_QUIRK_NO_BUS_ATOMICS = 1 << 17,
+	/* Aborts on inline assembly, unless the work-group is one item. */
+	RT_QUIRK_NO_ASSEMBLY = 1 << 18,
 	/* Offers less than the vendor's own driver for the same GPU. */
-	RT_QUIRK_SECOND_CHOICE = 1 << 24,
+	RT_QUIRK_SECOND_CHOICE = 1 << 19,
 	/* Submits nothing more after a clFlush until the device has drained. */
-	RT_QUIRK_FLUSH_DRAINS = 1 << 25,
+	RT_QUIRK_FLUSH_DRAINS = 1 << 20,
 	/* Fails clFinish if a command has failed. */
-	RT_QUIRK_FINISH_REPORTS = 1 << 26,
+	RT_QUIRK_FINISH_REPORTS = 1 << 21,
 	/* A queued launch sees later calls of clSetKernelExecInfo. */
-	RT_QUIRK_LIVE_EXEC_INFO = 1 << 27,
+	RT_QUIRK_LIVE_EXEC_INFO = 1 << 22,
 	/* Takes CUDA's 4 KB of arguments, though it reports less. */
-	RT_QUIRK_LARGE_ARGUMENTS = 1 << 28,
+	RT_QUIRK_LARGE_ARGUMENTS = 1 << 23,
 };
 
 /* Whether a driver's sub-groups can serve as warps. */
