@@ -224,8 +224,7 @@ cli_explain_hardware(void)
 		return;
 	if (access(in_system("/dev/dxg"), F_OK) == 0)
 		printf(
-		    "No GPU is usable.  WSL 2 offers OpenCL only on Intel's: "
-		    "sudo apt install intel-opencl-icd\n");
+		    "No GPU is usable.  Under WSL 2, Intel's need intel-opencl-icd, AMD's need ROCm, and NVIDIA's have no OpenCL.\n");
 	else
 		printf("This machine shows no GPU of AMD, Intel or NVIDIA.\n");
 }

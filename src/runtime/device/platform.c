@@ -122,14 +122,15 @@ each_gpu_once(const struct device_list *from)
 	struct device_list picked = {0};
 
 	for (int i = 0; i < from->count; i++) {
-		struct rt_device *device = from->items[i], *better = NULL;
+		struct rt_device *device = from->items[i];
+		int better = -1;
 
 		for (int j = 0; j < from->count; j++)
 			if (is_same_gpu(from->items[j], device) &&
 			    has_better_driver(from->items[j], device))
-				better = from->items[j];
-		if (better)
-			better->spare = device;
+				better = j;
+		if (better >= 0)
+			from->items[better]->spare = device;
 		else
 			picked.items[picked.count++] = device;
 	}
