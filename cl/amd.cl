@@ -6,15 +6,16 @@
 #ifdef HD_AMD
 
 #define HD_HAS_CLOCK
-#ifdef __GFX11__
 /*
- * RDNA3's cycle counter has 20 bits.  Its real time has 64 and ticks at 100 MHz,
- * which is scaled to a typical 2.4 GHz.
+ * clang's own cycle counter has 20 bits on RDNA3, and with clang 17 on RDNA2.
+ * RDNA3 has only its real time, at 100 MHz, which is scaled to a typical clock.
+ * The test is for builtins, since ROCm 5.7 defines no macro for the chip.
  */
+#if __has_builtin(__builtin_amdgcn_s_sendmsg_rtnl)
 #define HD_GET_REAL_TIME 0x83
 #define hd_clock(cx) (24 * __builtin_amdgcn_s_sendmsg_rtnl(HD_GET_REAL_TIME))
 #else
-#define hd_clock(cx) __builtin_readcyclecounter()
+#define hd_clock(cx) __builtin_amdgcn_s_memtime()
 #endif
 
 #define HD_HAS_FENCES

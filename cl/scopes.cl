@@ -23,6 +23,16 @@
 #define HD_HAS_SCOPES
 #endif
 
+/*
+ * This qualifies the loads of a kernel that has a device fence.  Mesa's fence
+ * leaves a Radeon's caches as they are, and only volatile loads go past them.
+ */
+#ifdef HD_MESA
+#define HD_FENCED volatile
+#else
+#define HD_FENCED
+#endif
+
 /* The float atomics of cl_ext_float_atomics. */
 #define HD_SCOPED_ADD(name, T, qualifier) \
 	HD_INLINE T hd_add_##name(qualifier uchar *at, T x) \
@@ -74,9 +84,8 @@ HD_SCOPED_ADD(f64_shared, double, __local)
 		*at = value; \
 		hd_fence_device(); \
 	}
-/* rusticl has neither this feature nor the type atomic_ulong. */
-#if defined(__opencl_c_atomic_scope_device) && \
-    defined(cl_khr_int64_extended_atomics)
+/* Mesa has 64-bit atomics only in their older form. */
+#if defined(cl_khr_int64_extended_atomics) && !defined(HD_MESA)
 #define HD_BY_WIDE_ATOMICS HD_BY_ATOMICS
 #else
 #define HD_BY_WIDE_ATOMICS HD_BY_FENCES

@@ -20,7 +20,7 @@ typedef struct {
 #endif
 } __attribute__((aligned(8))) hv_warp;
 
-/* What hd_state holds, in this order, starting at its member "saved". */
+/* What hd_state holds, in this order, starting after its frames. */
 typedef struct {
 	uint vectors[4]; /* how many have lanes of 8, 4, 2 and 1 bytes */
 	uint masks;
@@ -32,7 +32,7 @@ typedef struct {
 	ulong records; /* the first warp's hv_warp */
 	uint stride, count;
 	hd_progress *progress;
-	uint saved_size; /* from the member "saved" to the hv_warp */
+	uint saved_size; /* from the end of the frames to the hv_warp */
 	hv_layout layout;
 	uint warp; /* whose turn it is */
 	bool has_run, polled;
@@ -127,7 +127,7 @@ hv_next_turn(hv_turns *t)
 #define HV_WARP_MEMBERS hv_warp warp;
 #define HV_OFFSET(member) __builtin_offsetof(hd_state, member)
 #if HD_SPLITS
-#define HV_SAVED HV_OFFSET(warp) - HV_OFFSET(saved), HV_LAYOUT
+#define HV_SAVED HV_OFFSET(warp) - HD_PRIVATE_SIZE * HD_LANES, HV_LAYOUT
 #define HV_BEGIN_STRAND \
 	const vbool present = s->warp.strand; \
 	bool met;

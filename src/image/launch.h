@@ -25,6 +25,7 @@
  *
  *   HD_NVIDIA=SM          NVIDIA's fast paths, with SM as in 90
  *   HD_AMD, HD_INTEL      those vendors' fast paths
+ *   HD_MESA               the ways round rusticl's faults
  *   HD_BLOCK_X, _Y, _Z    the block's shape; all or none
  *   HD_SUBGROUPS          optional, with IMAGE_KERNEL_SUBGROUPS: warps are made of
  *                         standard sub-groups, which must be 32 or 64 wide

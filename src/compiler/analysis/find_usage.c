@@ -39,6 +39,9 @@ uses_of(const struct ir_value *value)
 		return value->count ? IR_USES_BARRIER_COUNTS : 0;
 	case IR_CALL:
 		return IR_USES_CALLS | uses_of_call(value);
+	case IR_FENCE:
+		return value->fence == IR_FENCE_DEVICE ? IR_USES_DEVICE_FENCES
+						       : 0;
 	case IR_GATHER:
 	case IR_SCATTER:
 		return value->flags & (IR_CROSSED | IR_WALKS) ? IR_USES_PATTERNS

@@ -21,8 +21,12 @@ emit_access_type(struct emitter *e, const struct ir_value *access)
 		alignment = access->alignment > MAX_ALIGNMENT
 		    ? MAX_ALIGNMENT
 		    : access->alignment;
-	emit(e, "%shd_%s_%u", access->flags & IR_VOLATILE ? "volatile " : "",
-	    emit_type_name(type, false, false), alignment);
+	if (access->flags & IR_VOLATILE)
+		emit(e, "volatile ");
+	else if (access->op == IR_LOAD && !ir_is_own_space(access->space) &&
+	    !e->vector && e->function->uses & IR_USES_DEVICE_FENCES)
+		emit(e, "HD_FENCED ");
+	emit(e, "hd_%s_%u", emit_type_name(type, false, false), alignment);
 }
 
 static void

@@ -145,8 +145,7 @@ emit_warp_state(struct emitter *e)
 	struct list scalars = list_members(e, SCALARS);
 	bool splits = e->function->split_cause;
 
-	emit(e, "typedef struct {\n\tHD_FRAME_MEMBER\n%s",
-	    splits ? "\tvulong saved[0];\n" : "");
+	emit(e, "typedef struct {\n\tHD_FRAME_MEMBER\n");
 
 	unsigned per_lane = emit_members(e, vectors, "");
 

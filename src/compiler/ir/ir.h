@@ -257,6 +257,7 @@ enum ir_use {
 	IR_USES_SEGMENTS = 1 << 9,
 	IR_USES_STACK = 1 << 10,
 	IR_USES_WARP_OPERATIONS = 1 << 11,
+	IR_USES_DEVICE_FENCES = 1 << 12,
 };
 
 /* How the emitted code runs the threads.  The last two are the warp form. */

@@ -81,6 +81,7 @@ const struct ir_name ir_use_names[] = {
     {"atomics", IR_USES_ATOMICS},
     {"barrier_counts", IR_USES_BARRIER_COUNTS},
     {"calls", IR_USES_CALLS},
+    {"device_fences", IR_USES_DEVICE_FENCES},
     {"dynamic_shared", IR_USES_DYNAMIC_SHARED},
     {"heap", IR_USES_HEAP},
     {"lane", IR_USES_LANE},

@@ -5,6 +5,7 @@
 #include "config.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "runtime/device/query.h"
 
@@ -122,14 +123,16 @@ read_features(struct rt_device *device)
 	device->fp64 = twice != 0;
 	device->has_timer = tick != 0;
 	device->exact_division = single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
-	/* llvmpipe keeps them, though it does not promise to. */
-	device->subnormals = single & CL_FP_DENORM ||
-	    (device->quirks & RT_QUIRK_NIR && device->cpu);
+	device->subnormals = single & CL_FP_DENORM;
 	device->wide_atomics = has_wide_atomics(device);
 	device->subgroups = find_subgroups(device);
 	if (device->subgroups == RT_SUBGROUPS_OF_32)
 		device->fast_paths = "HD_INTEL";
 	read_amd_limits(device);
+	/* llvmpipe claims 8, and has a thread for each core. */
+	if (device->quirks & RT_QUIRK_NIR && device->cpu)
+		device->compute_units = rt_min(device->compute_units,
+		    rt_max(sysconf(_SC_NPROCESSORS_ONLN), 1));
 }
 
 static uint32_t

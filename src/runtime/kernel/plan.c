@@ -277,7 +277,7 @@ check_arithmetic(struct rt_device *device, const struct rt_kernel *kernel)
 	    !device->warned_of_subnormals) {
 		device->warned_of_subnormals = true;
 		rt_warn(
-		    "%s: warning: the driver of %s takes floats below 1.2e-38 as zero, here and in other kernels",
+		    "%s: warning: the driver of %s may take floats below 1.2e-38 for zero, here and in other kernels",
 		    info->float_location, device->name);
 	}
 	return cudaSuccess;
@@ -343,6 +343,8 @@ append_device_options(const struct rt_device *device,
 
 	append(options, "-w -cl-std=CL%s",
 	    (device->subgroups || nir) && device->version_3 ? "3.0" : "1.2");
+	if (nir)
+		append(options, " -DHD_MESA");
 	if (nir && device->wide_atomics)
 		append(options,
 		    " -Dcl_khr_int64_base_atomics -Dcl_khr_int64_extended_atomics");
