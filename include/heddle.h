@@ -11,8 +11,8 @@ struct heddleDeviceDescription {
 	char driver[256]; /* its version */
 	char type[16];	  /* "CPU", "GPU" or "other" */
 	char form[16];	  /* the preferred one: "thread" or "warp" */
-	char memory[16];  /* "svm", "flat" or "buffers" */
-	char managed[16]; /* "shared" with the host, or "mirrored" */
+	char memory[16];  /* "svm", "usm", "flat" or "buffers" */
+	char managed[16]; /* "shared" with the host, "migrating" or "mirrored" */
 	size_t memorySize;
 	int computeUnits;
 	int fp64;

@@ -11,8 +11,9 @@
 #   // not in: VARIANT: WHY  but never in this one
 #   // error: TEXT           it must not compile, and this line must be blamed
 #
-# A variant is "default", "buffers" or a value of HEDDLE_FORM, which "+buffers"
-# may follow.  TEST_VARIANTS overrides the file's, TEST_FLAGS adds options, and
+# A variant is "default", or some of a value of HEDDLE_FORM, "buffers" and
+# "migrating", in that order and joined by "+".
+# TEST_VARIANTS overrides the file's, TEST_FLAGS adds options, and
 # TEST_PROGRAMS names a directory that keeps the programs for another run.
 # TEST_LAUNCHER is a command that runs the program.
 set -u
@@ -62,7 +63,8 @@ usual_variants() {
 
 # In a subshell, and in a directory where the program may leave files.
 run() (
-	case $1 in thread* | warp*) export HEDDLE_FORM="${1%+*}" ;; esac
+	case $1 in thread* | warp*) export HEDDLE_FORM="${1%%+*}" ;; esac
+	case $1 in *migrating*) export HEDDLE_MANAGED=migrating ;; esac
 	case $1 in *buffers*) export HEDDLE_MEMORY=buffers ;; esac
 	# shellcheck disable=SC2086 # the launcher is words
 	cd "$work" && exec timeout "${TEST_TIMEOUT:-300}" ${TEST_LAUNCHER:-} \

@@ -108,6 +108,10 @@ enum image_kernel_flag {
 	IMAGE_KERNEL_APART = 1 << 8,	   /* gains from HD_APART */
 	IMAGE_KERNEL_WAITS = 1 << 9,	   /* a thread may wait for another */
 	IMAGE_KERNEL_SUBGROUPS = 1 << 10,  /* its library knows HD_SUBGROUPS */
+	/* It follows no pointer but its parameters and its module's segments. */
+	IMAGE_KERNEL_DIRECT = 1 << 12,
+	/* All its waits are in libraries' headers, and so not for the host. */
+	IMAGE_KERNEL_LIBRARY_WAITS = 1 << 13,
 };
 
 struct image_kernel {

@@ -43,7 +43,7 @@
  *   HD_APART              optional: each of the parameters' apart_words is null
  *                         or points into an allocation of its own that is not
  *                         a segment
- *   HD_ARENAS=N           no SVM; N is 1, 2, 4, 8 or 16
+ *   HD_ARENAS=N           some memory is in arenas; N is 1, 2, 4, 8 or 16
  *   HD_ARGS_IN_MEMORY     argument 1 is larger than the device allows
  *   HD_STACK_SIZE         with IMAGE_KERNEL_STACK: launch_stack_size()
  *   HD_TIGHT_MEMORY       some memory that a kernel can reach lacks LAUNCH_SLACK

@@ -17,17 +17,24 @@ use_mode(int mode)
 {
 	struct rt_device *device;
 
-	if (mode == 1)
+	if (mode == 1 || mode == 4)
 		setenv("HEDDLE_MEMORY", "buffers", 1);
+	if (mode == 2 || mode == 4)
+		setenv("HEDDLE_MANAGED", "migrating", 1);
 	if (mode == 0 || rt_device_at(0, &device) || !device->native)
 		return;
 	device->host_shared = device->native = false;
 	if (mode == 1)
-		device->storage[RT_POOL_HOST] = RT_STORAGE_MIRRORED;
+		device->storage[RT_POOL_PINNED] =
+		    device->storage[RT_POOL_MANAGED] = RT_STORAGE_MIRRORED;
 	if (mode == 2) {
 		device->storage[RT_POOL_DEVICE] = RT_STORAGE_FLAT;
-		device->storage[RT_POOL_HOST] = RT_STORAGE_PINNED;
+		device->storage[RT_POOL_PINNED] = RT_STORAGE_PINNED;
 	}
+	if (mode == 4)
+		device->storage[RT_POOL_PINNED] = RT_STORAGE_MIGRATING;
+	device->sedentary =
+	    mode == 4 ? RT_STORAGE_MIRRORED : device->storage[RT_POOL_PINNED];
 }
 
 const char *

@@ -22,8 +22,8 @@
 
 /* Runs the test on the device's own kind of memory, and again on buffers. */
 #define add_in_both_modes(tests, test) tcase_add_loop_test(tests, test, 0, 2)
-/* And then with the memory of NVIDIA's and AMD's GPUs, imitated on a CPU. */
-#define add_in_all_modes(tests, test) tcase_add_loop_test(tests, test, 0, 4)
+/* And then with the memory of NVIDIA's, AMD's and Mesa's GPUs, imitated on a CPU. */
+#define add_in_all_modes(tests, test) tcase_add_loop_test(tests, test, 0, 5)
 void use_mode(int mode);
 
 const char *kernels_path(void);

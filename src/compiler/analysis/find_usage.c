@@ -20,13 +20,20 @@ uses_of_call(const struct ir_value *call)
 		return 0;
 	case IR_CALL_LOAD_WHOLE:
 	case IR_CALL_STORE_WHOLE:
-		return IR_USES_ATOMICS;
+		return IR_USES_ATOMICS | IR_USES_FOUND_POINTERS;
 	case IR_CALL_MALLOC:
 	case IR_CALL_FREE:
 		return IR_USES_HEAP | IR_USES_LOG;
 	default:
 		return IR_USES_LOG;
 	}
+}
+
+static bool
+is_given(const struct ir_value *address)
+{
+	return address->op == IR_PARAMETER || address->op == IR_SEGMENT ||
+	    address->op == IR_CONSTANT;
 }
 
 static unsigned
@@ -57,6 +64,11 @@ uses_of(const struct ir_value *value)
 		if (value->object->kind == IR_OBJECT_DYNAMIC_SHARED)
 			return IR_USES_DYNAMIC_SHARED;
 		return 0;
+	case IR_TO_POINTER:
+		return is_given(value->operands[0]) ||
+			value->space == IR_SHARED || value->space == IR_PRIVATE
+		    ? 0
+		    : IR_USES_FOUND_POINTERS;
 	case IR_STACK_SIZE:
 		return IR_USES_STACK;
 	default:

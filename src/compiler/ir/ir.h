@@ -258,6 +258,8 @@ enum ir_use {
 	IR_USES_STACK = 1 << 10,
 	IR_USES_WARP_OPERATIONS = 1 << 11,
 	IR_USES_DEVICE_FENCES = 1 << 12,
+	/* An address that it loads or works out, and was not given. */
+	IR_USES_FOUND_POINTERS = 1 << 13,
 };
 
 /* How the emitted code runs the threads.  The last two are the warp form. */

@@ -83,6 +83,7 @@ const struct ir_name ir_use_names[] = {
     {"calls", IR_USES_CALLS},
     {"device_fences", IR_USES_DEVICE_FENCES},
     {"dynamic_shared", IR_USES_DYNAMIC_SHARED},
+    {"found_pointers", IR_USES_FOUND_POINTERS},
     {"heap", IR_USES_HEAP},
     {"lane", IR_USES_LANE},
     {"log", IR_USES_LOG},

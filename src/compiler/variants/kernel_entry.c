@@ -52,6 +52,8 @@ begin_entry(struct program *program, const struct kernel *kernel,
 	out->location =
 	    describe_location(locate_kernel(program, kernel->name), NULL);
 	out->flags = IMAGE_KERNEL_SUBGROUPS;
+	/* Until a variant shows otherwise. */
+	out->flags |= IMAGE_KERNEL_DIRECT | IMAGE_KERNEL_LIBRARY_WAITS;
 	out->max_threads = kernel->max_threads;
 	out->architecture = kernel->architecture;
 	out->parameter_size = kernel->parameter_size;
@@ -110,6 +112,17 @@ locate_first(const struct ir_function *function,
 	return NULL;
 }
 
+static bool
+has_own_wait(const struct ir_function *function)
+{
+	IR_EACH_VALUE(value, function)
+		if (value->op == IR_YIELD &&
+		    !(value->location.file &&
+			path_is_library_header(value->location.file)))
+			return true;
+	return false;
+}
+
 static uint32_t
 flags_of(const struct ir_function *function)
 {
@@ -162,6 +175,11 @@ note_resources(struct program *program, const struct ir_function *function,
 {
 	check_limits(program, function, locate_kernel(program, out->name));
 	out->flags |= flags_of(function);
+	/* printf follows pointers to text, and malloc to the heap. */
+	if (function->uses & (IR_USES_FOUND_POINTERS | IR_USES_LOG))
+		out->flags &= ~IMAGE_KERNEL_DIRECT;
+	if (has_own_wait(function))
+		out->flags &= ~IMAGE_KERNEL_LIBRARY_WAITS;
 	out->apart_words |= function->apart_words;
 	if (function->first_double && !out->fp64_location)
 		out->fp64_location =

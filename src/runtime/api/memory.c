@@ -20,6 +20,8 @@ rt_allocate(void **pointer, size_t size, enum rt_kind kind, unsigned flags)
 	*pointer = NULL;
 	if (size == 0)
 		return cudaSuccess;
+	if (kind != RT_KIND_DEVICE)
+		rt_modules_weigh_migration(device);
 	error = rt_block_allocate_patiently(device, kind, size, &block);
 	if (error)
 		return error;
@@ -182,7 +184,7 @@ cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
 	    &attributes->devicePointer));
 }
 
-/* Managed memory never migrates, so advice about it only has to be valid. */
+/* Advice is a hint.  Pages go to whoever uses them, so it only has to be valid. */
 static cudaError_t
 check_advice(const void *pointer, size_t size, int ordinal)
 {
@@ -223,7 +225,13 @@ cudaMemPrefetchAsync(const void *pointer, size_t size, int device,
 	struct rt_stream *stream;
 	cudaError_t error = rt_stream_find(handle, &stream);
 
-	return rt_result(error ? error : check_advice(pointer, size, device));
+	if (!error)
+		error = check_advice(pointer, size, device);
+	if (!error &&
+	    (device == cudaCpuDeviceId || device == stream->device->ordinal))
+		error = rt_stream_prefetch(stream, rt_block_find(pointer, 1),
+		    pointer, size, device != cudaCpuDeviceId);
+	return rt_result(error);
 }
 
 cudaError_t
@@ -263,8 +271,14 @@ cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t size,
     unsigned flags)
 {
 	RT_API_CALL;
+	struct rt_stream *found;
+
 	if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost &&
 	    flags != cudaMemAttachSingle)
 		return rt_result(rt_invalid("bad flags for managed memory"));
-	return cudaMemPrefetchAsync(pointer, size, cudaCpuDeviceId, stream);
+
+	cudaError_t error = rt_stream_find(stream, &found);
+
+	return rt_result(
+	    error ? error : check_advice(pointer, size, cudaCpuDeviceId));
 }

@@ -61,7 +61,7 @@ knows_bandwidth(const struct rt_figures *figures)
 static bool
 is_coherent(const struct rt_device *device)
 {
-	return device->storage[RT_POOL_HOST] != RT_STORAGE_FINE_SVM ||
+	return device->storage[RT_POOL_MANAGED] != RT_STORAGE_FINE_SVM ||
 	    device->cpu || device->svm & CL_DEVICE_SVM_ATOMICS;
 }
 
@@ -69,7 +69,7 @@ static void
 read_properties(const struct rt_device *device, struct cudaDeviceProp *result)
 {
 	const struct rt_figures *figures = &device->figures;
-	bool mirrored = rt_storage_of(device, RT_POOL_HOST)->is_mirrored;
+	bool mirrored = rt_storage_of(device, RT_POOL_MANAGED)->is_mirrored;
 
 	*result = common;
 	memcpy(result->name, device->name, sizeof result->name);
@@ -101,7 +101,8 @@ read_properties(const struct rt_device *device, struct cudaDeviceProp *result)
 	result->pciBusID = (int)figures->bus.pci_bus;
 	result->pciDeviceID = (int)figures->bus.pci_device;
 	result->concurrentManagedAccess = !mirrored && is_coherent(device);
-	result->directManagedMemAccessFromHost = !mirrored;
+	result->directManagedMemAccessFromHost =
+	    !rt_storage_of(device, RT_POOL_MANAGED)->is_arena;
 	result->hostNativeAtomicSupported = device->host_shared;
 	result->canUseHostPointerForRegisteredMem = device->host_shared;
 }
@@ -232,6 +233,6 @@ heddleDeviceDescribe(struct heddleDeviceDescription *description, int ordinal)
 	SET_TEXT(description->memory,
 	    rt_storage_of(device, RT_POOL_DEVICE)->name);
 	SET_TEXT(description->managed,
-	    rt_storage_of(device, RT_POOL_HOST)->name);
+	    rt_storage_of(device, RT_POOL_MANAGED)->name);
 	return cudaSuccess;
 }

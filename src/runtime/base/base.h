@@ -182,6 +182,7 @@ void rt_handle_destroy(const void *handle);
 	X(GetDeviceInfo, true) \
 	X(GetEventInfo, true) \
 	X(GetEventProfilingInfo, true) \
+	X(GetExtensionFunctionAddressForPlatform, true) \
 	X(GetKernelArgInfo, true) \
 	X(GetKernelInfo, true) \
 	X(GetKernelWorkGroupInfo, true) \
@@ -275,6 +276,9 @@ bool rt_address_is_drivers(const void *address);
 void rt_imports_redirect(const char *library, struct rt_import *imports,
     size_t count);
 
+/* system_calls.c: covers the libraries that have been loaded so far. */
+void rt_system_calls_bounce(bool (*test)(const void *address));
+
 /* fault_signals.c: SIGSEGV and SIGBUS */
 struct rt_fault {
 	const siginfo_t *info;
@@ -287,6 +291,8 @@ struct rt_fault {
 typedef bool (*rt_fault_filter)(const struct rt_fault *fault);
 
 void rt_fault_signals_take(rt_fault_filter filter);
+/* The same for good, and ahead of that filter. */
+void rt_fault_signals_keep(rt_fault_filter filter);
 /* Puts back the handlers that the program had, if any. */
 void rt_fault_signals_return(void);
 /* Every worker may fault at once.  The others sleep while the first speaks. */

@@ -24,7 +24,7 @@ static struct chain {
 	struct sigaction displaced[HANDLER_COUNT];
 } chains[] = {{.number = SIGSEGV}, {.number = SIGBUS}};
 
-static rt_fault_filter filter;
+static rt_fault_filter lasting_filter, filter;
 static bool borrowed; /* a handler of the program's is displaced */
 
 static void
@@ -35,9 +35,10 @@ handle(unsigned index, int number, siginfo_t *info, void *context, void *frame)
 	bool sent = info->si_code <= 0;
 	bool unhandled =
 	    next->sa_handler == SIG_DFL || next->sa_handler == SIG_IGN;
+	struct rt_fault fault = {info, context, frame, unhandled};
 
-	if (filter(&(struct rt_fault){info, context, frame, unhandled}) ||
-	    (sent && next->sa_handler == SIG_IGN))
+	if ((lasting_filter && lasting_filter(&fault)) ||
+	    (filter && filter(&fault)) || (sent && next->sa_handler == SIG_IGN))
 		return;
 	if (unhandled || next->sa_flags & SA_RESETHAND)
 		signal(number, SIG_DFL);
@@ -97,16 +98,29 @@ displace(struct chain *chain, struct sigaction action)
 	sigaction(chain->number, &action, NULL);
 }
 
-void
-rt_fault_signals_take(rt_fault_filter new_filter)
+static void
+go_in_front(void)
 {
-	filter = new_filter;
 	for (size_t i = 0; i < RT_COUNT(chains); i++) {
 		struct sigaction now;
 
 		if (!look(&chains[i], &now))
 			displace(&chains[i], now);
 	}
+}
+
+void
+rt_fault_signals_take(rt_fault_filter new_filter)
+{
+	filter = new_filter;
+	go_in_front();
+}
+
+void
+rt_fault_signals_keep(rt_fault_filter new_filter)
+{
+	lasting_filter = new_filter;
+	go_in_front();
 }
 
 /* Also when the runtime is in a library that gets unloaded. */
@@ -125,6 +139,8 @@ withdraw(void)
 void
 rt_fault_signals_return(void)
 {
+	if (lasting_filter)
+		return;
 	if (borrowed)
 		withdraw();
 	borrowed = false;

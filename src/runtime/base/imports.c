@@ -14,7 +14,7 @@
 
 #include "runtime/base/base.h"
 
-#define MAX_CHANGES 256
+#define MAX_CHANGES 4096
 
 /* The program's objects come first in the dynamic linker's list. */
 static unsigned program_objects;

@@ -203,37 +203,3 @@ rt_capabilities_read(struct rt_device *device)
 	rt_capabilities_assess(device);
 	return true;
 }
-
-cudaError_t
-rt_storage_choose(struct rt_device *device)
-{
-	const char *wanted = rt_setting("HEDDLE_MEMORY");
-	bool wants_svm = wanted && strcmp(wanted, "svm") == 0;
-	bool may_address = !wanted || wants_svm;
-	cl_device_svm_capabilities svm = device->svm;
-	enum rt_storage_id *storage = device->storage;
-
-	device->native = device->cpu && svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER;
-	if (may_address && svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER) {
-		storage[RT_POOL_DEVICE] = RT_STORAGE_SVM;
-		storage[RT_POOL_HOST] = RT_STORAGE_FINE_SVM;
-		device->host_shared = device->cpu;
-	} else if (may_address && svm &&
-	    device->quirks & RT_QUIRK_FLAT_ADDRESSES) {
-		storage[RT_POOL_DEVICE] =
-		    wants_svm ? RT_STORAGE_SVM : RT_STORAGE_FLAT;
-		storage[RT_POOL_HOST] = RT_STORAGE_PINNED;
-	} else if (wants_svm) {
-		return rt_refuse(cudaErrorInitializationError,
-		    "HEDDLE_MEMORY=svm, but %s has no SVM that the host can use while kernels run",
-		    device->name);
-	} else {
-		storage[RT_POOL_DEVICE] = RT_STORAGE_ARENA;
-		/*
-		 * A mirror would hide the host's writes from a running kernel.
-		 */
-		storage[RT_POOL_HOST] =
-		    device->native ? RT_STORAGE_NATIVE : RT_STORAGE_MIRRORED;
-	}
-	return cudaSuccess;
-}

@@ -99,7 +99,8 @@ struct rt_multiprocessor {
 
 enum rt_pool_id {
 	RT_POOL_DEVICE,
-	RT_POOL_HOST, /* pinned and managed: the host uses it too */
+	RT_POOL_PINNED,
+	RT_POOL_MANAGED,
 	RT_POOL_COUNT
 };
 
@@ -107,12 +108,15 @@ enum rt_pool_id {
 enum rt_storage_id {
 	/* Device memory */
 	RT_STORAGE_SVM,
+	RT_STORAGE_DEVICE_USM, /* Intel's unified shared memory */
 	RT_STORAGE_FLAT,  /* a buffer, at the address that a kernel reported */
 	RT_STORAGE_ARENA, /* a buffer, that reserved addresses stand for */
 	/* Host memory */
 	RT_STORAGE_FINE_SVM,
-	RT_STORAGE_PINNED,   /* a mapped buffer, used at its host address */
-	RT_STORAGE_MIRRORED, /* an arena, kept equal to the host's copy */
+	RT_STORAGE_HOST_USM,
+	RT_STORAGE_PINNED,    /* a mapped buffer, used at its host address */
+	RT_STORAGE_MIRRORED,  /* an arena, kept equal to the host's copy */
+	RT_STORAGE_MIGRATING, /* an arena, whose pages move to their user */
 	/* Either, on a CPU */
 	RT_STORAGE_NATIVE, /* our own mapping, which the driver does not know */
 	RT_STORAGE_COUNT
@@ -139,7 +143,7 @@ struct rt_memory {
 	uint64_t magnitude_mask;
 	size_t deferred_bytes; /* freed, but a stream has yet to get there */
 	cl_kernel locator;     /* RT_STORAGE_FLAT */
-	unsigned mirror_count;
+	unsigned alias_count;  /* registered ranges that have a mirror */
 	/* These two are guarded by the lock in mirror.c. */
 	LIST_HEAD(, rt_mirror) mirrors;
 	unsigned mirrored_launches;
@@ -188,6 +192,14 @@ struct rt_context {
 #define RT_VENDOR_AMD 0x1002
 #define RT_VENDOR_NVIDIA 0x10de
 
+/* The calls of cl_intel_unified_shared_memory, if it is in use. */
+struct rt_usm {
+	__typeof__(clHostMemAllocINTEL) *allocate_host;
+	__typeof__(clDeviceMemAllocINTEL) *allocate_device;
+	__typeof__(clMemBlockingFreeINTEL) *free;
+	__typeof__(clSetKernelArgMemPointerINTEL) *set_argument;
+};
+
 /* What describes a device, and changes no kernel.  Zero where it is unknown. */
 struct rt_figures {
 	cl_uint vendor; /* its PCI number */
@@ -231,7 +243,9 @@ struct rt_device {
 	cl_device_svm_capabilities svm;
 	bool host_shared; /* the host can use every device address */
 	bool native;	  /* kernels can use every host address */
-	enum rt_storage_id storage[RT_POOL_COUNT];
+	enum rt_storage_id
+	    sedentary; /* for shared memory that must not migrate */
+	struct rt_usm usm;
 	cl_uint compute_units;	  /* each can hold a whole block */
 	cl_uint buffer_alignment; /* in bytes */
 	cl_ulong memory_size;
@@ -250,6 +264,8 @@ struct rt_device {
 	const struct rt_device *spare; /* this GPU under a second driver */
 
 	unsigned flags; /* cudaSetDeviceFlags */
+	/* A pool that would migrate may yet fall back, while it has no slab. */
+	enum rt_storage_id storage[RT_POOL_COUNT];
 	bool warned_of_subnormals;
 	bool guarded; /* the process survives a kernel's fault */
 	uint64_t pool_settings[cudaMemPoolAttrReleaseThreshold + 1];
@@ -266,6 +282,8 @@ cudaError_t rt_device_at(int ordinal, struct rt_device **device);
 bool rt_capabilities_read(struct rt_device *device);
 /* The part of that which asks no driver: what it offers, and its form. */
 void rt_capabilities_assess(struct rt_device *device);
+
+/* storage_choice.c */
 cudaError_t rt_storage_choose(struct rt_device *device);
 
 /* figures.c */

@@ -240,7 +240,9 @@ start(void)
 	    "thread, warp, thread-machine, thread-folded, warp-rows, warp-any, warp-lanes");
 
 	if (!error)
-		error = check_choice("HEDDLE_MEMORY", "svm, buffers");
+		error = check_choice("HEDDLE_MEMORY", "svm, usm, buffers");
+	if (!error)
+		error = check_choice("HEDDLE_MANAGED", "host, migrating");
 	if (!error)
 		error = rt_process_watch_forks();
 	if (error)

@@ -177,12 +177,29 @@ name_svm(const struct rt_program *program)
 	if (!bases)
 		return CL_OUT_OF_HOST_MEMORY;
 	LIST_FOREACH(slab, &memory->slabs, link)
-		bases[count++] = slab->base;
+		if (slab->storage->is_svm)
+			bases[count++] = slab->base;
 
-	cl_int status = rt_cl.SetKernelExecInfo(program->kernel,
-	    CL_KERNEL_EXEC_INFO_SVM_PTRS, count * sizeof *bases, (void *)bases);
+	cl_int status = count ? rt_cl.SetKernelExecInfo(program->kernel,
+				    CL_KERNEL_EXEC_INFO_SVM_PTRS,
+				    count * sizeof *bases, (void *)bases)
+			      : CL_SUCCESS;
 	free((void *)bases);
 	return status;
+}
+
+/* Intel's driver then keeps all such memory where kernels can use it. */
+static cl_int
+allow_usm(const struct rt_program *program)
+{
+	const cl_bool yes = CL_TRUE;
+	cl_int status = rt_cl.SetKernelExecInfo(program->kernel,
+	    CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL, sizeof yes, &yes);
+
+	return status ? status
+		      : rt_cl.SetKernelExecInfo(program->kernel,
+			    CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
+			    sizeof yes, &yes);
 }
 
 static cl_int
@@ -265,7 +282,11 @@ set_pointer(const struct rt_program *program, const struct rt_kernel *kernel,
 	if (!block)
 		return rt_invalid("argument %u, %p, is in no allocation", index,
 		    (void *)pointer);
-	if (device->host_shared ||
+	if (slab && slab->storage->is_usm)
+		return rt_check(device->usm.set_argument(program->kernel, index,
+				    pointer),
+		    "setting an argument");
+	if ((device->host_shared && !(slab && slab->migration)) ||
 	    (slab && (slab->storage->is_svm || slab->storage->is_native)))
 		return rt_check(rt_cl.SetKernelArgSVMPointer(program->kernel,
 				    index, pointer),
@@ -336,7 +357,11 @@ rt_arguments_set(struct rt_program *program, const struct rt_kernel *kernel,
 	    : rt_check(set_generated(program, kernel, launch, temporaries),
 		  "setting arguments");
 	if (!error && program->generation != generation)
-		error = rt_check(name_svm(program), "naming memory");
+		error = rt_check(
+		    rt_storage_of(program->device, RT_POOL_DEVICE)->is_usm
+			? allow_usm(program)
+			: name_svm(program),
+		    "naming memory");
 	if (!error)
 		program->generation = generation;
 	return error;

@@ -114,6 +114,8 @@ cudaError_t rt_module_read(struct rt_module *module, const void *bytes,
 /* Waits. */
 void rt_module_destroy(struct rt_module *module);
 void rt_modules_discard(struct rt_device *device);
+/* Before memory that the host shares is allocated: whether it may migrate. */
+void rt_modules_weigh_migration(struct rt_device *device);
 /* Gives the module's variables their memory on the device. */
 cudaError_t rt_module_instantiate(struct rt_module *module,
     struct rt_device *device);
@@ -153,6 +155,15 @@ void rt_plan_group(const struct rt_plan *plan, dim3 block, size_t group[3]);
 #define RT_OPTIONS_SIZE 512
 void rt_plan_options(const struct rt_device *device, const struct rt_plan *plan,
     char options[RT_OPTIONS_SIZE]);
+
+/* reach.c */
+void rt_reach_find(struct rt_device *device, const struct rt_kernel *kernel,
+    const struct rt_launch *launch, struct rt_reach *reach);
+/* Around the launch.  The loan, if one is made, must go to rt_loan_queued. */
+cudaError_t rt_reach_before(struct rt_stream *stream,
+    const struct rt_reach *reach, struct rt_loan **loan);
+cudaError_t rt_reach_after(struct rt_stream *stream,
+    const struct rt_reach *reach);
 
 /* residency.c */
 /* The multiprocessor that the occupancy API answers for. */

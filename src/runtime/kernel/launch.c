@@ -17,6 +17,7 @@ struct attempt {
 	bool first;    /* of its program, so the driver has work to do */
 	bool borrowed; /* the program is the preloaded one */
 	bool exact;    /* that one would not do */
+	struct rt_loan *loan;
 	struct rt_stall *stall;
 	cl_event event; /* only if something will look at it */
 };
@@ -323,7 +324,7 @@ enqueue_range(struct attempt *attempt)
 	if (stream->device->cpu)
 		rt_guard_launch(stream->device, &attempt->program->guarded);
 
-	bool watched = attempt->stall || rt_observer || waits;
+	bool watched = attempt->stall || rt_observer || waits || attempt->loan;
 	cl_event *kept = rt_commands_next(&stream->commands);
 	cl_int status = rt_cl.EnqueueNDRangeKernel(stream->queue,
 	    attempt->program->kernel, warp ? 1 : 3, NULL, global, local, 0,
@@ -336,6 +337,8 @@ enqueue_range(struct attempt *attempt)
 	if (rt_observer)
 		rt_observer->launched(stream, attempt->kernel, attempt->launch,
 		    attempt->event);
+	rt_loan_queued(attempt->loan, attempt->event);
+	attempt->loan = NULL;
 	if (waits)
 		rt_waits_watch(stream, attempt->kernel, attempt->event,
 		    warp ? attempt->workers : 0);
@@ -356,23 +359,21 @@ enqueue_range(struct attempt *attempt)
 }
 
 static cudaError_t
-enqueue_mirrored(struct attempt *attempt, cl_int *status)
+enqueue_with_memory(struct attempt *attempt, cl_int *status)
 {
 	struct rt_stream *stream = attempt->stream;
-	bool mirrored = stream->device->context.memory.mirror_count > 0;
-	cudaError_t error = mirrored
-	    ? rt_task_enqueue(stream,
-		  (struct rt_task){.run = rt_mirrors_upload,
-		      .data = stream->device})
-	    : cudaSuccess;
+	struct rt_reach reach;
 
-	if (error)
-		return error;
-	*status = enqueue_range(attempt);
-	return mirrored ? rt_task_enqueue(stream,
-			      (struct rt_task){.run = rt_mirrors_download,
-				  .data = stream->device})
-			: cudaSuccess;
+	rt_reach_find(stream->device, attempt->kernel, attempt->launch, &reach);
+
+	cudaError_t error = rt_reach_before(stream, &reach, &attempt->loan);
+
+	if (!error)
+		*status = enqueue_range(attempt);
+	/* Unless the launch has taken it. */
+	rt_loan_queued(attempt->loan, NULL);
+	attempt->loan = NULL;
+	return error ? error : rt_reach_after(stream, &reach);
 }
 
 static bool
@@ -404,7 +405,7 @@ try_programs(struct attempt *attempt)
 			error = rt_arguments_set(attempt->program,
 			    attempt->kernel, launch, &temporaries);
 		if (!error)
-			error = enqueue_mirrored(attempt, &status);
+			error = enqueue_with_memory(attempt, &status);
 		rt_temporaries_release(&temporaries);
 		if (error || !is_too_large(status))
 			return error ? error

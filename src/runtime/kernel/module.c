@@ -1,6 +1,7 @@
 /* Modules, and the memory of their variables. */
 #include "config.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -116,6 +117,57 @@ rt_module_destroy(struct rt_module *module)
 	free(module);
 }
 
+/* Images older than IMAGE_KERNEL_WAITS say only that lanes must make progress. */
+static bool
+may_wait_for_host(const struct image_kernel *kernel)
+{
+	return !(kernel->flags & IMAGE_KERNEL_LIBRARY_WAITS) &&
+	    (kernel->flags & IMAGE_KERNEL_WAITS ||
+		(kernel->variant_count &&
+		    kernel->variants[0].needs & IMAGE_NEED_LANE_PROGRESS));
+}
+
+/* Why the program's memory must not migrate, or null. */
+static const char *
+find_reason_to_stay(void)
+{
+	struct rt_module *module;
+
+	/* It has other processes read our memory, and they cannot fault for it. */
+	if (dlsym(RTLD_DEFAULT, "MPI_Init"))
+		return "MPI";
+	LIST_FOREACH(module, &modules, link) {
+		if (!module->image && module->bytes)
+			(void)rt_module_read(module, module->bytes,
+			    IMAGE_SIZE_UNKNOWN);
+		for (uint32_t i = 0;
+		    module->image && i < module->image->kernel_count; i++)
+			if (may_wait_for_host(&module->image->kernels[i]))
+				return module->image->kernels[i].display_name;
+	}
+	return NULL;
+}
+
+void
+rt_modules_weigh_migration(struct rt_device *device)
+{
+	for (int pool = RT_POOL_PINNED; pool <= RT_POOL_MANAGED; pool++) {
+		const char *reason =
+		    device->storage[pool] == RT_STORAGE_MIGRATING &&
+			!rt_setting("HEDDLE_MANAGED") &&
+			!device->context.memory.pools[pool].slab_bytes
+		    ? find_reason_to_stay()
+		    : NULL;
+
+		if (!reason)
+			continue;
+		device->storage[pool] = device->sedentary;
+		rt_log(
+		    "memory will not migrate, since the host may use it while %s does",
+		    reason);
+	}
+}
+
 /* A block is a little larger than its segment, so that this always fits. */
 char *
 rt_segment_address(const struct rt_module *module,
@@ -140,6 +192,8 @@ allocate_segment(const struct image_segment *segment, struct rt_device *device,
 
 	if (segment->size == 0)
 		return cudaSuccess;
+	if (kind == RT_KIND_MANAGED)
+		rt_modules_weigh_migration(device);
 	size = rt_max(size, segment->size); /* if it wrapped, this fails too */
 	return rt_block_allocate_internal(device, kind, size, size, block);
 }

@@ -40,6 +40,16 @@ count_builds(const struct rt_kernel *kernel, const struct rt_device *device,
 	return count;
 }
 
+static bool
+uses_arenas(const struct rt_device *device, const struct rt_kernel *kernel,
+    const struct rt_launch *launch)
+{
+	struct rt_reach reach;
+
+	rt_reach_find((struct rt_device *)device, kernel, launch, &reach);
+	return reach.count || rt_storage_of(device, RT_POOL_DEVICE)->is_arena;
+}
+
 /* An image from before HD_SUBGROUPS has no warps on such a device. */
 static uint32_t
 offers_to(const struct rt_device *device, const struct rt_kernel *kernel)
@@ -84,7 +94,8 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 	    .simple_barriers =
 		!warp && device->quirks & RT_QUIRK_SIMPLE_BARRIERS,
 	    .host_memory = device->quirks & RT_QUIRK_NO_BUS_ATOMICS &&
-		(memory->pools[RT_POOL_HOST].slab_bytes ||
+		(memory->pools[RT_POOL_PINNED].slab_bytes ||
+		    memory->pools[RT_POOL_MANAGED].slab_bytes ||
 		    !LIST_EMPTY(&memory->registered)),
 	    .tight_memory =
 		device->host_shared && !LIST_EMPTY(&memory->registered),
@@ -93,7 +104,7 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 		plan->lanes = plan->seamless
 		    ? 32
 		    : launch_lanes(kernel->info, variant, block);
-	if (rt_storage_of(device, RT_POOL_DEVICE)->is_arena)
+	if (uses_arenas(device, kernel, launch))
 		for (plan->arenas = 1; plan->arenas < memory->arena_count;)
 			plan->arenas *= 2;
 

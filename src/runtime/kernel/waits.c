@@ -131,9 +131,19 @@ host_can_help(const struct rt_watch *watch)
 	const struct rt_memory *memory = &watch->stream->device->context.memory;
 
 	return rt_calls.begun != watch->calls ||
-	    rt_calls.begun == rt_calls.ended ||
-	    memory->pools[RT_POOL_HOST].used_bytes ||
-	    !LIST_EMPTY(&memory->registered);
+	    rt_calls.begun == rt_calls.ended || rt_memory_is_shared(memory);
+}
+
+/* Its module came too late for rt_modules_weigh_migration. */
+static void
+explain_migration(const struct rt_watch *watch)
+{
+	const struct rt_device *device = watch->stream->device;
+
+	if (device->storage[RT_POOL_MANAGED] == RT_STORAGE_MIGRATING &&
+	    device->context.memory.pools[RT_POOL_MANAGED].used_bytes)
+		rt_warn(
+		    "the host cannot use managed memory until that kernel ends; if it must, set HEDDLE_MANAGED=host");
 }
 
 static void
@@ -151,6 +161,8 @@ report_stuck(const struct rt_watch *watch, uint64_t now)
 		    length, where, info->display_name,
 		    hopeless ? "was ended in a wait that can never end"
 			     : "may hang in this wait");
+	if (!watch->kernel->warned_of_wait)
+		explain_migration(watch);
 	watch->kernel->warned_of_wait = true;
 	if (!hopeless)
 		return;
@@ -170,6 +182,7 @@ report_slow(const struct rt_watch *watch)
 	    "%.*s: kernel %s may hang in this wait or a later one: it has not ended after %d seconds",
 	    length, where, info->display_name,
 	    (int)(WHILE_RUNNING / RT_SECOND));
+	explain_migration(watch);
 	watch->kernel->warned_of_wait = true;
 }
 

@@ -13,6 +13,11 @@ rt_end_in(const struct rt_block *block, size_t offset)
 
 	if (block->alias_of) {
 		end.host = block->alias_of->address + offset;
+	} else if (block->slab && block->slab->migration) {
+		end.migrating = block->slab;
+		end.device = block->device;
+		end.buffer = block->slab->buffer;
+		end.offset = end.host - block->slab->base;
 	} else if (block->kind == RT_KIND_DEVICE) {
 		end.device = block->device;
 		end.buffer = block->slab->buffer;

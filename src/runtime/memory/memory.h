@@ -34,6 +34,7 @@ struct rt_slab {
 	cl_mem buffer;
 	char *backing; /* where a CPU keeps an arena's buffer, or null */
 	struct rt_mirror *mirror;
+	struct rt_migration *migration;
 	struct rt_block *first;
 };
 
@@ -75,6 +76,7 @@ struct rt_storage {
 	/* Gives back as much as acquire got, even if that failed. */
 	void (*release)(struct rt_slab *slab);
 	bool is_svm;
+	bool is_usm;
 	/* Each launch passes the buffer, and the addresses that it stands for. */
 	bool is_arena;
 	/* The driver copies faster from it than from the program's own memory. */
@@ -91,6 +93,8 @@ rt_storage_of(const struct rt_device *device, enum rt_pool_id pool)
 	return &rt_storages[device->storage[pool]];
 }
 
+/* Whether a kernel would take this for an address in the arena. */
+bool rt_arena_claims(const struct rt_slab *slab, uint64_t address);
 /* Pins the memory at *host, or new memory if that is null. */
 cl_int rt_pin(struct rt_device *device, void **host, size_t size,
     cl_mem *buffer);
@@ -99,7 +103,7 @@ void rt_unpin(struct rt_device *device, void *host, cl_mem buffer);
 /* slab.c */
 /* Null if the driver has no more to give. */
 struct rt_slab *rt_slab_create(struct rt_device *device, enum rt_pool_id pool,
-    size_t size);
+    enum rt_storage_id storage, size_t size);
 void rt_slab_destroy(struct rt_slab *slab);
 bool rt_slab_contains(const void *address);
 
@@ -115,6 +119,8 @@ void rt_block_release(struct rt_block *block);
 struct rt_block *rt_block_find(const void *address, size_t size);
 /* Where the host sees a device's block while kernels run, or null. */
 void *rt_block_on_host(const struct rt_block *block);
+/* Whether the program has memory that both the host and kernels can use. */
+bool rt_memory_is_shared(const struct rt_memory *memory);
 bool rt_block_index(struct rt_block *block);
 void rt_block_unindex(struct rt_block *block);
 size_t rt_pool_available(const struct rt_device *device, enum rt_pool_id id);
@@ -131,13 +137,58 @@ cudaError_t rt_block_device_address(struct rt_block *block, const void *address,
 
 /* mirror.c */
 struct rt_mirror *rt_mirror_create(struct rt_device *device, char *host,
-    size_t size, cl_mem buffer, size_t offset);
+    size_t size, const struct rt_slab *slab, size_t offset);
 /* Says that the bytes below end may be in use. */
 void rt_mirror_extend(struct rt_mirror *mirror, size_t end);
 void rt_mirror_destroy(struct rt_mirror *mirror);
-/* Host tasks to run before and after a kernel; they take the device. */
-cl_int rt_mirrors_upload(void *device);
-cl_int rt_mirrors_download(void *device);
+
+/* The arenas that the host shares and that a launch can use. */
+struct rt_reach {
+	struct rt_device *device;
+	unsigned count;
+	const struct rt_slab *slabs[RT_MAX_ARENAS];
+};
+
+/* Host tasks to run before and after a kernel; they take its reach. */
+cl_int rt_mirrors_upload(void *data);
+cl_int rt_mirrors_download(void *data);
+
+/* migration.c: a loan gives pages to one command of a stream. */
+struct rt_loan {
+	TAILQ_ENTRY(rt_loan) link;
+	unsigned holders;
+	bool queued;	/* the command is, or never will be */
+	cl_event event; /* then its end, or null */
+	unsigned count;
+	struct rt_loan_part {
+		struct rt_migration *migration;
+		size_t first, end; /* pages */
+		bool only_read;
+	} parts[RT_MAX_ARENAS];
+};
+
+/* Puts pages at the arena's addresses.  Null on failure. */
+struct rt_migration *rt_migration_create(const struct rt_slab *slab);
+/* Says that the bytes below end may be in use. */
+void rt_migration_extend(struct rt_migration *m, size_t end);
+/* Takes null. */
+void rt_migration_destroy(struct rt_migration *m);
+/* Sees that faults come to us, though the program may have a new handler. */
+void rt_migration_watch(void);
+/* These two need no lock.  The second brings the pages to the host. */
+bool rt_migrates(const void *address);
+void rt_migration_fetch(const void *address, size_t size);
+/* If the slab migrates, adds to a loan that starts as null.  False for no memory. */
+bool rt_loan_add(struct rt_loan **loan, const struct rt_slab *slab,
+    size_t offset, size_t size, bool only_read);
+/* Gives the pages to the device. */
+cl_int rt_loan_start_now(struct rt_loan *loan);
+/* The same as a host task: its data, its function, and what disposes of it. */
+struct rt_loan *rt_loan_hold(struct rt_loan *loan);
+cl_int rt_loan_start(void *loan);
+void rt_loan_release(void *loan);
+/* Takes the loan, or null.  The lock must not be released between the two. */
+void rt_loan_queued(struct rt_loan *loan, cl_event event);
 
 /* constant_copy.c: notes a write, of unknown bytes if they are null.  Takes null. */
 void rt_constant_copy_write(struct rt_block *block, size_t offset,
@@ -182,6 +233,8 @@ struct rt_end {
 	struct rt_device *device; /* with the buffer; null in host memory */
 	const char
 	    *constants; /* the address, if its block has a constant copy */
+	/* Its slab, if that migrates: then it is on the host and in the buffer. */
+	const struct rt_slab *migrating;
 	cl_mem buffer;
 	size_t offset;
 	size_t pitch;

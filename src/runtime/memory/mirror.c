@@ -1,5 +1,5 @@
 /*
- * Host memory that kernels use, on a device that cannot reach the host.
+ * Host memory that kernels use, where it can neither be reached nor migrate.
  *
  * The device has a copy.  Before each kernel the host's changes go to it, and
  * afterwards the kernel's changes come back, so in stream order the host's copy
@@ -22,6 +22,7 @@
 struct rt_mirror {
 	LIST_ENTRY(rt_mirror) link;
 	struct rt_device *device;
+	const struct rt_slab *slab; /* if it mirrors a whole one */
 	char *host;
 	char *twin;
 	cl_mem buffer;
@@ -34,7 +35,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 struct rt_mirror *
 rt_mirror_create(struct rt_device *device, char *host, size_t size,
-    cl_mem buffer, size_t offset)
+    const struct rt_slab *slab, size_t offset)
 {
 	struct rt_mirror *mirror = malloc(sizeof *mirror);
 	char *twin = malloc(size);
@@ -47,12 +48,12 @@ rt_mirror_create(struct rt_device *device, char *host, size_t size,
 	*mirror = (struct rt_mirror){.device = device,
 	    .host = host,
 	    .twin = twin,
-	    .buffer = buffer,
+	    .slab = host == slab->base ? slab : NULL,
+	    .buffer = slab->buffer,
 	    .offset = offset};
 	pthread_mutex_lock(&lock);
 	LIST_INSERT_HEAD(&device->context.memory.mirrors, mirror, link);
 	pthread_mutex_unlock(&lock);
-	device->context.memory.mirror_count++;
 	return mirror;
 }
 
@@ -72,7 +73,6 @@ rt_mirror_destroy(struct rt_mirror *mirror)
 	pthread_mutex_lock(&lock);
 	LIST_REMOVE(mirror, link);
 	pthread_mutex_unlock(&lock);
-	mirror->device->context.memory.mirror_count--;
 	free(mirror->twin);
 	free(mirror);
 }
@@ -121,10 +121,21 @@ upload(struct rt_mirror *mirror, size_t unit)
 	return status;
 }
 
+/* Registered memory always is, since its mirror is only part of a slab. */
+static bool
+is_reached(const struct rt_mirror *mirror, const struct rt_reach *reach)
+{
+	for (unsigned i = 0; i < reach->count; i++)
+		if (reach->slabs[i] == mirror->slab)
+			return true;
+	return !mirror->slab;
+}
+
 cl_int
 rt_mirrors_upload(void *data)
 {
-	struct rt_device *device = data;
+	const struct rt_reach *reach = data;
+	struct rt_device *device = reach->device;
 	struct rt_memory *memory = &device->context.memory;
 	struct rt_mirror *mirror;
 	cl_int status = CL_SUCCESS;
@@ -133,7 +144,7 @@ rt_mirrors_upload(void *data)
 	/* A running kernel may be writing the byte next to a changed one. */
 	size_t unit = memory->mirrored_launches++ > 0 ? 1 : PAGE;
 	LIST_FOREACH(mirror, &memory->mirrors, link)
-		if (!status)
+		if (!status && is_reached(mirror, reach))
 			status = upload(mirror, unit);
 	if (!status)
 		status = rt_cl.Finish(device->context.queue);
@@ -177,14 +188,15 @@ download(const struct rt_mirror *mirror)
 cl_int
 rt_mirrors_download(void *data)
 {
-	struct rt_device *device = data;
+	const struct rt_reach *reach = data;
+	struct rt_device *device = reach->device;
 	struct rt_memory *memory = &device->context.memory;
 	struct rt_mirror *mirror;
 	cl_int status = CL_SUCCESS;
 
 	pthread_mutex_lock(&lock);
 	LIST_FOREACH(mirror, &memory->mirrors, link)
-		if (!status)
+		if (!status && is_reached(mirror, reach))
 			status = download(mirror);
 	memory->mirrored_launches--;
 	pthread_mutex_unlock(&lock);

@@ -8,6 +8,7 @@
 
 #include <search.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "runtime/memory/memory.h"
 
@@ -96,7 +97,7 @@ fills_slab(const struct rt_block *block)
 	return !block->lower && !block->higher;
 }
 
-/* One allocation has it to itself, so that all others have a buffer. */
+/* One allocation has it to itself, so that all others get the pool's storage. */
 static bool
 is_outsize(const struct rt_slab *slab)
 {
@@ -169,6 +170,8 @@ generous_size(const struct rt_device *device, enum rt_pool_id id, size_t least)
 	if (rt_storage_of(device, RT_POOL_DEVICE)->is_arena)
 		size = rt_max(2 * total,
 		    rt_max(4 * rt_min(least, 1 << 30), 64 << 20));
+	else if (rt_storage_of(device, id)->is_arena)
+		size = rt_max(total, 64 << 20);
 	else if (rt_storage_of(device, id)->is_pinned)
 		size = rt_min(rt_max(total / 4, SLAB_UNIT), 64 << 20);
 	size = rt_min(size,
@@ -184,13 +187,17 @@ grow(struct rt_device *device, enum rt_pool_id id, size_t room)
 	size_t least = rt_round_up(room + SLAB_OVERHEAD + 2 * lead, SLAB_UNIT);
 	struct rt_block *block = calloc(1, sizeof *block);
 	struct rt_slab *slab = block
-	    ? rt_slab_create(device, id, generous_size(device, id, least))
+	    ? rt_slab_create(device, id, device->storage[id],
+		  generous_size(device, id, least))
 	    : NULL;
 
 	if (block && !slab) {
 		rt_pool_trim(device);
-		slab = rt_slab_create(device, id, least);
+		slab = rt_slab_create(device, id, device->storage[id], least);
 	}
+	/* What the device has no room for can still stay on the host. */
+	if (block && !slab && device->storage[id] == RT_STORAGE_MIGRATING)
+		slab = rt_slab_create(device, id, device->sedentary, least);
 	if (!slab) {
 		free(block);
 		return NULL;
@@ -255,15 +262,36 @@ account(const struct rt_block *block, int change)
 static enum rt_pool_id
 pool_for(enum rt_kind kind)
 {
-	return kind == RT_KIND_DEVICE ? RT_POOL_DEVICE : RT_POOL_HOST;
+	if (kind == RT_KIND_MANAGED)
+		return RT_POOL_MANAGED;
+	return kind == RT_KIND_DEVICE ? RT_POOL_DEVICE : RT_POOL_PINNED;
 }
 
+/* An integrated GPU may call only a small part of the host's memory its own. */
 size_t
 rt_pool_available(const struct rt_device *device, enum rt_pool_id id)
 {
-	return device->memory_size -
-	    rt_min(device->context.memory.pools[id].used_bytes,
-		device->memory_size);
+	static size_t host_size;
+	const struct rt_pool *pools = device->context.memory.pools;
+	size_t size = device->memory_size, used = pools[id].used_bytes;
+
+	if (id != RT_POOL_DEVICE) {
+		if (!host_size)
+			host_size = (size_t)sysconf(_SC_PHYS_PAGES) *
+			    sysconf(_SC_PAGESIZE);
+		size = device->cpu ? size : host_size;
+		used = pools[RT_POOL_PINNED].used_bytes +
+		    pools[RT_POOL_MANAGED].used_bytes;
+	}
+	return size - rt_min(used, size);
+}
+
+bool
+rt_memory_is_shared(const struct rt_memory *memory)
+{
+	return memory->pools[RT_POOL_PINNED].used_bytes ||
+	    memory->pools[RT_POOL_MANAGED].used_bytes ||
+	    !LIST_EMPTY(&memory->registered);
 }
 
 static cudaError_t
@@ -298,6 +326,9 @@ allocate(struct rt_device *device, enum rt_kind kind, size_t size, size_t limit,
 	}
 	if (block->slab->mirror)
 		rt_mirror_extend(block->slab->mirror,
+		    block->address + room - block->slab->base);
+	if (block->slab->migration)
+		rt_migration_extend(block->slab->migration,
 		    block->address + room - block->slab->base);
 	if (rt_observer)
 		rt_observer->allocated(block);

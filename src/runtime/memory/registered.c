@@ -27,7 +27,7 @@ rt_registered_create(struct rt_device *device, void *pointer, size_t size,
 		return rt_no_memory();
 	}
 	/* Pinning only makes copies faster, so it may fail. */
-	if (rt_storage_of(device, RT_POOL_HOST)->is_pinned &&
+	if (rt_storage_of(device, RT_POOL_PINNED)->is_pinned &&
 	    size >= WORTH_PINNING)
 		(void)rt_pin(device, &pointer, size, &block->pin);
 	return cudaSuccess;
@@ -38,6 +38,7 @@ rt_registered_destroy(struct rt_block *block)
 {
 	LIST_REMOVE(block, link);
 	rt_block_unindex(block);
+	block->device->context.memory.alias_count -= block->alias != NULL;
 	rt_mirror_destroy(block->mirror);
 	rt_block_release(block->alias);
 	if (block->pin)
@@ -56,9 +57,9 @@ create_alias(struct rt_block *block)
 		return error;
 	/* A range that no buffer can hold cannot be mirrored. */
 	if (alias->slab->buffer)
-		block->mirror = rt_mirror_create(block->device, block->address,
-		    block->size, alias->slab->buffer,
-		    alias->address - alias->slab->base);
+		block->mirror =
+		    rt_mirror_create(block->device, block->address, block->size,
+			alias->slab, alias->address - alias->slab->base);
 	if (!block->mirror) {
 		rt_block_release(alias);
 		return rt_no_memory();
@@ -66,6 +67,7 @@ create_alias(struct rt_block *block)
 	rt_mirror_extend(block->mirror, block->size);
 	alias->alias_of = block;
 	block->alias = alias;
+	block->device->context.memory.alias_count++;
 	return cudaSuccess;
 }
 

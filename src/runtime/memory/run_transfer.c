@@ -161,10 +161,13 @@ run_row_on_host(const struct rt_transfer *transfer, struct rt_end to,
     struct rt_end from)
 {
 	size_t size = transfer->extent.width;
+	/* A driver must not meet a page that is closed to the host. */
+	bool direct = (to.host && from.host) || (to.host && !to.migrating) ||
+	    (from.host && !from.migrating);
 
 	if (!transfer->pattern_size)
-		return to.host || from.host ? move_now(to, from, size)
-					    : bounce(to, from, size);
+		return direct ? move_now(to, from, size)
+			      : bounce(to, from, size);
 	if (!to.host) {
 		struct rt_commands commands = commands_at(&to);
 

@@ -9,7 +9,8 @@
 static uint64_t generation;
 
 struct rt_slab *
-rt_slab_create(struct rt_device *device, enum rt_pool_id pool, size_t size)
+rt_slab_create(struct rt_device *device, enum rt_pool_id pool,
+    enum rt_storage_id storage, size_t size)
 {
 	struct rt_memory *memory = &device->context.memory;
 	struct rt_slab *slab = calloc(1, sizeof *slab);
@@ -21,7 +22,7 @@ rt_slab_create(struct rt_device *device, enum rt_pool_id pool, size_t size)
 	/* PoCL before 7 gives a quarter of memory at most. */
 	slab->storage = device->native && size > device->max_allocation
 	    ? &rt_storages[RT_STORAGE_NATIVE]
-	    : rt_storage_of(device, pool);
+	    : &rt_storages[storage];
 	slab->size = size;
 	if (!slab->storage->acquire(slab)) {
 		slab->storage->release(slab);

@@ -101,7 +101,7 @@ rt_staging_acquire(struct rt_device *device, size_t size)
 	struct rt_block *pinned = NULL;
 
 	/* Without the memory, the driver can still do the copy. */
-	if (rt_storage_of(device, RT_POOL_HOST)->is_pinned &&
+	if (rt_storage_of(device, RT_POOL_PINNED)->is_pinned &&
 	    size >= LEAST_SIZE)
 		(void)rt_block_allocate_internal(device, RT_KIND_PINNED,
 		    count_threads() * 2 * PIECE_SIZE, 0, &pinned);

@@ -1,7 +1,7 @@
 /*
  * The ways in which drivers give out memory: one row of the table for each.  To
  * add one, add its id in device/device.h and its row here, and let
- * rt_storage_choose pick it.
+ * device/storage_choice.c pick it.
  */
 #include "config.h"
 
@@ -15,6 +15,9 @@
 /* These lie above AddressSanitizer's shadow memory, and below the program. */
 #define FIRST_WINDOW 32
 #define END_OF_WINDOWS 80
+/* Intel's driver allows 4 GB at most, unless it is given this flag. */
+#define MEM_FLAGS_INTEL 0x10001
+#define UNRESTRICTED_SIZE_INTEL ((cl_mem_flags)1 << 23)
 
 static const char locator_source[] =
     "__kernel void locate(__global ulong *result, __global char *buffer)\n"
@@ -202,8 +205,60 @@ acquire_mirrored(struct rt_slab *slab)
 {
 	if (acquire_arena(slab))
 		slab->mirror = rt_mirror_create(slab->device, slab->base,
-		    slab->size, slab->buffer, 0);
+		    slab->size, slab, 0);
 	return slab->mirror != NULL;
+}
+
+static bool
+acquire_migrating(struct rt_slab *slab)
+{
+	if (acquire_arena(slab))
+		slab->migration = rt_migration_create(slab);
+	return slab->migration != NULL;
+}
+
+/* As hd_belongs in cl/base.cl. */
+bool
+rt_arena_claims(const struct rt_slab *slab, uint64_t address)
+{
+	uint64_t base = (uintptr_t)slab->base;
+
+	return base % ARENA_WINDOW == ARENA_WINDOW / 2
+	    ? (address ^ base) < ARENA_WINDOW
+	    : address - base <= slab->size;
+}
+
+static cl_mem_flags
+size_flags(const struct rt_slab *slab)
+{
+	return slab->size > slab->device->max_allocation
+	    ? UNRESTRICTED_SIZE_INTEL
+	    : 0;
+}
+
+static bool
+acquire_host_usm(struct rt_slab *slab)
+{
+	const cl_mem_properties_intel outsize[] = {MEM_FLAGS_INTEL,
+	    size_flags(slab), 0};
+
+	slab->base = slab->device->usm.allocate_host(slab->device->context.id,
+	    size_flags(slab) ? outsize : NULL, slab->size, 0, NULL);
+	return slab->base != NULL;
+}
+
+static bool
+acquire_device_usm(struct rt_slab *slab)
+{
+	const struct rt_device *device = slab->device;
+	const cl_mem_properties_intel outsize[] = {MEM_FLAGS_INTEL,
+	    size_flags(slab), 0};
+
+	slab->base = device->usm.allocate_device(device->context.id, device->id,
+	    size_flags(slab) ? outsize : NULL, slab->size, 0, NULL);
+	return slab->base &&
+	    create_buffer(slab, CL_MEM_USE_HOST_PTR | size_flags(slab),
+		slab->base);
 }
 
 static void
@@ -222,6 +277,15 @@ release_svm(struct rt_slab *slab)
 }
 
 static void
+release_usm(struct rt_slab *slab)
+{
+	release_buffer(slab);
+	if (slab->base)
+		(void)slab->device->usm.free(slab->device->context.id,
+		    slab->base);
+}
+
+static void
 release_pinned(struct rt_slab *slab)
 {
 	if (slab->buffer)
@@ -232,6 +296,7 @@ static void
 release_mapping(struct rt_slab *slab)
 {
 	rt_mirror_destroy(slab->mirror);
+	rt_migration_destroy(slab->migration);
 	release_buffer(slab);
 	if (slab->base)
 		munmap(slab->base, slab->size);
@@ -244,6 +309,10 @@ const struct rt_storage rt_storages[RT_STORAGE_COUNT] = {
 	.acquire = acquire_svm,
 	.release = release_svm,
 	.is_svm = true},
+    [RT_STORAGE_DEVICE_USM] = {.name = "usm",
+	.acquire = acquire_device_usm,
+	.release = release_usm,
+	.is_usm = true},
     [RT_STORAGE_FLAT] = {.name = "flat",
 	.acquire = acquire_flat,
 	.release = release_buffer},
@@ -255,6 +324,10 @@ const struct rt_storage rt_storages[RT_STORAGE_COUNT] = {
 	.acquire = acquire_fine_svm,
 	.release = release_svm,
 	.is_svm = true},
+    [RT_STORAGE_HOST_USM] = {.name = "shared",
+	.acquire = acquire_host_usm,
+	.release = release_usm,
+	.is_usm = true},
     [RT_STORAGE_PINNED] = {.name = "shared",
 	.acquire = acquire_pinned,
 	.release = release_pinned,
@@ -264,6 +337,10 @@ const struct rt_storage rt_storages[RT_STORAGE_COUNT] = {
 	.release = release_mapping,
 	.is_arena = true,
 	.is_mirrored = true},
+    [RT_STORAGE_MIGRATING] = {.name = "migrating",
+	.acquire = acquire_migrating,
+	.release = release_mapping,
+	.is_arena = true},
     [RT_STORAGE_NATIVE] = {.name = "shared",
 	.acquire = acquire_native,
 	.release = release_mapping,

@@ -50,7 +50,8 @@ rt_allocation_margin(struct rt_device *device, size_t size)
 {
 	const struct rt_pool *pools = device->context.memory.pools;
 	size_t used = rt_max(pools[RT_POOL_DEVICE].used_bytes,
-	    pools[RT_POOL_HOST].used_bytes);
+	    pools[RT_POOL_PINNED].used_bytes +
+		pools[RT_POOL_MANAGED].used_bytes);
 
 	if (rt_tool != RT_TOOL_CHECK || size > device->memory_size)
 		return 0;

@@ -97,6 +97,7 @@ rt_device_waited(struct rt_device *device, cl_int status)
 		status = context->late_status;
 	if (status == CL_SUCCESS && context->output_unread)
 		status = rt_output_collect(device, NULL);
+	rt_migration_watch();
 	if (context->late_compiles)
 		rt_stalls_settle(device);
 	if (device->cpu)

@@ -33,7 +33,7 @@ rt_output_open(struct rt_device *device)
 	/*
 	 * Where the host can look without a copy, it saves 9 us at every wait.
 	 */
-	enum rt_kind kind = rt_storage_of(device, RT_POOL_HOST)->is_pinned
+	enum rt_kind kind = rt_storage_of(device, RT_POOL_PINNED)->is_pinned
 	    ? RT_KIND_PINNED
 	    : RT_KIND_DEVICE;
 	struct rt_block *buffer;

@@ -156,6 +156,16 @@ void rt_tasks_destroy(struct rt_tasks *tasks);
 cudaError_t rt_call_enqueue(struct rt_stream *stream,
     const struct rt_call *call);
 
+/* lending.c */
+/* Before the command that uses the loan's pages.  Takes null. */
+cudaError_t rt_stream_lend(struct rt_stream *stream, struct rt_loan *loan);
+/* After it, even on failure, if it has no event for rt_loan_queued. */
+cudaError_t rt_stream_end_loan(struct rt_stream *stream, struct rt_loan *loan);
+/* Moves part of a block of managed memory, if that migrates. */
+cudaError_t rt_stream_prefetch(struct rt_stream *stream,
+    const struct rt_block *block, const char *address, size_t size,
+    bool to_device);
+
 /* transfer.c */
 cudaError_t rt_copy_enqueue(struct rt_stream *stream,
     const struct cudaMemcpy3DParms *copy);

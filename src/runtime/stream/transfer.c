@@ -59,31 +59,60 @@ note_write(const struct rt_transfer *transfer, bool settled)
 		    known ? transfer->from.host : NULL, transfer->extent.width);
 }
 
+static bool
+migrates(const struct rt_transfer *transfer)
+{
+	return transfer->to.migrating || transfer->from.migrating;
+}
+
+static cudaError_t
+enqueue_in_queue(struct rt_stream *stream, const struct rt_transfer *transfer)
+{
+	const struct rt_end *to = &transfer->to, *from = &transfer->from;
+	struct rt_loan *loan = NULL;
+
+	if (!rt_loan_add(&loan, to->migrating, to->offset, to->span, false) ||
+	    !rt_loan_add(&loan, from->migrating, from->offset, from->span,
+		true))
+		return rt_no_memory();
+
+	cudaError_t error = rt_stream_lend(stream, loan);
+
+	if (!error) {
+		cl_int status = rt_transfer_run_in_queue(&stream->commands,
+		    transfer, CL_FALSE);
+
+		rt_stream_added(stream);
+		error = rt_check(status ? status : rt_stream_flush(stream),
+		    "copying");
+	}
+
+	cudaError_t marked = rt_stream_end_loan(stream, loan);
+
+	return error ? error : marked;
+}
+
 static cudaError_t
 enqueue(struct rt_stream *stream, const struct rt_transfer *transfer)
 {
 	if (rt_extent_is_empty(transfer->extent))
 		return cudaSuccess;
 	note_write(transfer, transfer->staged);
-	if (!stream->busy && is_all_host(transfer) &&
+	if (!stream->busy && is_all_host(transfer) && !migrates(transfer) &&
 	    rt_transfer_size(transfer) <= RT_SMALL_TRANSFER)
 		return rt_check(rt_transfer_run_on_host((void *)transfer),
 		    "copying");
-	if (suits_queue(transfer, stream->device)) {
-		cl_int status = rt_transfer_run_in_queue(&stream->commands,
-		    transfer, CL_FALSE);
-
-		rt_stream_added(stream);
-		return rt_check(status ? status : rt_stream_flush(stream),
-		    "copying");
-	}
+	if (suits_queue(transfer, stream->device))
+		return enqueue_in_queue(stream, transfer);
 
 	struct rt_transfer *copy = malloc(sizeof *copy);
 	if (!copy)
 		return rt_no_memory();
 	*copy = *transfer;
+	/* Like a host function, it may fault and wait for kernels. */
 	return rt_task_enqueue(stream,
-	    (struct rt_task){rt_transfer_run_on_host, free, copy, false});
+	    (struct rt_task){rt_transfer_run_on_host, free, copy,
+		migrates(transfer)});
 }
 
 static bool
@@ -200,6 +229,8 @@ issue(struct rt_stream *stream, struct rt_transfer *transfer, bool async)
 	if (from->pageable)
 		return enqueue_staged(stream, transfer);
 	error = enqueue(stream, transfer);
+	if (!error && !async && migrates(transfer))
+		return rt_stream_wait(stream);
 	return error ? error : rt_stream_pace(stream);
 }
 

@@ -1,0 +1,105 @@
+/*
+ * Which of the memory that the host shares a launch can reach, and getting that
+ * to the device.  A launch pays nothing for the rest.
+ *
+ * Most kernels follow only the pointers that they are given.  Those may point far
+ * outside their allocation, but not outside their arena's window, so the unit of
+ * reach is the slab.
+ */
+#include "config.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/kernel/kernel.h"
+
+static bool
+points_into(const struct rt_slab *slab, const void *words, size_t size)
+{
+	for (size_t at = 0; at + sizeof(uint64_t) <= size;
+	    at += sizeof(uint64_t)) {
+		uint64_t word;
+
+		memcpy(&word, (const char *)words + at, sizeof word);
+		if (rt_arena_claims(slab, word))
+			return true;
+	}
+	return false;
+}
+
+static bool
+reaches(const struct rt_slab *slab, const struct rt_kernel *kernel,
+    const struct rt_launch *launch)
+{
+	const struct image_kernel *info = kernel->info;
+	const struct rt_block *managed = kernel->module->managed;
+
+	return !(info->flags & IMAGE_KERNEL_DIRECT) ||
+	    (info->flags & IMAGE_KERNEL_DATA && managed &&
+		managed->slab == slab) ||
+	    points_into(slab, launch->arguments + sizeof(struct launch_header),
+		info->parameter_size);
+}
+
+void
+rt_reach_find(struct rt_device *device, const struct rt_kernel *kernel,
+    const struct rt_launch *launch, struct rt_reach *reach)
+{
+	const struct rt_memory *memory = &device->context.memory;
+	const struct rt_slab *slab;
+
+	reach->device = device;
+	reach->count = 0;
+	if (!memory->arena_count)
+		return;
+	LIST_FOREACH(slab, &memory->slabs, link)
+		if ((slab->mirror || slab->migration) &&
+		    reaches(slab, kernel, launch))
+			reach->slabs[reach->count++] = slab;
+}
+
+static bool
+has_mirrors(const struct rt_reach *reach)
+{
+	for (unsigned i = 0; i < reach->count; i++)
+		if (reach->slabs[i]->mirror)
+			return true;
+	return reach->device->context.memory.alias_count > 0;
+}
+
+static cudaError_t
+enqueue_mirror_task(struct rt_stream *stream, const struct rt_reach *reach,
+    cl_int (*run)(void *))
+{
+	if (!has_mirrors(reach))
+		return cudaSuccess;
+
+	struct rt_reach *copy = malloc(sizeof *copy);
+
+	if (!copy)
+		return rt_no_memory();
+	*copy = *reach;
+	return rt_task_enqueue(stream,
+	    (struct rt_task){run, free, copy, false});
+}
+
+cudaError_t
+rt_reach_before(struct rt_stream *stream, const struct rt_reach *reach,
+    struct rt_loan **loan)
+{
+	for (unsigned i = 0; i < reach->count; i++)
+		if (!rt_loan_add(loan, reach->slabs[i], 0,
+			reach->slabs[i]->size, false))
+			return rt_no_memory();
+
+	cudaError_t error = rt_stream_lend(stream, *loan);
+
+	return error ? error
+		     : enqueue_mirror_task(stream, reach, rt_mirrors_upload);
+}
+
+cudaError_t
+rt_reach_after(struct rt_stream *stream, const struct rt_reach *reach)
+{
+	return enqueue_mirror_task(stream, reach, rt_mirrors_download);
+}
