@@ -185,6 +185,55 @@ static void copies(bool pinned)
         free(host);
 }
 
+__global__ void saxpy(int n, float a, const float *x, float *y)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        y[i] += a * x[i];
+}
+
+// A whole task: 200 launches on arrays that the host has just written, and then
+// the host reads the result.
+static double managedLaunches(bool synchronised)
+{
+    const int n = 16 << 20, launches = 200;
+    double least = 1e30;
+    float *x, *y;
+    CHECK(cudaMallocManaged(&x, n * sizeof *x));
+    CHECK(cudaMallocManaged(&y, n * sizeof *y));
+    for (int run = 0; run < 3; run++) {
+        std::fill(x, x + n, 1.0f);
+        std::fill(y, y + n, 0.0f);
+        auto start = std::chrono::steady_clock::now();
+        for (int i = 0; i < launches; i++) {
+            saxpy<<<n / 256, 256>>>(n, 2, x, y);
+            if (synchronised)
+                CHECK(cudaDeviceSynchronize());
+        }
+        CHECK(cudaDeviceSynchronize());
+        require(std::count(y, y + n, 2.0f * launches) == n, "the managed sums");
+        std::chrono::duration<double, std::micro> time =
+            std::chrono::steady_clock::now() - start;
+        least = std::min(least, time.count());
+    }
+    CHECK(cudaFree(x));
+    CHECK(cudaFree(y));
+    return least / launches;
+}
+
+// How many times as long a launch takes beside memory that it does not use.
+static double besideIdleMemory(bool pinned)
+{
+    const size_t size = 256 << 20;
+    double alone = synchronisedLaunches(200);
+    void *idle;
+    CHECK(pinned ? cudaMallocHost(&idle, size) : cudaMallocManaged(&idle, size));
+    memset(idle, 1, size);
+    double beside = synchronisedLaunches(200);
+    CHECK(pinned ? cudaFreeHost(idle) : cudaFree(idle));
+    return beside / alone;
+}
+
 static void scaling(const char *name, double (*timePerItem)(int), int items)
 {
     repeats = 10;
@@ -225,6 +274,10 @@ int main()
     report("malloc and free of 1 MB", "us", mallocAndFree(200));
     copies(true);
     copies(false);
+    report("launch on 128 MB managed", "us", managedLaunches(false));
+    report("the same, synchronised", "us", managedLaunches(true));
+    report("launch beside 256 MB pinned", "x", besideIdleMemory(true));
+    report("launch beside 256 MB managed", "x", besideIdleMemory(false));
 
     // Memory comes first: what the scaling runs free would hide its growth.
     growth("memory growth, 10M blocks", [] { launch(stream, 10000000); });

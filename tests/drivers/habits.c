@@ -198,6 +198,7 @@ write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
     size_t offset, size_t size, const void *from, cl_uint count,
     const cl_event *after, cl_event *event)
 {
+	trace("write");
 	if (should_fail("write"))
 		return fail_later(queue, event);
 	if (blocking)
@@ -211,6 +212,7 @@ read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
     size_t offset, size_t size, void *to, cl_uint count, const cl_event *after,
     cl_event *event)
 {
+	trace("read");
 	if (blocking)
 		start(queue);
 	return below.clEnqueueReadBuffer(queue, buffer, blocking, offset, size,

@@ -7,7 +7,7 @@
  * Each profile is a platform with one of PoCL's devices, so POCL_DEVICES must
  * give as many.  The habits are those of the first.
  *
- *   LAYER_TRACE=1       prints "layer: launch" and "layer: flush" as they happen
+ *   LAYER_TRACE=1       prints "layer: launch" as it happens; flush, read, write too
  *   LAYER_FAIL=launch:3 the third launch fails on the device; or write, or fill
  *   LAYER_FAIL=lose:3   it does nothing, and seems to succeed; or hang, or crash
  *   LAYER_BUILDS=none   every build fails, so that only the choice is tested

@@ -61,15 +61,15 @@ knows_bandwidth(const struct rt_figures *figures)
 static bool
 is_coherent(const struct rt_device *device)
 {
-	return device->storage[RT_POOL_MANAGED] != RT_STORAGE_FINE_SVM ||
-	    device->cpu || device->svm & CL_DEVICE_SVM_ATOMICS;
+	return device->sedentary != RT_STORAGE_FINE_SVM || device->cpu ||
+	    device->svm & CL_DEVICE_SVM_ATOMICS;
 }
 
 static void
 read_properties(const struct rt_device *device, struct cudaDeviceProp *result)
 {
 	const struct rt_figures *figures = &device->figures;
-	bool mirrored = rt_storage_of(device, RT_POOL_MANAGED)->is_mirrored;
+	bool mirrored = rt_storages[device->sedentary].is_mirrored;
 
 	*result = common;
 	memcpy(result->name, device->name, sizeof result->name);
