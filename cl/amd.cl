@@ -63,6 +63,7 @@ HD_AMD_ADD(f64_shared, double, __local, hd_amd_add)
 	hd_shuffle(value, HD_SOURCE_##mode(LANE, b, width))
 #define HD_BALLOT(mask, vote) ((mask) & hd_ballot(vote))
 #define HD_ACTIVE_MASK() hd_ballot(true)
+#define HD_JOIN() __builtin_amdgcn_wave_barrier()
 #define HD_SYNC_WARP(mask) \
 	(__builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront"), \
 	    __builtin_amdgcn_wave_barrier(), \

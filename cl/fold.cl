@@ -9,17 +9,10 @@
  * of machine.cl, in which every thread of an item has its turn in each round.
  */
 
-/* Keeps a warp's lanes from starting different turns. */
-#ifdef HD_HAS_WARPS
-#define HD_END_TURN() HD_SYNC_WARP(~0u)
-#else
-#define HD_END_TURN() (void)0
-#endif
-
 #if !HD_MACHINE
 
 #define HD_EACH_THREAD \
-	for (; fold < HD_FOLD; fold++, ({ HD_END_TURN(); })) \
+	for (; fold < HD_FOLD; fold++, HD_JOIN()) \
 		if (HD_THREAD < HD_THREADS)
 
 #else
@@ -63,7 +56,7 @@
 	    machine.resume * HD_PLACE_RESUME; \
 	votes += machine.vote; \
 	standing |= hd_standing(&machine); \
-	HD_END_TURN(); \
+	HD_JOIN(); \
 	HD_ROTATE(); \
 	fold = fold + 1 < HD_FOLD ? fold + 1 : 0; \
 	if (fold) \

@@ -24,6 +24,7 @@ enum {
 
 typedef struct {
 	uint status, resume;
+	uint bound_for; /* on its way in through loops: the pause, or 0 */
 	bool vote;
 	bool ran;   /* in this round, beyond trying a meeting again */
 	uint sum;   /* of the last round */
@@ -73,7 +74,8 @@ hd_lacks(hd_machine *m, uint missing)
 #endif
 
 #define HD_BEGIN_MACHINE() hd_machine machine = {HD_POLLING}
-#define HD_RESUME (machine.alive = HD_LIVE_LANES(), hd_resume(&machine))
+#define HD_RESUME \
+	(machine.alive = HD_LIVE_LANES(), machine.bound_for = hd_resume(&machine))
 #define HD_STOP(why, where, yes) \
 	do { \
 		machine.status = why; \

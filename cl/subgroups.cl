@@ -29,6 +29,7 @@ typedef ulong hd_sub_group_lanes;
 #define HD_ACTIVE_MASK() hd_ballot(true)
 /* Its lanes are in step; a sub-group barrier would want all of them. */
 #define HD_SYNC_WARP(mask) mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define HD_JOIN() mem_fence(0)
 
 HD_INLINE uint
 hd_ballot(bool vote)

@@ -46,6 +46,13 @@
 	((THREAD_Z * BLOCK_SIZE_Y + THREAD_Y) * BLOCK_SIZE_X + THREAD_X)
 #endif
 #define LANE (HD_THREAD % 32)
+/*
+ * Where warps are in lock step, this does nothing but may not be copied.  So
+ * the paths that meet at it still do once the driver has optimised them.
+ */
+#ifndef HD_JOIN
+#define HD_JOIN() (void)0
+#endif
 #ifndef HD_FOLD
 #define HD_BEGIN_FOLD
 #endif

@@ -6,6 +6,10 @@
  * printed as a machine: a loop with one barrier, which a thread visits whenever
  * it pauses.  cl/machine.cl has the rules.
  *
+ * A jump into the middle of a loop would make the flow irreducible, which OpenCL
+ * lets a driver refuse.  So a thread that resumes there goes in by the header,
+ * where a switch passes it on.
+ *
  * Folded, a work-item runs several threads in turn, as cl/fold.cl says.  Each has
  * a state, which a pause fills before it stops and reads back when it resumes.
  *
@@ -41,6 +45,51 @@ emit_kept(struct emitter *e, const struct ir_pause *pause, bool saves)
 	}
 }
 
+/* In the machine, a loop with a barrier on every trip is a loop no more. */
+static bool
+still_loops(const struct ir_function *function, const struct ir_loop *loop)
+{
+	for (unsigned i = loop->header->index; i <= loop->latch->index; i++) {
+		const struct ir_block *block = ir_block_at(function, i);
+
+		if (ir_barrier_of(block) && ir_dominates(block, loop->latch))
+			return false;
+	}
+	return true;
+}
+
+/* The next loop to enter on the way to a pause, from one or from outside all. */
+static const struct ir_loop *
+next_loop(const struct ir_function *function, const struct ir_pause *pause,
+    const struct ir_loop *from)
+{
+	const struct ir_loop *next = NULL;
+
+	for (const struct ir_loop *loop = pause->at->block->loop; loop != from;
+	    loop = loop->parent)
+		if (still_loops(function, loop))
+			next = loop;
+	return next;
+}
+
+/* The cases of a switch that leads to the pauses in a loop, or to all. */
+static void
+emit_ways_in(struct emitter *e, const struct ir_loop *from)
+{
+	for (unsigned i = 0; i < e->function->pauses.count; i++) {
+		const struct ir_pause *pause = e->function->pauses.items[i];
+
+		if (from && !ir_in_loop(pause->at->block, from))
+			continue;
+
+		const struct ir_loop *next =
+		    next_loop(e->function, pause, from);
+
+		emit(e, "\tcase %u: goto %c%u;\n", i + 1, next ? 'b' : 'r',
+		    next ? next->header->index : i + 1);
+	}
+}
+
 /* In the machine, rN resumes after pause N. */
 static void
 emit_pause(struct emitter *e, const struct ir_value *value)
@@ -58,6 +107,8 @@ emit_pause(struct emitter *e, const struct ir_value *value)
 		    false);
 	}
 	emit_label(e, 'r', resume);
+	if (next_loop(e->function, value->pause, NULL))
+		emit(e, "\tmachine.bound_for = 0;\n");
 	emit_kept(e, value->pause, false);
 	if (value->op == IR_BARRIER && value->count) {
 		emit_begin(e, value);
@@ -90,8 +141,7 @@ emit_dispatch(struct emitter *e)
 	emit(e, "\tHD_BEGIN_MACHINE();\n%s\tswitch (HD_RESUME) {\n",
 	    e->folded ? "\tHD_BEGIN_FOLDS();\ndispatch:\n\tHD_BEGIN_TURN();\n"
 		      : "dispatch:\n");
-	for (unsigned i = 1; i <= e->function->pauses.count; i++)
-		emit(e, "\tcase %u: goto r%u;\n", i, i);
+	emit_ways_in(e, NULL);
 	emit(e, "\tcase 0: break;\n\tdefault: goto arrive;\n\t}\n");
 }
 
@@ -140,7 +190,15 @@ emit_parameters_copy(struct emitter *e)
 static void
 emit_block(struct emitter *e, const struct ir_block *block)
 {
+	const struct ir_loop *loop = block->loop;
+
 	emit_label(e, 'b', block->index);
+	if (e->machine && loop && loop->header == block &&
+	    still_loops(e->function, loop)) {
+		emit(e, "\tHD_JOIN();\n\tswitch (machine.bound_for) {\n");
+		emit_ways_in(e, loop);
+		emit(e, "\t}\n");
+	}
 	IR_EACH_IN(value, block)
 		if (value != block->last)
 			emit_statement(e, value);
