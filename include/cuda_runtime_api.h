@@ -122,6 +122,11 @@ cudaError_t cudaMemAdvise(const void *pointer, size_t size,
     enum cudaMemoryAdvise advice, int device);
 cudaError_t cudaMemAdvise_v2(const void *pointer, size_t size,
     enum cudaMemoryAdvise advice, struct cudaMemLocation location);
+cudaError_t cudaMemRangeGetAttribute(void *result, size_t result_size,
+    enum cudaMemRangeAttribute attribute, const void *pointer, size_t size);
+cudaError_t cudaMemRangeGetAttributes(void **results, size_t *sizes,
+    enum cudaMemRangeAttribute *attributes, size_t count, const void *pointer,
+    size_t size);
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer,
     size_t size __HEDDLE_DEFAULT(0),
     unsigned flags __HEDDLE_DEFAULT(cudaMemAttachSingle))

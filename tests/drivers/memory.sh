@@ -33,7 +33,16 @@ int main() {
     }
     fputs("fetch\n", stderr);
     printf("%d %d\n", managed[0], pinned[0]);
+    fputs("advice\n", stderr);
+    cudaMemAdvise(managed, size, cudaMemAdviseSetReadMostly, 0);
+    cudaMemPrefetchAsync(managed, size, cudaCpuDeviceId);
+    cudaDeviceSynchronize();
+    fputs("copied\n", stderr);
+    cudaMemPrefetchAsync(managed, size, 0);
+    cudaDeviceSynchronize();
+    int last = managed[size / sizeof *managed - 1];
     fputs("end\n", stderr);
+    return last;
 }
 END
 "$HEDDLECC" -o moves moves.cu
@@ -49,7 +58,9 @@ for profile in rx7900 arc radeonsi; do
 	prints 0 moves idle first
 	prints 1 moves first again
 	prints 0 moves again fetch
-	prints 1 moves fetch end
+	prints 1 moves fetch advice
+	prints 1 moves advice copied
+	prints 0 moves copied end
 done
 
 # A kernel that may wait for the host keeps the memory there, or in a mirror.

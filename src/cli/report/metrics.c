@@ -218,9 +218,8 @@ metrics_note(const struct kernel_metrics *kernel)
 	return str_format("%s, %" PRIu64 " launch%s%s", kernel->location,
 	    kernel->launches, kernel->launches == 1 ? "" : "es",
 	    kernel->uncounted
-		? str_format("; %" PRIu64
-			     " not counted, since its threads wait "
-			     "for each other and so run one at a time",
+		? str_format("; %" PRIu64 " not counted, since its threads ran "
+			     "one at a time",
 		      kernel->uncounted)
 		: "");
 }

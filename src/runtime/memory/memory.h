@@ -57,6 +57,8 @@ struct rt_block {
 	/* In a bin if it is free; in the list if it is registered. */
 	LIST_ENTRY(rt_block) link;
 
+	struct rt_advice *advice; /* for each page, once any is given */
+
 	/* A module's variables: see constant_copy.c. */
 	unsigned char *constant_copy;
 	size_t constant_copy_size;
@@ -153,6 +155,27 @@ struct rt_reach {
 cl_int rt_mirrors_upload(void *data);
 cl_int rt_mirrors_download(void *data);
 
+/* advice.c.  A place is a device's ordinal, cudaCpuDeviceId or cudaInvalidDeviceId. */
+struct rt_advice {
+	short preferred, prefetched; /* places */
+	uint64_t users;		     /* of rt_advice_user */
+	bool read_mostly;
+};
+
+static inline uint64_t
+rt_advice_user(int place)
+{
+	return UINT64_C(1) << (place - cudaCpuDeviceId);
+}
+
+cudaError_t rt_advice_take(struct rt_block *block, const char *address,
+    size_t size, enum cudaMemoryAdvise advice, int device);
+cudaError_t rt_advice_note_prefetch(struct rt_block *block, const char *address,
+    size_t size, int device);
+/* What holds for every page of a range. */
+struct rt_advice rt_advice_common(const struct rt_block *block,
+    const char *address, size_t size);
+
 /* migration.c: a loan gives pages to one command of a stream. */
 struct rt_loan {
 	TAILQ_ENTRY(rt_loan) link;
@@ -175,9 +198,9 @@ void rt_migration_extend(struct rt_migration *m, size_t end);
 void rt_migration_destroy(struct rt_migration *m);
 /* Sees that faults come to us, though the program may have a new handler. */
 void rt_migration_watch(void);
-/* These two need no lock.  The second brings the pages to the host. */
+/* These two need no lock.  The second brings the pages, or a copy, to the host. */
 bool rt_migrates(const void *address);
-void rt_migration_fetch(const void *address, size_t size);
+void rt_migration_fetch(const void *address, size_t size, bool only_read);
 /* If the slab migrates, adds to a loan that starts as null.  False for no memory. */
 bool rt_loan_add(struct rt_loan **loan, const struct rt_slab *slab,
     size_t offset, size_t size, bool only_read);

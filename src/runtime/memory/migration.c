@@ -296,7 +296,7 @@ rt_migration_watch(void)
 }
 
 void
-rt_migration_fetch(const void *address, size_t size)
+rt_migration_fetch(const void *address, size_t size, bool only_read)
 {
 	struct rt_migration *m = migration_at(address);
 
@@ -305,10 +305,19 @@ rt_migration_fetch(const void *address, size_t size)
 
 	size_t offset = (uintptr_t)address - m->base;
 	size_t first = offset / PAGE, end = (offset + size + PAGE - 1) / PAGE;
+	enum home home = only_read ? ON_BOTH : ON_HOST;
 
 	pthread_mutex_lock(&lock);
 	await_loans(m, first, end);
-	take_back(m, first, end, ON_HOST);
+	while (first < end) {
+		size_t stop = first;
+
+		while (stop < end && m->homes[stop] > home)
+			stop++;
+		if (stop > first)
+			take_back(m, first, stop, home);
+		first = stop + 1;
+	}
 	pthread_mutex_unlock(&lock);
 }
 

@@ -374,6 +374,7 @@ rt_block_release(struct rt_block *block)
 	struct rt_slab *slab = block->slab;
 	rt_block_unindex(block);
 	account(block, -1);
+	free(block->advice);
 	*block = (struct rt_block){
 	    .address = block->address,
 	    .room = block->room,
@@ -416,6 +417,7 @@ rt_memory_discard(struct rt_device *device)
 		for (block = slab->first; block; block = next) {
 			next = block->higher;
 			rt_block_unindex(block);
+			free(block->advice);
 			free(block);
 		}
 		rt_slab_destroy(slab);

@@ -36,12 +36,18 @@ rt_stream_end_loan(struct rt_stream *stream, struct rt_loan *loan)
 	return error;
 }
 
+struct range {
+	const char *address;
+	size_t size;
+	bool only_read;
+};
+
 static cl_int
 fetch(void *data)
 {
-	const struct rt_block *range = data;
+	const struct range *range = data;
 
-	rt_migration_fetch(range->address, range->size);
+	rt_migration_fetch(range->address, range->size, range->only_read);
 	return CL_SUCCESS;
 }
 
@@ -55,22 +61,23 @@ rt_stream_prefetch(struct rt_stream *stream, const struct rt_block *block,
 	    stream->capture)
 		return cudaSuccess;
 
+	/* Pages that are mostly read are copied, and both sides keep them. */
+	bool only_read = rt_advice_common(block, address, size).read_mostly;
 	cudaError_t error = rt_stream_begin(stream);
 
 	if (error)
 		return error;
 	if (!to_device) {
-		struct rt_block *range = malloc(sizeof *range);
+		struct range *range = malloc(sizeof *range);
 
 		if (!range)
 			return rt_no_memory();
-		*range =
-		    (struct rt_block){.address = (char *)address, .size = size};
+		*range = (struct range){address, size, only_read};
 		return rt_task_enqueue(stream,
 		    (struct rt_task){fetch, free, range, true});
 	}
 	if (!rt_loan_add(&loan, block->slab, address - block->slab->base, size,
-		false))
+		only_read))
 		return rt_no_memory();
 	error = rt_stream_lend(stream, loan);
 	/* No command uses the pages, so nothing need wait for one. */
