@@ -6,6 +6,7 @@
  */
 #include "config.h"
 
+#include <dlfcn.h>
 #include <glob.h>
 #include <grp.h>
 #include <stdlib.h>
@@ -31,7 +32,8 @@ static const struct vendor {
 } vendors[] = {
     {0x1002, "AMD", "amdgpu", "firmware-amd-graphics", "/dev/kfd", "amdocl",
 	"rocm-opencl-icd",
-	"On Debian 13, ROCm also needs libclang-common-17-dev.", true},
+	"On Debian 13, ROCm also needs ocl-icd-libopencl1 and libclang-common-17-dev.",
+	true},
     {0x8086, "Intel", "i915 xe", "firmware-misc-nonfree", NULL, "igdrcl",
 	"intel-opencl-icd",
 	"Debian 13 has no intel-opencl-icd, but Intel publishes it.", true},
@@ -170,7 +172,10 @@ explain_the_rest(const struct vendor *vendor)
 {
 	const char *directory = getenv("OCL_ICD_VENDORS");
 
-	if (directory && *directory)
+	if (!dlopen("libOpenCL.so.1", RTLD_LAZY))
+		printf("   The OpenCL loader is missing: "
+		       "sudo apt install ocl-icd-libopencl1\n");
+	else if (directory && *directory)
 		printf("   OCL_ICD_VENDORS hides the installed drivers; "
 		       "unset it.\n");
 	else if (!is_installed(vendor->library))

@@ -34,6 +34,9 @@ prints 2 on radeonsi LAYER_TRACE=1 ./commands alone 2>trace
 sed -n '/^alone/,/^rested/p' trace >resting
 contains resting flush
 
+refuses 'apt install libclang-common' on rx7900 \
+	LAYER_BUILDS="could not find file 'opencl-c-base.h'" ./commands burst
+
 prints plausible on iris22 ./commands timed
 
 prints 7 on rx7900 HEDDLE_LOG=1 ./commands large 2>log

@@ -57,6 +57,9 @@ says 'There is no /dev/kfd'
 put dev/kfd
 says 'too old or too new'
 contains said libclang-common-17-dev
+mkdir broken
+touch broken/libOpenCL.so.1 broken/libOpenCL.so
+says 'loader is missing' LD_LIBRARY_PATH=broken
 says 'OCL_ICD_VENDORS hides' OCL_ICD_VENDORS=/etc/OpenCL/vendors
 
 machine 0x8086 0x030000

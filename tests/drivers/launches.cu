@@ -97,6 +97,7 @@ int main(int, char **argv) {
     cudaMalloc(&cell, sizeof *cell);
     cudaError_t error = cudaMemcpy(cell, &zero, sizeof zero, cudaMemcpyHostToDevice);
     add_one<<<1, 1>>>(cell);  // so that it has been built
+    if (!error) error = cudaGetLastError();
     if (!error) error = cudaDeviceSynchronize();
     if (!error) error = run(argv[1]);
     if (error) fprintf(stderr, "%s\n", cudaGetErrorName(error));

@@ -10,7 +10,7 @@
  *   LAYER_TRACE=1       prints "layer: launch" as it happens; flush, read, write too
  *   LAYER_FAIL=launch:3 the third launch fails on the device; or write, or fill
  *   LAYER_FAIL=lose:3   it does nothing, and seems to succeed; or hang, or crash
- *   LAYER_BUILDS=none   every build fails, so that only the choice is tested
+ *   LAYER_BUILDS=TEXT   every build fails, with this log
  *
  * What it cannot show: PoCL has no warps, and is wrong about barriers that not
  * all work-items reach.  So the layer builds the portable paths of cl/ in place

@@ -46,6 +46,18 @@ build(cl_program program, cl_uint count, const cl_device_id *devices,
 	    data);
 }
 
+static cl_int
+get_build_info(cl_program program, cl_device_id device,
+    cl_program_build_info what, size_t room, void *to, size_t *needed)
+{
+	const char *log = getenv("LAYER_BUILDS");
+
+	return log && what == CL_PROGRAM_BUILD_LOG
+	    ? answer(log, strlen(log) + 1, room, to, needed)
+	    : below.clGetProgramBuildInfo(program, device, what, room, to,
+		  needed);
+}
+
 /* PoCL would compile again to make a binary, and has a cache of its own. */
 static cl_int
 get_program_info(cl_program program, cl_program_info what, size_t room,
@@ -116,6 +128,7 @@ void
 limits_install(struct _cl_icd_dispatch *calls)
 {
 	calls->clBuildProgram = build;
+	calls->clGetProgramBuildInfo = get_build_info;
 	calls->clGetProgramInfo = get_program_info;
 	calls->clCreateBuffer = create_buffer;
 	calls->clSVMAlloc = allocate_svm;

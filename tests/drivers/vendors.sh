@@ -22,9 +22,9 @@ unset HEDDLE_DEVICE HEDDLE_FORM HEDDLE_MEMORY OCL_ICD_VENDORS OCL_ICD_FILENAMES 
 	RUSTICL_ENABLE RUSTICL_FEATURES CUDA_VISIBLE_DEVICES
 
 set_up_rocm() {
-	# It builds nothing without clang's headers, on which it does not depend.
+	# It needs the loader and clang's headers, but depends on neither.
 	sh "$here/root.sh" make "$ROCM_ROOT" trixie rocm-opencl-icd \
-		libclang-common-17-dev libhsa-runtime-dev &&
+		ocl-icd-libopencl1 libclang-common-17-dev libhsa-runtime-dev &&
 		mkdir -p "$results/include" &&
 		ln -sfn "$ROCM_ROOT/usr/include/hsa" "$results/include/hsa" &&
 		$CC -std=c11 -O1 -shared -fPIC -I"$results/include" \
@@ -34,7 +34,8 @@ set_up_rocm() {
 # Debian 13 does not have it.  The runtime looks for i915 before it has double
 # emulated.
 set_up_neo() {
-	sh "$here/root.sh" make "$NEO_ROOT" bookworm intel-opencl-icd &&
+	sh "$here/root.sh" make "$NEO_ROOT" bookworm intel-opencl-icd \
+		ocl-icd-libopencl1 &&
 		mkdir -p "$results/neo" "$results/system/sys/module/i915" &&
 		(cd "$NEO_ROOT" && ls usr/lib/*/intel-opencl/libigdrcl.so) |
 		sed 's|^|/|' >"$results/neo/intel.icd"

@@ -119,8 +119,9 @@ report_failure(const struct rt_device *device, const struct rt_build *build,
 		(void)rt_cl.GetProgramBuildInfo(program, device->id,
 		    CL_PROGRAM_BUILD_LOG, size, log, NULL);
 	rt_warn(
-	    "the driver of %s could not build %s (OpenCL error %d)\noptions: %s\n%s",
-	    device->name, build->name, status, build->options, log ? log : "");
+	    "the driver of %s could not build %s (OpenCL error %d)\noptions: %s\n%s%s",
+	    device->name, build->name, status, build->options, log ? log : "",
+	    log ? rt_quirks_advise(log) : "");
 	free(log);
 	return rt_fail(cudaErrorInvalidKernelImage, "the build failed");
 }

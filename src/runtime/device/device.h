@@ -301,6 +301,8 @@ void rt_nvml_read(struct rt_figures *figures);
 bool rt_driver_is_gone(const struct rt_device *device);
 void rt_quirks_before_loading(void);
 void rt_quirks_identify(struct rt_device *device);
+/* What the user can do about a build that failed with this log, or "". */
+const char *rt_quirks_advise(const char *log);
 
 /* build.c */
 struct rt_build {

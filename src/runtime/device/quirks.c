@@ -125,3 +125,13 @@ rt_driver_is_gone(const struct rt_device *device)
 {
 	return device->quirks & RT_QUIRK_GONE_AT_EXIT && rt_process_exiting();
 }
+
+const char *
+rt_quirks_advise(const char *log)
+{
+	/* Debian 13's ROCm 5.7 starts without them, and fails every build. */
+	return strstr(log, "could not find file") &&
+		strstr(log, "opencl-c-base.h")
+	    ? "The driver lacks clang's headers.  On Debian 13: sudo apt install libclang-common-17-dev"
+	    : "";
+}
