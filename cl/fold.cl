@@ -44,8 +44,15 @@
 		    ? HD_POLLING \
 		    : HD_EXITED
 
+#ifdef HD_HAS_MEETINGS
+#define HD_COPY_MEETING(to, from) to.meeting = from.meeting;
+#else
+#define HD_COPY_MEETING(to, from)
+#endif
+
 #define HD_BEGIN_TURN() \
 	HD_ENTER_FRAME \
+	HD_COPY_MEETING(machine, states[0]) \
 	machine.status = states[0].place & HD_STATUS_BITS; \
 	machine.vote = states[0].place & HD_PLACE_VOTE; \
 	machine.resume = states[0].place / HD_PLACE_RESUME
@@ -54,6 +61,7 @@
 #define HD_NEXT_TURN() \
 	states[0].place = machine.status | machine.vote * HD_PLACE_VOTE | \
 	    machine.resume * HD_PLACE_RESUME; \
+	HD_COPY_MEETING(states[0], machine) \
 	votes += machine.vote; \
 	standing |= hd_standing(&machine); \
 	HD_JOIN(); \

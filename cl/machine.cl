@@ -22,6 +22,16 @@ enum {
 #define HD_SOME_ON_THEIR_WAY 0x20000u
 #define HD_SOME_RAN 0x40000u
 
+/* What a thread brings to a warp function, while it waits there. */
+typedef struct {
+	uint named; /* the lanes */
+	uint value; /* and then the result */
+	uint source; /* a shuffle's lane, or one of these two */
+} hd_meeting;
+
+#define HD_FOR_BALLOT 32
+#define HD_FOR_SYNC 64
+
 typedef struct {
 	uint status, resume;
 	uint bound_for; /* on its way in through loops: the pause, or 0 */
@@ -29,6 +39,8 @@ typedef struct {
 	bool ran;   /* in this round, beyond trying a meeting again */
 	uint sum;   /* of the last round */
 	uint alive; /* the warp's lanes, as of the last round */
+	hd_meeting meeting;
+	bool met; /* it has its result, and need not call the warp function */
 } hd_machine;
 
 /* Where the thread goes on in this round, or ~0 if it stays put. */
@@ -38,7 +50,7 @@ hd_resume(hd_machine *m)
 	bool stays = m->status == HD_EXITED ||
 	    (m->status == HD_AT_BARRIER && m->sum & HD_SOME_ON_THEIR_WAY);
 
-	m->ran = !stays && m->status != HD_MEETING;
+	m->ran = !stays && (m->status != HD_MEETING || m->met);
 	return stays ? ~0u : m->resume;
 }
 
@@ -66,16 +78,43 @@ hd_lacks(hd_machine *m, uint missing)
 }
 
 #if HD_SPLITS && HD_WARP_OPERATIONS
-#define HD_LIVE_LANES() \
-	HD_BALLOT(hd_first_lanes(HD_THREADS - (HD_THREAD & ~31u)), \
-	    machine.status != HD_EXITED)
+#define HD_HAS_MEETINGS
+#define HD_LANES_WHERE(holds) HD_BALLOT(all, holds)
+#define HD_FROM_LANE(lane, value) HD_SHUFFLE(index, all, value, lane, 32u)
+
+/*
+ * The whole warp is here at the start of a round.  Lanes that wait at the same
+ * kind of function with the same mask are a group, even if they are at different
+ * places in the code.  A group that has all its lanes gets its results now.
+ */
+#define HD_MEET() \
+	do { \
+		hd_meeting own = machine.meeting; \
+		uint all = hd_first_lanes(HD_THREADS - (HD_THREAD & ~31u)); \
+		uint rest = HD_LANES_WHERE(machine.status == HD_MEETING); \
+		machine.alive = HD_LANES_WHERE(machine.status != HD_EXITED); \
+		while (rest) { \
+			uint leader = 31 - clz(rest); \
+			uint named = HD_FROM_LANE(leader, own.named); \
+			uint kind = HD_FROM_LANE(leader, own.source) & ~31u; \
+			uint group = rest & \
+			    HD_LANES_WHERE(own.named == named && \
+				(own.source & ~31u) == kind); \
+			uint votes = group & HD_LANES_WHERE(own.value != 0); \
+			uint value = HD_FROM_LANE(own.source & 31, own.value); \
+			if (group >> LANE & 1 && !(named & machine.alive & ~group)) { \
+				machine.meeting.value = kind ? votes & named : value; \
+				machine.met = true; \
+			} \
+			rest &= ~group; \
+		} \
+	} while (0)
 #else
-#define HD_LIVE_LANES() 0
+#define HD_MEET() (void)0
 #endif
 
 #define HD_BEGIN_MACHINE() hd_machine machine = {HD_POLLING}
-#define HD_RESUME \
-	(machine.alive = HD_LIVE_LANES(), machine.bound_for = hd_resume(&machine))
+#define HD_RESUME (machine.bound_for = hd_resume(&machine))
 #define HD_STOP(why, where, yes) \
 	do { \
 		machine.status = why; \
@@ -90,7 +129,13 @@ hd_lacks(hd_machine *m, uint missing)
 	      hd_standing(&machine), !HD_THREAD)) & \
 	    HD_SOME_ALIVE)
 #define HD_VOTES (machine.sum & HD_VOTE_BITS)
-#define HD_LACKS(named) hd_lacks(&machine, (named) & ~HD_ACTIVE_MASK())
+#define HD_AWAIT_LANES(where, named, value, source) \
+	if (!machine.met && hd_lacks(&machine, (named) & ~HD_ACTIVE_MASK())) { \
+		machine.meeting = (hd_meeting){named, value, source}; \
+		HD_STOP(HD_MEETING, where, false); \
+	}
+/* This goes before the warp function, which it skips if there is a result. */
+#define HD_UNLESS_MET machine.met ? (machine.met = false, machine.meeting.value) :
 /*
  * A round costs a barrier, and other warps run without one.  So a loop is more
  * patient here than on a CPU.

@@ -90,6 +90,26 @@ emit_ways_in(struct emitter *e, const struct ir_loop *from)
 	}
 }
 
+static void
+emit_meeting(struct emitter *e, const struct ir_value *value, unsigned resume)
+{
+	const char *brought = "$0, $1, HD_SOURCE_$C(LANE, $2, $3))\n";
+
+	if (value->op == IR_BALLOT)
+		brought = "$0, $1, HD_FOR_BALLOT)\n";
+	else if (value->op == IR_SYNC_WARP)
+		brought = "$0, 0, HD_FOR_SYNC)\n";
+	emit(e, "\tHD_AWAIT_LANES(%u, ", resume);
+	emit_template(e, value, brought, false);
+	emit_begin(e, value);
+	emit(e,
+	    value->type == IR_VOID
+		? "if (machine.met) machine.met = false; else "
+		: "HD_UNLESS_MET ");
+	emit_scalar_expression(e, value);
+	emit_end(e, value);
+}
+
 /* In the machine, rN resumes after pause N. */
 static void
 emit_pause(struct emitter *e, const struct ir_value *value)
@@ -115,9 +135,7 @@ emit_pause(struct emitter *e, const struct ir_value *value)
 		emit(e, "HD_VOTES");
 		emit_end(e, value);
 	} else if (value->op != IR_BARRIER && value->op != IR_YIELD) {
-		emit_template(e, value, "\tif (HD_LACKS($0))\n", false);
-		emit(e, "\t\tHD_STOP(HD_MEETING, %u, false);\n", resume);
-		emit_scalar(e, value);
+		emit_meeting(e, value, resume);
 	}
 }
 
@@ -138,7 +156,8 @@ emit_statement(struct emitter *e, const struct ir_value *value)
 static void
 emit_dispatch(struct emitter *e)
 {
-	emit(e, "\tHD_BEGIN_MACHINE();\n%s\tswitch (HD_RESUME) {\n",
+	emit(e,
+	    "\tHD_BEGIN_MACHINE();\n%s\tHD_MEET();\n\tswitch (HD_RESUME) {\n",
 	    e->folded ? "\tHD_BEGIN_FOLDS();\ndispatch:\n\tHD_BEGIN_TURN();\n"
 		      : "dispatch:\n");
 	emit_ways_in(e, NULL);
@@ -148,7 +167,7 @@ emit_dispatch(struct emitter *e)
 static void
 emit_state(struct emitter *e)
 {
-	emit(e, "typedef struct {\n\tuint place;\n");
+	emit(e, "typedef struct {\n\tuint place;\n\thd_meeting meeting;\n");
 	for (unsigned i = 0; i < e->function->registers.count; i++) {
 		emit(e, "\t");
 		emit_variable_type(e, e->function->registers.items[i]);

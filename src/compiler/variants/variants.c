@@ -94,6 +94,8 @@ needs_without_machine(struct translation *t, const struct ir_function *function)
 	    "some lanes of a warp may have to wait here for the others");
 	needs |= need(t, hazards->parting_write, IMAGE_NEED_LANE_PROGRESS,
 	    "this write must land before the other threads' barrier");
+	needs |= need(t, hazards->rendezvous, IMAGE_NEED_LANE_PROGRESS,
+	    "lanes on different paths may meet here");
 	if (hazards->awaited_write)
 		needs |= IMAGE_NEED_LANE_PROGRESS;
 	if (wait && !(needs & IMAGE_NEED_LANE_PROGRESS))
@@ -115,9 +117,7 @@ add_thread_variants(struct translation *t)
 		return false;
 
 	const struct ir_hazards *hazards = &function->hazards;
-	/* What all three variants need. */
-	uint32_t needs = need(t, hazards->rendezvous, IMAGE_NEED_LANE_PROGRESS,
-	    "lanes on different paths may meet here");
+	uint32_t needs = 0; /* of all three variants */
 
 	(void)need(t, ir_find(function, IR_YIELD), 0,
 	    "a thread waits here for another");
