@@ -16,15 +16,16 @@
  *      address and size it stands for.  A spare pair is null and {0, 0}.
  *
  * Range: in the thread form, the grid times the block, with the block as the
- * work-group unless HD_FLAT_BLOCK or HD_FOLD makes that one row.  In the warp form, one dimension of groups of one work-item.  These
- * are the workers, which share the blocks out among themselves.  A slot is the
- * scratch memory of one block.  Each worker has one, or with IMAGE_KERNEL_WAITS
- * any equal number.
+ * work-group unless HD_FLAT_BLOCK or HD_FOLD makes that one row.  In the warp
+ * form, one dimension of groups of one work-item.  These are the workers, which
+ * share the blocks out among themselves.  A slot is the scratch memory of one
+ * block.  Each worker has one, or with IMAGE_KERNEL_WAITS any equal number.
  *
  * Build macros:
  *
  *   HD_NVIDIA=SM          NVIDIA's fast paths, with SM as in 90
- *   HD_AMD, HD_INTEL      those vendors' fast paths
+ *   HD_AMD                ROCm's fast paths
+ *   HD_INTEL              Intel's sub-groups, of which a kernel can ask for 32
  *   HD_MESA               the ways round rusticl's faults
  *   HD_BLOCK_X, _Y, _Z    the block's shape; all or none
  *   HD_SUBGROUPS          optional, with IMAGE_KERNEL_SUBGROUPS: warps are made of

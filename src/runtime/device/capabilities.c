@@ -85,6 +85,14 @@ read_amd_limits(struct rt_device *device)
 	device->max_range = UINT32_MAX;
 }
 
+/* Mesa's CPU device, which can be told to call itself a GPU. */
+static bool
+is_llvmpipe(const struct rt_device *device)
+{
+	return device->quirks & RT_QUIRK_NIR &&
+	    strstr(device->name, "llvmpipe");
+}
+
 /* Under Mesa, only those that are known to compile them in local memory too. */
 static bool
 has_wide_atomics(const struct rt_device *device)
@@ -93,8 +101,8 @@ has_wide_atomics(const struct rt_device *device)
 
 	(void)QUERY(device, CL_DEVICE_VENDOR_ID, vendor);
 	return has_extension(device, "cl_khr_int64_base_atomics") ||
-	    (device->quirks & RT_QUIRK_NIR &&
-		(device->cpu || vendor == RT_VENDOR_AMD));
+	    is_llvmpipe(device) ||
+	    (device->quirks & RT_QUIRK_NIR && vendor == RT_VENDOR_AMD);
 }
 
 /* What the driver does not answer stays zero. */
@@ -130,7 +138,7 @@ read_features(struct rt_device *device)
 		device->fast_paths = "HD_INTEL";
 	read_amd_limits(device);
 	/* llvmpipe claims 8, and has a thread for each core. */
-	if (device->quirks & RT_QUIRK_NIR && device->cpu)
+	if (is_llvmpipe(device))
 		device->compute_units = rt_min(device->compute_units,
 		    rt_max(sysconf(_SC_NPROCESSORS_ONLN), 1));
 }
