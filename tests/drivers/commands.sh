@@ -17,6 +17,8 @@ done
 for command in fill:1 write:1 write:2; do
 	refuses cudaError on rx7900 LAYER_FAIL=$command ./commands device
 done
+prints 7 on radeonsi ./commands registered
+refuses cudaError on radeonsi LAYER_FAIL=write:2 ./commands registered
 
 # flushes PROFILE: how many there are among 200 launches.
 flushes() {

@@ -44,6 +44,18 @@ static cudaError_t grow() {
     return print_cell();
 }
 
+// Where the device cannot reach the host, the runtime copies this by itself.
+static cudaError_t registered() {
+    static int own = 6;
+    int *device;
+    cudaHostRegister(&own, sizeof own, cudaHostRegisterMapped);
+    cudaHostGetDevicePointer(&device, &own, 0);
+    add_one<<<1, 1>>>(device);
+    cudaError_t error = cudaDeviceSynchronize();
+    if (!error) printf("%d\n", own);
+    return error;
+}
+
 static cudaError_t timed() {
     cudaEvent_t start, end;
     float time = 0;
@@ -84,6 +96,7 @@ static cudaError_t run(const std::string &name) {
     if (name == "burst") return burst();
     if (name == "alone") return alone();
     if (name == "grow") return grow();
+    if (name == "registered") return registered();
     if (name == "timed") return timed();
     if (name != "large") return fail(name);
     Large large = {};

@@ -80,10 +80,14 @@ rt_mirror_destroy(struct rt_mirror *mirror)
 static cl_int
 send_from_host(const struct rt_mirror *mirror, size_t start, size_t end)
 {
+	struct rt_commands commands =
+	    rt_commands_for(mirror->device, mirror->device->context.queue);
+
 	memcpy(mirror->twin + start, mirror->host + start, end - start);
-	return rt_cl.EnqueueWriteBuffer(mirror->device->context.queue,
-	    mirror->buffer, CL_TRUE, mirror->offset + start, end - start,
-	    mirror->twin + start, 0, NULL, NULL);
+	return rt_commands_finish(&commands,
+	    rt_cl.EnqueueWriteBuffer(commands.queue, mirror->buffer, CL_TRUE,
+		mirror->offset + start, end - start, mirror->twin + start, 0,
+		NULL, rt_commands_next(&commands)));
 }
 
 static bool
@@ -146,8 +150,6 @@ rt_mirrors_upload(void *data)
 	LIST_FOREACH(mirror, &memory->mirrors, link)
 		if (!status && is_reached(mirror, reach))
 			status = upload(mirror, unit);
-	if (!status)
-		status = rt_cl.Finish(device->context.queue);
 	pthread_mutex_unlock(&lock);
 	return status;
 }
@@ -173,10 +175,12 @@ download(const struct rt_mirror *mirror)
 
 	for (size_t start = 0; start < mirror->agreed; start += CHUNK) {
 		size_t size = rt_min(CHUNK, mirror->agreed - start);
-		cl_int status =
-		    rt_cl.EnqueueReadBuffer(mirror->device->context.queue,
-			mirror->buffer, CL_TRUE, mirror->offset + start, size,
-			fresh, 0, NULL, NULL);
+		struct rt_commands commands = rt_commands_for(mirror->device,
+		    mirror->device->context.queue);
+		cl_int status = rt_commands_finish(&commands,
+		    rt_cl.EnqueueReadBuffer(commands.queue, mirror->buffer,
+			CL_TRUE, mirror->offset + start, size, fresh, 0, NULL,
+			rt_commands_next(&commands)));
 
 		if (status != CL_SUCCESS)
 			return status;
