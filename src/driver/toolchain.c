@@ -6,6 +6,7 @@
  */
 #include "config.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -170,6 +171,9 @@ add_device_options(const struct settings *settings, struct strlist *command)
 	    "-fdebug-compilation-dir=.", "-fno-discard-value-names",
 	    "-fno-strict-aliasing", "-fno-strict-float-cast-overflow",
 	    "-emit-llvm");
+	/* As the host's is, on ARM.  clang 19 would make the device's signed. */
+	if (CHAR_MIN == 0)
+		strlist_add(command, "-funsigned-char");
 	/* Under -G, nvcc fuses nothing. */
 	if (!settings->fuse || !settings->device_optimize)
 		strlist_add(command, "-ffp-contract=off");

@@ -48,6 +48,7 @@ others(int *out)
 	out[0] = (int)(__nvvm_ex2_approx_f(__nvvm_ldg_i(out + 1)) + 0.5f);
 	__nvvm_atom_inc_gen_ui((unsigned *)out + 2, 7);
 	__nvvm_atom_dec_gen_ui((unsigned *)out + 3, 7);
+	out[4] = (char)200;
 }
 
 static int
@@ -88,5 +89,6 @@ main()
 	EXPECT(out[0], 32);
 	EXPECT(out[2], 0);
 	EXPECT(out[3], 7);
+	EXPECT(out[4], (char)200);
 	return failures != 0;
 }

@@ -131,7 +131,9 @@ read_features(struct rt_device *device)
 	device->fp64 = twice != 0;
 	device->has_timer = tick != 0;
 	device->exact_division = single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
-	device->subnormals = single & CL_FP_DENORM;
+	/* PoCL keeps them on ARM too, though it does not promise to. */
+	device->subnormals = single & CL_FP_DENORM ||
+	    (device->cpu && !(device->quirks & RT_QUIRK_NIR));
 	device->wide_atomics = has_wide_atomics(device);
 	device->subgroups = find_subgroups(device);
 	if (device->subgroups == RT_SUBGROUPS_OF_32)

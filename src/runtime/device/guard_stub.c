@@ -37,6 +37,20 @@ static rt_group_runner runner;
 static bool (*is_wanted)(const char *entry);
 static struct stub *finder; /* stands for dlsym */
 
+#ifdef __aarch64__
+/* adr x5, group; ldr x16, target; br x16 */
+static void
+write_code(unsigned char *code, size_t page)
+{
+	uint32_t group = page + offsetof(struct stub, group);
+	uint32_t target = page + offsetof(struct stub, target) - 4;
+	const uint32_t words[] = {0x10000005 | group / 4 << 5,
+	    0x58000010 | target / 4 << 5, 0xd61f0200};
+
+	memcpy(code, words, sizeof words);
+	__builtin___clear_cache((char *)code, (char *)code + sizeof words);
+}
+#else
 /* x86-64: lea group(%rip), %r9; jmp *target(%rip) */
 static void
 write_code(unsigned char *code, size_t page)
@@ -51,6 +65,7 @@ write_code(unsigned char *code, size_t page)
 	memcpy(code + 7, jmp, sizeof jmp);
 	memcpy(code + 9, &target, sizeof target);
 }
+#endif
 
 static void *
 code_of(struct stub *stub)
@@ -111,7 +126,7 @@ rt_groups_intercept(rt_group_runner new_runner,
 {
 	static struct rt_import import = {.name = "dlsym"};
 
-#ifndef __x86_64__
+#if !defined(__x86_64__) && !defined(__aarch64__)
 	return false;
 #endif
 	if (finder)
