@@ -56,7 +56,7 @@ hd_next_turn(hd_turns *t)
  * Keeps the driver from unrolling a loop.  Kernels that prefer this style have
  * short, uneven loops, where unrolling only adds mispredictions.
  */
-#if defined(__x86_64__) && !defined(HD_NO_ASSEMBLY)
+#ifdef __x86_64__
 #define HD_KEEP_ROLLED() __asm__ volatile("")
 #else
 #define HD_KEEP_ROLLED()

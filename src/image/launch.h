@@ -37,7 +37,7 @@
  *                         threads, and the row is launch_fold_width() long
  *   HD_CONSTANT_ARGUMENT  optional, in the thread form with a constant_size
  *   HD_SIMPLE_BARRIERS    thread form on PoCL
- *   HD_NO_ASSEMBLY        the driver cannot take the CPU's inline assembly
+ *   HD_NO_ASSEMBLY        the thread form must have no CPU's inline assembly
  *   HD_HOST_MEMORY        on AMD: a kernel may reach memory of the host's
  *   HD_LANES              warp form: launch_lanes(), or 32 under HD_SEAMLESS
  *   HD_SEAMLESS           optional, where launch_is_seamless()

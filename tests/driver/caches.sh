@@ -21,7 +21,12 @@ run() {
 	prints 7 "$HEDDLE" run -arch=sm_61 a.cu
 }
 run
-for kind in headers kernels programs; do
+kinds='headers kernels programs'
+# These are asked for no binaries.
+if "$HEDDLE" devices | grep -q 'Portable Computing Language, [4-6]\.'; then
+	kinds='headers programs'
+fi
+for kind in $kinds; do
 	[ -n "$(ls "cache/$kind")" ] || fail "there are no $kind"
 done
 prints '' find cache -type d ! -perm 700
@@ -43,7 +48,7 @@ cut_short() {
 	find pocl -name "$1" -exec truncate -s "$2" {} +
 	prints 7 ./program
 }
-rm -r cache/kernels
+rm -rf cache/kernels
 cut_short '*.so' 0
 cut_short '*.bc' 5000
 cut_short '*.so' 5000

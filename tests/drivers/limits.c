@@ -28,13 +28,17 @@ build(cl_program program, cl_uint count, const cl_device_id *devices,
     const char *options, void(CL_CALLBACK *notify)(cl_program, void *),
     void *data)
 {
-	char portable[1024];
+	char portable[1024], version[64] = "";
 
 	if (getenv("LAYER_BUILDS") ||
 	    (strstr(options, "-cl-std=") &&
 		strstr(acting->driver->language, "1.1")))
 		return CL_BUILD_PROGRAM_FAILURE;
-	snprintf(portable, sizeof portable, "%s -DHD_SIMPLE_BARRIERS", options);
+	(void)below.clGetDeviceInfo(*devices, CL_DRIVER_VERSION, sizeof version,
+	    version, NULL);
+	snprintf(portable, sizeof portable, "%s -DHD_SIMPLE_BARRIERS%s",
+	    options,
+	    *version >= '4' && *version <= '6' ? " -DHD_NO_ASSEMBLY" : "");
 	for (char *option = portable; *option; option += strspn(option, " ")) {
 		size_t length = strcspn(option, " ");
 

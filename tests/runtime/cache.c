@@ -250,9 +250,22 @@ damage_entries(bool sealed)
 	free(path);
 }
 
+/* Even PoCL 6 can make binaries of these tests' kernels.  Builds are logged. */
+static struct rt_device *
+device_with_binaries(void)
+{
+	struct rt_device *device;
+
+	setenv("HEDDLE_LOG", "1", 1);
+	OK(cudaFree(NULL));
+	OK(rt_device_current(&device));
+	device->quirks &= ~RT_QUIRK_NO_BINARIES;
+	return device;
+}
+
 START_TEST(a_damaged_kernel_is_rebuilt)
 {
-	setenv("HEDDLE_LOG", "1", 1);
+	device_with_binaries();
 	ck_assert_ptr_nonnull(strstr(run_afresh(), "built kernel step"));
 	for (int sealed = 0; sealed < 2; sealed++) {
 		/* On PoCL it takes three builds to earn a binary. */
@@ -286,11 +299,8 @@ START_TEST(the_key_covers_all_that_a_binary_depends_on)
 	    .sources = sources,
 	    .source_count = 2,
 	    .options = options};
-	struct rt_device *device;
+	struct rt_device *device = device_with_binaries();
 
-	setenv("HEDDLE_LOG", "1", 1);
-	OK(cudaFree(NULL));
-	OK(rt_device_current(&device));
 	device->quirks &= ~RT_QUIRK_COSTLY_BINARIES;
 	ck_assert(!is_cached(device, &build));
 
@@ -304,18 +314,15 @@ START_TEST(the_key_covers_all_that_a_binary_depends_on)
 }
 END_TEST
 
-START_TEST(pocl_4_to_6_are_asked_for_no_binary_of_assembly)
+START_TEST(pocl_4_to_6_are_asked_for_no_binary)
 {
-	const char *sources[] = {"kernel void k(void) {} // __asm__", ""};
+	const char *source = "kernel void k(void) {}";
 	struct rt_build build = {.name = "k",
-	    .sources = sources,
-	    .source_count = 2,
+	    .sources = &source,
+	    .source_count = 1,
 	    .options = "-w"};
-	struct rt_device *device;
+	struct rt_device *device = device_with_binaries();
 
-	setenv("HEDDLE_LOG", "1", 1);
-	OK(cudaFree(NULL));
-	OK(rt_device_current(&device));
 	snprintf(device->platform_name, sizeof device->platform_name,
 	    "Portable Computing Language");
 	for (int major = 3; major <= 7; major++) {
@@ -324,13 +331,9 @@ START_TEST(pocl_4_to_6_are_asked_for_no_binary_of_assembly)
 		    major);
 		rt_quirks_identify(device);
 		device->quirks &= ~RT_QUIRK_COSTLY_BINARIES;
-		sources[1] = "";
 		ck_assert(!is_cached(device, &build));
 		ck_assert(
 		    is_cached(device, &build) == (major == 3 || major == 7));
-		sources[1] = " HD_NO_ASSEMBLY";
-		ck_assert(!is_cached(device, &build));
-		ck_assert(is_cached(device, &build));
 	}
 }
 END_TEST
@@ -347,6 +350,6 @@ add_cache_tests(TCase *tests)
 	tcase_add_test(tests, a_store_lists_nothing_until_the_tally_is_lost);
 	tcase_add_test(tests, a_read_only_cache_is_still_read);
 	tcase_add_test(tests, a_damaged_kernel_is_rebuilt);
-	tcase_add_test(tests, pocl_4_to_6_are_asked_for_no_binary_of_assembly);
+	tcase_add_test(tests, pocl_4_to_6_are_asked_for_no_binary);
 	tcase_add_test(tests, the_key_covers_all_that_a_binary_depends_on);
 }

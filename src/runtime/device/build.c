@@ -3,7 +3,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "cache/cache.h"
 #include "cache/sha256.h"
@@ -152,33 +151,12 @@ compile(const struct rt_device *device, const struct rt_build *build,
 	return error;
 }
 
-static bool
-mentions(const struct rt_build *build, const char *word)
-{
-	for (cl_uint i = 0; i < build->source_count; i++)
-		if (strstr(build->sources[i], word))
-			return true;
-	return false;
-}
-
-/*
- * A binary has code for work-groups of any size.  The first release's images
- * have inline assembly that no macro turns off.
- */
-static bool
-can_have_binary(const struct rt_device *device, const struct rt_build *build)
-{
-	if (build->from_source || device->quirks & RT_QUIRK_NO_BINARIES)
-		return false;
-	return !(device->quirks & RT_QUIRK_NO_ASSEMBLY) ||
-	    !mentions(build, "__asm__") || mentions(build, "HD_NO_ASSEMBLY");
-}
-
 cudaError_t
 rt_build(struct rt_device *device, const struct rt_build *build,
     cl_program *program)
 {
-	bool cached = can_have_binary(device, build);
+	bool cached =
+	    !build->from_source && !(device->quirks & RT_QUIRK_NO_BINARIES);
 	char key[SHA256_TEXT_SIZE];
 	size_t builds = 0;
 	uint64_t start = rt_now();

@@ -93,9 +93,13 @@ rt_quirks_before_loading(void)
 	}
 }
 
-/* PoCL 4 to 6 take inline assembly for a call of one of their own builtins. */
+/*
+ * Where these make a loop over work-items, they abort on inline assembly, and
+ * Debian's 6.0 also on a few kernels without it.  The warp form has one
+ * work-item and no such loop, but a binary always has one.
+ */
 static bool
-mistakes_assembly(const struct rt_device *device)
+is_pocl_4_to_6(const struct rt_device *device)
 {
 	const char *name = strstr(device->platform_version, "PoCL ");
 	long major = name ? strtol(name + strlen("PoCL "), NULL, 10) : 0;
@@ -110,8 +114,9 @@ rt_quirks_identify(struct rt_device *device)
 		if (strstr(device->platform_name, drivers[i].platform)) {
 			device->fast_paths = drivers[i].fast_paths;
 			device->quirks = drivers[i].quirks;
-			if (mistakes_assembly(device))
-				device->quirks |= RT_QUIRK_NO_ASSEMBLY;
+			if (is_pocl_4_to_6(device))
+				device->quirks |=
+				    RT_QUIRK_NO_ASSEMBLY | RT_QUIRK_NO_BINARIES;
 			/* Its compilers are loaded by the first build. */
 			if (device->quirks & RT_QUIRK_NV_EXTENSIONS)
 				rt_process_follow_libraries("libnvidia-");
