@@ -7,11 +7,7 @@
 #define HV_HAS_X86
 
 /* Fetch a line to write it.  A CPU without the instruction ignores it. */
-#ifdef HD_NO_ASSEMBLY
-#define HV_CLAIM(at) __builtin_prefetch((const __global uchar *)(at), 1)
-#else
 #define HV_CLAIM(at) __asm__("prefetchw (%0)" : : "r"(at))
-#endif
 
 #define HV_X86_BITS(i, x) \
 	bits |= (uint)__builtin_ia32_movmskps256(as_float8(HV_PIECE(i, x))) << 8 * i
@@ -35,7 +31,7 @@ hv_bits(vint x)
 /* AVX2 has masked stores too, but on AMD they are slower than a loop. */
 #ifdef __AVX512VL__
 #define HV_X86_STORE(i, at, x, mask) \
-	__builtin_ia32_storedqusi256_mask((int *)(at + 32 * i), \
+	__builtin_ia32_storedqusi256_mask((void *)(at + 32 * i), \
 	    as_int8(HV_PIECE(i, x)), (uchar)(mask >> 8 * i))
 #define HV_STORE_SOME_i32(at, x, mask) HV_PIECES(HV_X86_STORE, at, x, mask)
 #endif

@@ -24,16 +24,23 @@
 		double x = integer; \
 		return result; \
 	}
-#define __HEDDLE_OURS(name) \
-	__HEDDLE_UNARY(__HEDDLE_BOTH, name, __heddle::name(x), \
-	    __heddle::name(x))
+#define __HEDDLE_OURS_ON(side, name) \
+	__HEDDLE_UNARY(side, name, __heddle::name(x), __heddle::name(x))
+#define __HEDDLE_OURS(name) __HEDDLE_OURS_ON(__HEDDLE_BOTH, name)
 
-__HEDDLE_UNARY(__HEDDLE_HOST, rsqrt, __heddle::rsqrt(x), __heddle::rsqrt(x))
+/*
+ * glibc has these from 2.41 or 2.42.  In a __host__ __device__ function, only one
+ * that is for the device alone wins over the C library's.
+ */
+__HEDDLE_OURS_ON(__HEDDLE_HOST, sinpi)
+__HEDDLE_OURS_ON(__HEDDLE_DEVICE, sinpi)
+__HEDDLE_OURS_ON(__HEDDLE_HOST, cospi)
+__HEDDLE_OURS_ON(__HEDDLE_DEVICE, cospi)
+__HEDDLE_OURS_ON(__HEDDLE_HOST, rsqrt)
 __HEDDLE_UNARY(__HEDDLE_DEVICE, rsqrt, __heddle::chosen::rsqrt(x),
     __heddle::chosen::rsqrt(x))
+
 __HEDDLE_OURS(rcbrt)
-__HEDDLE_OURS(sinpi)
-__HEDDLE_OURS(cospi)
 __HEDDLE_OURS(erfcx)
 __HEDDLE_OURS(erfinv)
 __HEDDLE_OURS(erfcinv)
@@ -106,6 +113,7 @@ __HEDDLE_IS(__HEDDLE_HOST, void, sincos, (float x, float *sine, float *cosine),
 #undef __HEDDLE_ANY_ORDER
 #undef __HEDDLE_BESSEL
 #undef __HEDDLE_OURS
+#undef __HEDDLE_OURS_ON
 #undef __HEDDLE_UNARY
 #undef __HEDDLE_IS
 #undef __HEDDLE_HOST
