@@ -232,6 +232,9 @@ main(int argc, char **argv)
 		rounds = every_float ? (1ull << 32) / samples : atoi(argv[1]);
 		only = argv[2];
 	}
+	// PoCL 6's usual method aborts on bessel<float> in the thread form.
+	if (getenv("HEDDLE_FORM") && !strcmp(getenv("HEDDLE_FORM"), "thread"))
+		setenv("POCL_WORK_GROUP_METHOD", "cbs", 0);
 	test_precision<float>();
 	test_precision<double>();
 	return failures != 0;
