@@ -54,6 +54,8 @@ __global__ void add(float *sum) {
     atomicAdd(&part, __shfl_xor_sync(~0u, sum[threadIdx.x], 1));
     atomicAdd(sum, part);
 }
+__global__ void tick(long long *now) { *now = clock64(); }
+__global__ void pass(volatile int *flags) { flags[1] = flags[0]; }
 END
 "$HEDDLECC" --keep -c probe.cu
 for chip in gfx90a gfx1100; do
@@ -64,6 +66,23 @@ for chip in gfx90a gfx1100; do
 		contains out $instruction
 	done
 done
+
+# RDNA's cycle counter has only 20 bits.
+for chip in gfx1030 gfx1100; do
+	# shellcheck disable=SC2086 # the options are words
+	"$CLANG" -x cl -cl-std=CL1.2 -O2 -target amdgcn-amd-amdhsa -nogpulib \
+		$common -DHD_AMD -mcpu=$chip -S -o out probe.tick.thread.cl
+	grep -q 's_memtime\|GET_REALTIME' out || fail "$chip has a short clock"
+done
+
+# On Arc, only atomics get past a core's cache.
+if command -v ocloc >/dev/null; then
+	(export IGC_ShaderDumpEnable=1 IGC_DumpToCustomDir="$PWD/dump" &&
+		for_arc probe.pass.thread.cl)
+	cat dump/*.asm >out
+	contains out atomic_store.ugm
+	! grep 'load.ugm.*a64' out || fail "a volatile load is cached on dg2"
+fi
 
 for source; do
 	echo "${source##*/}"

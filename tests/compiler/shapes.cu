@@ -42,6 +42,16 @@ walking(const int *in, int *out, int step, int count)
 	out[threadIdx.x] = sum;
 }
 
+// after_fence.thread has HD_FENCED
+// after_fence.thread-folded has HD_EACH_THREAD
+// after_fence.thread-folded lacks HD_ARRIVE
+__global__ void
+after_fence(int *out)
+{
+	__threadfence();
+	out[1] = out[0];
+}
+
 // first_warp.warp lacks edge =
 // first_warp.thread-machine is missing
 __global__ void
