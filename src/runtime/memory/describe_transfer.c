@@ -13,7 +13,9 @@ rt_end_in(const struct rt_block *block, size_t offset)
 
 	if (block->alias_of) {
 		end.host = block->alias_of->address + offset;
-	} else if (block->slab && block->slab->migration) {
+	} else if (!block->slab) {
+		return end; /* registered memory */
+	} else if (block->slab->migration) {
 		end.migrating = block->slab;
 		end.device = block->device;
 		end.buffer = block->slab->buffer;
