@@ -1,8 +1,8 @@
 #!/bin/sh
-# Measure what surrounds the kernels: the runtime's calls and, where $HEDDLECC
-# and $HEDDLE name the tools, compiling and starting a program.
+# Measure what surrounds the kernels: the runtime's calls, whole tasks and,
+# where $HEDDLECC and $HEDDLE name the tools, compiling and starting a program.
 #
-# usage: overhead.sh [-b DIR] [runtime] [tools]
+# usage: overhead.sh [-b DIR] [runtime] [tasks] [tools]
 
 sources=$(dirname "$0")
 programs=$sources
@@ -13,17 +13,18 @@ while getopts b: option; do
 	esac
 done
 shift $((OPTIND - 1))
-[ $# -gt 0 ] || set -- runtime ${HEDDLECC:+tools}
+[ $# -gt 0 ] || set -- runtime tasks ${HEDDLECC:+tools}
 # shellcheck source=bench/common.sh
 . "$sources/common.sh"
 
-runtime() {
-	build_with_nvcc "$work/overhead-nvcc" "$sources/overhead.cu"
+# compare NAME: the lines that NAME.cu prints, beside those of nvcc's build.
+compare() {
+	build_with_nvcc "$work/$1-nvcc" "$sources/$1.cu"
 	: >"$work/nvcc"
-	if [ -x "$work/overhead-nvcc" ]; then
-		"$work/overhead-nvcc" >"$work/nvcc" || exit 1
+	if [ -x "$work/$1-nvcc" ]; then
+		"$work/$1-nvcc" >"$work/nvcc" || exit 1
 	fi
-	"$programs/overhead-heddle" >"$work/heddle" || exit 1
+	"$programs/$1-heddle" >"$work/heddle" || exit 1
 	(cd "$work" && awk -F '\t' '
 	$1 == "device" { printf "%-7s %s\n", FILENAME, $2; next }
 	FILENAME == "nvcc" { nvcc[$1] = $3; both = 1; next }
@@ -35,7 +36,7 @@ runtime() {
 		printf "%-34s %-4s %9.2f", $1, $2, $3
 		if (both)
 			printf " %9.2f", nvcc[$1]
-		if (both && ($2 == "us" || $2 == "GB/s"))
+		if (both && ($2 == "us" || $2 == "ms" || $2 == "GB/s"))
 			printf " %12.2f", $3 / nvcc[$1]
 		print ""
 	}' nvcc heddle)
@@ -118,10 +119,11 @@ tools() {
 
 for part; do
 	case $part in
-	runtime) runtime ;;
+	runtime) compare overhead ;;
+	tasks) compare tasks ;;
 	tools) tools ;;
 	*)
-		echo "usage: $0 [-b DIR] [runtime] [tools]" >&2
+		echo "usage: $0 [-b DIR] [runtime] [tasks] [tools]" >&2
 		exit 2
 		;;
 	esac

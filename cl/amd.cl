@@ -45,6 +45,21 @@
 #endif
 #endif
 
+/* Across the bus only swaps and additions are sure to work. */
+#if __has_builtin(__builtin_amdgcn_atomic_inc32) && !defined(HD_HOST_MEMORY)
+#define HD_HAS_WRAPPING
+#define HD_AMD_WRAP(op, space, qualifier) \
+	HD_INLINE uint hd_##op##_i32_##space(qualifier uchar *at, uint x) \
+	{ \
+		return __builtin_amdgcn_atomic_##op##32((qualifier uint *)at, x, \
+		    __ATOMIC_RELAXED, "agent"); \
+	}
+HD_AMD_WRAP(inc, global, __global)
+HD_AMD_WRAP(inc, shared, __local)
+HD_AMD_WRAP(dec, global, __global)
+HD_AMD_WRAP(dec, shared, __local)
+#endif
+
 #if __clang_major__ >= 14
 #define HD_HAS_FLOAT_ADD
 HD_AMD_ADD(f32_global, float, __global, hd_amd_add_f32)

@@ -17,6 +17,8 @@
 #define HD_NEW_smax(S, old, x, expected) ((S)x > (S)old ? x : old)
 #define HD_NEW_inc(S, old, x, expected) (old >= x ? 0 : old + 1)
 #define HD_NEW_dec(S, old, x, expected) (!old || old > x ? x : old - 1)
+#define HD_NEW_add_halves(S, old, x, expected) hd_half_fma2(old, 0x3c003c00, x)
+#define HD_NEW_add_brains(S, old, x, expected) hd_brain_fma2(old, 0x3f803f80, x)
 
 /* What an atomic works on is aligned to its size, and is read in one piece. */
 typedef hd_uint_4 hd_word_uint;
@@ -37,7 +39,7 @@ typedef hd_double_8 hd_word_double;
 #define HD_BY_FUNCTION(op, N, T, U, S, space, Q, f, F) \
 	return f((volatile Q F *)at, (F)x);
 #define HD_BY_VENDOR(op, N, T, U, S, space, Q, f, F) \
-	return hd_add_##N##_##space(at, x);
+	return hd_##op##_##N##_##space(at, x);
 #define HD_BY_SWAP(op, N, T, U, S, space, Q, f, F) \
 	return HD_SWAP_##U((volatile Q U *)at, expected, x);
 #define HD_BY_LOOP(op, N, T, U, S, space, Q, f, F) \
@@ -123,15 +125,34 @@ typedef hd_double_8 hd_word_double;
 	HD_ATOMIC(extended, umin, N, U, U, S, prefix##min, U) \
 	HD_ATOMIC(extended, umax, N, U, U, S, prefix##max, U) \
 	HD_ATOMIC(extended, smin, N, U, U, S, prefix##min, S) \
-	HD_ATOMIC(extended, smax, N, U, U, S, prefix##max, S) \
-	HD_ATOMIC(HD_BY_LOOP, inc, N, U, U, S, , ) \
-	HD_ATOMIC(HD_BY_LOOP, dec, N, U, U, S, , )
+	HD_ATOMIC(extended, smax, N, U, U, S, prefix##max, S)
 
 HD_INTEGER_ATOMICS(i32, uint, int, atomic_, HD_BY_FUNCTION)
 #if defined(cl_khr_int64_extended_atomics)
 HD_INTEGER_ATOMICS(i64, ulong, long, atom_, HD_BY_FUNCTION)
 #elif defined(cl_khr_int64_base_atomics)
 HD_INTEGER_ATOMICS(i64, ulong, long, atom_, HD_BY_LOOP)
+#endif
+
+#ifdef HD_HAS_WRAPPING
+HD_ATOMIC(HD_BY_VENDOR, inc, i32, uint, uint, int, , )
+HD_ATOMIC(HD_BY_VENDOR, dec, i32, uint, uint, int, , )
+#else
+HD_ATOMIC(HD_BY_LOOP, inc, i32, uint, uint, int, , )
+HD_ATOMIC(HD_BY_LOOP, dec, i32, uint, uint, int, , )
+#endif
+
+#if !HD_WARP_FORM
+#ifdef HD_HAS_HALVES_ADD
+HD_ATOMIC(HD_BY_VENDOR, add_halves, i32, uint, uint, int, , )
+#else
+HD_ATOMIC(HD_BY_LOOP, add_halves, i32, uint, uint, int, , )
+#endif
+#ifdef HD_HAS_BRAINS_ADD
+HD_ATOMIC(HD_BY_VENDOR, add_brains, i32, uint, uint, int, , )
+#else
+HD_ATOMIC(HD_BY_LOOP, add_brains, i32, uint, uint, int, , )
+#endif
 #endif
 
 #ifdef HD_HAS_FLOAT_ADD

@@ -37,23 +37,33 @@ hd_clock(hd_context cx)
 	return now;
 }
 
-#define HD_PTX_ADD(name, T, qualifier, ptx, constraint, result) \
-	HD_INLINE T hd_add_##name(qualifier uchar *at, T x) \
+#define HD_PTX_ATOMIC_IN(name, T, qualifier, ptx, constraint) \
+	HD_INLINE T hd_##name(qualifier uchar *at, T x) \
 	{ \
 		T old; \
 		asm volatile("atom." ptx " %0, [%1], %2;" \
-			     : result(old) \
+			     : "=" constraint(old) \
 			     : "l"((ulong)at), constraint(x) \
 			     : "memory"); \
 		return old; \
 	}
+#define HD_PTX_ATOMIC(name, T, ptx, constraint) \
+	HD_PTX_ATOMIC_IN(name##_global, T, __global, "global." ptx, constraint) \
+	HD_PTX_ATOMIC_IN(name##_shared, T, __local, "shared." ptx, constraint)
+#define HD_HAS_WRAPPING
+HD_PTX_ATOMIC(inc_i32, uint, "inc.u32", "r")
+HD_PTX_ATOMIC(dec_i32, uint, "dec.u32", "r")
 #define HD_HAS_FLOAT_ADD
-HD_PTX_ADD(f32_global, float, __global, "global.add.f32", "f", "=f")
-HD_PTX_ADD(f32_shared, float, __local, "shared.add.f32", "f", "=f")
+HD_PTX_ATOMIC(add_f32, float, "add.f32", "f")
 #if HD_NVIDIA >= 60
 #define HD_HAS_DOUBLE_ADD
-HD_PTX_ADD(f64_global, double, __global, "global.add.f64", "d", "=d")
-HD_PTX_ADD(f64_shared, double, __local, "shared.add.f64", "d", "=d")
+HD_PTX_ATOMIC(add_f64, double, "add.f64", "d")
+#define HD_HAS_HALVES_ADD
+HD_PTX_ATOMIC(add_halves_i32, uint, "add.noftz.f16x2", "r")
+#endif
+#if HD_NVIDIA >= 90
+#define HD_HAS_BRAINS_ADD
+HD_PTX_ATOMIC(add_brains_i32, uint, "add.noftz.bf16x2", "r")
 #endif
 
 #if !HD_WARP_FORM

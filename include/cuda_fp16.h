@@ -1,4 +1,4 @@
-/* IEEE half precision numbers, stored as integers and computed in float. */
+/* IEEE half precision numbers, stored as integers. */
 #ifndef HEDDLE_CUDA_FP16_H
 #define HEDDLE_CUDA_FP16_H
 

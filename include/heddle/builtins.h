@@ -10,6 +10,8 @@
  * An extern "C" function __heddle_cl_NAME_f32 or __heddle_cl_NAME_f64, declared
  * with __HEDDLE_PURE, is the OpenCL C function NAME.  It takes one to three
  * arguments; they and its result are float, double or int.
+ *
+ * half/formats.h declares the builtins for pairs of 16-bit floats.
  */
 #ifndef HEDDLE_BUILTINS_H
 #define HEDDLE_BUILTINS_H

@@ -1,5 +1,6 @@
 // variants: warp thread
-// The atomics that are built from compare-and-swap, under contention.
+// The atomics that OpenCL lacks, under contention.
+#include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
 #include "harness.h"
@@ -11,6 +12,9 @@ struct Counters {
 	unsigned short shorts[2];
 	half halves[2];
 	half2 pair;
+	__nv_bfloat162 brains;
+	unsigned shared_up;
+	half2 shared_pair;
 	float2 floats;
 	double own;
 };
@@ -45,6 +49,19 @@ count(Counters *c)
 	atomicAdd(&c->pair, half2(1, -2));
 	atomicAdd(&c->floats, make_float2(1, 3));
 	atomicAdd(&c->own, 1.0);
+	atomicAdd(&c->brains, __floats2bfloat162_rn(1, -0.5f));
+
+	__shared__ unsigned up;
+	__shared__ half2 pair;
+
+	up = 0;
+	pair = half2(0, 0);
+	__syncthreads();
+	atomicInc(&up, 9);
+	atomicAdd(&pair, half2(2, 3));
+	__syncthreads();
+	c->shared_up = up;
+	c->shared_pair = pair;
 }
 
 int
@@ -59,6 +76,9 @@ main()
 	EXPECT(c.shorts[0] == 192 && c.shorts[1] == 64, "16-bit swaps");
 	EXPECT((float)c.halves[0] == 96 && (float)c.halves[1] == 32, "halves");
 	EXPECT(__hbeq2(c.pair, half2(256, -512)), "a pair of halves");
+	EXPECT(__hbeq2(c.brains, __floats2bfloat162_rn(256, -128)), "bfloat16s");
+	EXPECT(c.shared_up == 4 && __hbeq2(c.shared_pair, half2(128, 192)),
+	    "in shared memory");
 	EXPECT(c.floats.x == 256 && c.floats.y == 768, "a pair of floats");
 	EXPECT(c.own == 512, "the program's own atomicAdd gives %g", c.own);
 	return failures != 0;

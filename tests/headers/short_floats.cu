@@ -120,10 +120,55 @@ test(Format f)
 	}
 }
 
+// Pairs that go round loops and through branches, whole and by halves.
+template <class Pair>
+__host__ __device__ Pair
+churn(Pair a, Pair b, int trips)
+{
+	Pair x = a;
+
+	for (int i = 0; i < trips; i++) {
+		for (int j = 0; j < i % 3; j++)
+			x = __hfma2(x, b, a);
+		if (i % 4 == 1)
+			x = __lowhigh2highlow(x);
+		else if (i % 4 == 2)
+			x.y = a.x;
+		x = __hsub2(__hmul2_rn(x, b), a);
+		a = __hadd2(a, b);
+	}
+	return x;
+}
+
+template <class Pair>
+__global__ void
+churn_all(Pair *pairs, Pair b)
+{
+	pairs[threadIdx.x] = churn(pairs[threadIdx.x], b, threadIdx.x);
+}
+
+template <class Pair>
+void
+test_pairs()
+{
+	const Pair b(0.375f, -0.8125f);
+	auto start = [](int i) { return Pair(i * 0.3f, 1.0f / (i + 1)); };
+	Buffer<Pair> all(32);
+
+	for (int i = 0; i < 32; i++)
+		all[i] = start(i);
+	churn_all<<<1, 32>>>(all.send(), b);
+	all.receive();
+	for (int i = 0; i < 32; i++)
+		EXPECT(__hbeq2(all[i], churn(start(i), b, i)), "%d trips", i);
+}
+
 int
 main()
 {
 	test<half>({10, 15});
 	test<nv_bfloat16>({7, 127});
+	test_pairs<half2>();
+	test_pairs<nv_bfloat162>();
 	return failures != 0;
 }

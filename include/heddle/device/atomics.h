@@ -51,25 +51,19 @@ atomic_update(unsigned short *address, Update update)
 	return (unsigned short)(atomic_update(word, whole) >> offset * 8);
 }
 
-struct wrapping_increment {
-	unsigned limit;
-
-	__HEDDLE_DEVICE unsigned
-	operator()(unsigned old) const
-	{
-		return old >= limit ? 0 : old + 1;
+#define __HEDDLE_WRAPPING(name, ptx) \
+	static __HEDDLE_DEVICE unsigned name(unsigned *address, unsigned limit) \
+	{ \
+		unsigned old; \
+		__asm__ volatile("atom." ptx ".u32 %0, [%1], %2;" \
+				 : "=r"(old) \
+				 : "l"(address), "r"(limit) \
+				 : "memory"); \
+		return old; \
 	}
-};
-
-struct wrapping_decrement {
-	unsigned limit;
-
-	__HEDDLE_DEVICE unsigned
-	operator()(unsigned old) const
-	{
-		return old - 1 >= limit ? limit : old - 1;
-	}
-};
+__HEDDLE_WRAPPING(wrapping_increment, "inc")
+__HEDDLE_WRAPPING(wrapping_decrement, "dec")
+#undef __HEDDLE_WRAPPING
 
 struct replace_if_equal {
 	unsigned short expected, value;
@@ -137,9 +131,9 @@ __HEDDLE_SCOPES(atomicExch, float, (float *address, float value),
     __heddle::bit_cast<float>(__atomic_exchange_n((unsigned *)address,
 	__heddle::bit_cast<unsigned>(value), __ATOMIC_RELAXED)))
 __HEDDLE_SCOPES(atomicInc, unsigned, (unsigned *address, unsigned limit),
-    __heddle::atomic_update(address, __heddle::wrapping_increment{limit}))
+    __heddle::wrapping_increment(address, limit))
 __HEDDLE_SCOPES(atomicDec, unsigned, (unsigned *address, unsigned limit),
-    __heddle::atomic_update(address, __heddle::wrapping_decrement{limit}))
+    __heddle::wrapping_decrement(address, limit))
 
 /* Vector additions are atomic element by element. */
 __HEDDLE_SCOPES(atomicAdd, float2, (float2 *address, float2 value),

@@ -18,7 +18,12 @@ struct __heddle_texture {
 	int filtered;
 	int fractional;	    /* integers read as floats, up to 1 */
 	unsigned border[4]; /* as they are returned */
-	int reserved[10];
+	int plain;	    /* __HEDDLE_PLAIN_TEXELS, or 0 */
+	int reserved[9];
 };
+
+/* The texels are aligned, the pitch has 32 bits, and no axis has a border. */
+#define __HEDDLE_PLAIN_TEXELS(channels, channel_size) \
+	((channels) << 8 | (channel_size))
 
 #endif

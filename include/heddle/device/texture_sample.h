@@ -1,6 +1,7 @@
 /*
  * Texture sampling in software.  The format and the modes are read at run time,
  * but are the same for every thread, so the branches on them are uniform.
+ * Most textures are plain: each texel is a T in memory, as the kernel wants it.
  */
 #ifndef HEDDLE_DEVICE_TEXTURE_SAMPLE_H
 #define HEDDLE_DEVICE_TEXTURE_SAMPLE_H
@@ -68,6 +69,32 @@ read_texel(sampler t, int x, int y, int z)
 	return read;
 }
 
+template <class T>
+__HEDDLE_DEVICE bool
+is_plain(sampler t)
+{
+	return t.plain ==
+	    __HEDDLE_PLAIN_TEXELS(texel<T>::channels,
+		(int)sizeof(typename texel<T>::channel));
+}
+
+template <class T>
+__HEDDLE_DEVICE channels<T>
+read_plain(sampler t, int x, int y, int z)
+{
+	typedef typename texel<T>::channel channel;
+	const char *row = t.data + (unsigned)z * t.slice +
+	    (unsigned long long)(unsigned)y * (unsigned)t.pitch;
+	channel values[texel<T>::channels];
+	channels<T> read = {};
+
+	__builtin_memcpy(values, (const T *)row + (unsigned)x, sizeof values);
+#pragma unroll
+	for (int c = 0; c < read.number; c++)
+		__builtin_memcpy(&read.word[c], &values[c], sizeof(channel));
+	return read;
+}
+
 static __HEDDLE_DEVICE bool
 repeats(sampler t, int axis)
 {
@@ -115,44 +142,65 @@ struct span {
 	float weight;
 };
 
+/* `clamps` promises that the axis does, which saves most of the work. */
 static __HEDDLE_DEVICE span
-span_of(sampler t, int axis, float x, bool filtered)
+span_of(sampler t, int axis, float x, bool filtered, bool clamps = false)
 {
-	x = texel_coordinate(t, axis, x);
-
 	/* As on a GPU, the weight is rounded to a multiple of 1 / 256. */
 	const int weight_bits = 8, weight_steps = 1 << weight_bits;
 	/* Texel centres are at halves.  The 0.5 makes floor round to nearest. */
-	const float from_centre = -weight_steps / 2 + 0.5f;
-	int fixed =
-	    (int)floor(fma(x, (float)weight_steps, filtered ? from_centre : 0));
+	const float start = filtered ? -weight_steps / 2 + 0.5f : 0;
+	/* The last bit of this float is worth one step. */
+	const float stepping = 1 << (23 - weight_bits);
+	int size = t.size[axis];
+	float steps = (float)size * weight_steps;
+	int fixed = clamps
+	    ? (int)fmin(fmax(fma(x, t.normalized ? steps : weight_steps, start),
+			    0.0f),
+		  steps - weight_steps)
+	    : (int)floor(
+		  fma(texel_coordinate(t, axis, x), (float)weight_steps, start));
+	int first = fixed >> weight_bits;
+	float weight =
+	    from_bits<float>(bits_of(stepping) | (fixed & (weight_steps - 1))) -
+	    stepping;
 
-	return {apply_address_mode(t, axis, fixed >> weight_bits),
-	    apply_address_mode(t, axis, (fixed >> weight_bits) + 1),
-	    (float)(fixed & (weight_steps - 1)) / weight_steps};
+	if (clamps)
+		return {first, first + (weight != 0), weight};
+	return {apply_address_mode(t, axis, first),
+	    apply_address_mode(t, axis, first + 1), weight};
 }
 
-/* Beyond the texture's own axes, y is 0 and z is the layer. */
-template <class T, int Axes>
-__HEDDLE_DEVICE T
-sample(sampler t, float x, float y, float z, int layer = 0)
-{
-	bool filtered =
-	    (int)texel<T>::kind == cudaChannelFormatKindFloat && t.filtered;
-	span u = span_of(t, 0, x, filtered);
-	span v = Axes > 1 ? span_of(t, 1, y, filtered) : span{0, 0, 0};
-	span w = Axes > 2 ? span_of(t, 2, z, filtered)
-			  : span{clamp_index(layer, t.size[2]), 0, 0};
-	channels<T> sum = {};
+/* Where a sample lies.  Beyond the texture's own axes, y is 0 and z is the layer. */
+template <int Axes> struct cell {
+	span u, v, w;
 
-	if (!filtered)
-		return read_texel<T>(t, u.first, v.first, w.first).result();
-#pragma nounroll
-	for (int corner = 0; corner < 1 << Axes; corner++) {
-		channels<T> read = read_texel<T>(t,
-		    corner & 1 ? u.second : u.first,
-		    corner & 2 ? v.second : v.first,
-		    corner & 4 ? w.second : w.first);
+	__HEDDLE_DEVICE
+	cell(sampler t, float x, float y, float z, int layer, bool filtered,
+	    bool clamps)
+	    : u(span_of(t, 0, x, filtered, clamps)),
+	      v(Axes > 1 ? span_of(t, 1, y, filtered, clamps) : span{0, 0, 0}),
+	      w(Axes > 2 ? span_of(t, 2, z, filtered, clamps)
+			 : span{layer ? clamp_index(layer, t.size[2]) : 0, 0, 0})
+	{
+	}
+
+	template <class T>
+	__HEDDLE_DEVICE channels<T>
+	read(sampler t, int corner, bool plain) const
+	{
+		int x = corner & 1 ? u.second : u.first;
+		int y = corner & 2 ? v.second : v.first;
+		int z = corner & 4 ? w.second : w.first;
+
+		return plain ? read_plain<T>(t, x, y, z) : read_texel<T>(t, x, y, z);
+	}
+
+	template <class T>
+	__HEDDLE_DEVICE void
+	blend(channels<T> &sum, sampler t, int corner, bool plain) const
+	{
+		channels<T> value = read<T>(t, corner, plain);
 		float weight = (corner & 1 ? u.weight : 1 - u.weight) *
 		    (corner & 2 ? v.weight : 1 - v.weight) *
 		    (corner & 4 ? w.weight : 1 - w.weight);
@@ -161,8 +209,36 @@ sample(sampler t, float x, float y, float z, int layer = 0)
 #pragma unroll
 		for (int c = 0; c < sum.number; c++)
 			sum.word[c] = bits_of(fma(weight,
-			    from_bits<float>(weight == 0 ? 0 : read.word[c]),
+			    from_bits<float>(weight == 0 ? 0 : value.word[c]),
 			    from_bits<float>(sum.word[c])));
+	}
+};
+
+template <class T, int Axes>
+__HEDDLE_DEVICE T
+sample(sampler t, float x, float y, float z, int layer = 0)
+{
+	bool filtered =
+	    (int)texel<T>::kind == cudaChannelFormatKindFloat && t.filtered;
+	bool plain = is_plain<T>(t);
+	/* With no branch in it, a loop can test this once. */
+	bool clamps = plain & !repeats(t, 0) & (Axes < 2 || !repeats(t, 1)) &
+	    (Axes < 3 || !repeats(t, 2));
+	cell<Axes> at(t, x, y, z, layer, filtered, true);
+	channels<T> sum = {};
+
+	if (!clamps)
+		at = cell<Axes>(t, x, y, z, layer, filtered, false);
+	if (!filtered)
+		return at.template read<T>(t, 0, plain).result();
+	if (plain) {
+#pragma unroll
+		for (int corner = 0; corner < 1 << Axes; corner++)
+			at.blend(sum, t, corner, true);
+	} else {
+#pragma nounroll
+		for (int corner = 0; corner < 1 << Axes; corner++)
+			at.blend(sum, t, corner, false);
 	}
 	return sum.result();
 }
@@ -173,6 +249,8 @@ fetch(sampler t, int x)
 {
 	if ((unsigned)x >= (unsigned)t.size[0])
 		return T();
+	if (is_plain<T>(t))
+		return read_plain<T>(t, x, 0, 0).result();
 	return read_texel<T>(t, x & __INT_MAX__, 0, 0).result();
 }
 

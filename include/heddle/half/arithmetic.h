@@ -34,9 +34,14 @@ __HEDDLE_IS(__HEDDLE_ONE, rectify, (__HEDDLE_ONE a),
     __HEDDLE_A <= 0 ? __HEDDLE_ONE() : a)
 } // namespace __heddle
 
-#define __HEDDLE_ARITHMETIC(name, op) \
-	__HEDDLE_BINARY(name, name##2, __HEDDLE_SHORT(__HEDDLE_A op __HEDDLE_B)) \
-	__HEDDLE_BINARY(name##_rn, name##2_rn, name(a, b)) \
+#define __HEDDLE_ARITHMETIC(name, operation) \
+	__HEDDLE_IS(__HEDDLE_ONE, name, __HEDDLE_ONES, \
+	    __HEDDLE_RAW{__heddle::compute<__HEDDLE_FORMAT>(__heddle::operation, \
+		a.__x, b.__x)}) \
+	__HEDDLE_IS(__HEDDLE_TWO, name##2, __HEDDLE_TWOS, \
+	    __heddle::compute2<__HEDDLE_FORMAT>(__heddle::operation, a, b, b)) \
+	__HEDDLE_IS(__HEDDLE_ONE, name##_rn, __HEDDLE_ONES, name(a, b)) \
+	__HEDDLE_IS(__HEDDLE_TWO, name##2_rn, __HEDDLE_TWOS, name##2(a, b)) \
 	__HEDDLE_BINARY(name##_sat, name##2_sat, __heddle::saturate(name(a, b)))
 #define __HEDDLE_EXTREME(name, greatest) \
 	__HEDDLE_BINARY(name, name##2, \
@@ -54,14 +59,19 @@ __HEDDLE_IS(__HEDDLE_TWO, __hisnan2, (__HEDDLE_TWO a),
 
 __HEDDLE_UNARY(__hneg, __hneg2, __HEDDLE_RAW{(unsigned short)(a.__x ^ 0x8000)})
 __HEDDLE_UNARY(__habs, __habs2, __HEDDLE_RAW{(unsigned short)(a.__x & 0x7fff)})
-__HEDDLE_ARITHMETIC(__hadd, +)
-__HEDDLE_ARITHMETIC(__hsub, -)
-__HEDDLE_ARITHMETIC(__hmul, *)
+__HEDDLE_ARITHMETIC(__hadd, short_add)
+__HEDDLE_ARITHMETIC(__hsub, short_subtract)
+__HEDDLE_ARITHMETIC(__hmul, short_multiply)
 __HEDDLE_BINARY(__hdiv, __h2div, __HEDDLE_SHORT(__HEDDLE_A / __HEDDLE_B))
 __HEDDLE_EXTREME(__hmin, false)
 __HEDDLE_EXTREME(__hmax, true)
-__HEDDLE_TERNARY(, __HEDDLE_SHORT(
-    __heddle::odd_fma(__HEDDLE_A, __HEDDLE_B, __HEDDLE_WIDE(c))))
+__HEDDLE_IS(__HEDDLE_ONE, __hfma,
+    (__HEDDLE_ONE a, __HEDDLE_ONE b, __HEDDLE_ONE c),
+    __HEDDLE_RAW{__heddle::compute<__HEDDLE_FORMAT>(__heddle::short_fma, a.__x,
+	b.__x, c.__x)})
+__HEDDLE_IS(__HEDDLE_TWO, __hfma2,
+    (__HEDDLE_TWO a, __HEDDLE_TWO b, __HEDDLE_TWO c),
+    __heddle::compute2<__HEDDLE_FORMAT>(__heddle::short_fma, a, b, c))
 __HEDDLE_TERNARY(_sat, __heddle::saturate(__hfma(a, b, c)))
 __HEDDLE_TERNARY(_relu, __heddle::rectify(__hfma(a, b, c)))
 
@@ -162,19 +172,28 @@ __HEDDLE_MATH(tanh_approx, tanhf)
 __HEDDLE_SHUFFLES(__HEDDLE_ONE)
 __HEDDLE_SHUFFLES(__HEDDLE_TWO)
 
-#define __HEDDLE_ATOMIC_ADD(T, Word, add) \
-	__HEDDLE_YIELDING static __HEDDLE_DEVICE T atomicAdd(T *address, \
-	    T value) \
-	{ \
-		using __heddle::bit_cast; \
-		return bit_cast<T>(__heddle::atomic_update((Word *)address, \
-		    [=](Word old) { \
-			    return bit_cast<Word>(add(bit_cast<T>(old), value)); \
-		    })); \
-	}
-__HEDDLE_ATOMIC_ADD(__HEDDLE_ONE, unsigned short, __hadd)
-__HEDDLE_ATOMIC_ADD(__HEDDLE_TWO, unsigned, __hadd2)
-#undef __HEDDLE_ATOMIC_ADD
+__HEDDLE_YIELDING static __HEDDLE_DEVICE __HEDDLE_ONE
+atomicAdd(__HEDDLE_ONE *address, __HEDDLE_ONE value)
+{
+	return __HEDDLE_RAW{__heddle::atomic_update(&address->__x,
+	    [=](unsigned short old) {
+		    return __hadd(__HEDDLE_ONE(__HEDDLE_RAW{old}), value).__x;
+	    })};
+}
+
+__HEDDLE_YIELDING static __HEDDLE_DEVICE __HEDDLE_TWO
+atomicAdd(__HEDDLE_TWO *address, __HEDDLE_TWO value)
+{
+	using __heddle::bit_cast;
+
+	__HEDDLE_ON_GPU(bit_cast<__HEDDLE_TWO>(__HEDDLE_FORMAT::gpu::atomic_add2(
+	    (unsigned *)address, bit_cast<unsigned>(value))));
+	return bit_cast<__HEDDLE_TWO>(
+	    __heddle::atomic_update((unsigned *)address, [=](unsigned old) {
+		    return bit_cast<unsigned>(
+			__hadd2(bit_cast<__HEDDLE_TWO>(old), value));
+	    }));
+}
 #endif
 
 #undef __HEDDLE_ALL_OPERATORS

@@ -10,8 +10,39 @@
 
 namespace __heddle {
 
+/*
+ * In the thread form a format's functions are cl/half.cl's, which use the GPU's
+ * instructions.  __HEDDLE_ON_GPU returns from the function if so.
+ */
+#ifdef __CUDA_ARCH__
+#define __HEDDLE_ON_GPU(...) \
+	if (!__heddle_vectorized()) \
+	return __VA_ARGS__
+#define __HEDDLE_GPU_FORMAT(name, pairs) \
+	struct gpu_##name { \
+		__HEDDLE_PURE static float widen(unsigned) __asm__( \
+		    "__heddle_cl_hd_" #name "_widen_i32"); \
+		__HEDDLE_PURE static unsigned nearest(float) __asm__( \
+		    "__heddle_cl_hd_" #name "_nearest_f32"); \
+		__HEDDLE_PURE static unsigned fma(unsigned, unsigned, \
+		    unsigned) __asm__("__heddle_cl_hd_" #name "_fma_i32"); \
+		__HEDDLE_PURE static unsigned fma2(unsigned, unsigned, \
+		    unsigned) __asm__("__heddle_cl_hd_" #name "_fma2_i32"); \
+		__HEDDLE_EFFECT static unsigned atomic_add2(unsigned *, \
+		    unsigned) __asm__("__heddle_atomic_add_" #pairs); \
+	};
+#else
+#define __HEDDLE_ON_GPU(...) (void)0
+#define __HEDDLE_GPU_FORMAT(name, pairs) struct gpu_##name;
+#endif
+__HEDDLE_GPU_FORMAT(half, halves)
+__HEDDLE_GPU_FORMAT(brain, brains)
+#undef __HEDDLE_GPU_FORMAT
+
 /* A sign, 5 bits of exponent and 10 of fraction; float has 8 and 23. */
 struct binary16 {
+	typedef gpu_half gpu;
+	static const unsigned one = 0x3c00;
 	static const unsigned least_normal = 0x400, infinity_bits = 0x7c00;
 	static const int extra_fraction = 23 - 10, extra_bias = 127 - 15;
 
@@ -19,6 +50,8 @@ struct binary16 {
 	static __HEDDLE_BOTH float
 	widen(unsigned bits)
 	{
+		__HEDDLE_ON_GPU(gpu::widen(bits));
+
 		unsigned rest = bits & 0x7fff;
 		unsigned tiny = bit_cast<unsigned>((float)(int)rest / 16777216);
 		unsigned moved = (rest << extra_fraction) +
@@ -48,6 +81,9 @@ struct binary16 {
 
 /* bfloat16, which is the upper half of a float. */
 struct brain16 {
+	typedef gpu_brain gpu;
+	static const unsigned one = 0x3f80;
+
 	static __HEDDLE_BOTH float
 	widen(unsigned bits)
 	{
@@ -65,6 +101,10 @@ template <class Format>
 __HEDDLE_BOTH unsigned short
 shorten(float x, rounding mode)
 {
+	if (mode == nearest) {
+		__HEDDLE_ON_GPU((unsigned short)Format::gpu::nearest(x));
+	}
+
 	unsigned sign = bit_cast<unsigned>(x) >> 31;
 	unsigned magnitude = bit_cast<unsigned>(x) & 0x7fffffff;
 	unsigned bits = Format::nearest(magnitude);
@@ -128,6 +168,52 @@ odd_fma(float a, float b, float c)
 	float excess = (product - (sum - part)) + (c - part);
 
 	return to_odd(sum, excess > 0, excess < 0);
+}
+
+/*
+ * On the values' bits.  A GPU's one instruction does all four, exactly: a - b is
+ * b * -1 + a, and a * b is a * b + -0.
+ */
+enum short_operation { short_add, short_subtract, short_multiply, short_fma };
+
+template <unsigned fma(unsigned, unsigned, unsigned)>
+__HEDDLE_BOTH unsigned
+by_fma(unsigned one, unsigned sign, short_operation operation, unsigned a,
+    unsigned b, unsigned c)
+{
+	return operation == short_add	  ? fma(a, one, b)
+	    : operation == short_subtract ? fma(b, one | sign, a)
+	    : operation == short_multiply ? fma(a, b, sign)
+					  : fma(a, b, c);
+}
+
+template <class Format>
+__HEDDLE_BOTH unsigned short
+compute(short_operation operation, unsigned a, unsigned b, unsigned c = 0)
+{
+	__HEDDLE_ON_GPU((unsigned short)by_fma<Format::gpu::fma>(Format::one,
+	    0x8000, operation, a, b, c));
+
+	float x = Format::widen(a), y = Format::widen(b);
+
+	return shorten<Format>(operation == short_add ? x + y
+		: operation == short_subtract	      ? x - y
+		: operation == short_multiply	      ? x * y
+					      : odd_fma(x, y, Format::widen(c)),
+	    nearest);
+}
+
+/* The same for two pairs, or three. */
+template <class Format, class Pair>
+__HEDDLE_BOTH Pair
+compute2(short_operation operation, Pair a, Pair b, Pair c)
+{
+	__HEDDLE_ON_GPU(bit_cast<Pair>(by_fma<Format::gpu::fma2>(
+	    Format::one * 0x10001, 0x80008000, operation, bit_cast<unsigned>(a),
+	    bit_cast<unsigned>(b), bit_cast<unsigned>(c))));
+	a.x.__x = compute<Format>(operation, a.x.__x, b.x.__x, c.x.__x);
+	a.y.__x = compute<Format>(operation, a.y.__x, b.y.__x, c.y.__x);
+	return a;
 }
 
 /* Saturating; NaN gives zero, or the top bit of a 64-bit integer. */

@@ -29,6 +29,8 @@ static const struct builtin {
     {"__heddle_sync_warp", IR_SYNC_WARP, 0},
     {"__heddle_fence_block", IR_FENCE, IR_FENCE_BLOCK},
     {"__heddle_fence_device", IR_FENCE, IR_FENCE_DEVICE},
+    {"__heddle_atomic_add_halves", IR_ATOMIC, IR_ATOMIC_ADD_HALVES},
+    {"__heddle_atomic_add_brains", IR_ATOMIC, IR_ATOMIC_ADD_BRAINS},
     {"__heddle_lane", IR_LANE, 0},
     {"__heddle_dynamic_shared_size", IR_DYNAMIC_SIZE, 0},
     {"__heddle_space", IR_SPACE, 0},
@@ -47,7 +49,7 @@ static const struct builtin {
     {"free", IR_CALL, IR_CALL_FREE},
 };
 
-/* Builtins take and give pointers as addresses. */
+/* Builtins other than atomics take and give pointers as addresses. */
 static struct ir_value *
 import_builtin(struct importer *im, LLVMValueRef call,
     const struct builtin *builtin)
@@ -64,9 +66,12 @@ import_builtin(struct importer *im, LLVMValueRef call,
 		return ir_leaf(b, builtin->op, type, 0);
 	for (unsigned i = 0; i < count; i++) {
 		arguments[i] = import_operand(im, call, i);
-		if (arguments[i]->type == IR_POINTER)
+		if (arguments[i]->type == IR_POINTER &&
+		    builtin->op != IR_ATOMIC)
 			arguments[i] = ir_reinterpret(b, arguments[i], IR_I64);
 	}
+	if (builtin->op == IR_ATOMIC) /* what a swap would expect */
+		arguments[count++] = ir_constant(b, type, 0);
 	for (unsigned i = 0; is_assert && i < ASSERT_INDICES; i++)
 		arguments[count++] = ir_leaf(b,
 		    i < 3 ? IR_BLOCK_INDEX : IR_THREAD_INDEX, IR_I32, i % 3);

@@ -147,6 +147,8 @@ static const struct ir_name atomic_names[] = {
     {"umax", IR_ATOMIC_UMAX},
     {"inc", IR_ATOMIC_INC},
     {"dec", IR_ATOMIC_DEC},
+    {"add_halves", IR_ATOMIC_ADD_HALVES},
+    {"add_brains", IR_ATOMIC_ADD_BRAINS},
     {0},
 };
 

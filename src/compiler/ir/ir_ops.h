@@ -190,6 +190,9 @@ enum ir_atomic {
 	IR_ATOMIC_UMAX,
 	IR_ATOMIC_INC,
 	IR_ATOMIC_DEC,
+	/* Of pairs of 16-bit floats in a word; only in the thread form. */
+	IR_ATOMIC_ADD_HALVES,
+	IR_ATOMIC_ADD_BRAINS,
 };
 
 enum ir_call {

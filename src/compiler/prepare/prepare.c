@@ -245,7 +245,8 @@ optimize(struct program *program, LLVMModuleRef module, enum image_form form)
 		    "function(sccp,simplifycfg)");
 	if (form == IMAGE_FORM_THREAD)
 		return llvm_run_passes(program, module, LOOPS "," UNROLL("")) &&
-		    promote_memory(program, module);
+		    promote_memory(program, module) &&
+		    join_halves(program, module);
 	if (!llvm_run_passes(program, module,
 		LOOPS "," UNROLL(";full-unroll-max=5")) ||
 	    !promote_memory(program, module))

@@ -21,6 +21,7 @@ LLVMModuleRef specialize_program(struct program *program, enum image_form form);
 void drop_assumptions(struct program *program);
 void prepare_probes(struct program *program);
 bool inline_calls(struct program *program);
+bool join_halves(struct program *program, LLVMModuleRef module);
 void expand_wide_integers(struct program *program, LLVMModuleRef module);
 void expand_copies(struct program *program, LLVMModuleRef module);
 

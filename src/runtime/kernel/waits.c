@@ -104,7 +104,8 @@ look_at(struct rt_watch *watch, uint64_t now)
 static bool
 is_stuck(const struct rt_watch *watch, uint64_t now)
 {
-	return watch->waiting && now - watch->moving_time >= WHILE_ALL_WAIT;
+	return watch->tickets && watch->waiting &&
+	    now - watch->moving_time >= WHILE_ALL_WAIT;
 }
 
 /* Whether other work on the device can run, and so may end the wait. */

@@ -165,6 +165,18 @@ set_modes(struct __heddle_texture *record,
 	return cudaSuccess;
 }
 
+static bool
+is_plain(const struct __heddle_texture *record)
+{
+	size_t texel_size = (size_t)record->channels * record->channel_size;
+
+	for (size_t axis = 0; axis < RT_COUNT(record->address); axis++)
+		if (record->address[axis] == cudaAddressModeBorder)
+			return false;
+	return record->pitch <= UINT32_MAX &&
+	    ((uintptr_t)record->data | record->pitch) % texel_size == 0;
+}
+
 cudaError_t
 rt_texture_record(const struct cudaResourceDesc *resource,
     const struct cudaTextureDesc *sampling, struct __heddle_texture *record)
@@ -174,6 +186,9 @@ rt_texture_record(const struct cudaResourceDesc *resource,
 	cudaError_t error = set_modes(record, sampling);
 	if (!error)
 		error = set_resource(record, resource);
+	if (!error && is_plain(record))
+		record->plain = __HEDDLE_PLAIN_TEXELS(record->channels,
+		    record->channel_size);
 	if (error || record->kind == cudaChannelFormatKindFloat)
 		return error;
 	if (record->fractional && record->channel_size == 4)
