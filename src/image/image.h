@@ -85,7 +85,7 @@ struct image_variant {
 	char *name; /* for logs and kept files, such as "warp-rows" */
 	uint32_t form;
 	uint32_t needs;
-	/* Unusable while an allocation this large exists; 0 for no limit. */
+	/* Not for a launch that can reach an allocation this large; 0 for none. */
 	uint64_t allocation_limit;
 	/* Warp form: see launch_scratch_size(). */
 	uint32_t scratch_per_warp;

@@ -159,6 +159,10 @@ void rt_plan_options(const struct rt_device *device, const struct rt_plan *plan,
 /* reach.c */
 void rt_reach_find(struct rt_device *device, const struct rt_kernel *kernel,
     const struct rt_launch *launch, struct rt_reach *reach);
+/* Whether it may reach an allocation of any kind that is at least this large. */
+bool rt_reach_has_size(const struct rt_device *device,
+    const struct rt_kernel *kernel, const struct rt_launch *launch,
+    uint64_t size);
 /* Around the launch.  The loan, if one is made, must go to rt_loan_queued. */
 cudaError_t rt_reach_before(struct rt_stream *stream,
     const struct rt_reach *reach, struct rt_loan **loan);

@@ -18,15 +18,6 @@
 #define ARGUMENT_PADDING 16
 #define ARENA_ARGUMENTS_SIZE 32
 
-/* No allocation is this large, and it is the least such power of two. */
-static uint64_t
-allocation_bound(const struct rt_device *device)
-{
-	uint64_t mask = device->context.memory.magnitude_mask;
-
-	return mask ? (uint64_t)2 << (63 - __builtin_clzll(mask)) : 0;
-}
-
 static unsigned
 count_builds(const struct rt_kernel *kernel, const struct rt_device *device,
     const struct image_variant *variant)
@@ -216,7 +207,8 @@ obstacle(const struct rt_device *device, const struct rt_kernel *kernel,
 		(uint64_t)block[0] * launch->grid.x > (uint64_t)1 << 31))
 		return "its block has the wrong shape";
 	if (variant->allocation_limit &&
-	    allocation_bound(device) > variant->allocation_limit)
+	    rt_reach_has_size(device, kernel, launch,
+		variant->allocation_limit))
 		return "an allocation is too large";
 	if (variant->form == IMAGE_FORM_WARP)
 		return launch_lanes(kernel->info, variant, block) ||

@@ -1,6 +1,6 @@
 /*
- * Which of the memory that the host shares a launch can reach, and getting that
- * to the device.  A launch pays nothing for the rest.
+ * Which memory a launch can reach, and getting the part that the host shares to
+ * the device.  A launch pays nothing for the rest.
  *
  * Most kernels follow only the pointers that they are given.  Those may point far
  * outside their allocation, but not outside their arena's window, so the unit of
@@ -56,6 +56,52 @@ rt_reach_find(struct rt_device *device, const struct rt_kernel *kernel,
 		if ((slab->mirror || slab->migration) &&
 		    reaches(slab, kernel, launch))
 			reach->slabs[reach->count++] = slab;
+}
+
+static bool
+has_size(const struct rt_block *block, uint64_t size)
+{
+	return block && block->size >= size;
+}
+
+static const void *
+word_at(const struct rt_launch *launch, size_t offset)
+{
+	const void *word;
+
+	memcpy((void *)&word,
+	    launch->arguments + sizeof(struct launch_header) + offset,
+	    sizeof word);
+	return word;
+}
+
+bool
+rt_reach_has_size(const struct rt_device *device,
+    const struct rt_kernel *kernel, const struct rt_launch *launch,
+    uint64_t size)
+{
+	const struct image_kernel *info = kernel->info;
+	uint64_t magnitudes = device->context.memory.magnitude_mask;
+
+	if (!magnitudes ||
+	    (uint64_t)2 << (63 - __builtin_clzll(magnitudes)) <= size)
+		return false;
+	if (!(info->flags & IMAGE_KERNEL_DIRECT) ||
+	    has_size(kernel->module->data[device->ordinal], size) ||
+	    has_size(kernel->module->managed, size))
+		return true;
+	for (size_t at = 0; at + sizeof(void *) <= info->parameter_size;
+	    at += sizeof(void *))
+		if (has_size(rt_block_find(word_at(launch, at), 1), size))
+			return true;
+	/* A pointer that was moved out of its allocation may belong to any. */
+	for (uint32_t i = 0; i < info->pointer_count; i++) {
+		const void *pointer = word_at(launch, info->pointers[i]);
+
+		if (pointer && !rt_block_find(pointer, 1))
+			return true;
+	}
+	return false;
 }
 
 static bool
