@@ -34,6 +34,8 @@ objects_of() {
 
 # "FOLDER SOURCE SYMBOL TYPE" for each global symbol of a folder.
 symbols_of() {
+	# The selftest is compiled where it runs, so it has no objects here.
+	sources_in "src/$1" | grep -q '\.c$' || return 0
 	objects_of "$1" | (cd "$top_builddir/src/$1" && xargs -r nm -gPA) |
 		awk -v folder="$1" '{ sub(/.*-/, "", $1); sub(/o:$/, "c", $1)
 			print folder, $1, $2, $3 }'
