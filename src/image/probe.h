@@ -1,6 +1,6 @@
 /*
  * Instrumented kernels: what heddle check and heddle profile --metrics run.
- * cl/probe.cl is the other side of it.
+ * cl/probes/probe.cl is the other side of it.
  *
  * The runtime gets an instrumented image from an ordinary one by running
  *

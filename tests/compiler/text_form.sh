@@ -6,8 +6,8 @@
 
 run_passes=${top_builddir:?}/tests/compiler/run_passes
 
-for source in shapes demanding constants; do
-	HEDDLE_DUMP_IR=1 "$HEDDLECC" -c "$top_srcdir/tests/compiler/$source.cu" \
+for source in compiler/shapes drivers/demanding compiler/constants; do
+	HEDDLE_DUMP_IR=1 "$HEDDLECC" -c "$top_srcdir/tests/$source.cu" \
 		2>dump
 	contains dump "; after find_usage"
 	"$run_passes" dump >again

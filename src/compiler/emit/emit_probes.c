@@ -1,6 +1,6 @@
 /*
  * Print the probes of an instrumented kernel: the table of its sites, and the
- * calls to cl/check*.cl and cl/metrics.cl.  Under check, an access runs only
+ * calls to cl/check*.cl and cl/probes/metrics.cl.  Under check, an access runs only
  * for the lanes that its probe lets through; the others read zero.
  */
 #include "config.h"
@@ -37,7 +37,7 @@ describe_site(struct strbuf *text, const struct site *site)
 	strbuf_add(text, "\n", 1);
 }
 
-/* As hp_site in cl/probe.cl. */
+/* As hp_site in cl/probes/probe.cl. */
 static void
 emit_site(struct emitter *e, const struct site *site)
 {

@@ -45,7 +45,7 @@ enum ir_type {
 	IR_POINTER,
 };
 
-/* cl/probe.cl knows these by number. */
+/* cl/probes/probe.cl knows these by number. */
 enum ir_space {
 	IR_NO_SPACE = 0,
 	IR_GLOBAL = 1,
@@ -114,7 +114,7 @@ struct symbol {
 };
 
 enum site_kind {
-	/* cl/probe.cl knows these three by number. */
+	/* cl/probes/probe.cl knows these three by number. */
 	SITE_READ = 0,
 	SITE_WRITE = 1,
 	SITE_ATOMIC = 2,

@@ -1,6 +1,6 @@
 /*
  * Give a site to each thing that an instrumented kernel checks or counts, and
- * put a probe there.  A probe calls cl/check.cl or cl/metrics.cl with the
+ * put a probe there.  A probe calls cl/probes/check.cl or cl/probes/metrics.cl with the
  * site's number, and a table says what is known of each site.
  *
  * Before:	x = a[i];
@@ -284,7 +284,7 @@ are_twins(const struct site *a, const struct site *b)
 }
 
 /*
- * Sites that may touch shared memory are numbered first, since cl/check.cl has
+ * Sites that may touch shared memory are numbered first, since cl/probes/check.cl has
  * only 14 bits to remember which of them last touched a word.
  */
 static void

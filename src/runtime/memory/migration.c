@@ -188,11 +188,12 @@ retire(struct rt_loan *loan)
 	drop_loan(loan);
 }
 
+/* A failure may be of the question and not of the work, so it calls for a wait. */
 static bool
 has_ended(const struct rt_loan *loan)
 {
 	return loan->queued &&
-	    (!loan->event || rt_marker_state(loan->event) <= CL_COMPLETE);
+	    (!loan->event || rt_marker_state(loan->event) == CL_COMPLETE);
 }
 
 static bool
@@ -226,7 +227,7 @@ find_loan(const struct rt_migration *m, size_t first, size_t end)
 static void
 await_loans(const struct rt_migration *m, size_t first, size_t end)
 {
-	const struct rt_loan *loan;
+	struct rt_loan *loan;
 
 	faults++;
 	while ((loan = find_loan(m, first, end))) {
@@ -237,10 +238,14 @@ await_loans(const struct rt_migration *m, size_t first, size_t end)
 
 		cl_event event = rt_marker_retain(loan->event);
 
+		loan->holders++;
 		pthread_mutex_unlock(&lock);
 		(void)rt_cl.WaitForEvents(1, &event); /* a stream reports it */
 		rt_marker_release(event);
 		pthread_mutex_lock(&lock);
+		rt_marker_release(loan->event);
+		loan->event = NULL;
+		drop_loan(loan);
 	}
 	faults--;
 	pthread_cond_broadcast(&changed);
