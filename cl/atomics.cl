@@ -62,7 +62,10 @@ typedef hd_double_8 hd_word_double;
 	}
 
 #if HD_VECTOR
-/* A whole warp on one word: the lanes in turn, then a single swap. */
+/*
+ * A whole warp on one word: the lanes in turn, then a single swap.  Unrolled, the
+ * turns look like a reduction, on which the vectoriser of LLVM 15 can crash.
+ */
 #define HD_ATOMIC_OF_WARP(op, N, T, U, S) \
 	HD_INLINE v##T hv_atomic_##op##_##N(ulong address, v##T values, \
 	    v##T expectations, vbool mask, bool own) \
@@ -74,7 +77,7 @@ typedef hd_double_8 hd_word_double;
 		T old; \
 		do { \
 			old = as_##T(bits = *at); \
-			EACH_LANE_FAST(lane, mask, \
+			_Pragma("nounroll") EACH_LANE(lane, mask, \
 				result.lanes[lane] = old; \
 				old = HD_NEW_##op(S, old, x.lanes[lane], \
 				    expected.lanes[lane]); \
