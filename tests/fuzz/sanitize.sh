@@ -34,6 +34,7 @@ if [ "$kind" = thread ]; then
 	# The compiler has one thread.
 	set -- "$@" HEDDLECC="$HEDDLECC" HEDDLECC_DEPS=
 else
-	"${MAKE:-make}" -s heddlecc heddle toolkit/precompiled/stamp
+	"${MAKE:-make}" -s heddlecc heddle toolkit/precompiled/stamp \
+		tests/compiler/run_passes
 fi
 "${MAKE:-make}" -s "$@"
