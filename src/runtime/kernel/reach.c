@@ -13,17 +13,25 @@
 
 #include "runtime/kernel/kernel.h"
 
-static bool
-points_into(const struct rt_slab *slab, const void *words, size_t size)
+static const void *
+word_at(const struct rt_launch *launch, size_t offset)
 {
-	for (size_t at = 0; at + sizeof(uint64_t) <= size;
-	    at += sizeof(uint64_t)) {
-		uint64_t word;
+	const void *word;
 
-		memcpy(&word, (const char *)words + at, sizeof word);
-		if (rt_arena_claims(slab, word))
+	memcpy((void *)&word,
+	    launch->arguments + sizeof(struct launch_header) + offset,
+	    sizeof word);
+	return word;
+}
+
+static bool
+points_into(const struct rt_slab *slab, const struct rt_launch *launch,
+    size_t parameter_size)
+{
+	for (size_t at = 0; at + sizeof(void *) <= parameter_size;
+	    at += sizeof(void *))
+		if (rt_arena_claims(slab, (uintptr_t)word_at(launch, at)))
 			return true;
-	}
 	return false;
 }
 
@@ -37,8 +45,7 @@ reaches(const struct rt_slab *slab, const struct rt_kernel *kernel,
 	return !(info->flags & IMAGE_KERNEL_DIRECT) ||
 	    (info->flags & IMAGE_KERNEL_DATA && managed &&
 		managed->slab == slab) ||
-	    points_into(slab, launch->arguments + sizeof(struct launch_header),
-		info->parameter_size);
+	    points_into(slab, launch, info->parameter_size);
 }
 
 void
@@ -62,17 +69,6 @@ static bool
 has_size(const struct rt_block *block, uint64_t size)
 {
 	return block && block->size >= size;
-}
-
-static const void *
-word_at(const struct rt_launch *launch, size_t offset)
-{
-	const void *word;
-
-	memcpy((void *)&word,
-	    launch->arguments + sizeof(struct launch_header) + offset,
-	    sizeof word);
-	return word;
 }
 
 bool
