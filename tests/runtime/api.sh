@@ -49,6 +49,6 @@ awk '/^cudaError_t$/ { getline; in_call = /^(cuda|heddle)/ && !/LastError/ }
 	/^}/ { in_call = 0 }
 	in_call && /\treturn / && !/return (cudaSuccess;|(rt_result|cuda[A-Za-z0-9_]*)\()/ {
 		print FILENAME ":" FNR
-	}' "$source"/src/runtime/api/*.c | diff /dev/null -
+	}' "$source"/src/runtime/api/*.c "$source"/src/runtime/api/*/*.c | diff /dev/null -
 echo "names that could collide with a program's own"
 grep -vE '^(__|cuda|heddle|rt_)' "$work/symbols" | diff /dev/null -

@@ -42,6 +42,20 @@ cudaError_t rt_result(cudaError_t error);
 /* For a call that does without RT_API_CALL. */
 void rt_start_once(void);
 
+/*
+ * Defines a call's twin for --default-stream per-thread.  The declaration makes
+ * the compiler check the parameters against the API's.
+ */
+#define PER_THREAD(name, parameters, arguments) \
+	__typeof__(name) name##_ptsz; \
+	cudaError_t name##_ptsz parameters \
+	{ \
+		rt_caller.own_default_stream = true; \
+		cudaError_t error = name arguments; \
+		rt_caller.own_default_stream = false; \
+		return error; \
+	}
+
 /* device.c: starts the context, and fails if it has a fault. */
 cudaError_t rt_device_current(struct rt_device **device);
 

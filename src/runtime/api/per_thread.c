@@ -6,17 +6,6 @@
 
 #include "runtime/api/api.h"
 
-/* The declaration makes the compiler check the parameters against the API's. */
-#define PER_THREAD(name, parameters, arguments) \
-	__typeof__(name) name##_ptsz; \
-	cudaError_t name##_ptsz parameters \
-	{ \
-		rt_caller.own_default_stream = true; \
-		cudaError_t error = name arguments; \
-		rt_caller.own_default_stream = false; \
-		return error; \
-	}
-
 PER_THREAD(cudaMallocAsync, (void **pointer, size_t size, cudaStream_t stream),
     (pointer, size, stream))
 PER_THREAD(cudaMallocFromPoolAsync,
@@ -176,25 +165,6 @@ PER_THREAD(cudaLaunchKernel,
 PER_THREAD(cudaLaunchKernelExC,
     (const cudaLaunchConfig_t *config, const void *function, void **arguments),
     (config, function, arguments))
-PER_THREAD(cudaStreamBeginCapture,
-    (cudaStream_t stream, enum cudaStreamCaptureMode mode), (stream, mode))
-PER_THREAD(cudaStreamEndCapture, (cudaStream_t stream, cudaGraph_t *graph),
-    (stream, graph))
-PER_THREAD(cudaStreamIsCapturing,
-    (cudaStream_t stream, enum cudaStreamCaptureStatus *status),
-    (stream, status))
-PER_THREAD(cudaStreamGetCaptureInfo,
-    (cudaStream_t stream, enum cudaStreamCaptureStatus *status,
-	unsigned long long *id, cudaGraph_t *graph,
-	const cudaGraphNode_t **after, size_t *count),
-    (stream, status, id, graph, after, count))
-PER_THREAD(cudaStreamUpdateCaptureDependencies,
-    (cudaStream_t stream, cudaGraphNode_t *after, size_t count, unsigned flags),
-    (stream, after, count, flags))
-PER_THREAD(cudaGraphUpload, (cudaGraphExec_t exec, cudaStream_t stream),
-    (exec, stream))
-PER_THREAD(cudaGraphLaunch, (cudaGraphExec_t exec, cudaStream_t stream),
-    (exec, stream))
 
 __typeof__(__cudaPushCallConfiguration) __cudaPushCallConfiguration_ptsz;
 
