@@ -86,9 +86,13 @@ enum cudaSharedMemConfig {
 	cudaSharedMemBankSizeEightByte = 2
 };
 
-typedef struct CUuuid_st {
+#ifndef CU_UUID_HAS_BEEN_DEFINED
+#define CU_UUID_HAS_BEEN_DEFINED
+struct CUuuid_st {
 	char bytes[16];
-} cudaUUID_t;
+};
+#endif
+typedef struct CUuuid_st cudaUUID_t;
 
 struct cudaDeviceProp {
 	char name[256];

@@ -1,0 +1,2 @@
+/* cuProfilerStart and cuProfilerStop are part of the driver API. */
+#include "cuda.h"
