@@ -63,6 +63,13 @@ enum cudaComputeMode {
 	cudaComputeModeExclusiveProcess = 3
 };
 
+enum cudaRoundMode {
+	cudaRoundNearest = 0,
+	cudaRoundZero = 1,
+	cudaRoundPosInf = 2,
+	cudaRoundMinInf = 3
+};
+
 enum cudaLimit {
 	cudaLimitStackSize = 0,
 	cudaLimitPrintfFifoSize = 1,
