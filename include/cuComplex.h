@@ -2,6 +2,9 @@
 #ifndef HEDDLE_CUCOMPLEX_H
 #define HEDDLE_CUCOMPLEX_H
 
+/* Programs test for CUDA's include guard. */
+#define CU_COMPLEX_H_
+
 #include <math.h>
 
 #include "vector_functions.h"

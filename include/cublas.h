@@ -2,6 +2,9 @@
 #ifndef HEDDLE_CUBLAS_H
 #define HEDDLE_CUBLAS_H
 
+/* Programs test for CUDA's include guard. */
+#define CUBLAS_H_
+
 #ifdef HEDDLE_CUBLAS_V2_H
 #error "cublas.h and cublas_v2.h give the same names to different functions"
 #endif

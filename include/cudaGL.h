@@ -1,2 +1,12 @@
-/* A clear refusal, in place of a missing file or another toolkit's copy. */
-#error "OpenGL interop is not supported by Heddle"
+/* Heddle has OpenGL interop only in the runtime API. */
+#ifndef HEDDLE_CUDAGL_H
+#define HEDDLE_CUDAGL_H
+
+#include "cuda.h"
+#include "heddle/missing.h"
+
+#define __HEDDLE_GL "OpenGL interop through the driver API"
+__HEDDLE_MISSING_CALL(__HEDDLE_GL, CUresult, cuGraphicsGLRegisterBuffer);
+__HEDDLE_MISSING_CALL(__HEDDLE_GL, CUresult, cuGraphicsGLRegisterImage);
+
+#endif

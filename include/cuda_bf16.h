@@ -2,7 +2,10 @@
 #ifndef HEDDLE_CUDA_BF16_H
 #define HEDDLE_CUDA_BF16_H
 
-#include "cuda_runtime.h"
+/* Programs test for CUDA's include guard. */
+#define __CUDA_BF16_H__
+
+#include "cuda_fp16.h"
 
 typedef struct __align__(2) {
 	unsigned short x;

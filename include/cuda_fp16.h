@@ -2,6 +2,9 @@
 #ifndef HEDDLE_CUDA_FP16_H
 #define HEDDLE_CUDA_FP16_H
 
+/* Programs test for CUDA's include guard. */
+#define __CUDA_FP16_H__
+
 #include "cuda_runtime.h"
 
 typedef struct __align__(2) {

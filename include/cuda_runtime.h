@@ -5,14 +5,17 @@
 #ifndef HEDDLE_CUDA_RUNTIME_H
 #define HEDDLE_CUDA_RUNTIME_H
 
-/* Programs test for this to learn that the runtime is declared. */
+/* Programs test for these to learn what is declared. */
 #define __CUDA_RUNTIME_H__
+#define __CHANNEL_DESCRIPTOR_H__
+#define __DEVICE_TYPES_H__
 
 #include "heddle/names_hide.h"
 
 #include "cuda_runtime_api.h"
 #include "heddle/api/runtime_cxx.h"
 #include "heddle/api/texture_cxx.h"
+#include "library_types.h"
 #include "vector_functions.h"
 
 #ifdef __CUDA__

@@ -2,6 +2,9 @@
 #ifndef HEDDLE_CURAND_KERNEL_H
 #define HEDDLE_CURAND_KERNEL_H
 
+/* Programs test for CUDA's include guard. */
+#define CURAND_KERNEL_H_
+
 #include "curand.h"
 #include "heddle/base.h"
 #include "heddle/random/core.h"

@@ -1,2 +1,3 @@
-/* A clear refusal, in place of a missing file or another toolkit's copy. */
-#error "cuSOLVER is not supported by Heddle"
+/* Heddle has no cuSOLVER, but programs get cuBLAS through this header. */
+#include "cublas_v2.h"
+#include "cusolver_common.h"

@@ -2,6 +2,9 @@
 #ifndef HEDDLE_DRIVER_FUNCTIONS_H
 #define HEDDLE_DRIVER_FUNCTIONS_H
 
+/* Programs test for CUDA's include guard. */
+#define __DRIVER_FUNCTIONS_H__
+
 #include "driver_types.h"
 
 static __inline__ struct cudaPitchedPtr

@@ -2,6 +2,9 @@
 #ifndef HEDDLE_LIBRARY_TYPES_H
 #define HEDDLE_LIBRARY_TYPES_H
 
+/* Programs test for CUDA's include guard. */
+#define __LIBRARY_TYPES_H__
+
 typedef enum cudaDataType_t {
 	CUDA_R_32F = 0,
 	CUDA_R_64F = 1,

@@ -2,6 +2,9 @@
 #ifndef HEDDLE_MATH_CONSTANTS_H
 #define HEDDLE_MATH_CONSTANTS_H
 
+/* Programs test for CUDA's include guard. */
+#define __MATH_CONSTANTS_H__
+
 #define CUDART_INF __builtin_inf()
 #define CUDART_INF_F __builtin_inff()
 #define CUDART_NAN (-__builtin_nan(""))

@@ -2,6 +2,10 @@
 #ifndef HEDDLE_TEXTURE_TYPES_H
 #define HEDDLE_TEXTURE_TYPES_H
 
+/* Programs test for CUDA's include guards. */
+#define __TEXTURE_TYPES_H__
+#define __SURFACE_TYPES_H__
+
 #include "driver_types.h"
 
 #define cudaArrayDefault 0x00

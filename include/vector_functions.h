@@ -2,6 +2,9 @@
 #ifndef HEDDLE_VECTOR_FUNCTIONS_H
 #define HEDDLE_VECTOR_FUNCTIONS_H
 
+/* Programs test for CUDA's include guard. */
+#define __VECTOR_FUNCTIONS_H__
+
 #include "heddle/base.h"
 #include "vector_types.h"
 

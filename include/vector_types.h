@@ -2,6 +2,9 @@
 #ifndef HEDDLE_VECTOR_TYPES_H
 #define HEDDLE_VECTOR_TYPES_H
 
+/* Programs test for CUDA's include guard. */
+#define __VECTOR_TYPES_H__
+
 #include "host_defines.h"
 
 #define __HEDDLE_VECTOR(name, alignment, ...) \

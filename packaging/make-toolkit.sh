@@ -13,7 +13,7 @@ link() {
 	ln -rsfn "$1" "$toolkit/$2"
 }
 
-for directory in bin lib64/pkgconfig nvvm/libdevice openmp precompiled; do
+for directory in bin lib64/pkgconfig lib64/stubs nvvm/libdevice openmp precompiled; do
 	mkdir -p "$toolkit/$directory"
 done
 link "$bin/heddlecc" bin/nvcc
@@ -41,6 +41,13 @@ link "$toolkit/lib64/libcudart_static.a" lib64/libheddle.a
 for name in cuda cudadevrt culibos nvToolsExt cublasLt cufft cufftw cusolver \
 	cusparse nvidia-ml nvrtc; do
 	printf '!<arch>\n' >"$toolkit/lib64/lib$name.a"
+done
+
+# Only heddlecc looks here, and last.  A project that can do without one of these
+# libraries must not find it.
+for name in cudnn nccl nvjpeg nppc nppial nppicc nppidei nppif nppig nppim \
+	nppist nppisu nppitc npps; do
+	printf '!<arch>\n' >"$toolkit/lib64/stubs/lib$name.a"
 done
 
 # CMake adds this one to every link with CUDA objects, whichever compiler links.

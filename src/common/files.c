@@ -187,7 +187,7 @@ path_is_library_header(const char *path)
 {
 	static const char *const directories[] = {"/usr/include/", "/usr/lib/",
 	    "/include/c++/", "include/heddle/", "/include/thrust/",
-	    "/include/cub/"};
+	    "/include/cub/", "/cccl/", "/toolkit/include/"};
 
 	for (size_t i = 0; i < COUNT_OF(directories); i++)
 		if (strstr(path, directories[i]))

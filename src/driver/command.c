@@ -4,8 +4,11 @@
 #include "config.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "driver/dialect/dialect.h"
 #include "driver/driver.h"
 
 pid_t
@@ -38,4 +41,23 @@ bool
 command_run(const struct settings *settings, const struct strlist *command)
 {
 	return command_finish(command_start(settings, command, NULL), command);
+}
+
+bool
+command_compile(const struct settings *settings, struct strlist *command)
+{
+	const char *log = process_temporary("log");
+	struct strlist printed = {0};
+	struct strbuf text;
+
+	if (isatty(STDERR_FILENO) && !getenv("NO_COLOR"))
+		strlist_add(command, "-fdiagnostics-color");
+
+	bool succeeded =
+	    command_finish(command_start(settings, command, log), command);
+	struct diagnostics diagnostics = diagnostics_read(log);
+
+	if (!missing_report(&diagnostics, &printed) && file_read(log, &text))
+		fputs(text.data, stderr);
+	return succeeded;
 }

@@ -325,7 +325,7 @@ compile_plain(struct job *job, enum input_kind kind, const char *output)
 		if (output)
 			STRLIST_ADD(&command, "-o", output);
 	}
-	return command_run(settings, &command);
+	return command_compile(settings, &command);
 }
 
 bool

@@ -68,6 +68,8 @@ pid_t command_start(const struct settings *settings,
 bool command_finish(pid_t child, const struct strlist *command);
 bool command_run(const struct settings *settings,
     const struct strlist *command);
+/* The same for a compile, whose errors may be those of a missing feature. */
+bool command_compile(const struct settings *settings, struct strlist *command);
 
 /* toolchain.c */
 

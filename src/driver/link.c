@@ -117,6 +117,7 @@ link_program(const struct settings *settings, const char *output)
 			strlist_add(&command,
 			    str_format("-L%s",
 				settings->library_paths.items[i]));
+	strlist_add(&command, str_format("-L%s/stubs", library_directory()));
 
 	/* As under nvcc, the order of objects and libraries is free. */
 	strlist_add(&command, "-Wl,--start-group");

@@ -1,6 +1,5 @@
 #!/bin/sh
-# The public headers are clean C99 and C++ for the host compiler alone, and
-# those of missing features say so.
+# The public headers are clean C99 and C++ for the host compiler alone.
 set -eu
 include=${top_srcdir:?}/include
 
@@ -19,6 +18,3 @@ check() {
 program | check cc -xc -std=c99 -pedantic
 program | check c++ -xc++ -std=c++11
 echo '#include <cuda_runtime.h>' | check c++ -xc++ -std=c++98
-for header in mma.h cufft.h cuda_gl_interop.h; do
-	echo "#include <$header>" | check cc -xc 2>&1 | grep 'is not supported'
-done

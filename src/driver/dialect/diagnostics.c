@@ -27,8 +27,8 @@ without_colours(const char *line)
 	char *end = plain;
 
 	for (; *line; line++) {
-		if (*line == '\033' && strchr(line, 'm'))
-			line += strcspn(line, "m");
+		if (*line == '\033' && strpbrk(line, "mK"))
+			line += strcspn(line, "mK");
 		else
 			*end++ = *line;
 	}
@@ -94,6 +94,14 @@ add_macro(struct diagnostic *d, struct location definition)
 	*APPEND(d->macros, d->macro_count) = definition;
 }
 
+static void
+note_user_code(struct diagnostic *d, struct location place)
+{
+	if (!d->in_user_code.file && place.file &&
+	    !path_is_library_header(place.file))
+		d->in_user_code = place;
+}
+
 struct diagnostics
 diagnostics_read(const char *path)
 {
@@ -127,6 +135,8 @@ diagnostics_read(const char *path)
 			current->last_call = read_location(plain, label);
 		if (note && has_prefix(label, ": note: expanded from "))
 			add_macro(current, read_location(plain, label));
+		if (label)
+			note_user_code(current, read_location(plain, label));
 		strbuf_add_text(&current->text, pending.data);
 		pending = (struct strbuf){0};
 	}
@@ -137,6 +147,8 @@ void
 diagnostics_print(const struct diagnostics *diagnostics,
     struct strlist *printed)
 {
+	if (missing_report(diagnostics, printed))
+		return;
 	for (size_t i = 0; i < diagnostics->count; i++) {
 		const struct diagnostic *d = &diagnostics->items[i];
 

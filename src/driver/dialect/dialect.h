@@ -99,7 +99,8 @@ struct diagnostic {
 	const char *error;   /* the message, if it is an error */
 	struct location location;
 	struct location first_note;
-	struct location last_call; /* the outermost of "called by" notes */
+	struct location in_user_code; /* the first outside libraries */
+	struct location last_call;    /* the outermost of "called by" notes */
 	/* Where the macros at the location are defined, outermost first. */
 	struct location *macros;
 	size_t macro_count;
@@ -113,6 +114,15 @@ struct diagnostics {
 struct diagnostics diagnostics_read(const char *path);
 /* Print those whose headings are not in printed, and add them to it. */
 void diagnostics_print(const struct diagnostics *diagnostics,
+    struct strlist *printed);
+
+/* missing.c */
+
+/*
+ * Print one error for each missing feature that these come from, and add to
+ * printed what it stands for.  True if the other errors are not worth reading.
+ */
+bool missing_report(const struct diagnostics *diagnostics,
     struct strlist *printed);
 
 /* placement.c */

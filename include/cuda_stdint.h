@@ -1,0 +1,2 @@
+/* The integers of fixed width. */
+#include <stdint.h>
