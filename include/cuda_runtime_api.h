@@ -27,29 +27,32 @@
 
 #define __HEDDLE_STREAM cudaStream_t stream __HEDDLE_DEFAULT(0)
 
+/* Device code may make this call too: see heddle/device/runtime.h. */
+#define __HEDDLE_ANYWHERE __host__ __device__
+
 __HEDDLE_BEGIN_C
 
 /* Errors and versions */
 
-cudaError_t cudaGetLastError(void);
-cudaError_t cudaPeekAtLastError(void);
-const char *cudaGetErrorName(cudaError_t error);
-const char *cudaGetErrorString(cudaError_t error);
+__HEDDLE_ANYWHERE cudaError_t cudaGetLastError(void);
+__HEDDLE_ANYWHERE cudaError_t cudaPeekAtLastError(void);
+__HEDDLE_ANYWHERE const char *cudaGetErrorName(cudaError_t error);
+__HEDDLE_ANYWHERE const char *cudaGetErrorString(cudaError_t error);
 cudaError_t cudaDriverGetVersion(int *version);
-cudaError_t cudaRuntimeGetVersion(int *version);
+__HEDDLE_ANYWHERE cudaError_t cudaRuntimeGetVersion(int *version);
 cudaError_t cudaProfilerStart(void);
 cudaError_t cudaProfilerStop(void);
 
 /* Devices */
 
-cudaError_t cudaGetDeviceCount(int *count);
-cudaError_t cudaGetDevice(int *device);
+__HEDDLE_ANYWHERE cudaError_t cudaGetDeviceCount(int *count);
+__HEDDLE_ANYWHERE cudaError_t cudaGetDevice(int *device);
 cudaError_t cudaSetDevice(int device);
 cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags);
 cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted);
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties,
     int device);
-cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute,
+__HEDDLE_ANYWHERE cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute,
     int device);
 cudaError_t cudaDeviceGetPCIBusId(char *text, int length, int device);
 cudaError_t cudaSetDeviceFlags(unsigned flags);
@@ -57,11 +60,11 @@ cudaError_t cudaGetDeviceFlags(unsigned *flags);
 cudaError_t cudaDeviceSynchronize(void);
 cudaError_t cudaDeviceReset(void);
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value);
-cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit);
+__HEDDLE_ANYWHERE cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit);
 cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache config);
-cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *config);
+__HEDDLE_ANYWHERE cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *config);
 cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config);
-cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *config);
+__HEDDLE_ANYWHERE cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *config);
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest);
 cudaError_t cudaCtxResetPersistingL2Cache(void);
 cudaError_t cudaDeviceCanAccessPeer(int *answer, int device, int peer);
@@ -77,14 +80,14 @@ cudaError_t cudaThreadGetCacheConfig(enum cudaFuncCache *config);
 
 /* Allocation */
 
-cudaError_t cudaMalloc(void **pointer, size_t size);
+__HEDDLE_ANYWHERE cudaError_t cudaMalloc(void **pointer, size_t size);
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width,
     size_t height);
 cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pointer,
     struct cudaExtent extent);
 cudaError_t cudaMallocManaged(void **pointer, size_t size,
     unsigned flags __HEDDLE_DEFAULT(cudaMemAttachGlobal));
-cudaError_t cudaFree(void *pointer);
+__HEDDLE_ANYWHERE cudaError_t cudaFree(void *pointer);
 cudaError_t cudaMallocHost(void **pointer, size_t size);
 cudaError_t cudaHostAlloc(void **pointer, size_t size, unsigned flags);
 cudaError_t cudaFreeHost(void *pointer);
@@ -136,7 +139,7 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer,
 
 cudaError_t cudaMemcpy(void *to, const void *from, size_t size,
     enum cudaMemcpyKind kind) __HEDDLE_STREAMED(cudaMemcpy);
-cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size,
+__HEDDLE_ANYWHERE cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size,
     enum cudaMemcpyKind kind, __HEDDLE_STREAM)
     __HEDDLE_STREAMED(cudaMemcpyAsync);
 cudaError_t cudaMemcpyPeer(void *to, int toDevice, const void *from,
@@ -147,25 +150,25 @@ cudaError_t cudaMemcpyPeerAsync(void *to, int toDevice, const void *from,
 cudaError_t cudaMemcpy2D(void *to, size_t toPitch, const void *from,
     size_t fromPitch, size_t width, size_t height, enum cudaMemcpyKind kind)
     __HEDDLE_STREAMED(cudaMemcpy2D);
-cudaError_t cudaMemcpy2DAsync(void *to, size_t toPitch, const void *from,
+__HEDDLE_ANYWHERE cudaError_t cudaMemcpy2DAsync(void *to, size_t toPitch, const void *from,
     size_t fromPitch, size_t width, size_t height, enum cudaMemcpyKind kind,
     __HEDDLE_STREAM) __HEDDLE_STREAMED(cudaMemcpy2DAsync);
 cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *copy)
     __HEDDLE_STREAMED(cudaMemcpy3D);
-cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *copy,
+__HEDDLE_ANYWHERE cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *copy,
     __HEDDLE_STREAM) __HEDDLE_STREAMED(cudaMemcpy3DAsync);
 
 cudaError_t cudaMemset(void *to, int value, size_t size)
     __HEDDLE_STREAMED(cudaMemset);
-cudaError_t cudaMemsetAsync(void *to, int value, size_t size, __HEDDLE_STREAM)
+__HEDDLE_ANYWHERE cudaError_t cudaMemsetAsync(void *to, int value, size_t size, __HEDDLE_STREAM)
     __HEDDLE_STREAMED(cudaMemsetAsync);
 cudaError_t cudaMemset2D(void *to, size_t pitch, int value, size_t width,
     size_t height) __HEDDLE_STREAMED(cudaMemset2D);
-cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int value, size_t width,
+__HEDDLE_ANYWHERE cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int value, size_t width,
     size_t height, __HEDDLE_STREAM) __HEDDLE_STREAMED(cudaMemset2DAsync);
 cudaError_t cudaMemset3D(struct cudaPitchedPtr to, int value,
     struct cudaExtent extent) __HEDDLE_STREAMED(cudaMemset3D);
-cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr to, int value,
+__HEDDLE_ANYWHERE cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr to, int value,
     struct cudaExtent extent, __HEDDLE_STREAM)
     __HEDDLE_STREAMED(cudaMemset3DAsync);
 
@@ -191,10 +194,10 @@ cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t size,
 /* Streams */
 
 cudaError_t cudaStreamCreate(cudaStream_t *stream);
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
+__HEDDLE_ANYWHERE cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags,
     int priority);
-cudaError_t cudaStreamDestroy(cudaStream_t stream);
+__HEDDLE_ANYWHERE cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags)
     __HEDDLE_STREAMED(cudaStreamGetFlags);
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority)
@@ -213,7 +216,7 @@ cudaError_t cudaStreamQuery(cudaStream_t stream)
     __HEDDLE_STREAMED(cudaStreamQuery);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream)
     __HEDDLE_STREAMED(cudaStreamSynchronize);
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,
+__HEDDLE_ANYWHERE cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,
     unsigned flags __HEDDLE_DEFAULT(0)) __HEDDLE_STREAMED(cudaStreamWaitEvent);
 cudaError_t cudaStreamAddCallback(cudaStream_t stream,
     cudaStreamCallback_t callback, void *data, unsigned flags)
@@ -224,11 +227,11 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function,
 /* Events */
 
 cudaError_t cudaEventCreate(cudaEvent_t *event);
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
-cudaError_t cudaEventDestroy(cudaEvent_t event);
-cudaError_t cudaEventRecord(cudaEvent_t event, __HEDDLE_STREAM)
+__HEDDLE_ANYWHERE cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
+__HEDDLE_ANYWHERE cudaError_t cudaEventDestroy(cudaEvent_t event);
+__HEDDLE_ANYWHERE cudaError_t cudaEventRecord(cudaEvent_t event, __HEDDLE_STREAM)
     __HEDDLE_STREAMED(cudaEventRecord);
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, __HEDDLE_STREAM,
+__HEDDLE_ANYWHERE cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, __HEDDLE_STREAM,
     unsigned flags __HEDDLE_DEFAULT(0))
     __HEDDLE_STREAMED(cudaEventRecordWithFlags);
 cudaError_t cudaEventQuery(cudaEvent_t event);
@@ -241,6 +244,9 @@ cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start,
 cudaError_t cudaLaunchKernel(const void *function, dim3 grid, dim3 block,
     void **arguments, size_t shared, cudaStream_t stream)
     __HEDDLE_STREAMED(cudaLaunchKernel);
+cudaError_t cudaLaunchCooperativeKernel(const void *function, dim3 grid,
+    dim3 block, void **arguments, size_t shared __HEDDLE_DEFAULT(0),
+    __HEDDLE_STREAM) __HEDDLE_STREAMED(cudaLaunchCooperativeKernel);
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config,
     const void *function, void **arguments)
     __HEDDLE_STREAMED(cudaLaunchKernelExC);
@@ -282,9 +288,6 @@ cudaError_t cudaGetKernel(cudaKernel_t *kernel, const void *function);
 
 /* Not supported: each of these says so, and fails */
 
-cudaError_t cudaLaunchCooperativeKernel(const void *function, dim3 grid,
-    dim3 block, void **arguments, size_t shared __HEDDLE_DEFAULT(0),
-    __HEDDLE_STREAM);
 cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *pointer);
 cudaError_t cudaIpcOpenMemHandle(void **pointer, cudaIpcMemHandle_t handle,
     unsigned flags);
@@ -317,6 +320,7 @@ __HEDDLE_END_C
 #include "heddle/api/graph_api.h"
 #include "heddle/api/texture_api.h"
 
+#undef __HEDDLE_ANYWHERE
 #undef __HEDDLE_STREAM
 
 #if !defined(__cplusplus) && !defined(HEDDLE_NO_OVERLOADS)

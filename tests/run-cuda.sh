@@ -53,6 +53,7 @@ usual_variants() {
 	case $source in
 	*conformance/core/*) echo default thread ;;
 	*conformance/runtime/*) echo default buffers ;;
+	*conformance/grids/*) echo default thread+buffers ;;
 	*conformance/waits/*) echo default buffers warp-lanes ;;
 	*conformance/warp/* | *conformance/edges/* | *conformance/assumptions/*)
 		echo default thread

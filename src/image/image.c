@@ -16,6 +16,7 @@
  */
 #include "config.h"
 
+#include "heddle/device/grid_layout.h"
 #include "image/image.h"
 
 #include <stdlib.h>
@@ -345,6 +346,11 @@ code_kernel(struct codec *codec, struct image_kernel *kernel)
 		code_text(codec, &kernel->wait_locations);
 	code_optional_text(codec, &kernel->wide_atomic_location);
 	code_optional_text(codec, &kernel->float_location);
+	if (has_more(codec)) {
+		code_parameter(codec, &kernel->barrier);
+		code_parameter(codec, &kernel->children);
+		code_u64(codec, &kernel->address);
+	}
 	end_record(codec, mark);
 }
 
@@ -407,9 +413,21 @@ within_segment(const struct image *image, uint32_t segment, uint64_t offset,
 }
 
 static bool
+hidden_is_sound(const struct image_kernel *kernel,
+    struct image_parameter parameter, size_t size)
+{
+	return !parameter.size ||
+	    (parameter.size == size &&
+		within(parameter.offset, size, kernel->parameter_size));
+}
+
+static bool
 kernel_is_sound(const struct image *image, const struct image_kernel *kernel)
 {
 	if (kernel->parameter_size % 8 != 0 || kernel->variant_count == 0 ||
+	    !hidden_is_sound(kernel, kernel->barrier, sizeof(uint64_t)) ||
+	    !hidden_is_sound(kernel, kernel->children,
+		sizeof(struct __heddle_children)) ||
 	    !within(kernel->constant_start, kernel->constant_size,
 		image->segments[IMAGE_SEGMENT_DEVICE].size + 15))
 		return false;

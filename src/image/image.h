@@ -148,6 +148,13 @@ struct image_kernel {
 	/* "FILE:LINE" of the first of each; null if there is none, or not known. */
 	char *wide_atomic_location; /* an atomic of 64 bits */
 	char *float_location; /* float arithmetic that must keep subnormals */
+	/*
+	 * Hidden parameters, after the user's; the size is 0 if it lacks one.  The
+	 * first points to a struct __heddle_grid_barrier in a cooperative launch.
+	 * The second is a struct __heddle_children.
+	 */
+	struct image_parameter barrier, children;
+	uint64_t address; /* by which device code launches it, or 0 */
 };
 
 /* An input of the compiler, kept so that it can be instrumented later. */

@@ -7,7 +7,8 @@
  *   1. By value, a struct launch_header and then the user's parameters,
  *      parameter_size bytes.  Under HD_ARGS_IN_MEMORY, a buffer that holds the
  *      same.  Pointers travel as 64-bit addresses, so with SVM the runtime
- *      names its allocations through clSetKernelExecInfo.
+ *      names its allocations through clSetKernelExecInfo.  The last parameters
+ *      may be hidden ones: see include/heddle/device/grid_layout.h.
  *   2. Thread form with IMAGE_KERNEL_DYNAMIC_SHARED only: local memory of
  *      shared_size plus the dynamic size, and at least 16 bytes.
  *   3. Under HD_CONSTANT_ARGUMENT, by value, constant_size bytes of the device

@@ -68,6 +68,8 @@
 	    "a nested launch cannot use file-scoped surfaces") \
 	X(cudaErrorSyncDepthExceeded, 68, \
 	    "synchronization is nested too deeply") \
+	X(cudaErrorLaunchPendingCountExceeded, 69, \
+	    "launch would exceed cudaLimitDevRuntimePendingLaunchCount") \
 	X(cudaErrorInvalidDeviceFunction, 98, "invalid device function") \
 	X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected") \
 	X(cudaErrorInvalidDevice, 101, "invalid device ordinal") \

@@ -34,6 +34,8 @@ enum cudaGraphNodeType {
 	cudaGraphNodeTypeMemFree = 11
 };
 
+typedef unsigned long long cudaGraphConditionalHandle;
+
 struct cudaKernelNodeParams {
 	void *func;
 	dim3 gridDim;

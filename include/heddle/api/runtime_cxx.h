@@ -28,7 +28,8 @@ extern "C++" {
 
 /* Allocation */
 
-__HEDDLE_TYPED
+template <class T>
+static inline __host__ __device__ cudaError_t
 cudaMalloc(T **pointer, size_t size)
 {
 	return ::cudaMalloc((void **)(void *)pointer, size);

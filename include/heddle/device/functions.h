@@ -5,7 +5,7 @@
  *
  * Each file relies on those above it.  libc.h is not in the list because it
  * must come before the C library's headers: ../device.h includes it there.
- * texture_layout.h is plain C, which the runtime includes too.
+ * texture_layout.h and grid_layout.h are plain C, which the runtime includes too.
  */
 #ifndef HEDDLE_DEVICE_FUNCTIONS_H
 #define HEDDLE_DEVICE_FUNCTIONS_H
@@ -22,6 +22,8 @@
 #include "atomics.h"
 #include "ordered_atomics.h"
 #include "warp.h"
+#include "child_grids.h"
+#include "runtime.h"
 #include "texture_sample.h"
 #include "texture_functions.h"
 #include "cub_support.h"

@@ -1,10 +1,6 @@
-/* Cooperative groups: the generic group, the block and the grid. */
+/* Cooperative groups: barriers, the generic group and the block. */
 #ifndef HEDDLE_GROUPS_BLOCK_H
 #define HEDDLE_GROUPS_BLOCK_H
-
-#define __HEDDLE_NO_GRID_SYNC \
-	__attribute__((unavailable( \
-	    "grid-wide sync is not supported by Heddle; use two kernels")))
 
 namespace __heddle {
 
@@ -40,14 +36,55 @@ sync_warps(unsigned *arrivals, unsigned warps)
 	__heddle_fence_block();
 }
 
+/*
+ * A block's first thread arrives for it, and the last block to arrive lets all
+ * go.  Gives that thread the count of barriers that were passed before.
+ */
+static __HEDDLE_DEVICE unsigned
+arrive_in_grid()
+{
+	__heddle_grid_barrier *barrier = *__heddle_barrier_parameter();
+	unsigned passed = 0;
+
+	/* As in CUDA, if the launch was not cooperative. */
+	if (!barrier)
+		__builtin_trap();
+	__syncthreads();
+	if (rank_in_block() == 0) {
+		passed = __atomic_load_n(&barrier->passed, __ATOMIC_RELAXED);
+		__heddle_fence_device();
+		if (atomicAdd(&barrier->arrived, 1u) + 1 ==
+		    gridDim.x * gridDim.y * gridDim.z) {
+			atomicExch(&barrier->arrived, 0u);
+			__heddle_fence_device();
+			atomicExch(&barrier->passed, passed + 1);
+		}
+	}
+	return passed;
+}
+
+static __HEDDLE_DEVICE void
+wait_in_grid(unsigned passed)
+{
+	__heddle_grid_barrier *barrier = *__heddle_barrier_parameter();
+
+	if (rank_in_block() == 0) {
+		while (__atomic_load_n(&barrier->passed, __ATOMIC_RELAXED) ==
+		    passed)
+			;
+		__heddle_fence_device();
+	}
+	__syncthreads();
+}
+
 } // namespace __heddle
 
 namespace cooperative_groups {
 
-/* Any group within a block.  Once inlined, its kind is a constant. */
+/* Any group.  Once inlined, its kind is a constant. */
 class thread_group {
 public:
-	enum __kind_t { __block, __lanes, __warps };
+	enum __kind_t { __block, __lanes, __warps, __grid };
 
 	__kind_t __kind;
 	unsigned __rank, __size;
@@ -73,8 +110,10 @@ public:
 			__syncthreads();
 		else if (__kind == __lanes)
 			__syncwarp(__mask);
-		else
+		else if (__kind == __warps)
 			__heddle::sync_warps(__arrivals, __size / 32);
+		else
+			__heddle::wait_in_grid(__heddle::arrive_in_grid());
 	}
 };
 
@@ -107,45 +146,6 @@ public:
 	}
 };
 
-class grid_group {
-public:
-	typedef unsigned long long __count;
-
-	__device__ void sync() const __HEDDLE_NO_GRID_SYNC;
-
-	/* Whether sync could be called. */
-	static __HEDDLE_DEVICE bool is_valid() { return false; }
-	static __HEDDLE_DEVICE dim3 block_index() { return blockIdx; }
-	static __HEDDLE_DEVICE dim3 dim_blocks() { return gridDim; }
-	static __HEDDLE_DEVICE dim3 group_dim() { return gridDim; }
-	static __HEDDLE_DEVICE __count size() { return num_threads(); }
-
-	static __HEDDLE_DEVICE __count
-	block_rank()
-	{
-		return __heddle::flatten(blockIdx, gridDim);
-	}
-
-	static __HEDDLE_DEVICE __count
-	num_blocks()
-	{
-		return (__count)gridDim.x * gridDim.y * gridDim.z;
-	}
-
-	static __HEDDLE_DEVICE __count
-	thread_rank()
-	{
-		return block_rank() * thread_block::size() +
-		    thread_block::thread_rank();
-	}
-
-	static __HEDDLE_DEVICE __count
-	num_threads()
-	{
-		return num_blocks() * thread_block::size();
-	}
-};
-
 /* Tiles of several warps bring their own shared memory. */
 template <unsigned MaxBlockSize = 1024> struct block_tile_memory {};
 
@@ -162,18 +162,6 @@ this_thread_block(block_tile_memory<MaxBlockSize> &)
 	return thread_block();
 }
 
-__HEDDLE_DEVICE grid_group
-this_grid()
-{
-	return grid_group();
-}
-
-__device__ grid_group this_multi_grid() __HEDDLE_NO_GRID_SYNC;
-__device__ grid_group this_cluster() __attribute__((
-    unavailable("thread block clusters are not supported by Heddle")));
-__device__ void sync(const grid_group &) __HEDDLE_NO_GRID_SYNC;
-__device__ void synchronize(const grid_group &) __HEDDLE_NO_GRID_SYNC;
-
 #define __HEDDLE_ASK(name, member) \
 	template <class Group> \
 	__HEDDLE_DEVICE auto name(const Group &group) \
@@ -188,7 +176,5 @@ __HEDDLE_ASK(group_size, size)
 #undef __HEDDLE_ASK
 
 } // namespace cooperative_groups
-
-#undef __HEDDLE_NO_GRID_SYNC
 
 #endif

@@ -8,9 +8,11 @@
 
 /* clang-format off */
 #include "block.h"
+#include "grid.h"
 #include "warp.h"
 #include "tile.h"
 #include "collectives.h"
+#include "updates.h"
 /* clang-format on */
 
 #endif

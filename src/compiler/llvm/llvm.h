@@ -23,6 +23,8 @@
  */
 #define SAVE_PREFIX "heddle.save."
 #define RESTORE_PREFIX "heddle.restore."
+/* With a kernel's name after it, the function that launches that kernel. */
+#define LAUNCHER_PREFIX "heddle.launch."
 /* PTX's carry flag, until each kernel has its own. */
 #define CARRY_NAME "heddle.carry"
 
@@ -41,6 +43,8 @@ struct kernel {
 	struct image_parameter *parameters;
 	unsigned parameter_size;
 	struct list pointers; /* of uint32_t: their offsets in the parameters */
+	struct image_parameter barrier, children; /* see struct image_kernel */
+	struct list grid_syncs;			  /* of struct ir_location */
 };
 
 /* The device code of the user's program, and what is known of it so far. */

@@ -153,6 +153,7 @@ inline_program(struct program *program)
 {
 	LLVMModuleRef module = program->module;
 
+	lower_launches(program);
 	lower_assembly(program);
 	drop_assumptions(program);
 	store_shared_addresses(program);
@@ -165,7 +166,10 @@ inline_program(struct program *program)
 	clear_small_locals(program);
 	prepare_fusion(program);
 	if (!llvm_run_passes(program, module, "function(simplifycfg)") ||
-	    !inline_calls(program) || !shape_loops_for_fusion(program))
+	    !inline_calls(program))
+		return false;
+	add_hidden_parameters(program);
+	if (!shape_loops_for_fusion(program))
 		return false;
 	fuse_multiplies(program);
 	return true;

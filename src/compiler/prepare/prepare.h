@@ -19,14 +19,21 @@ LLVMModuleRef specialize_program(struct program *program, enum image_form form);
 
 /* The rest is for this folder.  These are each in the file of their name. */
 void drop_assumptions(struct program *program);
+void lower_launches(struct program *program);
 void prepare_probes(struct program *program);
 bool inline_calls(struct program *program);
 bool join_halves(struct program *program, LLVMModuleRef module);
 void expand_wide_integers(struct program *program, LLVMModuleRef module);
 void expand_copies(struct program *program, LLVMModuleRef module);
 
+/* hidden_parameters.c */
+void add_hidden_parameters(struct program *program);
+
 /* prepare_functions.c */
 void prepare_functions(struct program *program);
+/* Within PARAMETERS_NAME. */
+LLVMValueRef parameter_address(struct program *program,
+    struct image_parameter parameter);
 bool is_sync_builtin(const char *name);
 
 /* settle_locals.c */

@@ -21,7 +21,7 @@
 
 /* No less than any kernel has, or any parameter asks for. */
 #define PARAMETERS_ALIGNMENT 256
-#define PARAMETERS_SIZE 32768
+#define PARAMETERS_SIZE 33024
 
 static void
 resolve_aliases(struct program *program)
@@ -61,27 +61,37 @@ prepare_variables(struct program *program)
 	}
 }
 
+LLVMValueRef
+parameter_address(struct program *program, struct image_parameter parameter)
+{
+	LLVMTypeRef byte = LLVMInt8TypeInContext(program->context);
+	LLVMValueRef all = LLVMGetNamedGlobal(program->module, PARAMETERS_NAME);
+	LLVMValueRef offset =
+	    LLVMConstInt(LLVMInt64TypeInContext(program->context),
+		parameter.offset, false);
+
+	if (!all) {
+		all = LLVMAddGlobal(program->module,
+		    LLVMArrayType2(byte, PARAMETERS_SIZE), PARAMETERS_NAME);
+		LLVMSetGlobalConstant(all, true);
+		LLVMSetAlignment(all, PARAMETERS_ALIGNMENT);
+	}
+	return LLVMConstInBoundsGEP2(byte, all, &offset, 1);
+}
+
 static void
-copy_struct_parameters(struct program *program, const struct kernel *kernel,
-    LLVMValueRef parameters)
+copy_struct_parameters(struct program *program, const struct kernel *kernel)
 {
 	LLVMValueRef function =
 	    LLVMGetNamedFunction(program->module, kernel->name);
 	LLVMBuilderRef builder = LLVMCreateBuilderInContext(program->context);
-	LLVMTypeRef byte = LLVMInt8TypeInContext(program->context);
-	LLVMTypeRef word = LLVMInt64TypeInContext(program->context);
 
 	LLVMPositionBuilderBefore(builder,
 	    LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
-	for (unsigned i = 0; i < kernel->parameter_count; i++) {
-		LLVMValueRef offset =
-		    LLVMConstInt(word, kernel->parameters[i].offset, false);
-
+	for (unsigned i = 0; i < kernel->parameter_count; i++)
 		if (llvm_parameter(program, function, i).is_struct)
 			llvm_copy_parameter(program, builder, function, i,
-			    LLVMConstInBoundsGEP2(byte, parameters, &offset,
-				1));
-	}
+			    parameter_address(program, kernel->parameters[i]));
 	LLVMDisposeBuilder(builder);
 }
 
@@ -182,15 +192,6 @@ prepare_functions(struct program *program)
 		if (!LLVMIsDeclaration(function) && !find_kernel(program, name))
 			llvm_always_inline(function);
 	}
-
-	LLVMValueRef parameters = LLVMAddGlobal(program->module,
-	    LLVMArrayType2(LLVMInt8TypeInContext(program->context),
-		PARAMETERS_SIZE),
-	    PARAMETERS_NAME);
-
-	LLVMSetGlobalConstant(parameters, true);
-	LLVMSetAlignment(parameters, PARAMETERS_ALIGNMENT);
 	for (unsigned i = 0; i < program->kernels.count; i++)
-		copy_struct_parameters(program, program->kernels.items[i],
-		    parameters);
+		copy_struct_parameters(program, program->kernels.items[i]);
 }

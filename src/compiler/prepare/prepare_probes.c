@@ -1,8 +1,8 @@
 /*
- * Get a module ready to be instrumented.  Each kernel gets one more word of
- * parameters, through which the runtime passes what the probes need.
+ * Get a module ready to be instrumented.  hidden_parameters.c later adds the word
+ * through which the runtime passes what the probes need.
  *
- * Under check, LLVM must also make no load that the source does not, or we
+ * Under check, LLVM must make no load that the source does not, or we
  * would report a read that the user never wrote:
  *
  *	x = i < n ? tile[0] : 0;	must not become
@@ -21,11 +21,6 @@ prepare_probes(struct program *program)
 	LLVMAttributeRef exact = LLVMCreateEnumAttribute(program->context,
 	    llvm_attribute("sanitize_thread"), 0);
 
-	for (unsigned i = 0; i < program->kernels.count; i++) {
-		struct kernel *kernel = program->kernels.items[i];
-
-		kernel->parameter_size += sizeof(uint64_t);
-	}
 	EACH_FUNCTION(function, program->module)
 		if (program->options->probes == PROBES_CHECK &&
 		    !LLVMIsDeclaration(function))

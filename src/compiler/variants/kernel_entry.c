@@ -42,6 +42,17 @@ entry_name(const char *name)
 	return heap_copy(entry.data);
 }
 
+/* What device code gives as the kernel's address. */
+static uint64_t
+address_of(const struct program *program, const struct kernel *kernel)
+{
+	const struct symbol *launcher = find_symbol(program,
+	    str_format(LAUNCHER_PREFIX "%s", kernel->name));
+
+	return (launcher ? launcher : find_symbol(program, kernel->name))
+	    ->offset;
+}
+
 void
 begin_entry(struct program *program, const struct kernel *kernel,
     struct image_kernel *out)
@@ -62,6 +73,9 @@ begin_entry(struct program *program, const struct kernel *kernel,
 	    heap_allocate(kernel->parameter_count, sizeof *out->parameters);
 	for (unsigned i = 0; i < kernel->parameter_count; i++)
 		out->parameters[i] = kernel->parameters[i];
+	out->barrier = kernel->barrier;
+	out->children = kernel->children;
+	out->address = address_of(program, kernel);
 	out->pointer_count = kernel->pointers.count;
 	out->pointers =
 	    heap_allocate(out->pointer_count, sizeof *out->pointers);
@@ -113,10 +127,24 @@ locate_first(const struct ir_function *function,
 }
 
 static bool
-has_own_wait(const struct ir_function *function)
+is_grid_sync(const struct kernel *kernel, struct ir_location location)
+{
+	for (unsigned i = 0; i < kernel->grid_syncs.count; i++) {
+		const struct ir_location *sync = kernel->grid_syncs.items[i];
+
+		if (sync->line == location.line &&
+		    sync->column == location.column)
+			return true;
+	}
+	return false;
+}
+
+static bool
+has_own_wait(const struct kernel *kernel, const struct ir_function *function)
 {
 	IR_EACH_VALUE(value, function)
 		if (value->op == IR_YIELD &&
+		    !is_grid_sync(kernel, value->location) &&
 		    !(value->location.file &&
 			path_is_library_header(value->location.file)))
 			return true;
@@ -178,7 +206,7 @@ note_resources(struct program *program, const struct ir_function *function,
 	/* printf follows pointers to text, and malloc to the heap. */
 	if (function->uses & (IR_USES_FOUND_POINTERS | IR_USES_LOG))
 		out->flags &= ~IMAGE_KERNEL_DIRECT;
-	if (has_own_wait(function))
+	if (has_own_wait(find_kernel(program, out->name), function))
 		out->flags &= ~IMAGE_KERNEL_LIBRARY_WAITS;
 	out->apart_words |= function->apart_words;
 	if (function->first_double && !out->fp64_location)

@@ -13,9 +13,9 @@ static const struct {
 	const char *message;
 	const char *note;
 } explanations[] = {
-    {"reference to __global__ function",
-	"launching a kernel from device code (dynamic parallelism) is not "
-	"supported"},
+    {"__host__ function 'cudaDeviceSynchronize'",
+	"since CUDA 12 a kernel cannot wait for its children: launch what comes "
+	"after them in cudaStreamTailLaunch"},
     {"'omp.h' file not found",
 	"OpenMP in a CUDA file needs LLVM's runtime (Debian: libomp-19-dev)"},
 };

@@ -138,6 +138,12 @@ bool placement_reveal(struct strlist *command);
 /* Queue edits for the alignments in alias declarations. */
 void placement_align_aliases(struct sources *sources);
 
+/* child_launches.c */
+
+/* Queue edits if the error is about a kernel in device code.  True if so. */
+bool child_launches_repair(const struct diagnostic *diagnostic,
+    struct sources *sources);
+
 /* repair.c */
 
 /*

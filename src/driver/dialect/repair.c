@@ -287,6 +287,8 @@ repair(const struct diagnostic *d, struct sources *sources,
 	struct place at = find_place(sources, d->location);
 	bool clash = strstr(d->error, "' cannot overload __");
 
+	if (child_launches_repair(d, sources))
+		return true;
 	for (size_t i = 0; i < COUNT_OF(simple_repairs); i++)
 		if (strstr(d->error, simple_repairs[i].message))
 			return simple_repairs[i].repair(at);

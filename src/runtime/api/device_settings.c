@@ -31,6 +31,7 @@ cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
 		return rt_result(rt_fail(cudaErrorMemoryAllocation,
 		    "the limit exceeds the device's memory"));
 	device->context.limits[limit] = value;
+	device->context.settings++;
 	return cudaSuccess;
 }
 
@@ -56,9 +57,11 @@ cudaDeviceSetCacheConfig(enum cudaFuncCache config)
 	    ? rt_device_current(&device)
 	    : rt_invalid("bad cache configuration");
 
-	if (!error)
-		device->context.cache_config = config;
-	return rt_result(error);
+	if (error)
+		return rt_result(error);
+	device->context.cache_config = config;
+	device->context.settings++;
+	return cudaSuccess;
 }
 
 cudaError_t

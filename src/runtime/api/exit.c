@@ -42,7 +42,7 @@ static uint64_t
 patience(const struct rt_device *device)
 {
 	/* A host function may be waiting for the very thread that is exiting. */
-	if (device->context.gates > 0)
+	if (device->context.gates > device->context.steerings)
 		return 0;
 	if (is_watchdog())
 		return FOR_WATCHDOG;
@@ -88,7 +88,7 @@ finish_device(struct rt_device *device)
 {
 	if (await_idle(device)) {
 		(void)rt_device_waited(device, CL_SUCCESS); /* it is sticky */
-	} else if (device->context.gates == 0) {
+	} else if (device->context.gates == device->context.steerings) {
 		/* A destructor's cudaFree must not hold a watchdog up. */
 		rt_thread.left_work = is_watchdog();
 		if (device->context.output_unread)

@@ -15,25 +15,48 @@ struct configuration {
 static _Thread_local struct configuration configurations[MAX_NESTING];
 static _Thread_local unsigned nesting;
 
-cudaError_t
-cudaLaunchKernel(const void *function, dim3 grid, dim3 block, void **arguments,
-    size_t shared, cudaStream_t handle)
+static cudaError_t
+launch(const void *function, struct configuration how, void **arguments,
+    bool cooperative)
 {
-	RT_API_CALL;
 	struct rt_operation operation = {.type = cudaGraphNodeTypeKernel};
 	struct rt_stream *stream;
 	cudaError_t error = rt_references_refresh();
 
 	if (!error)
-		error = rt_stream_find(handle, &stream);
+		error = rt_stream_find(how.stream, &stream);
 	if (!error)
-		error = rt_launch_describe(&operation.launch, function, grid,
-		    block, arguments, shared);
+		error = rt_launch_describe(&operation.launch, function,
+		    how.grid, how.block, arguments, how.shared);
 	if (error)
-		return rt_result(error);
-	error = rt_operation_submit(stream, &operation);
+		return error;
+	if (cooperative)
+		error = rt_launch_make_cooperative(stream->device,
+		    &operation.launch);
+	if (!error)
+		error = rt_operation_submit(stream, &operation);
 	rt_operation_free(&operation);
-	return rt_result(error);
+	return error;
+}
+
+cudaError_t
+cudaLaunchKernel(const void *function, dim3 grid, dim3 block, void **arguments,
+    size_t shared, cudaStream_t stream)
+{
+	RT_API_CALL;
+	return rt_result(launch(function,
+	    (struct configuration){grid, block, shared, stream}, arguments,
+	    false));
+}
+
+cudaError_t
+cudaLaunchCooperativeKernel(const void *function, dim3 grid, dim3 block,
+    void **arguments, size_t shared, cudaStream_t stream)
+{
+	RT_API_CALL;
+	return rt_result(launch(function,
+	    (struct configuration){grid, block, shared, stream}, arguments,
+	    true));
 }
 
 cudaError_t
@@ -41,6 +64,8 @@ cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *function,
     void **arguments)
 {
 	RT_API_CALL;
+	bool cooperative = false;
+
 	if (!config || (config->numAttrs && !config->attrs))
 		return rt_result(rt_null_argument());
 	for (unsigned i = 0; i < config->numAttrs; i++) {
@@ -53,10 +78,7 @@ cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *function,
 		case cudaLaunchAttributeProgrammaticStreamSerialization:
 			break; /* hints */
 		case cudaLaunchAttributeCooperative:
-			if (attribute->val.cooperative)
-				return rt_result(rt_refuse(
-				    cudaErrorNotSupported,
-				    "cooperative launches are not supported"));
+			cooperative = attribute->val.cooperative != 0;
 			break;
 		default:
 			return rt_result(rt_refuse(cudaErrorNotSupported,
@@ -64,8 +86,10 @@ cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *function,
 			    attribute->id));
 		}
 	}
-	return cudaLaunchKernel(function, config->gridDim, config->blockDim,
-	    arguments, config->dynamicSmemBytes, config->stream);
+	return rt_result(launch(function,
+	    (struct configuration){config->gridDim, config->blockDim,
+		config->dynamicSmemBytes, config->stream},
+	    arguments, cooperative));
 }
 
 /* Not 0 means that the launch is skipped. */

@@ -162,6 +162,10 @@ PER_THREAD(cudaLaunchKernel,
     (const void *function, dim3 grid, dim3 block, void **arguments,
 	size_t shared, cudaStream_t stream),
     (function, grid, block, arguments, shared, stream))
+PER_THREAD(cudaLaunchCooperativeKernel,
+    (const void *function, dim3 grid, dim3 block, void **arguments,
+	size_t shared, cudaStream_t stream),
+    (function, grid, block, arguments, shared, stream))
 PER_THREAD(cudaLaunchKernelExC,
     (const cudaLaunchConfig_t *config, const void *function, void **arguments),
     (config, function, arguments))

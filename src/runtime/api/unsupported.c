@@ -15,13 +15,6 @@ refuse(const char *call)
 }
 
 cudaError_t
-cudaLaunchCooperativeKernel(const void *function, dim3 grid, dim3 block,
-    void **arguments, size_t shared, cudaStream_t stream)
-{
-	return rt_result(refuse(__func__));
-}
-
-cudaError_t
 cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *pointer)
 {
 	return rt_result(refuse(__func__));

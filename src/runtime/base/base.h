@@ -66,6 +66,7 @@ extern _Thread_local struct rt_thread {
 	unsigned depth;	  /* of API calls, which may call each other */
 	const char *call; /* the outermost of them */
 	bool in_callback; /* it runs a stream's host functions */
+	bool steering;	  /* it queues what a kernel has asked for */
 	bool left_work;	  /* it is exiting, and must not wait for a device */
 } rt_thread;
 
@@ -309,6 +310,7 @@ struct rt_device;
 struct rt_kernel;
 struct rt_launch;
 struct rt_span;
+struct rt_stack;
 struct rt_stream;
 
 struct rt_observer {
@@ -318,6 +320,9 @@ struct rt_observer {
 	/* Around an outermost API call; caller is an address in its function. */
 	void (*entered)(void *caller);
 	void (*leaving)(void);
+	/* Where this call was made, for a thread that carries on its work. */
+	struct rt_stack *(*origin)(void);
+	void (*resumed)(struct rt_stack *origin);
 	void (
 	    *failed)(cudaError_t error, const char *format, va_list arguments);
 	/* In a signal handler, without the lock.  True if it explains the fault. */

@@ -160,6 +160,7 @@ struct rt_context {
 	unsigned holds;
 	size_t limits[RT_LIMIT_COUNT];
 	enum cudaFuncCache cache_config;
+	unsigned settings; /* how often those two have been changed */
 
 	/* memory/ */
 	struct rt_memory memory;
@@ -167,6 +168,7 @@ struct rt_context {
 	/* kernel/ */
 	struct rt_block *heap; /* of malloc in kernels */
 	uint64_t launches;
+	cl_event cooperation; /* a marker after the last cooperative launch */
 
 	/* stream/ */
 	struct rt_block *output; /* what kernels print */
@@ -181,6 +183,8 @@ struct rt_context {
 	uint64_t round; /* how many device-wide waits have begun */
 	/* Gates: queued host tasks that may wait for the user.  No lock. */
 	atomic_uint gates;
+	unsigned steerings; /* those of them that wait only for kernels */
+	struct rt_stream *spare_helpers; /* see steering.c */
 	/* Of work that failed where no call could say so.  No lock. */
 	atomic_int late_status;
 

@@ -52,7 +52,23 @@ struct rt_launch {
 	/* Room for a struct launch_header, and then the parameters. */
 	unsigned char *arguments;
 	size_t size;
+	bool cooperative;
+	bool is_child; /* a kernel has asked for it */
 };
+
+static inline unsigned char *
+rt_launch_parameter(const struct rt_launch *launch,
+    struct image_parameter parameter)
+{
+	return launch->arguments + sizeof(struct launch_header) +
+	    parameter.offset;
+}
+
+static inline uint64_t
+rt_volume(dim3 shape)
+{
+	return (uint64_t)shape.x * shape.y * shape.z;
+}
 
 /*
  * What a build depends on, beside the variant and the device: each member of a
@@ -180,6 +196,13 @@ unsigned rt_resident_blocks(const struct rt_device *device,
 unsigned rt_register_limit(const struct rt_device *device,
     const struct rt_kernel *kernel, const struct rt_launch *launch);
 
+/* How many blocks a cooperative launch of this shape may have. */
+uint64_t rt_cooperative_limit(const struct rt_device *device,
+    const struct rt_kernel *kernel, const struct rt_launch *launch);
+/* Thread form: whether the device is sure to hold the whole grid at once. */
+bool rt_grid_is_resident(const struct rt_device *device,
+    const struct rt_kernel *kernel, const struct rt_launch *launch);
+
 /* Warp form: see image/launch.h. */
 struct rt_crew {
 	uint32_t workers;
@@ -213,6 +236,8 @@ void rt_programs_discard(struct rt_kernel *kernel,
     const struct rt_device *device);
 
 /* launch.c */
+cudaError_t rt_launch_check(const struct rt_kernel *kernel, dim3 grid,
+    dim3 block, size_t shared);
 /* Checks the launch and packs its arguments, which the caller frees. */
 cudaError_t rt_launch_describe(struct rt_launch *launch, const void *function,
     dim3 grid, dim3 block, void **arguments, size_t shared);
@@ -224,6 +249,50 @@ cudaError_t rt_launch_prepare(struct rt_device *device,
     const struct rt_launch *launch);
 cudaError_t rt_launch_enqueue(struct rt_stream *stream,
     const struct rt_launch *launch);
+
+/* cooperative.c */
+/* Refuses a grid whose blocks cannot all be resident. */
+cudaError_t rt_launch_make_cooperative(const struct rt_device *device,
+    struct rt_launch *launch);
+/* Around any launch of a kernel that has a grid-wide barrier. */
+cudaError_t rt_cooperation_begin(struct rt_stream *stream,
+    const struct rt_kernel *kernel, const struct rt_launch *launch);
+cudaError_t rt_cooperation_end(struct rt_stream *stream,
+    const struct rt_launch *launch);
+
+/* requests.c */
+struct __heddle_request;
+
+struct rt_requests {
+	unsigned char *bytes;
+	const struct __heddle_request *
+	    *items; /* in the order of their making */
+	size_t count;
+};
+
+/* Where a request stands in its family. */
+struct rt_child {
+	struct rt_module *module;
+	struct rt_block *queue;
+	unsigned grid;	/* its number there, should it make requests too */
+	unsigned depth; /* how many of its ancestors are pending */
+	bool is_parent; /* set if it has been launched, and may make some */
+};
+
+/* Before the host launches a kernel that may make requests. */
+cudaError_t rt_requests_open(struct rt_stream *stream,
+    const struct rt_kernel *kernel, const struct rt_launch *launch);
+/* Empties a queue that this many grids have used.  Free them even on failure. */
+cudaError_t rt_requests_take(struct rt_block *queue, unsigned grids,
+    struct rt_requests *requests);
+void rt_requests_free(struct rt_requests *requests);
+/* May wait. */
+cudaError_t rt_request_enqueue(struct rt_stream *stream,
+    const struct __heddle_request *request, struct rt_child *child);
+
+/* children.c: after that launch by the host. */
+cudaError_t rt_children_follow(struct rt_stream *stream,
+    const struct rt_kernel *kernel);
 
 /* arguments.c */
 /* Gives a copy of the arguments, for the caller to free, if any changed. */

@@ -22,8 +22,8 @@ struct attempt {
 	cl_event event; /* only if something will look at it */
 };
 
-static cudaError_t
-check_shape(const struct rt_kernel *kernel, dim3 grid, dim3 block,
+cudaError_t
+rt_launch_check(const struct rt_kernel *kernel, dim3 grid, dim3 block,
     size_t shared)
 {
 	uint64_t threads = (uint64_t)block.x * block.y * block.z;
@@ -55,7 +55,7 @@ rt_launch_describe(struct rt_launch *launch, const void *function, dim3 grid,
 	cudaError_t error = rt_kernel_find(function, &kernel);
 
 	if (!error)
-		error = check_shape(kernel, grid, block, shared);
+		error = rt_launch_check(kernel, grid, block, shared);
 	if (error)
 		return error;
 
@@ -76,8 +76,8 @@ rt_launch_describe(struct rt_launch *launch, const void *function, dim3 grid,
 		memcpy(bytes + sizeof(struct launch_header) + parameter->offset,
 		    arguments[i], parameter->size);
 	}
-	*launch =
-	    (struct rt_launch){function, grid, block, shared, bytes, size};
+	*launch = (struct rt_launch){function, grid, block, shared, bytes,
+	    .size = size};
 	return cudaSuccess;
 }
 
@@ -445,9 +445,17 @@ rt_launch_enqueue(struct rt_stream *stream, const struct rt_launch *launch)
 
 	if (error)
 		return error;
+
+	const struct image_kernel *info = attempt.kernel->info;
+	bool starts_family = info->children.size && !launch->is_child;
+
 	if (!attempt.kernel->programs)
 		note_first_launch(&attempt);
 	error = provide(stream->device, attempt.kernel, &attempt.header);
+	if (!error && info->barrier.size)
+		error = rt_cooperation_begin(stream, attempt.kernel, launch);
+	if (!error && starts_family)
+		error = rt_requests_open(stream, attempt.kernel, launch);
 	if (!error)
 		error = rt_arguments_translate(stream->device, attempt.kernel,
 		    launch, &translated);
@@ -455,6 +463,10 @@ rt_launch_enqueue(struct rt_stream *stream, const struct rt_launch *launch)
 		own.arguments = translated;
 	if (!error)
 		error = try_programs(&attempt);
+	if (!error && info->barrier.size)
+		error = rt_cooperation_end(stream, launch);
+	if (!error && starts_family)
+		error = rt_children_follow(stream, attempt.kernel);
 	if (attempt.first)
 		end_first_launch(&attempt);
 	free(translated);

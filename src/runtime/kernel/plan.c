@@ -221,6 +221,8 @@ obstacle(const struct rt_device *device, const struct rt_kernel *kernel,
 	    variant->needs & IMAGE_NEED_NATIVE_WARPS &&
 	    device->offers & IMAGE_NEED_LANE_PROGRESS)
 		return "its warps cannot be folded";
+	if (launch->cooperative && !rt_grid_is_resident(device, kernel, launch))
+		return "its cooperative grid is larger than the device is sure to hold";
 	if (kernel->info->shared_size + launch->shared > device->local_size)
 		return "its shared memory is larger than the device's local memory";
 	return NULL;

@@ -19,6 +19,8 @@
  */
 #define SPARE_SLOTS 1024
 #define SPARE_SCRATCH ((uint64_t)16 << 20)
+/* Such a program's cooperative grid may be as large as this many hold. */
+#define SPARE_MULTIPROCESSORS 132
 /* A thread may have 255 registers, and a multiprocessor has 65,536. */
 #define REGISTERS 65536
 #define THREADS_AT_ANY_REGISTERS 256
@@ -66,18 +68,38 @@ rt_resident_blocks(const struct rt_device *device,
 	return (unsigned)rt_max(blocks, 1);
 }
 
-static uint64_t
-volume(dim3 shape)
-{
-	return (uint64_t)shape.x * shape.y * shape.z;
-}
-
 static unsigned
 promised_blocks(const struct rt_device *device, const struct rt_kernel *kernel,
     const struct rt_launch *launch)
 {
-	return rt_resident_blocks(device, kernel, volume(launch->block),
+	return rt_resident_blocks(device, kernel, rt_volume(launch->block),
 	    launch->shared);
+}
+
+/* A program that has asked about occupancy is held to the answer. */
+uint64_t
+rt_cooperative_limit(const struct rt_device *device,
+    const struct rt_kernel *kernel, const struct rt_launch *launch)
+{
+	uint64_t units = device->compute_units;
+
+	if (kernel->promised)
+		return units * promised_blocks(device, kernel, launch);
+	return rt_max(units, SPARE_MULTIPROCESSORS) *
+	    blocks_in(&nominal, rt_volume(launch->block),
+		kernel->info->shared_size + launch->shared);
+}
+
+/* A CPU's driver runs one work-group on each core, from its start to its end. */
+bool
+rt_grid_is_resident(const struct rt_device *device,
+    const struct rt_kernel *kernel, const struct rt_launch *launch)
+{
+	uint64_t each =
+	    device->cpu ? 1 : promised_blocks(device, kernel, launch);
+
+	return !(kernel->info->flags & IMAGE_KERNEL_WAITS) ||
+	    rt_volume(launch->grid) <= each * device->compute_units;
 }
 
 unsigned
@@ -85,15 +107,16 @@ rt_register_limit(const struct rt_device *device,
     const struct rt_kernel *kernel, const struct rt_launch *launch)
 {
 	if (!(device->quirks & RT_QUIRK_NV_EXTENSIONS) ||
-	    !(kernel->info->flags & IMAGE_KERNEL_WAITS) || !kernel->promised)
+	    !(kernel->info->flags & IMAGE_KERNEL_WAITS) ||
+	    !(kernel->promised || launch->cooperative))
 		return 0;
 
 	uint64_t blocks =
-	    rt_round_up(volume(launch->grid), device->compute_units) /
+	    rt_round_up(rt_volume(launch->grid), device->compute_units) /
 	    device->compute_units;
 
 	if (blocks == 1 || blocks > promised_blocks(device, kernel, launch) ||
-	    blocks * rt_round_up(volume(launch->block), 32) <=
+	    blocks * rt_round_up(rt_volume(launch->block), 32) <=
 		THREADS_AT_ANY_REGISTERS)
 		return 0;
 	return REGISTERS / device->least_multiprocessor.threads;
@@ -104,10 +127,12 @@ rt_crew_choose(const struct rt_device *device, const struct rt_kernel *kernel,
     const struct rt_launch *launch, uint64_t slot_size)
 {
 	bool waits = kernel->info->flags & IMAGE_KERNEL_WAITS;
-	uint64_t blocks = volume(launch->grid);
+	uint64_t blocks = rt_volume(launch->grid);
 	uint64_t each = waits ? promised_blocks(device, kernel, launch) : 1;
 	uint64_t workers = device->compute_units;
 
+	if (waits && launch->cooperative)
+		each = rt_max(each, rt_round_up(blocks, workers) / workers);
 	if (!device->cpu && !(device->quirks & RT_QUIRK_SIMULATOR))
 		workers = rt_max(waits ? workers : 1,
 		    rt_min(workers * GPU_WORKERS,

@@ -129,6 +129,14 @@ size_t rt_pool_available(const struct rt_device *device, enum rt_pool_id id);
 void rt_pool_trim(struct rt_device *device);
 void rt_memory_discard(struct rt_device *device);
 
+/* properties.c: here, since some depend on the device's storage. */
+void rt_properties_read(const struct rt_device *device,
+    struct cudaDeviceProp *properties);
+/* False if there is no such attribute. */
+bool rt_device_attribute(const struct rt_device *device, int attribute,
+    int *value);
+bool rt_figures_have_bandwidth(const struct rt_figures *figures);
+
 /* registered.c */
 cudaError_t rt_registered_create(struct rt_device *device, void *pointer,
     size_t size, unsigned flags);

@@ -153,6 +153,8 @@ note_error(cudaError_t error, const char *format, va_list arguments)
 static struct rt_observer observer = {
     .entered = enter,
     .leaving = leave,
+    .origin = rt_stack_of_call,
+    .resumed = rt_stack_resume,
     .failed = note_error,
     .faulted = rt_protection_faulted,
     .pick_devices = pick_devices,

@@ -45,6 +45,7 @@ struct rt_stack *rt_stack_above(const void *address, bool interrupted);
 /* Those that lead to the current API call. */
 struct rt_stack *rt_stack_of_call(void);
 void rt_stack_note_call(void *caller);
+void rt_stack_resume(struct rt_stack *call);
 /* A field that names the stack; its own record comes out first. */
 void rt_journal_stack(const char *key, struct rt_stack *stack);
 /* journal.c, for that: sets the open record aside, or takes it back. */

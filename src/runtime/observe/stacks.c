@@ -67,6 +67,12 @@ rt_stack_note_call(void *caller)
 	call_stack = rt_stack_above(caller, false);
 }
 
+void
+rt_stack_resume(struct rt_stack *call)
+{
+	call_stack = call;
+}
+
 struct rt_stack *
 rt_stack_of_call(void)
 {

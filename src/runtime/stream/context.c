@@ -20,6 +20,7 @@ rt_context_close(struct rt_device *device)
 	rt_memory_discard(device);
 	if (device->cpu)
 		rt_guard_discard(device);
+	rt_marker_release(context->cooperation);
 	if (context->queue)
 		(void)rt_cl.ReleaseCommandQueue(context->queue);
 	if (context->id)

@@ -107,8 +107,8 @@ rt_output_collect(struct rt_device *device, const struct rt_stream *held)
 		return status;
 	if (header.fault && !context->fault)
 		context->fault = (cudaError_t)header.fault;
-	/* After a fault, there may be no later chance. */
-	if (in_use && !header.fault)
+	/* After a fault, there may be no later chance.  Steering is no wait. */
+	if ((in_use || rt_thread.steering) && !header.fault)
 		return CL_SUCCESS;
 	context->output_unread = in_use || held;
 	return header.used || header.lost ? print(context->output, &header)

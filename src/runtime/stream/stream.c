@@ -80,6 +80,8 @@ free_stream(struct rt_stream *stream)
 {
 	LIST_REMOVE(stream, link);
 	rt_block_release(stream->scratch);
+	rt_block_release(stream->barrier);
+	rt_block_release(stream->requests);
 	rt_tasks_destroy(stream->tasks);
 	rt_marker_release(stream->tail);
 	rt_marker_release(stream->checkpoint);

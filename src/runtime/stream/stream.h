@@ -52,7 +52,11 @@ struct rt_stream {
 	struct rt_block *scratch; /* of the warp form */
 	uint64_t
 	    looked_at; /* when kernel/waits.c last saw its kernel running */
+	struct rt_block *barrier;  /* of its cooperative launches */
+	struct rt_block *requests; /* where its kernels ask for child grids */
+	unsigned settings;	   /* the context's, when that was made */
 	struct rt_tasks *tasks;
+	struct rt_stream *next_spare; /* in a helper of steering.c */
 	struct rt_stream *graph_queues[RT_GRAPH_QUEUES];
 
 	struct rt_capture *capture;
@@ -149,12 +153,38 @@ struct rt_task {
 };
 
 cudaError_t rt_task_enqueue(struct rt_stream *stream, struct rt_task task);
+/* The same, but both of its functions run with the lock. */
+cudaError_t rt_task_enqueue_locked(struct rt_stream *stream,
+    struct rt_task task);
 /* Takes null. */
 void rt_tasks_destroy(struct rt_tasks *tasks);
 
 /* host_call.c */
 cudaError_t rt_call_enqueue(struct rt_stream *stream,
     const struct rt_call *call);
+
+/* steering.c */
+#define RT_HELPERS 16
+
+struct rt_steering {
+	struct rt_device *device;
+	struct rt_stream *helpers[RT_HELPERS];
+};
+
+/* Both functions run with the lock.  An error of the first becomes sticky. */
+struct rt_steerer {
+	cudaError_t (*steer)(struct rt_steering *steering, void *data);
+	void (*dispose)(void *data); /* called even on failure */
+	void *data;
+};
+
+/* The stream goes on once the steerer has returned and its work has ended. */
+cudaError_t rt_steering_enqueue(struct rt_stream *stream,
+    struct rt_steerer steerer);
+/* For the steerer: one of its streams, and a wait for them all. */
+cudaError_t rt_steering_stream(struct rt_steering *steering, unsigned index,
+    struct rt_stream **stream);
+cudaError_t rt_steering_wait(struct rt_steering *steering);
 
 /* lending.c */
 /* Before the command that uses the loan's pages.  Takes null. */

@@ -17,6 +17,7 @@ struct entry {
 	struct rt_task task;
 	cl_event before; /* null if the stream was idle */
 	cl_event done;
+	bool locked;
 };
 
 struct rt_tasks {
@@ -49,12 +50,16 @@ run(struct rt_tasks *tasks, struct entry *entry)
 	cl_int status =
 	    entry->before ? rt_cl.WaitForEvents(1, &entry->before) : CL_SUCCESS;
 
+	if (entry->locked)
+		rt_lock();
 	if (status == CL_SUCCESS)
 		status = entry->task.run(entry->task.data);
 	dispose(&entry->task);
 	if (status != CL_SUCCESS)
 		tasks->device->context.late_status = status;
 	tasks->device->context.gates -= entry->task.gate;
+	if (entry->locked)
+		rt_unlock();
 	/*
 	 * Always as complete: drivers hang or abort behind a failed user event.
 	 */
@@ -135,8 +140,8 @@ hold_queue(struct rt_stream *stream, struct entry *entry)
 	return error ? error : rt_stream_follow(stream, entry->done);
 }
 
-cudaError_t
-rt_task_enqueue(struct rt_stream *stream, struct rt_task task)
+static cudaError_t
+enqueue(struct rt_stream *stream, struct rt_task task, bool locked)
 {
 	struct entry *entry = calloc(1, sizeof *entry);
 	cudaError_t error = entry ? cudaSuccess : rt_no_memory();
@@ -154,10 +159,23 @@ rt_task_enqueue(struct rt_stream *stream, struct rt_task task)
 
 	struct rt_tasks *tasks = stream->tasks;
 	entry->task = task;
+	entry->locked = locked;
 	stream->device->context.gates += task.gate;
 	pthread_mutex_lock(&tasks->lock);
 	STAILQ_INSERT_TAIL(&tasks->entries, entry, link);
 	pthread_cond_signal(&tasks->changed);
 	pthread_mutex_unlock(&tasks->lock);
 	return cudaSuccess;
+}
+
+cudaError_t
+rt_task_enqueue(struct rt_stream *stream, struct rt_task task)
+{
+	return enqueue(stream, task, false);
+}
+
+cudaError_t
+rt_task_enqueue_locked(struct rt_stream *stream, struct rt_task task)
+{
+	return enqueue(stream, task, true);
 }
