@@ -2,7 +2,7 @@
 # Measure what surrounds the kernels: the runtime's calls, whole tasks and,
 # where $HEDDLECC and $HEDDLE name the tools, compiling and starting a program.
 #
-# usage: overhead.sh [-b DIR] [runtime] [tasks] [tools]
+# usage: overhead.sh [-b DIR] [runtime] [tasks] [serial] [tools]
 
 sources=$(dirname "$0")
 programs=$sources
@@ -13,7 +13,7 @@ while getopts b: option; do
 	esac
 done
 shift $((OPTIND - 1))
-[ $# -gt 0 ] || set -- runtime tasks ${HEDDLECC:+tools}
+[ $# -gt 0 ] || set -- runtime tasks serial ${HEDDLECC:+tools}
 # shellcheck source=bench/common.sh
 . "$sources/common.sh"
 
@@ -121,9 +121,10 @@ for part; do
 	case $part in
 	runtime) compare overhead ;;
 	tasks) compare tasks ;;
+	serial) "$programs/serial-heddle" | awk -F '\t' '{ printf "%-34s %s %s\n", $1, $3, $2 }' ;;
 	tools) tools ;;
 	*)
-		echo "usage: $0 [-b DIR] [runtime] [tasks] [tools]" >&2
+		echo "usage: $0 [-b DIR] [runtime] [tasks] [serial] [tools]" >&2
 		exit 2
 		;;
 	esac

@@ -2,11 +2,7 @@
 // functions and Thrust.  Both heddlecc and nvcc build this.  Prints a line for
 // each task: its name, "ms" and its time, with tabs between.  A wrong result
 // ends the run.
-#include <algorithm>
-#include <chrono>
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <numeric>
@@ -16,37 +12,14 @@
 #include <thrust/sort.h>
 #include <vector>
 
+#include "tasks.cuh"
+
 constexpr int BLOCK = 256;
 static int threads; // in a launch: enough to fill the device several times
 
-static void require(bool holds, const char *what)
-{
-    if (holds)
-        return;
-    fprintf(stderr, "tasks: %s is wrong (%s)\n", what, cudaGetErrorString(cudaGetLastError()));
-    exit(EXIT_FAILURE);
-}
-
-// The best of five runs, after one to warm up.  `prepare` is not timed.
 template <class Prepare, class Work> static void measure(const char *name, Prepare prepare, Work work)
 {
-    double least = 1e30;
-    for (int run = 0; run <= 5; run++) {
-        prepare();
-        cudaDeviceSynchronize();
-        auto start = std::chrono::steady_clock::now();
-        work();
-        require(cudaDeviceSynchronize() == cudaSuccess, name);
-        std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
-        if (run > 0)
-            least = std::min(least, time.count());
-    }
-    printf("%s\tms\t%.4f\n", name, least);
-}
-
-template <class T> static T *raw(thrust::device_vector<T> &vector)
-{
-    return thrust::raw_pointer_cast(vector.data());
+    printf("%s\tms\t%.4f\n", name, best_ms(prepare, work));
 }
 
 // Each thread gives a float, which must be within `tolerance` of expected(thread).
@@ -126,21 +99,10 @@ static void textures()
     for (int i = 0; i < SIDE * SIDE; i++)
         slope[i] = (i % SIDE + 0.5f) + 2 * (i / SIDE + 0.5f);
 
-    cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
-    cudaResourceDesc resource = {};
-    cudaTextureDesc sampling = {};
-    cudaTextureObject_t picture;
-    resource.resType = cudaResourceTypeArray;
-    cudaMallocArray(&resource.res.array.array, &format, SIDE, SIDE);
-    cudaMemcpy2DToArray(resource.res.array.array, 0, 0, slope.data(), 4 * SIDE, 4 * SIDE, SIDE,
-                        cudaMemcpyHostToDevice);
-    sampling.addressMode[0] = sampling.addressMode[1] = cudaAddressModeClamp;
-    sampling.filterMode = cudaFilterModeLinear;
-    cudaCreateTextureObject(&picture, &resource, &sampling, nullptr);
-    per_thread("filtered 2D texture", [&](float *out) { blur<<<threads / BLOCK, BLOCK>>>(out, picture, TAPS); },
+    Picture picture(slope.data(), SIDE);
+    per_thread("filtered 2D texture",
+               [&](float *out) { blur<<<threads / BLOCK, BLOCK>>>(out, picture.texture, TAPS); },
                [](int i) { return TAPS * (i % 512 + 2.0 * (i / 512 % 512) + 3 + 1.25 * (TAPS - 1) / 2); }, 1e-4);
-    cudaDestroyTextureObject(picture);
-    cudaFreeArray(resource.res.array.array);
 }
 
 #define FORMULA(Name, ...) \
@@ -194,10 +156,7 @@ static void algorithms()
 
 int main()
 {
-    cudaDeviceProp device;
-    require(cudaGetDeviceProperties(&device, 0) == cudaSuccess, "the device");
-    printf("device\t%s\n", device.name);
-    threads = device.multiProcessorCount * 32768;
+    threads = name_device().multiProcessorCount * 32768;
     arithmetic<half>("half arithmetic");
     arithmetic<half2>("half2 arithmetic");
     arithmetic<nv_bfloat162>("bfloat162 arithmetic");

@@ -174,21 +174,23 @@ hv_is_straight(int start, int step)
 		HV_GATHER_##N(base, index, scale, mask) \
 		return hv_gather_each_##N(base, index, scale, mask); \
 	} \
+	HD_OUTLINE v##T hv_gather_##N##_spaced(ulong base, long bytes, vbool mask) \
+	{ \
+		LANES(T) x = {0}; \
+		if (mask == HV_ALL) \
+			return (v##T)(HV_PIECES(HV_PICK, T, size)); \
+		EACH_LANE(lane, mask, \
+		    x.lanes[lane] = HV_ELEMENT(T, size, base + lane * bytes)) \
+		return x.vector; \
+	} \
 	HD_OUTLINE v##T hv_gather_##N##_strided(ulong base, uint start, \
 	    uint step, int scale, vbool mask) \
 	{ \
-		long bytes = (long)(int)step * scale; \
-		if (mask != HV_ALL || !hv_is_straight(start, step)) \
+		if (!hv_is_straight(start, step)) \
 			return hv_gather_each_##N(base, HV_STEPS(start, step), \
 			    scale, mask); \
-		base += (long)(int)start * scale; \
-		return (v##T)(HV_PIECES(HV_PICK, T, size)); \
-	} \
-	HD_OUTLINE v##T hv_gather_##N##_spaced(ulong base, long bytes, vbool mask) \
-	{ \
-		if (mask != HV_ALL) \
-			return hv_load_each_##N(RAMP(vulong, base, bytes), mask); \
-		return (v##T)(HV_PIECES(HV_PICK, T, size)); \
+		return hv_gather_##N##_spaced(base + (long)(int)start * scale, \
+		    (long)(int)step * scale, mask); \
 	} \
 	HV_STRIDED_LOAD(N, T, size, 1) \
 	HV_STRIDED_LOAD(N, T, size, 2) \
@@ -253,25 +255,26 @@ hv_is_straight(int start, int step)
 		    HV_ELEMENT(T, size, base + at.lanes[lane] * scale) = \
 			x.lanes[lane]) \
 	} \
-	HD_OUTLINE void hv_scatter_##N##_strided(ulong base, uint start, \
-	    uint step, int scale, v##T value, vbool mask) \
-	{ \
-		long bytes = (long)(int)step * scale; \
-		if (mask != HV_ALL || !hv_is_straight(start, step)) { \
-			hv_scatter_##N(base, HV_STEPS(start, step), scale, value, \
-			    mask); \
-			return; \
-		} \
-		base += (long)(int)start * scale; \
-		_Pragma("unroll") for (uint lane = 0; lane < HD_LANES; lane++) \
-			HV_ELEMENT(T, size, base + lane * bytes) = value[lane]; \
-	} \
 	HD_OUTLINE void hv_scatter_##N##_spaced(ulong base, long bytes, \
 	    v##T value, vbool mask) \
 	{ \
 		LANES(T) x = {value}; \
-		EACH_LANE_FAST(lane, mask, \
-		    HV_ELEMENT(T, size, base + lane * bytes) = x.lanes[lane]) \
+		if (mask == HV_ALL) \
+			_Pragma("unroll") for (uint lane = 0; lane < HD_LANES; lane++) \
+				HV_ELEMENT(T, size, base + lane * bytes) = value[lane]; \
+		else \
+			EACH_LANE(lane, mask, \
+			    HV_ELEMENT(T, size, base + lane * bytes) = x.lanes[lane]) \
+	} \
+	HD_INLINE void hv_scatter_##N##_strided(ulong base, uint start, \
+	    uint step, int scale, v##T value, vbool mask) \
+	{ \
+		if (HD_LIKELY(hv_is_straight(start, step))) \
+			hv_scatter_##N##_spaced(base + (long)(int)start * scale, \
+			    (long)(int)step * scale, value, mask); \
+		else \
+			hv_scatter_##N(base, HV_STEPS(start, step), scale, value, \
+			    mask); \
 	} \
 	HD_INLINE void hv_scatter_##N##_near(ulong base, vint index, int scale, \
 	    v##T value, vbool mask) \

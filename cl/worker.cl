@@ -182,7 +182,7 @@ hd_next_run(hd_worker *w, uint *first, uint *end)
 #if HD_PRIVATE_SIZE
 #define HD_FRAME_MEMBER \
 	uchar frame[HD_PRIVATE_SIZE * (HD_VECTOR ? HD_LANES : 1)] \
-	    __attribute__((aligned(16)));
+	    __attribute__((aligned(HD_VECTOR ? 64 : 16)));
 #else
 #define HD_FRAME_MEMBER
 #endif

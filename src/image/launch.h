@@ -134,12 +134,12 @@ launch_lanes(const struct image_kernel *kernel,
     const struct image_variant *variant, const uint32_t block[3])
 {
 	uint32_t rows = block[1] * block[2];
+	bool whole_warps = kernel->flags & IMAGE_KERNEL_WHOLE_WARPS;
 
-	if (!(variant->needs & IMAGE_NEED_ROWS) || rows == 1 ||
-	    block[0] % 32 == 0)
+	if (!(variant->needs & IMAGE_NEED_ROWS) || block[0] % 32 == 0 ||
+	    (rows == 1 && whole_warps))
 		return 32;
-	if (kernel->flags & IMAGE_KERNEL_WHOLE_WARPS || block[0] < 4 ||
-	    block[0] * rows <= 32)
+	if (rows > 1 && (whole_warps || block[0] < 4 || block[0] * rows <= 32))
 		return 0;
 	return block[0] <= 8 ? 8 : block[0] <= 16 ? 16 : 32;
 }

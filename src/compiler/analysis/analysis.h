@@ -67,4 +67,14 @@ bool is_bounds_test(const struct ir_value *mask, unsigned depth);
 /* The constant part of a sum, such as an address. */
 uint64_t constant_part(const struct ir_value *value, unsigned depth);
 
+/* tiles.c.  Lane 0's index, and what each bit of a lane's number adds to it. */
+struct tile {
+	struct ir_value *start;
+	struct ir_value *steps[WARP_BITS];
+};
+
+/* Of a 32-bit index.  Callers start at depth 0. */
+bool find_tile(struct ir_builder *b, struct ir_value *index, unsigned depth,
+    struct tile *tile);
+
 #endif

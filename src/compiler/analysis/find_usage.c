@@ -51,6 +51,8 @@ uses_of(const struct ir_value *value)
 						       : 0;
 	case IR_GATHER:
 	case IR_SCATTER:
+		if (value->flags & IR_TILED)
+			return IR_USES_TILES;
 		return value->flags & (IR_CROSSED | IR_WALKS) ? IR_USES_PATTERNS
 							      : 0;
 	case IR_LANE:

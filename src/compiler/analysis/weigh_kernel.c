@@ -28,7 +28,8 @@ goes_by_lane(const struct ir_value *value)
 {
 	if (value->op == IR_GATHER || value->op == IR_SCATTER)
 		return !(value->flags &
-		    (IR_OFTEN_REGULAR | IR_STRIDED | IR_SPACED | IR_CROSSED));
+		    (IR_OFTEN_REGULAR | IR_STRIDED | IR_SPACED | IR_CROSSED |
+			IR_TILED));
 	return ir_is_access(value) &&
 	    (value->operands[0]->shape.kind == IR_VARYING ||
 		ir_is_indexed_atomic(value));

@@ -67,6 +67,10 @@ indexed_template(const struct ir_value *access)
 	if (access->flags & IR_STRIDED)
 		return loads ? "_strided($u0, $u1, $u2, $I"
 			     : "_strided($u0, $u2, $u3, $I";
+	if (access->flags & IR_TILED)
+		return loads
+		    ? "_tiled($u0, $u1, $u2, $u3, $u4, $u5, $u6, $I"
+		    : "_tiled(HV_SPARE, $u0, $u2, $u3, $u4, $u5, $u6, $u7, $I";
 	if (access->flags & IR_SPACED)
 		return loads ? "_spaced($u0, $u1" : "_spaced($u0, $u2";
 	if (access->flags & IR_CROSSED && !loads &&

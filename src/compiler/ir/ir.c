@@ -146,6 +146,29 @@ ir_link(struct ir_function *function, struct ir_block *from,
 	list_add(function->arena, &to->preds, from);
 }
 
+struct ir_block *
+ir_split_before(struct ir_function *function, struct ir_value *value)
+{
+	struct ir_block *block = value->block;
+	struct ir_block *rest = ir_new_block(function);
+
+	rest->first = value;
+	rest->last = block->last;
+	block->last = value->previous;
+	*(block->last ? &block->last->next : &block->first) = NULL;
+	value->previous = NULL;
+	IR_EACH_IN(moved, rest)
+		moved->block = rest;
+	for (unsigned i = 0; i < block->succ_count; i++) {
+		struct ir_block *succ = block->succs[i];
+
+		succ->preds.items[ir_pred_index(succ, block)] = rest;
+		rest->succs[rest->succ_count++] = succ;
+	}
+	block->succ_count = 0;
+	return rest;
+}
+
 unsigned
 ir_pred_index(const struct ir_block *block, const struct ir_block *pred)
 {

@@ -62,12 +62,14 @@ enum ir_flag {
 	IR_COMMON = 1 << 4, /* the same in all the block's warps */
 	IR_SAVED = 1 << 5,  /* lives in the warp's or thread's state */
 	/*
-	 * A gather or scatter with one of these three has scalars in place of
+	 * A gather or scatter with one of these four has scalars in place of
 	 * its index: see lower_vector_accesses.c.
 	 */
 	IR_STRIDED = 1 << 6, /* a start and a step */
 	IR_SPACED = 1 << 7,  /* the bytes from one lane to the next */
 	IR_CROSSED = 1 << 8, /* what to xor with the lane's number */
+	IR_TILED =
+	    1 << 15, /* a start, and a step for each bit of that number */
 	/* Its index is worth a test at run time for being consecutive. */
 	IR_OFTEN_REGULAR = 1 << 9,
 	IR_WALKS = 1 << 10,	 /* see mark_row_walks.c */
@@ -260,6 +262,7 @@ enum ir_use {
 	IR_USES_DEVICE_FENCES = 1 << 12,
 	/* An address that it loads or works out, and was not given. */
 	IR_USES_FOUND_POINTERS = 1 << 13,
+	IR_USES_TILES = 1 << 20,
 };
 
 /* How the emitted code runs the threads.  The last two are the warp form. */
@@ -578,6 +581,9 @@ struct ir_object *ir_new_object(struct ir_function *function,
     enum ir_object_kind kind, uint64_t size, unsigned alignment);
 void ir_link(struct ir_function *function, struct ir_block *from,
     struct ir_block *to);
+/* Move the value and all after it to a new block; the old one has no end. */
+struct ir_block *ir_split_before(struct ir_function *function,
+    struct ir_value *value);
 unsigned ir_pred_index(const struct ir_block *block,
     const struct ir_block *pred);
 bool ir_in_loop(const struct ir_block *block, const struct ir_loop *loop);

@@ -24,8 +24,9 @@ static bool
 takes_lane_zero(const struct ir_value *user, unsigned index)
 {
 	bool is_base = index == 0;
+	bool is_stored = user->op == IR_SCATTER && index == 1;
 	bool is_start_or_step =
-	    user->flags & IR_STRIDED && index + 2 >= user->count;
+	    user->flags & (IR_STRIDED | IR_TILED) && !is_stored;
 
 	if (ir_has(user, IR_FROM_BASE) || ir_is_indexed_atomic(user))
 		return is_base || is_start_or_step;

@@ -7,6 +7,7 @@
  *	a[t ^ n]	gather, IR_CROSSED	one vector, permuted
  *	a[t * n]	gather, IR_STRIDED	a start and a step, in 32 bits
  *	a[t * (long)n]	gather, IR_SPACED	a step in bytes, in 64 bits
+ *	a[t / 8 * n + t % 8]  gather, IR_TILED	a start and five steps
  *	a[min(t, n)]	gather, IR_OFTEN_REGULAR  one vector, if a test allows
  *	a[b[t]]		gather			a vector of 32-bit indices
  *	*p[t]		left as a load		a vector of addresses
@@ -203,7 +204,7 @@ rewrite(struct address *a, struct ir_value *access, enum ir_op op,
     struct ir_value *last, int64_t stride_or_scale)
 {
 	struct ir_value **operands = ARENA_NEW(a->b.function->arena,
-	    struct ir_value *, access->count + 2);
+	    struct ir_value *, access->count + 1 + WARP_BITS);
 
 	operands[0] = ir_binary(&a->b, IR_OFFSET, a->pointer, a->offset);
 	for (unsigned i = 1; i < access->count; i++)
@@ -227,6 +228,7 @@ rewrite_indexed(struct address *a, struct ir_value *access,
 {
 	enum ir_op op = indexed_op(access);
 	struct ir_value *start, *step;
+	struct tile tile;
 
 	if (access->op == IR_ATOMIC) {
 		rewrite(a, access, IR_ATOMIC, index, scale);
@@ -234,6 +236,11 @@ rewrite_indexed(struct address *a, struct ir_value *access,
 		rewrite(a, access, op, start, scale);
 		access->operands[access->count++] = step;
 		access->flags |= IR_STRIDED;
+	} else if (find_tile(&a->b, index, 0, &tile)) {
+		rewrite(a, access, op, tile.start, scale);
+		for (unsigned i = 0; i < WARP_BITS; i++)
+			access->operands[access->count++] = tile.steps[i];
+		access->flags |= IR_TILED;
 	} else {
 		rewrite(a, access, op, index, scale);
 	}
@@ -418,16 +425,21 @@ lower_indexed(struct address *a, struct ir_value *access)
 {
 	const struct term *term = &a->terms[0];
 	int64_t scale = term->scale & -term->scale;
-	struct ir_value *start, *step;
+	struct tile tile;
 
 	if (a->count != 1 || a->stride || !term->conversion)
 		return lower_spaced(a, access);
 	if (lower_crossed(a, access))
 		return true;
-	scale = scale > MAX_SCALE ? MAX_SCALE : scale;
+
+	/* From depth 1, since the index may yet be added to. */
+	bool by_steps = access->op != IR_ATOMIC &&
+	    find_tile(&a->b, index_of(a, term, 1), 1, &tile);
+
+	/* A gather instruction takes only a few scales. */
+	scale = by_steps ? term->scale : scale > MAX_SCALE ? MAX_SCALE : scale;
 	if (term->value->type == IR_I32 && access->op != IR_ATOMIC &&
-	    is_often_regular(term->value, 0) &&
-	    !find_step(&a->b, term->value, 0, &start, &step)) {
+	    !by_steps && is_often_regular(term->value, 0)) {
 		/* In a loop, the test for a pattern is usually invariant. */
 		access->flags |= IR_OFTEN_REGULAR;
 		rewrite(a, access, indexed_op(access),

@@ -18,26 +18,10 @@
 static void
 split_after(struct ir_function *function, struct ir_value *value)
 {
-	struct ir_block *block = value->block;
-	struct ir_block *rest = ir_new_block(function);
-	struct ir_builder builder = {function, block, NULL, value->location};
+	struct ir_builder builder = {function, value->block, NULL,
+	    value->location};
 
-	rest->first = value->next;
-	rest->last = block->last;
-	rest->first->previous = NULL;
-	IR_EACH_IN(moved, rest)
-		moved->block = rest;
-	value->next = NULL;
-	block->last = value;
-
-	for (unsigned i = 0; i < block->succ_count; i++) {
-		struct ir_block *succ = block->succs[i];
-
-		succ->preds.items[ir_pred_index(succ, block)] = rest;
-		rest->succs[rest->succ_count++] = succ;
-	}
-	block->succ_count = 0;
-	ir_link(function, block, rest);
+	ir_link(function, value->block, ir_split_before(function, value->next));
 	ir_insert(&builder, IR_JUMP, IR_VOID, 0);
 }
 

@@ -26,6 +26,7 @@ const char *run_pipeline(struct ir_function *function);
 /* Each of these is a row of that table. */
 void normalize_flow(struct ir_function *function);
 void order_blocks(struct ir_function *function);
+void split_loads(struct ir_function *function);
 void simplify_indices(struct ir_function *function);
 void infer_spaces(struct ir_function *function);
 void find_waits(struct ir_function *function);
@@ -40,6 +41,7 @@ void place_pauses(struct ir_function *function);
 void keep_in_registers(struct ir_function *function);
 void lower_vector_accesses(struct ir_function *function);
 void mark_row_walks(struct ir_function *function);
+void tile_strides(struct ir_function *function);
 void lower_ramps(struct ir_function *function);
 void save_across_pauses(struct ir_function *function);
 void place_serial_pauses(struct ir_function *function);

@@ -43,6 +43,9 @@ enum {
 const struct pass pipeline[] = {
 	/*   name			styles
 	     needs					gives	spoils */
+	PASS(split_loads,		VECTOR,
+	     PLAIN,					0,
+	     FLOW | ORDER | SPACES | SHAPES),
 	PASS(normalize_flow,		ALL,
 	     0,						FLOW,	ORDER | SHAPES),
 	PASS(order_blocks,		ALL,
@@ -95,6 +98,8 @@ const struct pass pipeline[] = {
 	PASS(lower_vector_accesses,	VECTOR,
 	     PLAIN | SPACES | SHAPES,			VECTORS, PLAIN),
 	PASS(mark_row_walks,		VECTOR,
+	     VECTORS,					0,	0),
+	PASS(tile_strides,		VECTOR,
 	     VECTORS,					0,	0),
 	PASS(lower_ramps,		VECTOR,
 	     VECTORS | SHAPES,				RAMPS,	0),

@@ -2,7 +2,7 @@
  * Cutting slabs into allocations, and finding the allocation at an address.
  *
  * Free blocks wait in bins, four to each power of two, and merge with their
- * neighbours.  Each slab starts and ends with LAUNCH_SLACK bytes in no block.
+ * neighbours.  Each slab starts and ends with some bytes in no block.
  */
 #include "config.h"
 
@@ -13,14 +13,18 @@
 #include "runtime/memory/memory.h"
 
 #define SLAB_UNIT ((size_t)2 << 20)
-#define SLAB_OVERHEAD (2 * LAUNCH_SLACK + RT_ALIGNMENT)
+#define SLAB_OVERHEAD (2 * (LEAD + LAUNCH_SLACK) + RT_ALIGNMENT)
 /* Empty slabs are kept for reuse: an eighth of memory, within these bounds. */
 #define IDLE_FLOOR ((size_t)64 << 20)
 #define IDLE_LIMIT ((size_t)1 << 30)
 /* How many blocks to try in the bin that holds both smaller and larger ones. */
 #define FIT_ATTEMPTS 8
-/* Under check, unused at each end of a slab, where pages are not whole. */
-#define CHECKED_LEAD (64 << 10)
+/*
+ * Unused at each end of a slab.  Stencils often load a row too many and discard
+ * it, which a GPU's large pages forgive.  Under check, it also covers the pages
+ * that are not whole.
+ */
+#define LEAD ((size_t)256 << 10)
 
 static void *index_root;
 
@@ -183,8 +187,7 @@ generous_size(const struct rt_device *device, enum rt_pool_id id, size_t least)
 static struct rt_block *
 grow(struct rt_device *device, enum rt_pool_id id, size_t room)
 {
-	size_t lead = rt_is_checked() ? CHECKED_LEAD : 0;
-	size_t least = rt_round_up(room + SLAB_OVERHEAD + 2 * lead, SLAB_UNIT);
+	size_t least = rt_round_up(room + SLAB_OVERHEAD, SLAB_UNIT);
 	struct rt_block *block = calloc(1, sizeof *block);
 	struct rt_slab *slab = block
 	    ? rt_slab_create(device, id, device->storage[id],
@@ -204,9 +207,9 @@ grow(struct rt_device *device, enum rt_pool_id id, size_t room)
 	}
 	block->device = device;
 	block->slab = slab;
-	block->address = slab->base + lead + LAUNCH_SLACK +
+	block->address = slab->base + LEAD + LAUNCH_SLACK +
 	    -(uintptr_t)slab->base % RT_ALIGNMENT;
-	block->room = slab->size - SLAB_OVERHEAD - 2 * lead;
+	block->room = slab->size - SLAB_OVERHEAD;
 	slab->first = block;
 	put_in_bin(block);
 	return block;

@@ -1,0 +1,134 @@
+// Indices that lay a warp out as a tile, and loads from a choice of arrays.
+#include <stdio.h>
+#include <vector>
+
+constexpr int SIZE = 1 << 14, WAYS = 10;
+
+static int failures;
+
+// The last three are near misses: a carry, a sum that wraps, and a sign.
+__host__ __device__ int
+place(int way, unsigned t, int n)
+{
+	switch (way) {
+	case 0: return t % 16 * 8;
+	case 1: return t / 16 * n + 3;
+	case 2: return t / 8 * n + t % 8;
+	case 3: return 4000 - (int)(t % 4) * n - (int)(t / 4);
+	case 4: return (t >> 1 | 7) + (t & 21) * 600 % SIZE / 2;
+	case 5: return (unsigned char)(t * 4) + t * 33;
+	case 6: return 9000 - 17 * (int)t;
+	case 7: return (t + n) / 8 * 100 + (t + n) % 8;
+	case 8: return (t % 2 * 0x80000000u + t / 2) * 2 + t % 2;
+	default: return ((int)(t << 27) >> 27) + 16;
+	}
+}
+
+// Those threads run whose bit of `on` is set.
+template <class T>
+__global__ void
+move(const T *in, T *read, T *written, int n, unsigned on)
+{
+	unsigned t = threadIdx.x;
+
+	if (!(on >> t % 32 & 1))
+		return;
+	for (int trip = 0; trip < n % 2 + 1; trip++) {
+#define WAY(way) \
+	read[way * 256 + t] = in[place(way, t, n)]; \
+	written[way * SIZE + place(way, t, n)] = 1 + way;
+		WAY(0) WAY(1) WAY(2) WAY(3) WAY(4) WAY(5) WAY(6) WAY(7) WAY(8) WAY(9)
+	}
+}
+
+template <class T>
+static T *
+managed(size_t count)
+{
+	T *memory;
+
+	cudaMallocManaged(&memory, count * sizeof(T));
+	memset(memory, 0, count * sizeof(T));
+	return memory;
+}
+
+template <class T>
+static void
+test_move(unsigned threads, int n, unsigned on)
+{
+	T *in = managed<T>(SIZE), *read = managed<T>(WAYS * 256);
+	T *written = managed<T>(WAYS * SIZE);
+	std::vector<T> reads(WAYS * 256), writes(WAYS * SIZE);
+
+	for (int i = 0; i < SIZE; i++)
+		in[i] = i * 2654435761u >> 12;
+	move<<<1, threads>>>(in, read, written, n, on);
+	cudaDeviceSynchronize();
+	for (int way = 0; way < WAYS; way++)
+		for (unsigned t = 0; t < threads; t++)
+			if (on >> t % 32 & 1) {
+				reads[way * 256 + t] = in[place(way, t, n)];
+				writes[way * SIZE + place(way, t, n)] = 1 + way;
+			}
+	if (memcmp(read, reads.data(), reads.size() * sizeof(T)) ||
+	    memcmp(written, writes.data(), writes.size() * sizeof(T))) {
+		printf("move is wrong: %zu bytes, %u threads, %d, %#x\n",
+		    sizeof(T), threads, n, on);
+		failures++;
+	}
+}
+
+// An arm that is not taken has a pointer that must not be followed.
+__global__ void
+choose(const int2 *even, const int2 *odd, const int2 *never, int *out)
+{
+	int t = threadIdx.x;
+	const int2 *pair = t > 99 ? never : t % 2 ? odd + t : even + t;
+	const int *last;
+
+	if (t % 3 == 0) {
+		out[t + 64] = 1;
+		last = &even[t].y;
+	} else if (t % 3 == 1) {
+		out[t + 128] = 2;
+		last = &out[t + 128];
+	} else {
+		last = &odd[t].x;
+	}
+	out[t] = *last + 10 * pair->x + 1000 * pair->y;
+}
+
+static void
+test_choose()
+{
+	int2 *even = managed<int2>(64), *odd = managed<int2>(64);
+	int *out = managed<int>(192);
+
+	for (int t = 0; t < 64; t++)
+		even[t] = {t, 3}, odd[t] = {4, t + 1};
+	choose<<<1, 64>>>(even, odd, nullptr, out);
+	cudaDeviceSynchronize();
+	for (int t = 0; t < 64; t++) {
+		int2 pair = t % 2 ? odd[t] : even[t];
+		int lasts[] = {3, 2, 4};
+
+		if (out[t] != lasts[t % 3] + 10 * pair.x + 1000 * pair.y) {
+			printf("choose is wrong for thread %d\n", t);
+			failures++;
+		}
+	}
+}
+
+int
+main()
+{
+	for (unsigned on : {~0u, 0x80000001u, 0x00ff0f00u})
+		for (int n : {37, 64}) {
+			test_move<int>(256, n, on);
+			test_move<int>(13, n, on);
+			test_move<unsigned char>(256, n, on);
+			test_move<double>(256, n, on);
+		}
+	test_choose();
+	return failures || cudaGetLastError();
+}
