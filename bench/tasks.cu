@@ -1,5 +1,5 @@
 // Work beyond plain arithmetic on floats: 16-bit types, atomics, textures, math
-// functions and Thrust.  Both heddlecc and nvcc build this.  Prints a line for
+// functions, Thrust and tensor cores.  Both heddlecc and nvcc build this.  Prints a line for
 // each task: its name, "ms" and its time, with tabs between.  A wrong result
 // ends the run.
 #include <cmath>
@@ -21,6 +21,8 @@ template <class Prepare, class Work> static void measure(const char *name, Prepa
 {
     printf("%s\tms\t%.4f\n", name, best_ms(prepare, work));
 }
+
+#include "products.cuh"
 
 // Each thread gives a float, which must be within `tolerance` of expected(thread).
 template <class Launch, class Expected>
@@ -169,4 +171,5 @@ int main()
     math<Waves, double>("sin, cos, tanh, atan2");
     math<Tails, double>("erf, erfc, cbrt, sqrt");
     algorithms();
+    products(threads > 1 << 21 ? 4096 : 512);
 }

@@ -66,6 +66,28 @@ HD_PTX_ATOMIC(add_halves_i32, uint, "add.noftz.f16x2", "r")
 HD_PTX_ATOMIC(add_brains_i32, uint, "add.noftz.bf16x2", "r")
 #endif
 
+/*
+ * Instructions that go to the GPU as they are: see src/compiler/ptx/ptx_native.c.
+ * Some would wait for threads that a machine or a fold has yet to run.
+ */
+#if !HD_WARP_FORM && !HD_MACHINE && !defined(HD_FOLD)
+#define hd_has_ptx(architecture) (HD_NVIDIA >= (architecture))
+#define HD_PTX(...) asm volatile(__VA_ARGS__)
+#endif
+
+#define HD_HAS_PROCESSORS
+HD_INLINE uint
+hd_processor(int count)
+{
+	uint number;
+
+	if (count)
+		asm("mov.u32 %0, %%nsmid;" : "=r"(number));
+	else
+		asm volatile("mov.u32 %0, %%smid;" : "=r"(number));
+	return number;
+}
+
 #if !HD_WARP_FORM
 /* get_group_id adds an offset that is always zero. */
 #define HD_BLOCK_INDEX(axis, number) hd_block_##axis()

@@ -90,3 +90,21 @@ HD_UNSIGNED_MUL_HI(long8)
 /* With no timer to read, time passes each time it is asked for. */
 #define hd_clock(cx) (cx.ticks += 1000)
 #endif
+
+#define hd_fence_phase() hd_fence_block()
+
+#ifndef HD_PTX
+#define hd_has_ptx(architecture) 0
+#define HD_PTX(...) (void)0
+#endif
+
+/*
+ * PTX's %smid, or with count its %nsmid.  A CPU's worker is a multiprocessor.
+ * Where nothing tells them apart, there is only one.
+ */
+#if !defined(HD_HAS_PROCESSORS) && HD_WARP_FORM && \
+    (defined(__x86_64__) || defined(__aarch64__))
+#define hd_processor(count) (uint)(count ? get_global_size(0) : get_global_id(0))
+#elif !defined(HD_HAS_PROCESSORS)
+#define hd_processor(count) (uint)(count)
+#endif

@@ -18,6 +18,7 @@ for directory in bin lib64/pkgconfig lib64/stubs nvvm/libdevice openmp precompil
 done
 link "$bin/heddlecc" bin/nvcc
 link "$bin/heddlecc" bin/heddlecc
+link "$bin/heddlecc" bin/cuobjdump
 for name in heddle nvidia-smi compute-sanitizer cuda-memcheck nvprof; do
 	link "$bin/heddle" "bin/$name"
 done

@@ -216,6 +216,16 @@ hp_resume(__global hp_worker *hp, uint id, uint thread, uint mask)
 	hp->released = hp_tick(hp);
 }
 
+/*
+ * A named barrier or an mbarrier opens.  Which threads it orders is not followed,
+ * so it is taken to order all that have run so far before all that are to come.
+ */
+HD_INLINE void
+hp_phase(__global hp_worker *hp, uint id, uint thread, uint mask)
+{
+	hp->released = hp_tick(hp);
+}
+
 HD_OUTLINE void
 hp_sync_warp(__global hp_worker *hp, uint id, uint thread, uint mask)
 {

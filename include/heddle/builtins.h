@@ -25,6 +25,9 @@ extern "C" {
 /* A constant: true in the warp form, where branch-free code is vectorised. */
 __HEDDLE_PURE bool __heddle_vectorized(void);
 
+/* In the thread form, a constant: whether the device runs that sm_NN's PTX. */
+__HEDDLE_PURE int __heddle_has_ptx(int) __asm__("__heddle_cl_hd_has_ptx_i32");
+
 __HEDDLE_PURE unsigned __heddle_lane(void);
 __HEDDLE_PURE unsigned __heddle_dynamic_shared_size(void);
 

@@ -3,6 +3,7 @@
  */
 #include "config.h"
 
+#include <llvm-c/BitWriter.h>
 #include <string.h>
 
 #include "compiler/prepare/prepare.h"
@@ -46,6 +47,15 @@ keep_units(const struct compiler_input *inputs, size_t count,
 			inputs[i].size)};
 }
 
+static void
+release(struct program *program)
+{
+	if (program->module)
+		LLVMDisposeModule(program->module);
+	LLVMContextDispose(program->context);
+	arena_release(&program->arena);
+}
+
 struct image *
 compiler_translate(const struct compiler_input *inputs, size_t count,
     const struct compiler_options *options)
@@ -65,9 +75,39 @@ compiler_translate(const struct compiler_input *inputs, size_t count,
 		image_free(image);
 		image = NULL;
 	}
-	if (program.module)
-		LLVMDisposeModule(program.module);
-	LLVMContextDispose(program.context);
-	arena_release(&program.arena);
+	release(&program);
 	return image;
+}
+
+bool
+compiler_write_ptx(const struct compiler_input *inputs, size_t count,
+    const struct compiler_options *options, struct strbuf *text)
+{
+	struct program program = {.options = options,
+	    .context = LLVMContextCreate()};
+	bool written = link_modules(&program, inputs, count) &&
+	    (ptx_original_text(&program, text) || write_ptx(&program, text));
+
+	release(&program);
+	return written;
+}
+
+bool
+compiler_read_ptx(const char *name, const char *text, size_t size,
+    struct strbuf *bitcode)
+{
+	struct program program = {.context = LLVMContextCreate()};
+	bool read = ptx_read_module(&program, name, text, size);
+
+	if (read) {
+		LLVMMemoryBufferRef buffer =
+		    LLVMWriteBitcodeToMemoryBuffer(program.module);
+
+		*bitcode = (struct strbuf){0};
+		strbuf_add(bitcode, LLVMGetBufferStart(buffer),
+		    LLVMGetBufferSize(buffer));
+		LLVMDisposeMemoryBuffer(buffer);
+	}
+	release(&program);
+	return read;
 }

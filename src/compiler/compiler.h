@@ -1,5 +1,5 @@
 /*
- * The device compiler's one entry point: LLVM bitcode in, an image out.  The
+ * The device compiler's entry points: LLVM bitcode in, and an image out.  The
  * folders beside this file are its stages, and tests/layers.txt has their
  * order.  Any of them may read the options declared here.
  */
@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "common/common.h"
 #include "image/image.h"
 
 /*
@@ -49,5 +50,12 @@ struct compiler_options {
  */
 struct image *compiler_translate(const struct compiler_input *inputs,
     size_t count, const struct compiler_options *options);
+
+/* These two fail in the same way.  Add the inputs' code to the text, as PTX. */
+bool compiler_write_ptx(const struct compiler_input *inputs, size_t count,
+    const struct compiler_options *options, struct strbuf *text);
+/* Turn PTX into the bitcode of an input. */
+bool compiler_read_ptx(const char *name, const char *text, size_t size,
+    struct strbuf *bitcode);
 
 #endif

@@ -3,6 +3,7 @@
  */
 #include "config.h"
 
+#include <errno.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,13 +24,6 @@ struct wrapper {
 	uint32_t version;
 	uint32_t flags; /* of enum image_unit_flag */
 	uint64_t size;
-};
-
-struct units {
-	struct compiler_input *inputs;
-	uint32_t *own_flags;
-	size_t count;
-	uint32_t flags; /* for the translation of them all */
 };
 
 /* Each object's constructor calls a function that calls enter(). */
@@ -62,6 +56,21 @@ flags_of(const struct settings *settings)
 	    (settings->fuse ? IMAGE_UNIT_FUSE : 0);
 }
 
+static struct image *
+translate_through_ptx(const struct units *units,
+    const struct compiler_options *options, const char *name)
+{
+	struct strbuf text = {0}, bitcode;
+
+	name = str_format("%s.ptx", path_without_suffix(name));
+	if (!compiler_write_ptx(units->inputs, units->count, options, &text) ||
+	    !compiler_read_ptx(name, text.data, text.size, &bitcode))
+		return NULL;
+	return compiler_translate(&(struct compiler_input){name, bitcode.data,
+				      bitcode.size},
+	    1, options);
+}
+
 static bool
 translate(const struct settings *settings, const struct units *units,
     const char *name, struct strbuf *result)
@@ -80,8 +89,14 @@ translate(const struct settings *settings, const struct units *units,
 			path_without_suffix(path_base(name)));
 	}
 
-	struct image *image =
-	    compiler_translate(units->inputs, units->count, &options);
+	*result = (struct strbuf){0};
+	if (settings->writes_ptx)
+		return compiler_write_ptx(units->inputs, units->count, &options,
+		    result);
+
+	struct image *image = settings->through_ptx
+	    ? translate_through_ptx(units, &options, name)
+	    : compiler_translate(units->inputs, units->count, &options);
 	if (!image)
 		return false;
 
@@ -89,7 +104,6 @@ translate(const struct settings *settings, const struct units *units,
 	image_free(image);
 	if (status != IMAGE_OK)
 		return print_error("%s: %s", name, image_status_text(status));
-	*result = (struct strbuf){0};
 	strbuf_add(result, bytes, size);
 	free(bytes);
 	return true;
@@ -107,6 +121,26 @@ device_translate(const struct settings *settings, const char *source,
 	return translate(settings, &units, source, image);
 }
 
+bool
+device_compile_ptx(const struct settings *settings, const char *source,
+    const char *output)
+{
+	struct strbuf text, bitcode, image;
+
+	if (settings->goal != GOAL_IMAGE || settings->writes_ptx)
+		return print_error("%s: PTX can only become a module file; use "
+				   "-cubin or -fatbin",
+		    source);
+	if (settings->dry_run)
+		return true;
+	if (!file_read(source, &text))
+		return print_error("cannot read %s: %s", source,
+		    strerror(errno));
+	return compiler_read_ptx(source, text.data, text.size, &bitcode) &&
+	    device_translate(settings, source, &bitcode, &image) &&
+	    file_write(output, image.data, image.size);
+}
+
 struct strbuf
 device_wrap(const struct settings *settings, const struct strbuf *bitcode)
 {
@@ -122,8 +156,8 @@ device_wrap(const struct settings *settings, const struct strbuf *bitcode)
 }
 
 /* ld -r joins the sections of several objects. */
-static bool
-unwrap(const struct object *object, struct units *units)
+bool
+device_unwrap(const struct object *object, struct units *units)
 {
 	size_t left;
 	const char *p = object_section(object, OBJECT_BITCODE_SECTION, &left);
@@ -271,7 +305,7 @@ device_link(const struct settings *settings, const struct objects *objects,
 	if (settings->dry_run)
 		return true;
 	for (size_t i = 0; i < selected.count; i++)
-		if (!unwrap(&selected.items[i], &units))
+		if (!device_unwrap(&selected.items[i], &units))
 			return false;
 	if (units.count &&
 	    (!reconcile(&units) ||

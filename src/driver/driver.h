@@ -10,6 +10,8 @@
 #ifndef HEDDLE_DRIVER_H
 #define HEDDLE_DRIVER_H
 
+#include <stdint.h>
+
 #include "driver/options/options.h"
 
 /* The release of CUDA whose nvcc we answer as; see CUDART_VERSION. */
@@ -143,6 +145,18 @@ bool dependencies_write_manifest(const struct settings *settings,
 
 /* device.c */
 
+struct units {
+	struct compiler_input *inputs;
+	uint32_t *own_flags;
+	size_t count;
+	uint32_t flags; /* for the translation of them all */
+};
+
+/* Add the units of a -dc object. */
+bool device_unwrap(const struct object *object, struct units *units);
+/* Make a module file of a file of PTX. */
+bool device_compile_ptx(const struct settings *settings, const char *source,
+    const char *output);
 /* One file's bitcode: as an image, or in the form that -dc objects hold. */
 bool device_translate(const struct settings *settings, const char *source,
     const struct strbuf *bitcode, struct strbuf *image);
@@ -153,6 +167,9 @@ bool device_link_needed(const struct objects *objects);
 /* Write an object, or under -fatbin the bare image. */
 bool device_link(const struct settings *settings, const struct objects *objects,
     const char *output);
+
+/* cuobjdump.c */
+bool cuobjdump(char **arguments);
 
 /* instrument.c: the arguments are as image/probe.h says. */
 bool instrument_image(char **arguments);

@@ -118,7 +118,9 @@ compile_sources(struct settings *settings)
 			output = output_name(settings,
 			    settings->goal > GOAL_IMAGE ? NULL : output);
 		begin_output(settings, output);
-		if (!process_end_output(compile_file(settings, input, output)))
+		if (!process_end_output(input->kind == INPUT_PTX
+			    ? device_compile_ptx(settings, input->name, output)
+			    : compile_file(settings, input, output)))
 			return false;
 		if (settings->goal < GOAL_OBJECT)
 			*input = (struct input){INPUT_BINARY, output};
@@ -210,7 +212,9 @@ main(int argc, char **argv)
 {
 	own_name = "heddlecc";
 	atexit(pool_release);
-	if (argc < 1 || !drive(argv + 1))
+	if (argc < 1 ||
+	    !(strcmp(path_base(*argv), "cuobjdump") ? drive : cuobjdump)(
+		argv + 1))
 		return EXIT_FAILURE;
 	if (fflush(stdout) != 0) {
 		print_error("cannot write the output: %s", strerror(errno));

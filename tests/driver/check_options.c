@@ -38,7 +38,7 @@ static const struct {
 
 static const char *const mistakes[] = {"-o", "-m32", "-rdc=maybe", "-x fortran",
     "-arch=gfx90a", "-gencode code=sm_70", "-std=c99", "--frobnicate",
-    "-cudart both", "-optf /nonexistent", "-ptx"};
+    "-cudart both", "-optf /nonexistent", "-cuda"};
 
 static bool
 parse(const char *line, struct options *options)

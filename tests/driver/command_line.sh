@@ -64,7 +64,7 @@ contains commands --cuda-device-only
 
 refuses "did you mean '--use_fast_math'" "$HEDDLECC" --use-fast-math a.cu
 refuses "did you mean '-Xcompiler -fopenmp'" "$HEDDLECC" -fopenmp a.cu
-refuses 'makes no PTX' "$HEDDLECC" -ptx a.cu
+refuses 'makes no host source' "$HEDDLECC" -cuda a.cu
 refuses 'absent.cu: No such file' "$HEDDLECC" absent.cu
 refuses 'would overwrite' "$HEDDLECC" a.cu -o a.cu
 refuses 'no input files' "$HEDDLECC"

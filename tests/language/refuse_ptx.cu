@@ -10,13 +10,14 @@ assemble(float *x, int *n)
 {
 	if (warpSize != 32)
 		never_called();
-	asm("mul.rz.f32 %0, %0, %0;" : "+f"(*x)); // error: not supported: mul.rz.f32
-	asm("mov.u32 %0, %%smid;" : "=r"(n[0])); // error: '%smid' is not a supported
+	asm("mul.rna.f32 %0, %0, %0;" : "+f"(*x)); // error: not supported: mul.rna.f32
+	asm("mov.u32 %0, %%pm0;" : "=r"(n[0])); // error: '%pm0' is not a supported
 	asm("add.s32 %0, %0;" : "+r"(n[1])); // error: lacks an operand
 	asm("add.s32 %0, %0 # 1;" : "+r"(n[2])); // error: cannot parse the PTX at '# 1'
 	asm volatile("bra elsewhere;"); // error: label 'elsewhere' is not in
-	asm volatile("bar.sync 1, 64;"); // error: a count of threads
-	asm volatile("cp.async.wait_all;"); // error: not supported: cp.async.wait_all
+	asm("mma.sync.aligned.m8n8k4.row.col.f32.f16.f16.f32 %0;" : "=f"(*x)); // error: not supported: mma
+	asm("mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 %0, 1, 2, 3;" : "=r"(*n)); // error: needs 2 registers
+	asm volatile("barrier.cluster.arrive;"); // error: barrier.cluster.arrive
 }
 
 int

@@ -29,6 +29,19 @@ __syncthreads_or(int predicate)
 	return __heddle_barrier_count(predicate != 0) != 0;
 }
 
+/* A named barrier: for the whole block, or for so many of its threads. */
+static __HEDDLE_DEVICE void
+__barrier_sync(unsigned number)
+{
+	asm volatile("barrier.sync %0;" ::"r"(number) : "memory");
+}
+
+static __HEDDLE_DEVICE void
+__barrier_sync_count(unsigned number, unsigned threads)
+{
+	asm volatile("barrier.sync %0, %1;" ::"r"(number), "r"(threads) : "memory");
+}
+
 /* CUDA promises a pause between zero and twice the request, so zero will do. */
 static __HEDDLE_DEVICE void
 __nanosleep(unsigned)

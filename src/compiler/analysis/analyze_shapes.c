@@ -259,7 +259,7 @@ sync_is_uniform(const struct analyzer *analyzer, const struct ir_value *value)
 
 	if (value->op == IR_BARRIER)
 		return true;
-	if (analyzer->grouping == IR_GROUP_BLOCK)
+	if (analyzer->grouping == IR_GROUP_BLOCK || value->op == IR_MATRIX)
 		return false;
 	if (value->op == IR_SHUFFLE)
 		return value->shuffle == IR_SHUFFLE_INDEX &&
@@ -302,6 +302,7 @@ shape_of(const struct analyzer *analyzer, const struct ir_value *value)
 	case IR_CONVERT:
 	case IR_CONVERT_SIGNED:
 		return conversion_shape(value);
+	case IR_ASSEMBLY:
 	case IR_ATOMIC:
 	case IR_CALL:
 		return varying;

@@ -57,6 +57,9 @@ uses_of(const struct ir_value *value)
 							      : 0;
 	case IR_LANE:
 		return IR_USES_LANE;
+	case IR_MATRIX:
+		return IR_USES_MATRICES | IR_USES_WARP_OPERATIONS |
+		    IR_USES_LANE;
 	case IR_LOAD_CONSTANT:
 	case IR_SEGMENT:
 		return IR_USES_SEGMENTS;

@@ -92,6 +92,11 @@ void emit_scalar_branch(struct emitter *e, const struct ir_block *block);
 /* emit_vector.c */
 void emit_vector(struct emitter *e, const struct ir_value *value);
 
+/* emit_results.c: false if the operation is not one of its own. */
+bool emit_results(struct emitter *e, const struct ir_value *value);
+/* In the serial style, leave a matrix's words where other lanes read them. */
+void emit_offer(struct emitter *e, const struct ir_value *matrix);
+
 /* emit_probes.c: a value that has a site; plain prints one that has none. */
 void emit_probed(struct emitter *e, const struct ir_value *value,
     void (*plain)(struct emitter *e, const struct ir_value *value));

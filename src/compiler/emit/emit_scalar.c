@@ -192,6 +192,8 @@ emit_scalar(struct emitter *e, const struct ir_value *value)
 		emit_probed(e, value, emit_scalar);
 		return;
 	}
+	if (emit_results(e, value))
+		return;
 	emit_begin(e, value);
 	emit_scalar_expression(e, value);
 	emit_end(e, value);

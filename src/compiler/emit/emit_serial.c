@@ -31,6 +31,8 @@ pause_template(const struct ir_value *value)
 		return "HD_AT_BALLOT, $0, $1, 0";
 	case IR_SYNC_WARP:
 		return "HD_AT_SYNC, $0, 0, 0";
+	case IR_MATRIX:
+		return "HD_AT_SYNC, ~0u, 0, 0";
 	case IR_ACTIVE_MASK:
 		return "HD_AT_ACTIVE_MASK, 0, 0, 0";
 	case IR_YIELD:
@@ -46,6 +48,8 @@ emit_pause(struct emitter *e, const struct ir_value *value)
 {
 	unsigned resume = value->pause->number + 1;
 
+	if (value->op == IR_MATRIX)
+		emit_offer(e, value);
 	emit(e, "\thd_pause(&s->lane, %u, ", resume);
 	emit_template(e, value, pause_template(value), false);
 	emit(e, ");\n\tcontinue;\n");
@@ -66,7 +70,7 @@ emit_block(struct emitter *e, const struct ir_block *block)
 			emit_pause(e, value);
 		if (value->op == IR_YIELD || value == block->last)
 			continue;
-		if (ir_class_of(value) != IR_SYNC) {
+		if (ir_class_of(value) != IR_SYNC || value->op == IR_MATRIX) {
 			emit_scalar(e, value);
 		} else if (value->type != IR_VOID) {
 			emit_begin(e, value);

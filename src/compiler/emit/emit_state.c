@@ -183,5 +183,9 @@ emit_serial_state(struct emitter *e)
 	emit(e, "typedef struct {\n\thd_lane lane;\n\tHD_FRAME_MEMBER\n");
 	e->scratch_per_lane += emit_members(e, list_members(e, SCALARS), "") +
 	    LANE_RECORD_SIZE + SPARE_SIZE + e->function->private_size;
+	if (e->function->uses & IR_USES_MATRICES) {
+		emit(e, "\tuint offered[%d];\n", IR_MATRIX_WORDS);
+		e->scratch_per_lane += IR_MATRIX_WORDS * sizeof(uint32_t);
+	}
 	emit(e, "} hd_state;\n\n");
 }

@@ -266,7 +266,7 @@ emit_vector(struct emitter *e, const struct ir_value *value)
 		return;
 	}
 	/* The lanes are in step already. */
-	if (value->op == IR_SYNC_WARP)
+	if (value->op == IR_SYNC_WARP || emit_results(e, value))
 		return;
 	if (touches_vectors(e, value) && !is_combined(e, value) &&
 	    (value->op == IR_ATOMIC || value->op == IR_CALL ||

@@ -29,6 +29,7 @@ static const struct builtin {
     {"__heddle_sync_warp", IR_SYNC_WARP, 0},
     {"__heddle_fence_block", IR_FENCE, IR_FENCE_BLOCK},
     {"__heddle_fence_device", IR_FENCE, IR_FENCE_DEVICE},
+    {"heddle.end_phase", IR_FENCE, IR_FENCE_PHASE},
     {"__heddle_atomic_add_halves", IR_ATOMIC, IR_ATOMIC_ADD_HALVES},
     {"__heddle_atomic_add_brains", IR_ATOMIC, IR_ATOMIC_ADD_BRAINS},
     {"__heddle_lane", IR_LANE, 0},
@@ -124,6 +125,55 @@ import_saved(struct importer *im, LLVMValueRef call, bool saves)
 	return value;
 }
 
+/* A matrix or assembly: the value is the first result, and others follow it. */
+static void
+import_several(struct importer *im, LLVMValueRef call, struct list *out)
+{
+	const char *name = llvm_callee(call);
+	bool is_assembly = has_prefix(name, ASSEMBLY_PREFIX);
+	struct list results = members_of(im, LLVMTypeOf(call));
+	unsigned count = LLVMGetNumArgOperands(call);
+	struct ir_value **operands =
+	    ARENA_NEW(im->arena, struct ir_value *, count);
+
+	for (unsigned i = 0; i < count; i++) {
+		operands[i] = import_operand(im, call, i);
+		if (operands[i]->type == IR_I8 &&
+		    operands[i]->op != IR_CONSTANT)
+			refuse(im, IR_VOID,
+			    "this PTX instruction needs a constant operand",
+			    NULL);
+	}
+
+	struct ir_value *value = ir_insert(&im->b,
+	    is_assembly ? IR_ASSEMBLY : IR_MATRIX,
+	    results.count ? ((struct member *)results.items[0])->type : IR_VOID,
+	    count);
+
+	value->operands = operands;
+	value->mode = results.count;
+	value->name = is_assembly ? name + strlen(ASSEMBLY_PREFIX) : NULL;
+	for (unsigned i = 0; i < results.count; i++) {
+		struct ir_value *result = value;
+
+		if (i) {
+			result = ir_insert(&im->b, IR_RESULT, value->type, 2);
+			result->operands[0] = value;
+			result->operands[1] = ir_constant(&im->b, IR_I32, i);
+		}
+		list_add(im->arena, out, result);
+	}
+}
+
+static struct ir_value *
+import_shared_start(struct importer *im, LLVMValueRef function)
+{
+	if (!table_get(&im->objects, function))
+		table_put(im->arena, &im->objects, function,
+		    ir_new_object(im->b.function, IR_OBJECT_SHARED, 0, 16));
+	return import_object(im, table_get(&im->objects, function));
+}
+
 static void
 refuse_call(struct importer *im, LLVMValueRef call)
 {
@@ -152,6 +202,12 @@ import_call(struct importer *im, LLVMValueRef call, struct list *out)
 	/* What follows is unreachable, and so returns. */
 	if (!strcmp(name, "heddle.exit"))
 		return;
+	if (!strcmp(name, MATRIX_NAME) || has_prefix(name, ASSEMBLY_PREFIX)) {
+		import_several(im, call, out);
+		return;
+	}
+	if (!strcmp(name, SHARED_START_NAME))
+		result = import_shared_start(im, LLVMGetCalledValue(call));
 	if (!strcmp(name, "heddle.stack_start") ||
 	    !strcmp(name, "heddle.stack_bottom"))
 		result = import_stack_start(&im->b);

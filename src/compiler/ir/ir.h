@@ -126,6 +126,7 @@ enum site_kind {
 	SITE_SYNC_WARP,
 	SITE_BRANCH,
 	SITE_LINE,
+	SITE_PHASE,
 };
 
 /* A place that an instrumented kernel checks or counts: see place_probes.c. */
@@ -178,7 +179,7 @@ struct ir_value {
 		enum ir_shuffle shuffle;
 		enum ir_fence fence;
 	};
-	const char *name;	  /* of an IR_FUNCTION */
+	const char *name;	  /* of an IR_FUNCTION; or the assembly */
 	struct ir_object *object; /* of an IR_OBJECT */
 	const struct symbol
 	    *constant;		/* that an IR_SEGMENT is there to reach */
@@ -263,6 +264,7 @@ enum ir_use {
 	/* An address that it loads or works out, and was not given. */
 	IR_USES_FOUND_POINTERS = 1 << 13,
 	IR_USES_TILES = 1 << 20,
+	IR_USES_MATRICES = 1 << 14,
 };
 
 /* How the emitted code runs the threads.  The last two are the warp form. */
@@ -491,6 +493,13 @@ static inline bool
 ir_is_warp_operation(const struct ir_value *value)
 {
 	return ir_class_of(value) == IR_SYNC && value->op != IR_BARRIER;
+}
+
+/* An empty shared object, which stands for where that memory starts. */
+static inline bool
+ir_is_shared_start(const struct ir_object *object)
+{
+	return object && object->kind == IR_OBJECT_SHARED && !object->size;
 }
 
 /* Whether no other block can reach memory of this space. */

@@ -65,6 +65,7 @@ const struct ir_name ir_site_kind_names[] = {
     {"barrier", SITE_BARRIER},
     {"resume", SITE_RESUME},
     {"sync_warp", SITE_SYNC_WARP},
+    {"phase", SITE_PHASE},
     {"branch", SITE_BRANCH},
     {"line", SITE_LINE},
     {0},
@@ -93,6 +94,7 @@ const struct ir_name ir_use_names[] = {
     {"tiles", IR_USES_TILES},
     {"segments", IR_USES_SEGMENTS},
     {"stack", IR_USES_STACK},
+    {"matrices", IR_USES_MATRICES},
     {"warp_operations", IR_USES_WARP_OPERATIONS},
     {0},
 };
@@ -179,6 +181,7 @@ static const struct ir_name shuffle_names[] = {
 static const struct ir_name fence_names[] = {
     {"block", IR_FENCE_BLOCK},
     {"device", IR_FENCE_DEVICE},
+    {"phase", IR_FENCE_PHASE},
     {0},
 };
 

@@ -43,6 +43,8 @@ enum ir_property {
 };
 
 #define IR_ANY_COUNT (-1)
+/* The operands of an IR_MATRIX that other lanes read. */
+#define IR_MATRIX_WORDS 6
 
 /* clang-format off */
 #define IR_OPS(X) \
@@ -119,6 +121,10 @@ enum ir_property {
 	X(ATOMIC,	EFFECT,	IR_ANY_COUNT, SCALE, IR_PER_LANE) \
 	/* A function of the device library, once for each thread. */ \
 	X(CALL,		EFFECT,	IR_ANY_COUNT, NONE, 0) \
+	/* An instruction for NVIDIA's driver; its mode counts its results. */ \
+	X(ASSEMBLY,	EFFECT,	IR_ANY_COUNT, NONE, 0) \
+	/* A later result of that or of a MATRIX just before it, by its index. */ \
+	X(RESULT,	READ,	2, NONE, 0) \
 	/* Only in instrumented code: see place_probes.c. */ \
 	X(PROBE,	EFFECT,	IR_ANY_COUNT, NONE, 0) \
 	X(FENCE,	EFFECT,	0, NONE, 0) \
@@ -133,6 +139,8 @@ enum ir_property {
 	X(BALLOT,	SYNC,	2, NONE, 0) \
 	X(ACTIVE_MASK,	SYNC,	0, NONE, 0) \
 	X(SYNC_WARP,	SYNC,	1, NONE, 0) \
+	/* A product of tiles, just after the warp has met: see cl/matrix.cl. */ \
+	X(MATRIX,	SYNC,	13, NONE, 0) \
 	\
 	/* The rest, but for the last three, are only in the vector style. */ \
 	/* The first active lane, and what its operand is in that lane. */ \
@@ -219,6 +227,7 @@ enum ir_shuffle {
 enum ir_fence {
 	IR_FENCE_BLOCK,
 	IR_FENCE_DEVICE,
+	IR_FENCE_PHASE, /* a block's, as a named barrier or an mbarrier opens */
 };
 
 #endif

@@ -10,6 +10,7 @@
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
+#include <llvm-c/TargetMachine.h>
 
 #include "compiler/ir/ir.h"
 
@@ -27,6 +28,12 @@
 #define LAUNCHER_PREFIX "heddle.launch."
 /* PTX's carry flag, until each kernel has its own. */
 #define CARRY_NAME "heddle.carry"
+
+/* Gives a pointer to the start of the block's shared memory. */
+#define SHARED_START_NAME "heddle.shared_start"
+/* Functions that stand for IR_MATRIX, and with its text for IR_ASSEMBLY. */
+#define MATRIX_NAME "heddle.matrix"
+#define ASSEMBLY_PREFIX "heddle.assembly."
 
 /* clang's address spaces. */
 enum {
@@ -109,6 +116,7 @@ enum builtin_kind {
 	BUILTIN_PURE,
 	BUILTIN_EFFECT,
 	BUILTIN_SYNC,
+	BUILTIN_WARP, /* pure, but for the operands of the other lanes */
 	BUILTIN_END
 };
 
@@ -164,6 +172,12 @@ bool link_modules(struct program *program, const struct compiler_input *inputs,
     size_t count);
 const struct kernel *find_kernel(const struct program *program,
     const char *name);
+
+/* llvm_target.c */
+/* LLVM's back end for PTX, which the caller disposes of. */
+LLVMTargetMachineRef llvm_ptx_machine(unsigned architecture);
+/* An empty module, for the same target as clang's. */
+LLVMModuleRef llvm_new_module(LLVMContextRef context, const char *name);
 
 /* releases.c */
 /* Give kernels the PTX kernel calling convention, and this if it is bounded. */

@@ -101,11 +101,11 @@ llvm_builtin(LLVMBuilderRef builder, const char *name, enum builtin_kind kind,
 		function = LLVMAddFunction(module_of(builder), name, type);
 		llvm_mark(function, "nounwind");
 		/* With no bits set, "memory" says that it touches none. */
-		if (kind == BUILTIN_PURE) {
+		if (kind == BUILTIN_PURE || kind == BUILTIN_WARP) {
 			llvm_mark(function, "memory");
 			llvm_mark(function, "willreturn");
 		}
-		if (kind == BUILTIN_SYNC)
+		if (kind == BUILTIN_SYNC || kind == BUILTIN_WARP)
 			llvm_mark(function, "convergent");
 		if (kind == BUILTIN_END)
 			llvm_mark(function, "noreturn");

@@ -92,12 +92,21 @@ may_be_own(enum ir_space space)
 	return ir_is_own_space(space) || space == IR_GENERIC;
 }
 
+/* PTX's shared addresses are such, and it reaches them only from there. */
+static bool
+is_distance_from_shared_start(const struct ir_value *value)
+{
+	return value->op == IR_SUB && value->operands[1]->op == IR_TO_ADDRESS &&
+	    ir_is_shared_start(value->operands[1]->operands[0]->object);
+}
+
 /* To pass one to the device library is no leak, since that keeps none. */
 static bool
 leaks_own_address(const struct ir_function *function)
 {
 	IR_EACH_VALUE(user, function) {
-		if (user->op == IR_CALL || user->op == IR_SPACE)
+		if (user->op == IR_CALL || user->op == IR_SPACE ||
+		    is_distance_from_shared_start(user))
 			continue;
 		for (unsigned i = 0; i < user->count; i++) {
 			const struct ir_value *operand = user->operands[i];

@@ -37,7 +37,8 @@ place_shared(struct ir_function *function)
 	for (unsigned i = 0; i < function->objects.count; i++) {
 		struct ir_object *object = function->objects.items[i];
 
-		if (object->used && object->kind == IR_OBJECT_SHARED)
+		if (object->used && object->kind == IR_OBJECT_SHARED &&
+		    !ir_is_shared_start(object))
 			end = place(object, end,
 			    object->size % BASE_ALIGNMENT ? 1 : BASE_ALIGNMENT);
 		if (object->used && object->kind == IR_OBJECT_DYNAMIC_SHARED)

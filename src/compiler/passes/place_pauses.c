@@ -96,12 +96,12 @@ is_always_a_pause(const struct ir_value *value)
 	return value->op == IR_BARRIER || value->op == IR_YIELD;
 }
 
-/* The lanes that __activemask() gives are there already. */
+/* The lanes that __activemask() gives are there already, as are a matrix's. */
 static bool
 may_lack_lanes(const struct ir_value *value)
 {
 	return ir_is_warp_operation(value) && value->op != IR_ACTIVE_MASK &&
-	    value->operands[0]->op != IR_ACTIVE_MASK;
+	    value->op != IR_MATRIX && value->operands[0]->op != IR_ACTIVE_MASK;
 }
 
 static bool

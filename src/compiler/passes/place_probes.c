@@ -104,7 +104,7 @@ static void
 note_root(struct site *site, const struct ir_value *root)
 {
 	root = ir_strip_offsets(root, &site->addend);
-	site->object = root->object;
+	site->object = ir_is_shared_start(root->object) ? NULL : root->object;
 	if (root->op != IR_TO_POINTER)
 		return;
 	root = root->operands[0];
@@ -228,6 +228,9 @@ probe_synchronization(struct ir_function *function)
 			insert_probe(function,
 			    ir_after_phis(value->block->succs[0]), SITE_RESUME,
 			    NULL);
+		} else if (value->op == IR_FENCE &&
+		    value->fence == IR_FENCE_PHASE) {
+			insert_probe(function, value, SITE_PHASE, NULL);
 		} else if (value->op == IR_SYNC_WARP) {
 			/* A lane may arrive, and leave, before the others. */
 			insert_probe(function, value, SITE_SYNC_WARP, NULL);

@@ -201,6 +201,6 @@ inline_calls(struct program *program)
 	if (!ok)
 		return false;
 	drop_bodies(program, &graph);
-	localize_carry(program);
+	finish_assembly(program);
 	return true;
 }

@@ -17,6 +17,9 @@ bool inline_program(struct program *program);
 /* A copy of the module, ready to import; null on failure. */
 LLVMModuleRef specialize_program(struct program *program, enum image_form form);
 
+/* write_ptx.c: another way, which leaves the module of no further use. */
+bool write_ptx(struct program *program, struct strbuf *text);
+
 /* The rest is for this folder.  These are each in the file of their name. */
 void drop_assumptions(struct program *program);
 void lower_launches(struct program *program);
@@ -34,6 +37,7 @@ void prepare_functions(struct program *program);
 /* Within PARAMETERS_NAME. */
 LLVMValueRef parameter_address(struct program *program,
     struct image_parameter parameter);
+void unrestrict_across_barriers(struct program *program);
 bool is_sync_builtin(const char *name);
 
 /* settle_locals.c */

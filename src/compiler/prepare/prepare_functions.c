@@ -100,7 +100,8 @@ is_sync_builtin(const char *name)
 {
 	static const char *const prefixes[] = {"__heddle_barrier",
 	    "__heddle_sync", "__heddle_fence", "__heddle_shuffle",
-	    "__heddle_ballot", "__heddle_active"};
+	    "__heddle_ballot", "__heddle_active", "heddle.end_phase",
+	    "llvm.nvvm.bar", "llvm.nvvm.membar"};
 
 	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
 		if (has_prefix(name, prefixes[i]))
@@ -156,6 +157,16 @@ unrestrict_indirect_callers(struct program *program, struct unrestricted *done)
 		    llvm_function_of(calls.items[i]));
 }
 
+void
+unrestrict_across_barriers(struct program *program)
+{
+	struct unrestricted done = {0};
+
+	EACH_FUNCTION(function, program->module)
+		if (is_sync_builtin(llvm_name(function)))
+			unrestrict_callers(program, &done, function);
+}
+
 static void
 remove_everywhere(LLVMValueRef function, const char *attribute)
 {
@@ -173,18 +184,15 @@ remove_everywhere(LLVMValueRef function, const char *attribute)
 void
 prepare_functions(struct program *program)
 {
-	struct unrestricted unrestricted = {0};
-
 	resolve_aliases(program);
 	prepare_variables(program);
+	unrestrict_across_barriers(program);
 	EACH_FUNCTION(function, program->module) {
 		const char *name = llvm_name(function);
 
 		remove_everywhere(function, "optnone");
 		remove_everywhere(function, "noinline");
-		if (is_sync_builtin(name))
-			unrestrict_callers(program, &unrestricted, function);
-		else if (LLVMIsDeclaration(function) &&
+		if (!is_sync_builtin(name) && LLVMIsDeclaration(function) &&
 		    has_prefix(name, "__heddle_"))
 			remove_everywhere(function, "convergent");
 		if (!strcmp(name, "vprintf"))

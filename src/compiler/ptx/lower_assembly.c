@@ -19,6 +19,7 @@
 #include "compiler/ptx/ptx.h"
 
 #define REFUSED_PREFIX "heddle.refused."
+#define NAMED_BARRIERS 16
 #define NVVM_PREFIX "llvm.nvvm."
 #define REGISTER_PREFIX "read.ptx.sreg."
 
@@ -176,7 +177,8 @@ translate(struct program *program, LLVMTypeRef type, const char *text,
 	/* Such a statement is there to keep accesses on their side of it. */
 	if (!text[strspn(text, " \t\n")] && strstr(constraints, "~{memory}"))
 		text = "membar.cta;";
-	ptx_translate(&p, text);
+	p.next = text;
+	ptx_translate(&p);
 	if (p.failure.data) {
 		LLVMDeleteFunction(p.function);
 		p.function = LLVMAddFunction(program->module,
@@ -281,6 +283,7 @@ lower_assembly(struct program *program)
 				    &translated);
 	}
 	LLVMDisposeBuilder(b);
+	ptx_link_routines(program);
 }
 
 bool
@@ -302,7 +305,7 @@ check_assembly(struct program *program, LLVMModuleRef module)
 	return !program->errors;
 }
 
-void
+static void
 localize_carry(struct program *program)
 {
 	LLVMValueRef flag = LLVMGetNamedGlobal(program->module, CARRY_NAME);
@@ -328,4 +331,60 @@ localize_carry(struct program *program)
 		    table_get(&own, function));
 	}
 	LLVMDisposeBuilder(b);
+}
+
+/* Every thread clears the state, and then all meet. */
+static void
+clear_barriers(struct program *program, LLVMBuilderRef b, LLVMValueRef kernel,
+    LLVMValueRef state)
+{
+	LLVMValueRef at =
+	    LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(kernel));
+
+	while (LLVMIsAAllocaInst(at))
+		at = LLVMGetNextInstruction(at);
+	llvm_position(b, at);
+	LLVMBuildStore(b, LLVMConstNull(LLVMGlobalGetValueType(state)), state);
+	llvm_builtin(b, "__heddle_barrier", BUILTIN_SYNC,
+	    LLVMVoidTypeInContext(program->context), NULL, 0);
+}
+
+static void
+provide_named_barriers(struct program *program)
+{
+	LLVMValueRef stand_in =
+	    LLVMGetNamedFunction(program->module, PTX_BARRIERS_NAME);
+
+	if (!stand_in)
+		return;
+
+	LLVMBuilderRef b = LLVMCreateBuilderInContext(program->context);
+	LLVMTypeRef type =
+	    LLVMArrayType2(LLVMInt32TypeInContext(program->context),
+		NAMED_BARRIERS);
+	LLVMValueRef state = LLVMAddGlobalInAddressSpace(program->module, type,
+	    "named barriers", SHARED_SPACE);
+	struct list calls = llvm_users(program, stand_in);
+	struct table cleared = {0};
+
+	LLVMSetInitializer(state, LLVMGetUndef(type));
+	LLVMSetLinkage(state, LLVMInternalLinkage);
+	LLVMSetAlignment(state, 4);
+	for (unsigned i = 0; i < calls.count; i++) {
+		LLVMValueRef kernel = llvm_function_of(calls.items[i]);
+
+		llvm_replace(calls.items[i],
+		    LLVMConstAddrSpaceCast(state, LLVMTypeOf(calls.items[i])));
+		if (!table_get(&cleared, kernel))
+			clear_barriers(program, b, kernel, state);
+		table_put(&program->arena, &cleared, kernel, kernel);
+	}
+	LLVMDisposeBuilder(b);
+}
+
+void
+finish_assembly(struct program *program)
+{
+	localize_carry(program);
+	provide_named_barriers(program);
 }

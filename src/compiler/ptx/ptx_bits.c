@@ -19,6 +19,12 @@ shifted(const struct ptx *p, LLVMOpcode opcode, LLVMValueRef value,
     LLVMValueRef count)
 {
 	unsigned width = LLVMGetIntTypeWidth(LLVMTypeOf(value));
+
+	if (LLVMIsAConstantInt(count) &&
+	    LLVMConstIntGetZExtValue(count) < width)
+		return ptx_with(p, opcode, value,
+		    LLVMConstIntGetSExtValue(count));
+
 	LLVMValueRef result = LLVMBuildBinOp(p->b, opcode, value,
 	    ptx_cast(p, ptx_at_most(p, count, width - 1), LLVMTypeOf(value),
 		false),
@@ -175,12 +181,62 @@ PTX_TRANSLATOR(insert_field)
 	ptx_result(p, blend(p, mask, shifted(p, LLVMShl, field, start), word));
 }
 
+/* A count that wraps at 32, or that is as it stands. */
+static LLVMValueRef
+count_at(struct ptx *p, unsigned index, int wraps)
+{
+	LLVMValueRef count = ptx_source_as(p, index, PTX_U32);
+
+	if (wraps < 0 || p->instruction.types[0].width != 32)
+		ptx_unsupported(p);
+	return wraps ? ptx_with(p, LLVMAnd, count, 31) : count;
+}
+
+PTX_TRANSLATOR(make_mask)
+{
+	int wraps = ptx_choose(p, "clamp wrap");
+	LLVMValueRef start = count_at(p, 1, wraps);
+
+	ptx_result(p,
+	    shifted(p, LLVMShl, low_ones(p, start, count_at(p, 2, wraps)),
+		start));
+}
+
+PTX_TRANSLATOR(extend_field)
+{
+	LLVMValueRef length = count_at(p, 2, ptx_choose(p, "clamp wrap"));
+	LLVMValueRef spare =
+	    LLVMBuildSub(p->b, ptx_word(p, 32), ptx_at_most(p, length, 32), "");
+
+	ptx_result(p,
+	    shifted(p, (LLVMOpcode)variant,
+		shifted(p, LLVMShl, ptx_source(p, 1), spare), spare));
+}
+
+/* With a mode, the last two bits of the operand choose among four sets. */
+static LLVMValueRef
+digits_of(struct ptx *p)
+{
+	static const uint64_t sets[] = {0x6543543243213210, 0x0123701267015670,
+	    0x3333222211110000, 0x3333322232113210, 0x3210221011100000,
+	    0x3232101032321010};
+	int mode = ptx_choose(p, "f4e b4e rc8 ecl ecr rc16");
+	LLVMValueRef digits = ptx_source_as(p, 3, PTX_U32);
+
+	if (mode < 0)
+		return digits;
+	return ptx_cast(p,
+	    shifted(p, LLVMLShr,
+		LLVMConstInt(ptx_llvm_type(p, PTX_U64), sets[mode], false),
+		ptx_with(p, LLVMShl, ptx_with(p, LLVMAnd, digits, 3), 4)),
+	    LLVMTypeOf(digits), false);
+}
+
 /* Each digit picks one of eight bytes, or with its top bit that byte's sign. */
 PTX_TRANSLATOR(permute)
 {
 	LLVMValueRef low = ptx_source(p, 1), high = ptx_source(p, 2);
-	LLVMValueRef digits = ptx_source_as(p, 3, PTX_U32),
-		     result = ptx_like(low, 0);
+	LLVMValueRef digits = digits_of(p), result = ptx_like(low, 0);
 
 	for (unsigned i = 0; i < 4;
 	    i++, digits = ptx_with(p, LLVMLShr, digits, 4)) {
@@ -220,6 +276,9 @@ const struct ptx_opcode ptx_bit_opcodes[] = {
     {"bfind", find_highest, "su", 0},
     {"bfe", extract_field, "su", 0},
     {"bfi", insert_field, "b", 0},
+    {"bmsk", make_mask, "b", 0},
+    {"szext", extend_field, "u", LLVMLShr},
+    {"szext", extend_field, "s", LLVMAShr},
     {"prmt", permute, "b", 0},
     {NULL, NULL, NULL, 0},
 };

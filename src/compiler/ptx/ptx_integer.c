@@ -81,12 +81,12 @@ PTX_TRANSLATOR(add)
 }
 
 static LLVMValueRef
-factor(struct ptx *p, unsigned index, int variant)
+factor(struct ptx *p, unsigned index, int variant, bool is_wide)
 {
 	LLVMValueRef value = ptx_source(p, index);
 
 	return widen(p, variant & NARROW ? widen(p, value, 24) : value,
-	    2 * p->instruction.types[0].width);
+	    p->instruction.types[0].width << is_wide);
 }
 
 PTX_TRANSLATOR(multiply)
@@ -98,8 +98,9 @@ PTX_TRANSLATOR(multiply)
 	};
 	struct ptx_type type = p->instruction.types[0];
 	int part = ptx_choose(p, type.width < 64 ? "lo hi wide" : "lo hi");
-	LLVMValueRef a = factor(p, 1, variant);
-	LLVMValueRef product = LLVMBuildMul(p->b, a, factor(p, 2, variant), "");
+	LLVMValueRef a = factor(p, 1, variant, part != LOW);
+	LLVMValueRef product =
+	    LLVMBuildMul(p->b, a, factor(p, 2, variant, part != LOW), "");
 
 	if (part < 0)
 		ptx_unsupported(p);
@@ -163,24 +164,28 @@ PTX_TRANSLATOR(add_distance)
 }
 
 static LLVMValueRef
-byte_of(struct ptx *p, unsigned operand, unsigned byte)
+field_of(struct ptx *p, unsigned operand, unsigned width, unsigned index)
 {
-	LLVMValueRef bits =
-	    ptx_with(p, LLVMLShr, ptx_source_as(p, operand, PTX_U32), 8 * byte);
+	LLVMValueRef bits = ptx_with(p, LLVMLShr,
+	    ptx_source_as(p, operand, PTX_U32), width * index);
 
-	return ptx_cast(p, widen(p, bits, 8), ptx_llvm_type(p, PTX_U32),
+	return ptx_cast(p, widen(p, bits, width), ptx_llvm_type(p, PTX_U32),
 	    p->instruction.types[operand - 1].kind == 's');
 }
 
+/* The variant is how many fields the first operand has.  The second has bytes. */
 PTX_TRANSLATOR(dot_product)
 {
+	unsigned count = (unsigned)variant;
+	unsigned first = count == 2 && ptx_choose(p, "lo hi") == 1 ? 2 : 0;
 	LLVMValueRef sum = ptx_source_as(p, 3, PTX_U32);
 
-	for (unsigned i = 0; i < 4; i++) {
-		LLVMValueRef a = byte_of(p, 1, i);
+	for (unsigned i = 0; i < count; i++) {
+		LLVMValueRef a = field_of(p, 1, 32 / count, i);
 
 		sum = LLVMBuildAdd(p->b, sum,
-		    LLVMBuildMul(p->b, a, byte_of(p, 2, i), ""), "");
+		    LLVMBuildMul(p->b, a, field_of(p, 2, 8, first + i), ""),
+		    "");
 	}
 	ptx_result(p, sum);
 }
@@ -222,7 +227,8 @@ const struct ptx_opcode ptx_integer_opcodes[] = {
     {"min", extremum, "su", false},
     {"max", extremum, "su", true},
     {"sad", add_distance, "su", 0},
-    {"dp4a", dot_product, "su", 0},
+    {"dp4a", dot_product, "su", 4},
+    {"dp2a", dot_product, "su", 2},
     {"vadd", video, "u", LLVMAdd},
     {"vshl", video, "u", LLVMShl},
     {"vshr", video, "u", LLVMLShr},

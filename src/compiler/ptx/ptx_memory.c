@@ -2,54 +2,47 @@
  * PTX's loads, stores, atomics and fences.
  *
  * An address in any space is the generic one, except in shared memory, where
- * programs count on it fitting 32 bits.  There it is the distance from a fixed
- * place, plus enough to be positive.
+ * programs count on it fitting 32 bits.  There it is the distance from the start
+ * of the block's shared memory.
  */
 #include "config.h"
 
+#include <string.h>
+
 #include "compiler/ptx/ptx.h"
 
-#define WINDOW_NAME "heddle.shared_window"
-#define WINDOW_START 65536
-#define SPACES "shared shared::cta global local const"
+/* A cluster is one block. */
+#define SHARED "shared shared::cta shared::cluster"
 
 enum {
 	LOAD,
 	STORE
 };
 
-static LLVMTypeRef
-pointer_type(const struct ptx *p)
+enum ptx_address_space
+ptx_take_space(struct ptx *p)
 {
-	return LLVMPointerTypeInContext(p->program->context, 0);
+	int space = ptx_choose(p,
+	    SHARED " global local const param param::func param::entry");
+
+	return space >= 0 && space <= 2 ? PTX_SHARED : PTX_GENERIC;
 }
 
-static bool
-take_space(struct ptx *p)
+LLVMValueRef
+ptx_shared_start(const struct ptx *p)
 {
-	int space = ptx_choose(p, SPACES);
-
-	return space == 0 || space == 1;
+	return llvm_builtin(p->b, SHARED_START_NAME, BUILTIN_PURE,
+	    ptx_pointer_type(p), NULL, 0);
 }
 
-/* What turns a shared address into a generic one. */
-static LLVMValueRef
-shared_base(const struct ptx *p)
+LLVMValueRef
+ptx_shared_address(const struct ptx *p, LLVMValueRef pointer)
 {
-	LLVMModuleRef module = p->program->module;
-	LLVMValueRef window = LLVMGetNamedGlobal(module, WINDOW_NAME);
+	LLVMTypeRef type = ptx_llvm_type(p, PTX_U64);
 
-	if (!window) {
-		window = LLVMAddGlobalInAddressSpace(module,
-		    LLVMArrayType2(LLVMInt8TypeInContext(p->program->context),
-			0),
-		    WINDOW_NAME, SHARED_SPACE);
-		LLVMSetAlignment(window, 16);
-	}
-	window = LLVMConstAddrSpaceCast(window, pointer_type(p));
-	return ptx_with(p, LLVMSub,
-	    ptx_cast(p, window, ptx_llvm_type(p, PTX_U64), false),
-	    WINDOW_START);
+	pointer = ptx_cast(p, pointer, type, false);
+	return LLVMBuildSub(p->b, pointer,
+	    ptx_cast(p, ptx_shared_start(p), type, false), "");
 }
 
 static LLVMValueRef
@@ -59,48 +52,95 @@ offset_by(const struct ptx *p, LLVMValueRef pointer, LLVMValueRef bytes)
 	    pointer, &bytes, 1, "");
 }
 
-/* An offset is a signed word, even where the asm statement gives it. */
+LLVMValueRef
+ptx_symbol_pointer(const struct ptx *p, const struct ptx_operand *symbol)
+{
+	LLVMValueRef pointer =
+	    LLVMBuildPointerCast(p->b, symbol->value, ptx_pointer_type(p), "");
+
+	return symbol->offset ? offset_by(p, pointer,
+				    LLVMConstInt(ptx_llvm_type(p, PTX_U64),
+					(uint64_t)symbol->offset, false))
+			      : pointer;
+}
+
+LLVMValueRef
+ptx_symbol_address(const struct ptx *p, const struct ptx_operand *symbol)
+{
+	LLVMValueRef pointer = ptx_symbol_pointer(p, symbol);
+
+	return LLVMGetPointerAddressSpace(LLVMTypeOf(symbol->value)) ==
+		SHARED_SPACE
+	    ? ptx_shared_address(p, pointer)
+	    : pointer;
+}
+
+/* A shared address in a word may have been moved below zero, to come back. */
 static LLVMValueRef
-read_address(struct ptx *p, unsigned index)
+pointer_to(struct ptx *p, const struct ptx_operand *address,
+    enum ptx_address_space space)
+{
+	bool is_word = address->kind == PTX_REGISTER &&
+	    LLVMGetAllocatedType(address->value) == ptx_llvm_type(p, PTX_U32);
+
+	if (address->kind == PTX_SYMBOL)
+		return ptx_symbol_pointer(p, address);
+	if (space == PTX_GENERIC)
+		return ptx_cast(p, ptx_read(p, address, PTX_U64),
+		    ptx_pointer_type(p), false);
+
+	LLVMValueRef start = ptx_shared_start(p);
+
+	return offset_by(p, start,
+	    ptx_read(p, address, is_word ? PTX_U32 : PTX_U64));
+}
+
+/* An offset is a signed word, even where the asm statement gives it. */
+LLVMValueRef
+ptx_pointer(struct ptx *p, unsigned index, enum ptx_address_space space)
 {
 	const struct ptx_operand *address = ptx_operand(p, index);
-	bool shared = take_space(p);
 
 	if (address->kind != PTX_ADDRESS) {
 		ptx_fail(p,
 		    "the PTX instruction '%s' needs an address in brackets",
 		    p->instruction.text);
-		return LLVMConstNull(pointer_type(p));
+		return LLVMConstNull(ptx_pointer_type(p));
 	}
 
-	LLVMValueRef pointer = ptx_read(p, address->parts.items[0], PTX_U64);
+	LLVMValueRef pointer = pointer_to(p, address->parts.items[0], space);
 
-	if (shared)
-		pointer = LLVMBuildAdd(p->b, pointer, shared_base(p), "");
-	pointer = ptx_cast(p, pointer, pointer_type(p), false);
 	for (unsigned i = 1; i < address->parts.count; i++)
 		pointer = offset_by(p, pointer,
 		    ptx_read(p, address->parts.items[i], PTX_U32));
 	return pointer;
 }
 
+static LLVMValueRef
+read_address(struct ptx *p, unsigned index)
+{
+	return ptx_pointer(p, index, ptx_take_space(p));
+}
+
+/* Going by way of a pointer tells recover_pointers.c that this is one. */
 PTX_TRANSLATOR(convert_address)
 {
 	bool to_space = ptx_take(p, "to");
-	LLVMValueRef address = ptx_source_as(p, 1, PTX_U64);
+	enum ptx_address_space space = ptx_take_space(p);
+	LLVMValueRef pointer =
+	    pointer_to(p, ptx_operand(p, 1), to_space ? PTX_GENERIC : space);
 
-	if (take_space(p))
-		address = LLVMBuildBinOp(p->b, to_space ? LLVMSub : LLVMAdd,
-		    address, shared_base(p), "");
-	ptx_result_as(p, PTX_U64, address);
+	ptx_result_as(p, PTX_U64,
+	    to_space && space == PTX_SHARED ? ptx_shared_address(p, pointer)
+					    : pointer);
 }
 
 PTX_TRANSLATOR(test_space)
 {
-	static const int spaces[] = {1, 1, 0, 2};
-	int space = ptx_choose(p, "shared shared::cta global local");
-	LLVMValueRef pointer =
-	    ptx_cast(p, ptx_source_as(p, 1, PTX_U64), pointer_type(p), false);
+	static const int spaces[] = {1, 1, 1, 0, 2};
+	int space = ptx_choose(p, SHARED " global local");
+	LLVMValueRef pointer = ptx_cast(p, ptx_source_as(p, 1, PTX_U64),
+	    ptx_pointer_type(p), false);
 	LLVMValueRef found = llvm_builtin(p->b, "__heddle_space", BUILTIN_PURE,
 	    ptx_llvm_type(p, PTX_U32), &pointer, 1);
 
@@ -128,18 +168,22 @@ fence_if(const struct ptx *p, bool wanted, const char *builtin)
 
 PTX_TRANSLATOR(fence)
 {
-	ptx_choose(p, "sc acq_rel");
+	while (ptx_take(p,
+	    "sc acq_rel acquire release proxy async alias global mbarrier_init " SHARED))
+		continue;
 	fence_if(p, true, take_scope(p));
 }
 
-static void
-take_hints(struct ptx *p)
+void
+ptx_take_hints(struct ptx *p)
 {
 	while (ptx_take(p,
 	    "weak nc ca cs lu wb L1::evict_normal L1::evict_unchanged "
 	    "L1::evict_first L1::evict_last L1::no_allocate L2::evict_last "
-	    "L2::evict_normal L2::64B L2::128B L2::256B"))
+	    "L2::evict_first L2::evict_normal L2::64B L2::128B L2::256B"))
 		continue;
+	if (ptx_take(p, "L2::cache_hint") && p->instruction.operands.count > 2)
+		p->instruction.operands.count--;
 }
 
 static LLVMValueRef
@@ -182,26 +226,15 @@ access_whole(const struct ptx *p, LLVMValueRef pointer, LLVMTypeRef type,
 	return stored ? NULL : load_or_store(p, copy, type, NULL, false);
 }
 
-/* The registers of a load or store. */
-static struct list
-elements(struct ptx *p, unsigned index)
-{
-	const struct ptx_operand *data = ptx_operand(p, index);
-	unsigned count = 1U << (ptx_choose(p, "v2 v4") + 1);
-	struct list parts = data->parts;
-
-	if (data->kind != PTX_VECTOR)
-		list_add(&p->program->arena, &parts, (void *)data);
-	if (parts.count != count)
-		ptx_fail(p, "the PTX instruction '%s' needs %u registers",
-		    p->instruction.text, count);
-	return parts;
-}
-
 PTX_TRANSLATOR(transfer)
 {
+	bool is_constant = ptx_take(p, "nc");
+
+	ptx_take_hints(p);
+
 	struct ptx_type element = p->instruction.types[0];
-	struct list parts = elements(p, variant == STORE);
+	struct list parts = ptx_registers(p, variant == STORE,
+	    1U << (ptx_choose(p, "v2 v4 v8") + 1));
 	LLVMValueRef pointer = read_address(p, variant == LOAD);
 	LLVMTypeRef type =
 	    LLVMVectorType(ptx_llvm_type(p, element), parts.count);
@@ -211,8 +244,8 @@ PTX_TRANSLATOR(transfer)
 	bool watched = ptx_take(p, "volatile relaxed cg cv wt") || ordered;
 	const char *scope = take_scope(p);
 
-	watched &= !ptx_take(p, "nc");
-	take_hints(p);
+	watched &= !is_constant;
+	ptx_take(p, "mmio");
 	for (unsigned i = 0; variant == STORE && i < parts.count; i++)
 		data = LLVMBuildInsertElement(p->b, data,
 		    ptx_read(p, parts.items[i], element), ptx_like(zero, i),
@@ -229,8 +262,33 @@ PTX_TRANSLATOR(transfer)
 PTX_TRANSLATOR(prefetch)
 {
 	ptx_choose(p, "L1 L2");
-	take_hints(p);
+	ptx_take_hints(p);
 	read_address(p, 0);
+}
+
+/* No cache here looks at the result. */
+PTX_TRANSLATOR(create_policy)
+{
+	p->instruction.modifiers.count = 0;
+	p->instruction.operands_used = p->instruction.operands.count;
+	ptx_result(p, LLVMConstNull(ptx_llvm_type(p, PTX_U64)));
+}
+
+/* OpenCL has neither 16-bit atomics nor those on short floats. */
+static LLVMValueRef
+update_short(struct ptx *p, LLVMValueRef pointer, unsigned index, bool swaps)
+{
+	struct ptx_type type = p->instruction.types[0];
+	LLVMValueRef value =
+	    ptx_cast(p, ptx_source(p, index), ptx_llvm_type(p, PTX_U32), false);
+
+	if (swaps)
+		return PTX_CALL(p, "swap_short", PTX_U32, pointer, value,
+		    ptx_source_as(p, index + 1, PTX_U32));
+	if (!ptx_is_short(type) || !ptx_take(p, "noftz"))
+		ptx_unsupported(p);
+	return PTX_CALL(p, type.width == 32 ? "add_to_pair" : "add_to_short",
+	    PTX_U32, ptx_word(p, type.kind), pointer, value);
 }
 
 /* The variant is the place of the address, since red has no result. */
@@ -240,6 +298,7 @@ PTX_TRANSLATOR(atomic)
 		CAS = 9
 	};
 	char kind = p->instruction.types[0].kind;
+	unsigned width = p->instruction.types[0].width;
 	const LLVMAtomicRMWBinOp operations[] = {kind == 'f'
 		? LLVMAtomicRMWBinOpFAdd
 		: LLVMAtomicRMWBinOpAdd,
@@ -249,19 +308,26 @@ PTX_TRANSLATOR(atomic)
 	    LLVMAtomicRMWBinOpAnd, LLVMAtomicRMWBinOpOr, LLVMAtomicRMWBinOpXor,
 	    LLVMAtomicRMWBinOpXchg};
 	int operation = ptx_choose(p,
-	    kind == 'f' ? "add" : "add min max inc dec and or xor exch cas");
+	    strchr("fhg", kind) ? "add"
+				: "add min max inc dec and or xor exch cas");
 	bool ordered = ptx_choose(p, "relaxed acquire release acq_rel") > 0;
 	const char *scope = take_scope(p);
+
+	ptx_take_hints(p);
+
 	LLVMValueRef pointer = read_address(p, (unsigned)variant);
 	LLVMValueRef value = ptx_source(p, (unsigned)variant + 1);
 	LLVMAtomicOrdering relaxed = LLVMAtomicOrderingMonotonic;
 
-	if (operation < 0) {
+	if (operation < 0 || width == 8) {
 		ptx_unsupported(p);
 		return;
 	}
 	fence_if(p, ordered, scope);
-	if (operation == CAS)
+	if (width == 16 || ptx_is_short(p->instruction.types[0]))
+		value = update_short(p, pointer, (unsigned)variant + 1,
+		    operation == CAS);
+	else if (operation == CAS)
 		value = LLVMBuildExtractValue(p->b,
 		    LLVMBuildAtomicCmpXchg(p->b, pointer, value,
 			ptx_source(p, (unsigned)variant + 2), relaxed, relaxed,
@@ -281,8 +347,9 @@ const struct ptx_opcode ptx_memory_opcodes[] = {
     {"st", transfer, "bsuf", STORE},
     {"prefetch", prefetch, "", 0},
     {"prefetchu", prefetch, "", 0},
-    {"atom", atomic, "bsuf", 1},
-    {"red", atomic, "bsuf", 0},
+    {"createpolicy", create_policy, "b", 0},
+    {"atom", atomic, "bsufhg", 1},
+    {"red", atomic, "bsufhg", 0},
     {"cvta", convert_address, "u", 0},
     {"isspacep", test_space, "", 0},
     {"membar", fence, "", 0},

@@ -1,5 +1,5 @@
 /*
- * PTX's moves, conversions, comparisons and selections.
+ * PTX's moves, comparisons and selections.
  */
 #include "config.h"
 
@@ -21,123 +21,95 @@ second_type(struct ptx *p)
 	return PTX_U32;
 }
 
-static LLVMValueRef
-convert_integer(struct ptx *p, LLVMValueRef value, struct ptx_type from,
-    struct ptx_type to)
+/* How setp and set are to compare, from their modifiers. */
+struct comparison {
+	struct ptx_type type;
+	bool flushes;
+	int test;
+	int join;
+};
+
+static struct comparison
+take_comparison(struct ptx *p, struct ptx_type type)
 {
-	LLVMTypeRef type = ptx_llvm_type(p, to);
-	bool is_signed = from.kind == 's';
+	struct comparison c = {.type = type, .flushes = ptx_take(p, "ftz")};
 
-	if (to.kind == 'f') {
-		if (!ptx_take(p, "rn"))
-			ptx_unsupported(p);
-		return LLVMBuildCast(p->b, is_signed ? LLVMSIToFP : LLVMUIToFP,
-		    value, type, "");
-	}
-	if (ptx_take(p, "sat"))
-		value = ptx_clamp(p,
-		    ptx_cast(p, value, ptx_llvm_type(p, PTX_U64), is_signed),
-		    is_signed, to);
-	return ptx_cast(p, value, type, is_signed);
-}
-
-/* The casts to integers saturate, as all do once functions are prepared. */
-static LLVMValueRef
-convert_real(struct ptx *p, LLVMValueRef value, struct ptx_type to)
-{
-	static const char *const roundings[] = {"llvm.rint", "llvm.trunc",
-	    "llvm.floor", "llvm.ceil"};
-	int rounding = ptx_choose(p, "rni rzi rmi rpi");
-	struct ptx_type wide = {to.kind, to.width < 32 ? 32 : to.width};
-
-	if (rounding >= 0)
-		value = llvm_intrinsic(p->b, roundings[rounding], &value, 1);
-	if (to.kind == 'f') {
-		ptx_take(p, "rn");
-		return LLVMBuildFPCast(p->b, value, ptx_llvm_type(p, to), "");
-	}
-	if (rounding < 0)
+	/* The first list is in the order of LLVM's predicates. */
+	c.test = ptx_choose(p,
+	    type.kind == 'f' || ptx_is_short(type)
+		? "eq gt ge lt le ne num nan equ gtu geu ltu leu neu"
+		: "eq ne lt le gt ge lo ls hi hs");
+	c.join = ptx_choose(p, "and or xor");
+	if (c.test < 0) {
 		ptx_unsupported(p);
-	ptx_take(p, "sat");
-	value = LLVMBuildCast(p->b, to.kind == 's' ? LLVMFPToSI : LLVMFPToUI,
-	    value, ptx_llvm_type(p, wide), "");
-	return ptx_cast(p, ptx_clamp(p, value, to.kind == 's', to),
-	    ptx_llvm_type(p, to), false);
-}
-
-PTX_TRANSLATOR(convert)
-{
-	struct ptx_type to = p->instruction.types[0], from = second_type(p);
-	bool flushes = ptx_take(p, "ftz");
-	LLVMValueRef value = ptx_flush(p, ptx_source_as(p, 1, from), flushes);
-
-	value = from.kind == 'f' ? convert_real(p, value, to)
-				 : convert_integer(p, value, from, to);
-	value = ptx_flush(p, value, flushes);
-	ptx_result(p, ptx_take(p, "sat") ? ptx_saturate(p, value) : value);
+		c.test = 0;
+	}
+	return c;
 }
 
 static LLVMValueRef
-compare(struct ptx *p, struct ptx_type type)
+compare(struct ptx *p, const struct comparison *c, unsigned element)
 {
 	static const LLVMIntPredicate integer[] = {LLVMIntEQ, LLVMIntNE,
 	    LLVMIntSLT, LLVMIntSLE, LLVMIntSGT, LLVMIntSGE, LLVMIntULT,
 	    LLVMIntULE, LLVMIntUGT, LLVMIntUGE};
-	bool flushes = ptx_take(p, "ftz");
-	LLVMValueRef a = ptx_flush(p, ptx_source_as(p, 1, type), flushes);
-	LLVMValueRef b = ptx_flush(p, ptx_source_as(p, 2, type), flushes);
-	/* The second list is in the order of LLVM's predicates. */
-	int test = ptx_choose(p,
-	    type.kind != 'f'
-		? "eq ne lt le gt ge lo ls hi hs"
-		: "eq gt ge lt le ne num nan equ gtu geu ltu leu neu");
+	LLVMValueRef a = ptx_element(p, 1, c->type, element, c->flushes);
+	LLVMValueRef b = ptx_element(p, 2, c->type, element, c->flushes);
+	bool is_unsigned = c->type.kind != 's' && c->test >= 2 && c->test < 6;
 
-	if (test < 0) {
-		ptx_unsupported(p);
-		test = 0;
-	}
-	if (type.kind == 'f')
+	if (LLVMGetTypeKind(LLVMTypeOf(a)) != LLVMIntegerTypeKind)
 		return LLVMBuildFCmp(p->b,
-		    (LLVMRealPredicate)(LLVMRealOEQ + test), a, b, "");
-	if (type.kind != 's' && test >= 2 && test < 6)
-		test += 4;
-	return LLVMBuildICmp(p->b, integer[test], a, b, "");
+		    (LLVMRealPredicate)(LLVMRealOEQ + c->test), a, b, "");
+	return LLVMBuildICmp(p->b, integer[c->test + 4 * is_unsigned], a, b,
+	    "");
 }
 
-/* Gives the comparison and its opposite, each joined with any last operand. */
-static void
-decide(struct ptx *p, struct ptx_type type, LLVMValueRef results[2])
+/* With any last operand. */
+static LLVMValueRef
+joined(struct ptx *p, const struct comparison *c, LLVMValueRef result)
 {
 	static const LLVMOpcode joins[] = {LLVMAnd, LLVMOr, LLVMXor};
-	int join = ptx_choose(p, "and or xor");
 
-	results[0] = compare(p, type);
-	results[1] = LLVMBuildNot(p->b, results[0], "");
-	for (unsigned i = 0; join >= 0 && i < 2; i++)
-		results[i] = LLVMBuildBinOp(p->b, joins[join], results[i],
-		    ptx_source_as(p, 3, PTX_PRED), "");
+	return c->join < 0 ? result
+			   : LLVMBuildBinOp(p->b, joins[c->join], result,
+				 ptx_source_as(p, 3, PTX_PRED), "");
 }
 
+/* The second result is the opposite, or for a pair that of the high half. */
 PTX_TRANSLATOR(set_predicate)
 {
 	const struct ptx_operand *target = ptx_operand(p, 0);
-	LLVMValueRef results[2];
+	struct comparison c = take_comparison(p, p->instruction.types[0]);
+	LLVMValueRef first = compare(p, &c, 0);
+	LLVMValueRef second = joined(p, &c,
+	    ptx_element_count(c.type) == 2 ? compare(p, &c, 1)
+					   : LLVMBuildNot(p->b, first, ""));
 
-	decide(p, p->instruction.types[0], results);
-	ptx_write(p, target, PTX_PRED, results[0]);
+	ptx_write(p, target, PTX_PRED, joined(p, &c, first));
 	if (target->second)
-		ptx_write(p, target->second, PTX_PRED, results[1]);
+		ptx_write(p, target->second, PTX_PRED, second);
 }
 
+/* True is one in a floating type, and all ones in any other. */
 PTX_TRANSLATOR(set)
 {
 	struct ptx_type type = p->instruction.types[0];
-	LLVMValueRef results[2], zero = LLVMConstNull(ptx_llvm_type(p, type));
+	struct comparison c = take_comparison(p, second_type(p));
+	LLVMValueRef zero = LLVMConstNull(ptx_llvm_type(p, type));
+	LLVMValueRef yes = ptx_is_short(type)
+	    ? ptx_like(zero, type.kind == 'h' ? 0x3c00 : 0x3f80)
+	    : ptx_like(zero, type.kind == 'f' ? 1 : -1);
+	LLVMValueRef result = NULL;
 
-	decide(p, second_type(p), results);
-	ptx_result(p,
-	    LLVMBuildSelect(p->b, results[0],
-		ptx_like(zero, type.kind == 'f' ? 1 : -1), zero, ""));
+	for (unsigned i = 0; i < ptx_element_count(c.type); i++) {
+		LLVMValueRef one = LLVMBuildSelect(p->b,
+		    joined(p, &c, compare(p, &c, i)), yes, zero, "");
+
+		result = ptx_element_count(c.type) == 1
+		    ? one
+		    : ptx_pack(p, result, one, c.type, i);
+	}
+	ptx_result(p, result);
 }
 
 static void
@@ -168,9 +140,8 @@ PTX_TRANSLATOR(select_by_sign)
 
 const struct ptx_opcode ptx_move_opcodes[] = {
     {"mov", move, "bsufp", 0},
-    {"cvt", convert, "suf", 0},
-    {"setp", set_predicate, "bsuf", 0},
-    {"set", set, "suf", 0},
+    {"setp", set_predicate, "bsufhg", 0},
+    {"set", set, "sufhg", 0},
     {"selp", select_by_predicate, "bsuf", 0},
     {"slct", select_by_sign, "bsuf", 0},
     {NULL, NULL, NULL, 0},

@@ -15,6 +15,7 @@ ptx_fail(struct ptx *p, const char *format, ...)
 
 	if (p->failure.data)
 		return;
+	p->failed_at = p->statement;
 	va_start(arguments, format);
 	strbuf_vprintf(&p->failure, format, arguments);
 	va_end(arguments);
@@ -28,21 +29,33 @@ ptx_unsupported(struct ptx *p)
 }
 
 int
+ptx_find_word(const char *words, const char *word, size_t length)
+{
+	for (int index = 0; *words; index++) {
+		size_t own = strcspn(words, " ");
+
+		if (own == length && !strncmp(words, word, length))
+			return index;
+		words += own + (words[own] == ' ');
+	}
+	return -1;
+}
+
+int
 ptx_choose(struct ptx *p, const char *modifiers)
 {
 	struct list *left = &p->instruction.modifiers;
 
-	for (int index = 0; *modifiers; index++) {
-		size_t length = strcspn(modifiers, " ");
+	for (unsigned i = 0; i < left->count; i++) {
+		int index = ptx_find_word(modifiers, left->items[i],
+		    strlen(left->items[i]));
 
-		for (unsigned i = 0; i < left->count; i++) {
-			if (strlen(left->items[i]) != length ||
-			    strncmp(left->items[i], modifiers, length) != 0)
-				continue;
-			left->items[i] = left->items[--left->count];
-			return index;
-		}
-		modifiers += length + (modifiers[length] == ' ');
+		if (index < 0)
+			continue;
+		/* In order, since cp names one space and then another. */
+		memmove((void *)&left->items[i], (void *)&left->items[i + 1],
+		    (--left->count - i) * sizeof *left->items);
+		return index;
 	}
 	return -1;
 }
@@ -58,10 +71,24 @@ ptx_llvm_type(const struct ptx *p, struct ptx_type type)
 {
 	LLVMContextRef context = p->program->context;
 
+	if (!type.width)
+		return LLVMVoidTypeInContext(context);
 	if (type.kind != 'f')
 		return LLVMIntTypeInContext(context, type.width);
 	return type.width == 32 ? LLVMFloatTypeInContext(context)
 				: LLVMDoubleTypeInContext(context);
+}
+
+LLVMTypeRef
+ptx_pointer_type(const struct ptx *p)
+{
+	return LLVMPointerTypeInContext(p->program->context, 0);
+}
+
+LLVMValueRef
+ptx_word(const struct ptx *p, uint32_t number)
+{
+	return LLVMConstInt(ptx_llvm_type(p, PTX_U32), number, false);
 }
 
 static LLVMTypeRef
@@ -102,6 +129,23 @@ ptx_operand(struct ptx *p, unsigned index)
 	return &missing;
 }
 
+struct list
+ptx_registers(struct ptx *p, unsigned index, unsigned count)
+{
+	const struct ptx_operand *operand = ptx_operand(p, index);
+	struct list parts =
+	    operand->kind == PTX_VECTOR ? operand->parts : (struct list){0};
+
+	if (parts.count != count && (parts.count || count > 1)) {
+		ptx_fail(p, "the PTX instruction '%s' needs %u registers",
+		    p->instruction.text, count);
+		parts = (struct list){0};
+	}
+	while (parts.count < count)
+		list_add(&p->program->arena, &parts, (void *)operand);
+	return parts;
+}
+
 static LLVMValueRef
 misplaced(struct ptx *p, const struct ptx_operand *operand, LLVMTypeRef type)
 {
@@ -111,8 +155,8 @@ misplaced(struct ptx *p, const struct ptx_operand *operand, LLVMTypeRef type)
 		    p->instruction.text);
 	else
 		ptx_fail(p,
-		    "'%s' is not a supported special register, or a PTX register that this asm statement declares",
-		    operand->name);
+		    "'%s' is not a supported special register, or a name that this %s declares",
+		    operand->name, p->module ? "PTX" : "asm statement");
 	return LLVMConstNull(type);
 }
 
@@ -152,6 +196,8 @@ ptx_read(struct ptx *p, const struct ptx_operand *operand, struct ptx_type type)
 	} else if (operand->kind == PTX_REGISTER) {
 		value = LLVMBuildLoad2(p->b,
 		    LLVMGetAllocatedType(operand->value), operand->value, "");
+	} else if (operand->kind == PTX_SYMBOL) {
+		value = ptx_symbol_address(p, operand);
 	} else if (operand->kind == PTX_NAME) {
 		value = ptx_special_register(p, operand->name);
 	} else if (operand->kind == PTX_VECTOR &&

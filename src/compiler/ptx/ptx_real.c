@@ -1,10 +1,11 @@
 /*
- * PTX's arithmetic on float and double.  It rounds to nearest, and no other
- * way; an approximate instruction may be more exact than NVIDIA's.
+ * PTX's arithmetic on float and double.  An approximate instruction may be more
+ * exact than NVIDIA's.
  */
 #include "config.h"
 
 #include <float.h>
+#include <string.h>
 
 #include "compiler/ptx/ptx.h"
 
@@ -16,8 +17,6 @@ enum {
 enum {
 	FMA,
 	ABS,
-	MIN,
-	MAX,
 	SQRT,
 	RSQRT,
 	SIN,
@@ -33,8 +32,6 @@ static const struct function {
 } functions[] = {
     [FMA] = {"llvm.fma", 3},
     [ABS] = {"llvm.fabs", 1},
-    [MIN] = {"llvm.minnum", 2},
-    [MAX] = {"llvm.maxnum", 2},
     [SQRT] = {"llvm.sqrt", 1},
     [RSQRT] = {"__heddle_cl_rsqrt_f32", 1},
     [SIN] = {"__heddle_cl_native_sin_f32", 1},
@@ -74,6 +71,20 @@ ptx_saturate(const struct ptx *p, LLVMValueRef value)
 	return LLVMBuildSelect(p->b, positive, value, zero, "");
 }
 
+LLVMValueRef
+ptx_extreme(const struct ptx *p, LLVMValueRef a, LLVMValueRef b, bool greatest,
+    bool keeps_nan)
+{
+	LLVMValueRef result =
+	    llvm_intrinsic(p->b, greatest ? "llvm.maxnum" : "llvm.minnum",
+		(LLVMValueRef[]){a, b}, 2);
+
+	return keeps_nan
+	    ? LLVMBuildSelect(p->b, LLVMBuildFCmp(p->b, LLVMRealUNO, a, b, ""),
+		  LLVMBuildFAdd(p->b, a, b, ""), result, "")
+	    : result;
+}
+
 static bool
 read_arguments(struct ptx *p, LLVMValueRef *arguments, unsigned count)
 {
@@ -92,8 +103,34 @@ finish(struct ptx *p, LLVMValueRef result, bool flushes)
 	ptx_result(p, ptx_take(p, "sat") ? ptx_saturate(p, result) : result);
 }
 
+/* Translate the instruction by a routine, if it does not round to nearest. */
+static bool
+is_directed(struct ptx *p, unsigned count)
+{
+	struct ptx_type type = p->instruction.types[0];
+	const char *opcode = p->instruction.opcode;
+	int rounding = 1 + ptx_choose(p, PTX_DIRECTED);
+	LLVMValueRef x[5] = {ptx_word(p, (uint32_t)rounding)};
+
+	if (!rounding)
+		return false;
+
+	bool flushes = read_arguments(p, x + 1, count);
+
+	finish(p,
+	    ptx_call(p,
+		str_format("%s_f%u", strcmp(opcode, "mad") ? opcode : "fma",
+		    type.width),
+		type, x),
+	    flushes);
+	return true;
+}
+
 PTX_TRANSLATOR(arithmetic)
 {
+	if (variant != NEGATE && is_directed(p, variant < 0 ? 1 : 2))
+		return;
+
 	LLVMValueRef x[2] = {NULL, NULL}, result;
 	bool rounded = ptx_take(p, "rn");
 	bool flushes = read_arguments(p, x, variant < 0 ? 1 : 2);
@@ -114,6 +151,11 @@ PTX_TRANSLATOR(arithmetic)
 PTX_TRANSLATOR(call)
 {
 	const struct function *function = &functions[variant];
+
+	if ((variant == FMA || variant == SQRT) &&
+	    is_directed(p, function->count))
+		return;
+
 	LLVMValueRef x[3] = {NULL, NULL, NULL}, result;
 	bool flushes = read_arguments(p, x, function->count);
 	bool wide = p->instruction.types[0].width == 64;
@@ -130,6 +172,33 @@ PTX_TRANSLATOR(call)
 		return;
 	}
 	finish(p, result, flushes);
+}
+
+PTX_TRANSLATOR(extremum)
+{
+	LLVMValueRef x[2];
+	bool flushes = read_arguments(p, x, 2);
+
+	finish(p, ptx_extreme(p, x[0], x[1], variant, ptx_take(p, "NaN")),
+	    flushes);
+}
+
+/* The classes are masks for llvm.is.fpclass.  PTX counts zero as normal. */
+PTX_TRANSLATOR(test_class)
+{
+	static const uint32_t classes[] = {0x1f8, 0x204, 0x3fc, 0x3, 0x168,
+	    0x90};
+	int test =
+	    ptx_choose(p, "finite infinite number notanumber normal subnormal");
+
+	if (test < 0)
+		ptx_unsupported(p);
+	else
+		ptx_result_as(p, PTX_PRED,
+		    llvm_intrinsic(p->b, "llvm.is.fpclass",
+			(LLVMValueRef[]){ptx_source(p, 1),
+			    ptx_word(p, classes[test])},
+			2));
 }
 
 PTX_TRANSLATOR(copy_sign)
@@ -151,8 +220,9 @@ const struct ptx_opcode ptx_real_opcodes[] = {
     {"fma", call, "f", FMA},
     {"mad", call, "f", FMA},
     {"abs", call, "f", ABS},
-    {"min", call, "f", MIN},
-    {"max", call, "f", MAX},
+    {"min", extremum, "f", false},
+    {"max", extremum, "f", true},
+    {"testp", test_class, "f", 0},
     {"sqrt", call, "f", SQRT},
     {"rsqrt", call, "f", RSQRT},
     {"sin", call, "f", SIN},

@@ -9,12 +9,6 @@
 #include "compiler/ptx/ptx.h"
 
 static LLVMValueRef
-word(const struct ptx *p, uint32_t number)
-{
-	return LLVMConstInt(ptx_llvm_type(p, PTX_U32), number, false);
-}
-
-static LLVMValueRef
 ask(const struct ptx *p, const char *builtin, enum builtin_kind kind)
 {
 	return llvm_builtin(p->b, builtin, kind, ptx_llvm_type(p, PTX_U32),
@@ -32,7 +26,7 @@ read_index(const struct ptx *p, const char *name, unsigned dimension)
 {
 	LLVMTypeRef type = ptx_llvm_type(p, PTX_U32);
 	LLVMValueRef variable = LLVMGetNamedGlobal(p->program->module, name);
-	LLVMValueRef index = word(p, dimension);
+	LLVMValueRef index = ptx_word(p, dimension);
 
 	if (!variable) {
 		variable = LLVMAddGlobal(p->program->module,
@@ -70,10 +64,38 @@ lane_mask(const struct ptx *p, const char *relation)
 	for (size_t i = 0; i < COUNT_OF(masks); i++)
 		if (!strcmp(relation, masks[i].name))
 			return ptx_with(p, LLVMXor,
-			    LLVMBuildShl(p->b, word(p, masks[i].pattern),
+			    LLVMBuildShl(p->b, ptx_word(p, masks[i].pattern),
 				lane_id(p), ""),
 			    -(int64_t)masks[i].inverted);
 	return NULL;
+}
+
+static LLVMValueRef
+read_clock(const struct ptx *p)
+{
+	return llvm_builtin(p->b, "__heddle_clock", BUILTIN_EFFECT,
+	    ptx_llvm_type(p, PTX_U64), NULL, 0);
+}
+
+/*
+ * In nanoseconds.  Other devices have only their clock, which is taken to tick 12
+ * times in 5 ns, as cl/amd.cl has it do.
+ */
+static LLVMValueRef
+read_timer(struct ptx *p)
+{
+	struct ptx_operand now = {.kind = PTX_REGISTER,
+	    .value = ptx_new_register(p, ptx_llvm_type(p, PTX_U64))};
+	LLVMBasicBlockRef rest = ptx_begin_native(p,
+	    &(struct ptx_native){.architecture = 30,
+		.text = "mov.u64 %0, %%globaltimer;",
+		.results = {(void *[]){&now}, 1, 1},
+		.type = PTX_U64});
+
+	ptx_write(p, &now, PTX_U64,
+	    ptx_with(p, LLVMMul, ptx_with(p, LLVMUDiv, read_clock(p), 12), 5));
+	ptx_end_native(p, rest);
+	return ptx_read(p, &now, PTX_U64);
 }
 
 LLVMValueRef
@@ -81,7 +103,18 @@ ptx_special_register(struct ptx *p, const char *name)
 {
 	static const char *const indices[][2] = {{"%tid.", "threadIdx"},
 	    {"%ntid.", "blockDim"}, {"%ctaid.", "blockIdx"},
-	    {"%nctaid.", "gridDim"}};
+	    {"%nctaid.", "gridDim"}, {"%clusterid.", "blockIdx"},
+	    {"%nclusterid.", "gridDim"}};
+	/* A cluster is one block. */
+	static const char zeros[] =
+	    "%cluster_ctarank %cluster_ctaid.x %cluster_ctaid.y %cluster_ctaid.z "
+	    "%is_explicit_cluster";
+	static const char ones[] =
+	    "%cluster_nctarank %cluster_nctaid.x %cluster_nctaid.y %cluster_nctaid.z";
+	int timer =
+	    ptx_find_word("%globaltimer %globaltimer_lo %globaltimer_hi", name,
+		strlen(name));
+	int processor = ptx_find_word("%smid %nsmid", name, strlen(name));
 
 	for (size_t i = 0; i < COUNT_OF(indices); i++) {
 		if (!has_prefix(name, indices[i][0]))
@@ -91,6 +124,17 @@ ptx_special_register(struct ptx *p, const char *name)
 		    ? read_index(p, indices[i][1], (unsigned)(*name - 'x'))
 		    : NULL;
 	}
+	if (ptx_find_word(zeros, name, strlen(name)) >= 0)
+		return ptx_word(p, 0);
+	if (ptx_find_word(ones, name, strlen(name)) >= 0)
+		return ptx_word(p, 1);
+	if (timer >= 0)
+		return ptx_with(p, LLVMLShr, read_timer(p),
+		    timer == 2 ? 32 : 0);
+	if (processor >= 0)
+		return llvm_builtin(p->b, "__heddle_cl_hd_processor_i32",
+		    BUILTIN_PURE, ptx_llvm_type(p, PTX_U32),
+		    (LLVMValueRef[]){ptx_word(p, (uint32_t)processor)}, 1);
 	if (has_prefix(name, "%lanemask_"))
 		return lane_mask(p, name + strlen("%lanemask_"));
 	if (!strcmp(name, "%laneid"))
@@ -98,12 +142,11 @@ ptx_special_register(struct ptx *p, const char *name)
 	if (!strcmp(name, "%warpid"))
 		return warp_id(p);
 	if (!strcmp(name, "WARP_SZ") || !strcmp(name, "%warpsize"))
-		return word(p, 32);
+		return ptx_word(p, 32);
 	if (!strcmp(name, "%dynamic_smem_size"))
 		return ask(p, "__heddle_dynamic_shared_size", BUILTIN_PURE);
 	if (!strcmp(name, "%clock") || !strcmp(name, "%clock64"))
-		return llvm_builtin(p->b, "__heddle_clock", BUILTIN_EFFECT,
-		    ptx_llvm_type(p, PTX_U64), NULL, 0);
+		return read_clock(p);
 	return NULL;
 }
 
@@ -163,7 +206,7 @@ PTX_TRANSLATOR(shuffle)
 
 	arguments[1] = ptx_source_as(p, 1, PTX_U32);
 	arguments[2] = LLVMBuildSelect(b, valid, from, lane, "");
-	arguments[3] = word(p, 32);
+	arguments[3] = ptx_word(p, 32);
 	ptx_write(p, target, PTX_U32,
 	    llvm_builtin(b, "__heddle_shuffle_index", BUILTIN_SYNC,
 		ptx_llvm_type(p, PTX_U32), arguments, 4));
@@ -221,7 +264,8 @@ PTX_TRANSLATOR(match)
 	LLVMValueRef agreed = LLVMBuildICmp(p->b, LLVMIntEQ, same, present, "");
 
 	ptx_write(p, target, PTX_U32,
-	    all ? LLVMBuildSelect(p->b, agreed, same, word(p, 0), "") : same);
+	    all ? LLVMBuildSelect(p->b, agreed, same, ptx_word(p, 0), "")
+		: same);
 	if (target->second)
 		ptx_write(p, target->second, PTX_PRED, agreed);
 }
@@ -231,32 +275,82 @@ PTX_TRANSLATOR(active_mask)
 	ptx_result(p, ask(p, "__heddle_active_mask", BUILTIN_SYNC));
 }
 
-/* With all threads of the block taking part, a barrier's number is moot. */
-static void
-whole_barrier(struct ptx *p, unsigned number, unsigned operands)
+PTX_TRANSLATOR(reduce)
 {
-	ptx_take(p, "cta");
-	ptx_take(p, "aligned");
-	ptx_source_as(p, number, PTX_U32);
-	if (p->instruction.operands.count > operands)
-		ptx_fail(p,
-		    "a PTX barrier with a count of threads is not supported");
+	int operation = ptx_choose(p, "add min max and or xor");
+	LLVMValueRef mask = members(p, 2);
+
+	if (operation < 0)
+		ptx_unsupported(p);
+	ptx_result(p,
+	    PTX_CALL(p, "reduce", PTX_U32, ptx_word(p, (uint32_t)operation),
+		ptx_word(p, p->instruction.types[0].kind == 's'), mask,
+		ptx_source_as(p, 1, PTX_U32)));
 }
 
+/* The first of the lanes is chosen. */
+PTX_TRANSLATOR(elect)
+{
+	const struct ptx_operand *target = ptx_operand(p, 0);
+	LLVMValueRef no = LLVMConstNull(ptx_llvm_type(p, PTX_PRED));
+	LLVMValueRef first = llvm_intrinsic(p->b, "llvm.cttz",
+	    (LLVMValueRef[]){ballot(p, members(p, 1), LLVMConstNot(no)), no},
+	    2);
+
+	ptx_write(p, target, PTX_U32, first);
+	if (target->second)
+		ptx_write(p, target->second, PTX_PRED,
+		    LLVMBuildICmp(p->b, LLVMIntEQ, first, lane_id(p), ""));
+}
+
+/*
+ * A barrier for so many threads, whose number and count are two operands from
+ * index on.  Gives the number of votes, if it waits.
+ */
+static LLVMValueRef
+named_barrier(struct ptx *p, unsigned index, LLVMValueRef vote, bool waits)
+{
+	LLVMValueRef state = llvm_builtin(p->b, PTX_BARRIERS_NAME, BUILTIN_PURE,
+	    ptx_pointer_type(p), NULL, 0);
+	LLVMValueRef number = ptx_source_as(p, index, PTX_U32);
+
+	return PTX_CALL(p, "named_barrier", PTX_U32, state, number,
+	    ptx_source_as(p, index + 1, PTX_U32),
+	    ptx_cast(p, vote, LLVMTypeOf(number), false), ptx_word(p, waits));
+}
+
+/* With all threads of the block taking part, a barrier's number is moot. */
 PTX_TRANSLATOR(barrier)
 {
-	if (!ptx_take(p, "sync"))
-		ptx_unsupported(p);
-	if (ptx_take(p, "warp")) {
-		LLVMValueRef mask = ptx_source_as(p, 0, PTX_U32);
+	int waits = ptx_choose(p, "arrive sync");
 
+	ptx_take(p, "cta");
+	ptx_take(p, "aligned");
+	if (waits < 0 || ptx_take(p, "cluster"))
+		ptx_unsupported(p);
+
+	LLVMValueRef inputs[2] = {ptx_source_as(p, 0, PTX_U32)};
+
+	if (waits && ptx_take(p, "warp")) {
 		llvm_builtin(p->b, "__heddle_sync_warp", BUILTIN_SYNC,
-		    LLVMVoidTypeInContext(p->program->context), &mask, 1);
+		    ptx_llvm_type(p, PTX_VOID), inputs, 1);
 		return;
 	}
-	whole_barrier(p, 0, 1);
-	llvm_builtin(p->b, "__heddle_barrier", BUILTIN_SYNC,
-	    LLVMVoidTypeInContext(p->program->context), NULL, 0);
+	if (waits && p->instruction.operands.count == 1) {
+		llvm_builtin(p->b, "__heddle_barrier", BUILTIN_SYNC,
+		    ptx_llvm_type(p, PTX_VOID), NULL, 0);
+		return;
+	}
+	inputs[1] = ptx_source_as(p, 1, PTX_U32);
+
+	LLVMBasicBlockRef rest = ptx_begin_native(p,
+	    &(struct ptx_native){.architecture = 70,
+		.text =
+		    waits ? "barrier.sync %0, %1;" : "barrier.arrive %0, %1;",
+		.inputs = {(void **)inputs, 2, 2}});
+
+	named_barrier(p, 0, ptx_word(p, 0), waits);
+	ptx_end_native(p, rest);
 }
 
 PTX_TRANSLATOR(counting_barrier)
@@ -267,18 +361,23 @@ PTX_TRANSLATOR(counting_barrier)
 		ANY
 	};
 	int mode = ptx_choose(p, "popc and or");
+	bool is_named = p->instruction.operands.count > 3;
 
 	if (!ptx_take(p, "red") || mode < 0)
 		ptx_unsupported(p);
-	whole_barrier(p, 1, 3);
+	ptx_take(p, "cta");
+	ptx_take(p, "aligned");
+	ptx_source_as(p, 1, PTX_U32);
 
-	LLVMValueRef yes = ptx_source_as(p, 2, PTX_PRED);
+	LLVMValueRef yes = ptx_source_as(p, 2 + is_named, PTX_PRED);
 
 	if (mode == ALL)
 		yes = LLVMBuildNot(p->b, yes, "");
 
-	LLVMValueRef count = llvm_builtin(p->b, "__heddle_barrier_count",
-	    BUILTIN_SYNC, ptx_llvm_type(p, PTX_U32), &yes, 1);
+	LLVMValueRef count = is_named
+	    ? named_barrier(p, 1, yes, true)
+	    : llvm_builtin(p->b, "__heddle_barrier_count", BUILTIN_SYNC,
+		  ptx_llvm_type(p, PTX_U32), &yes, 1);
 
 	ptx_result(p,
 	    mode == COUNT
@@ -291,18 +390,37 @@ PTX_TRANSLATOR(jump)
 	const struct ptx_operand *label = ptx_operand(p, 0);
 
 	ptx_take(p, "uni");
-	if (label->kind != PTX_NAME) {
+	if (!label->name) {
 		ptx_unsupported(p);
 		return;
 	}
 	LLVMBuildBr(p->b, ptx_label(p, label->name));
-	llvm_begin(p->b, llvm_new_block(p->function));
+	LLVMPositionBuilderAtEnd(p->b, llvm_new_block(p->function));
+}
+
+/* ptx_parse.c has left the targets in a switch, with the first as its default. */
+PTX_TRANSLATOR(jump_by_index)
+{
+	const struct ptx_operand *table = ptx_operand(p, 1);
+	LLVMValueRef index = ptx_source_as(p, 0, PTX_U32);
+
+	ptx_take(p, "uni");
+	if (!ptx_take(p, "idx") || table->kind != PTX_NAME || !table->value) {
+		ptx_unsupported(p);
+		return;
+	}
+
+	LLVMValueRef copy = LLVMInstructionClone(table->value);
+
+	LLVMSetOperand(copy, 0, index);
+	LLVMInsertIntoBuilder(p->b, copy);
+	LLVMPositionBuilderAtEnd(p->b, llvm_new_block(p->function));
 }
 
 PTX_TRANSLATOR(stop)
 {
 	llvm_end_thread(p->b, variant ? "llvm.trap" : "heddle.exit");
-	llvm_begin(p->b, llvm_new_block(p->function));
+	LLVMPositionBuilderAtEnd(p->b, llvm_new_block(p->function));
 }
 
 /* PTX promises a pause between zero and twice the request. */
@@ -311,19 +429,30 @@ PTX_TRANSLATOR(doze)
 	ptx_source(p, 0);
 }
 
+/* It lets two grids of a stream overlap, which here they never do. */
+PTX_TRANSLATOR(order_grids)
+{
+	if (!ptx_take(p, "launch_dependents wait"))
+		ptx_unsupported(p);
+}
+
 const struct ptx_opcode ptx_thread_opcodes[] = {
     {"shfl", shuffle, "b", 0},
     {"vote", vote, "bp", 0},
     {"match", match, "b", 0},
     {"activemask", active_mask, "b", 0},
+    {"redux", reduce, "bsu", 0},
+    {"elect", elect, "", 0},
     {"bar", barrier, "", 0},
     {"barrier", barrier, "", 0},
     {"bar", counting_barrier, "up", 0},
     {"barrier", counting_barrier, "up", 0},
     {"bra", jump, "", 0},
+    {"brx", jump_by_index, "", 0},
     {"exit", stop, "", false},
     {"trap", stop, "", true},
     {"brkpt", stop, "", true},
     {"nanosleep", doze, "u", 0},
+    {"griddepcontrol", order_grids, "", 0},
     {NULL, NULL, NULL, 0},
 };

@@ -25,6 +25,7 @@
 	X(FATBIN, "fatbin", "fatbin", NONE, "", \
 	    "make a file for cudaLibraryLoadFromFile") \
 	X(CUBIN, "cubin", "cubin", NONE, "", "the same, named .cubin") \
+	X(PTX, "ptx", "ptx", NONE, "", "write the device code as PTX") \
 	X(PREPROCESS, "preprocess", "E", NONE, "", "only preprocess") \
 	X(RUN, "run", "run", NONE, "", "run the program after linking it") \
 	X(RUN_ARGS, "run-args", "run-args", WORDS, "ARG,...", \
@@ -120,6 +121,8 @@
 	    "speed up these options for every user (Heddle's own)") \
 	X(MANIFEST, "manifest", "manifest", ONE, "FILE", \
 	    "list what heddle run's cache must watch (Heddle's own)") \
+	X(THROUGH_PTX, "through-ptx", "through-ptx", NONE, "", \
+	    "translate what -ptx writes, to test both (Heddle's own)") \
 	X(VERBOSE, "verbose", "v", NONE, "", "print each command") \
 	X(DRY_RUN, "dryrun", "dryrun", NONE, "", "print them and run none") \
 	X(LIST_CODE, "list-gpu-code", "code-ls", NONE, "", \
@@ -131,7 +134,6 @@
 
 /* X(long name, short name, what cannot be done) */
 #define OPTIONS_REFUSED(X) \
-	X("ptx", "ptx", "Heddle makes no PTX; --keep leaves its OpenCL C") \
 	X("cuda", "cuda", "Heddle makes no host source") \
 	X("optix-ir", "optix-ir", "Heddle has no OptiX") \
 	X("ltoir", "ltoir", "-dc objects already hold IR") \

@@ -55,6 +55,7 @@ enum input_kind {
 	INPUT_C,
 	INPUT_CXX,
 	INPUT_ASSEMBLY,
+	INPUT_PTX,
 	INPUT_BINARY, /* an object or a library */
 	INPUT_LINKER_OPTION,
 	INPUT_UNKNOWN,
@@ -87,6 +88,8 @@ struct settings {
 	const char *output;
 	const char *output_directory;
 	const char *image_suffix;
+	bool writes_ptx; /* in place of the image */
+	bool through_ptx;
 
 	struct strlist preprocessor; /* for every pass of every file */
 	struct strlist include_paths;

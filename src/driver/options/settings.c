@@ -24,6 +24,7 @@ static const struct {
     {".C", INPUT_CXX},
     {".s", INPUT_ASSEMBLY},
     {".S", INPUT_ASSEMBLY},
+    {".ptx", INPUT_PTX},
     {".o", INPUT_BINARY},
     {".obj", INPUT_BINARY},
     {".lo", INPUT_BINARY},
@@ -63,7 +64,7 @@ input_kind(const char *name, const char *language)
 			kind = suffixes[i].kind;
 	if (kind == INPUT_UNKNOWN && strstr(path_base(name), ".so."))
 		kind = INPUT_BINARY;
-	if (!language || kind == INPUT_BINARY)
+	if (!language || kind == INPUT_BINARY || kind == INPUT_PTX)
 		return kind;
 	if (strcmp(language, "cu") == 0)
 		return INPUT_CUDA;
@@ -179,6 +180,7 @@ apply_goal(struct settings *s, enum option_id id)
 	    [OPTION_DEVICE_W] = GOAL_OBJECT,
 	    [OPTION_FATBIN] = GOAL_IMAGE,
 	    [OPTION_CUBIN] = GOAL_IMAGE,
+	    [OPTION_PTX] = GOAL_IMAGE,
 	    [OPTION_PREPROCESS] = GOAL_PREPROCESS,
 	    [OPTION_DEPEND] = GOAL_DEPENDENCIES,
 	    [OPTION_DEPEND_USER] = GOAL_DEPENDENCIES,
@@ -201,6 +203,8 @@ apply_flag(struct settings *s, enum option_id id)
 	bool *const flags[OPTION_INPUT] = {
 	    [OPTION_DEVICE_C] = &s->relocatable,
 	    [OPTION_NO_DEVICE_LINK] = &s->no_device_link,
+	    [OPTION_PTX] = &s->writes_ptx,
+	    [OPTION_THROUGH_PTX] = &s->through_ptx,
 	    [OPTION_SHARED] = &s->shared,
 	    [OPTION_RUN] = &s->run,
 	    [OPTION_DEVICE_DEBUG] = &s->device_debug,
@@ -380,6 +384,8 @@ settings_read(const struct options *options, struct settings *s)
 		s->architecture = DEFAULT_ARCHITECTURE;
 	s->device_optimize |= !s->device_debug;
 	s->dependencies.wanted |= s->dependencies.user_only;
+	if (s->writes_ptx)
+		s->image_suffix = ".ptx";
 	s->verbose |= s->dry_run;
 	return true;
 }

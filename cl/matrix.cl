@@ -1,0 +1,184 @@
+/*
+ * The product that tensor cores compute, for devices without them.  A warp holds
+ * up to two tiles by two of A, and two of B, as src/compiler/ptx/ptx_matrix.c
+ * describes.  Lane 4g + t has sums for rows g and g + 8, columns 2t and 2t + 1.
+ *
+ *	HD_MATRIX(sums, words, format of A, format of B, tiles in a row of A)
+ *
+ * The words are four of A, down and then across, and two of B.  Every style adds
+ * the products in the same order.
+ */
+enum {
+	HD_F16,
+	HD_BF16,
+	HD_TF32,
+	HD_E4M3,
+	HD_E5M2,
+	HD_S8,
+	HD_U8,
+	HD_S4,
+	HD_U4
+};
+
+#define HD_ELEMENTS(format) \
+	((format) <= HD_BF16 ? 2 : (format) == HD_TF32 ? 1 : (format) < HD_S4 ? 4 : 8)
+
+#if HD_VECTOR
+typedef vuint hd_words;
+typedef vfloat hd_floats;
+
+#define HD_AS_FLOATS(x) AS(vfloat, x)
+#define HD_TO_FLOATS(x, shift) TO(vfloat, AS(vint, x) >> (int)(shift))
+#define HV_HALF_PIECE(i, halves) vload_half8(i, (const half *)&halves)
+
+HD_INLINE vfloat
+hd_from_half(vuint bits)
+{
+	vushort halves = TO(vushort, bits);
+
+	return (vfloat)(HV_PIECES(HV_HALF_PIECE, halves));
+}
+#else
+typedef uint hd_words;
+typedef float hd_floats;
+
+#define HD_AS_FLOATS(x) as_float(x)
+#define HD_TO_FLOATS(x, shift) (float)((int)(x) >> (shift))
+
+HD_INLINE float
+hd_from_half(uint bits)
+{
+	ushort copy = bits;
+
+	return vload_half(0, (const half *)&copy);
+}
+#endif
+
+/* An E4M3 whose exponent moves down a bit is a half, 256 times too small. */
+HD_INLINE hd_floats
+hd_element(uint format, hd_words word, uint index)
+{
+	uint width = 32 / HD_ELEMENTS(format);
+	hd_words top = word >> width * index << (32 - width);
+
+	switch (format) {
+	case HD_F16:
+	case HD_E5M2:
+		return hd_from_half(top >> 16);
+	case HD_BF16:
+	case HD_TF32:
+		return HD_AS_FLOATS(top & ~0x1fffu);
+	case HD_E4M3:
+		return 256 * hd_from_half(top << 1 == 0xfe000000u
+			? (hd_words)0x7fffu
+			: top >> 31 << 15 | top << 1 >> 18);
+	case HD_S8:
+	case HD_S4:
+		return HD_TO_FLOATS(top, 32 - width);
+	default:
+		return HD_TO_FLOATS(top >> (32 - width), 0);
+	}
+}
+
+#if !HD_VECTOR
+/* A float holds each product exactly, so it does not matter whether they fuse. */
+HD_INLINE void
+hd_add_products(float *sums, uint2 a, uint2 b, uint of_a, uint of_b)
+{
+#pragma OPENCL FP_CONTRACT ON
+	for (uint i = 0; i < HD_ELEMENTS(of_a); i++) {
+		sums[0] += hd_element(of_a, a.x, i) * hd_element(of_b, b.x, i);
+		sums[1] += hd_element(of_a, a.x, i) * hd_element(of_b, b.y, i);
+		sums[2] += hd_element(of_a, a.y, i) * hd_element(of_b, b.x, i);
+		sums[3] += hd_element(of_a, a.y, i) * hd_element(of_b, b.y, i);
+	}
+}
+
+#if HD_WARP_FORM
+/* The lanes have all left their words in their states. */
+#define HD_WORD_OF(lane, words, tile, first, step) \
+	((__global hd_state *)cx.states + \
+	    min((turns.thread & ~31u) + (lane), HD_THREADS - 1)) \
+	    ->offered[first + step * tile]
+#else
+#define HD_WORD_OF(lane, words, tile, first, step) \
+	HD_SHUFFLE(index, ~0u, tile ? words[first + step] : words[first], (lane), 32u)
+#endif
+
+#define HD_MATRIX(sums, words, of_a, of_b, across) \
+	_Pragma("nounroll") for (uint k = 0; k < 4 * across; k++) { \
+		uint row = (LANE & ~3u) + k % 4, column = LANE % 4 * 8 + k % 4; \
+		uint tile = k / 4; \
+		uint2 a, b; \
+\
+		a.x = HD_WORD_OF(row, words, tile, 0, 2); \
+		a.y = HD_WORD_OF(row, words, tile, 1, 2); \
+		b.x = HD_WORD_OF(column, words, tile, 4, 1); \
+		b.y = HD_WORD_OF(column + 4, words, tile, 4, 1); \
+		hd_add_products(sums, a, b, of_a, of_b); \
+	}
+
+#elif HD_LANES == 32
+/* Element k of each row, for all four lanes of that row. */
+#define HV_FOUR(i) i, i, i, i
+#define HV_SPREAD(x, k) \
+	__builtin_shufflevector(x, x, HV_FOUR(k), HV_FOUR(4 + k), HV_FOUR(8 + k), \
+	    HV_FOUR(12 + k))
+#define HV_ACROSS(i) i, 8 + i, 16 + i, 24 + i
+
+typedef union {
+	vfloat all;
+	float16 halves[2];
+	float4 fours[8];
+} hv_parts;
+
+/*
+ * Sixteen lanes go at a time, whose sums then fit AVX2's registers.  All rows
+ * need the same four elements of B, so B is first reordered to have them together.
+ */
+HD_OUTLINE void
+hv_multiply_tiles(vfloat *sums, const vuint *words, uint of_a, uint of_b,
+    uint across)
+{
+#pragma OPENCL FP_CONTRACT ON
+	const uint count = HD_ELEMENTS(of_a);
+	hv_parts upper[2][8], lower[2][8], b[2][8];
+
+	for (uint tile = 0; tile < across; tile++) {
+		vuint columns = __builtin_shufflevector(words[4 + tile],
+		    words[4 + tile], HV_ACROSS(0), HV_ACROSS(1), HV_ACROSS(2),
+		    HV_ACROSS(3), HV_ACROSS(4), HV_ACROSS(5), HV_ACROSS(6),
+		    HV_ACROSS(7));
+
+		for (uint i = 0; i < count; i++) {
+			upper[tile][i].all = hd_element(of_a, words[2 * tile], i);
+			lower[tile][i].all = hd_element(of_a, words[2 * tile + 1], i);
+			b[tile][i].all = hd_element(of_b, columns, i);
+		}
+	}
+#pragma nounroll
+	for (uint part = 0; part < 2; part++) {
+		float16 *at = (float16 *)sums + part;
+		float16 sum0 = at[0], sum1 = at[2], sum2 = at[4], sum3 = at[6];
+
+#define HV_ADD_PRODUCTS(k) \
+	for (uint i = 0; i < count; i++) { \
+		float4 x = b[tile][i].fours[k], y = b[tile][i].fours[4 + k]; \
+		float16 high = HV_SPREAD(upper[tile][i].halves[part], k); \
+		float16 low = HV_SPREAD(lower[tile][i].halves[part], k); \
+\
+		sum0 += high * (float16)(x, x, x, x); \
+		sum1 += high * (float16)(y, y, y, y); \
+		sum2 += low * (float16)(x, x, x, x); \
+		sum3 += low * (float16)(y, y, y, y); \
+	}
+#pragma nounroll
+		for (uint tile = 0; tile < across; tile++) {
+			HD_REPEAT(4, HV_ADD_PRODUCTS)
+		}
+		at[0] = sum0, at[2] = sum1, at[4] = sum2, at[6] = sum3;
+	}
+}
+
+#define HD_MATRIX hv_multiply_tiles
+#endif
