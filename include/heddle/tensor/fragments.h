@@ -157,6 +157,20 @@ struct alignas(sizeof(typename Shape::element) * Shape::per_tile) quarter {
 	typename Shape::element x[Shape::per_tile];
 };
 
+/* Of 16-bit elements: whole words are read, and the lanes then swap halves. */
+template <class Shape, class T>
+__HEDDLE_DEVICE void
+load_transposed(T *to, const T *from, unsigned tile, unsigned step)
+{
+	unsigned lane = __heddle_lane();
+	unsigned word = *(const piece<4>::type *)(from +
+	    (size_t)(lane / 4 * step + lane % 4 * 2) +
+	    (Shape::first_place(tile) * step + Shape::first_line(tile)));
+
+	asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(word));
+	__builtin_memcpy((void *)to, &word, sizeof word);
+}
+
 /* by_lines says that the elements of a line are neighbours in memory. */
 template <class Shape, class T>
 __HEDDLE_DEVICE void
@@ -174,6 +188,10 @@ load(T *x, const T *from, unsigned step, bool by_lines)
 				    (const quarter<Shape> *)(from +
 					Shape::offset(tile, step, 1)),
 				    sizeof(quarter<Shape>));
+				continue;
+			}
+			if (sizeof(T) == 2) {
+				load_transposed<Shape>(to, from, tile, step);
 				continue;
 			}
 #pragma unroll

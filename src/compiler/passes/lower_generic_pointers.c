@@ -74,12 +74,28 @@ frame_escaping_objects(struct ir_function *function)
 	}
 }
 
+/* The driver cannot tell that an offset leaves the tag as it is. */
+static void
+answer_if_known(struct ir_function *function, struct ir_value *question)
+{
+	const struct ir_value *address = question->operands[0];
+	struct ir_builder b = ir_before(function, question);
+	enum ir_space space =
+	    address->op == IR_TO_ADDRESS ? address->operands[0]->space : IR_GENERIC;
+
+	if (space != IR_GENERIC)
+		question->replacement = ir_constant(&b, question->type,
+		    space == IR_SHARED ? 1 : space == IR_PRIVATE ? 2 : 0);
+}
+
 void
 lower_generic_pointers(struct ir_function *function)
 {
 	IR_EACH_VALUE(user, function) {
 		enum ir_space space = wanted_space(user);
 
+		if (user->op == IR_SPACE)
+			answer_if_known(function, user);
 		for (unsigned i = 0; i < user->count; i++)
 			move_to_space(function, user, i, space);
 	}
