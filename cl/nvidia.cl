@@ -72,7 +72,7 @@ HD_PTX_ATOMIC(add_brains_i32, uint, "add.noftz.bf16x2", "r")
  */
 #if !HD_WARP_FORM && !HD_MACHINE && !defined(HD_FOLD)
 #define hd_has_ptx(architecture) (HD_NVIDIA >= (architecture))
-#define HD_PTX(...) asm volatile(__VA_ARGS__)
+#define HD_HAS_PTX
 #endif
 
 #define HD_HAS_PROCESSORS

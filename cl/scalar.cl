@@ -93,9 +93,8 @@ HD_UNSIGNED_MUL_HI(long8)
 
 #define hd_fence_phase() hd_fence_block()
 
-#ifndef HD_PTX
+#ifndef HD_HAS_PTX
 #define hd_has_ptx(architecture) 0
-#define HD_PTX(...) (void)0
 #endif
 
 /*

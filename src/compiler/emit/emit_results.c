@@ -81,7 +81,7 @@ emit_assembly(struct emitter *e, const struct ir_value *value)
 		emit(e, "\t%s w%u[%u] = {0};\n",
 		    emit_type_name(value->type, false, false), value->id,
 		    value->mode);
-	emit(e, "\tHD_PTX(\"%s\" : ", value->name);
+	emit(e, "#ifdef HD_HAS_PTX\n\tasm volatile(\"%s\" : ", value->name);
 	for (unsigned i = 0; i < value->mode; i++)
 		emit(e, "%s\"=%s\"(w%u[%u])", i ? ", " : "",
 		    constraint_of(value->type), value->id, i);
@@ -92,6 +92,7 @@ emit_assembly(struct emitter *e, const struct ir_value *value)
 	}
 	/* A product alone leaves memory be, so loads may move past it. */
 	emit(e, has_prefix(value->name, "mma.") ? ");\n" : " : \"memory\");\n");
+	emit(e, "#endif\n");
 }
 
 bool
