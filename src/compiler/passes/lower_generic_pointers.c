@@ -80,12 +80,15 @@ answer_if_known(struct ir_function *function, struct ir_value *question)
 {
 	const struct ir_value *address = question->operands[0];
 	struct ir_builder b = ir_before(function, question);
-	enum ir_space space =
-	    address->op == IR_TO_ADDRESS ? address->operands[0]->space : IR_GENERIC;
+	enum ir_space space = address->op == IR_TO_ADDRESS
+	    ? address->operands[0]->space
+	    : IR_GENERIC;
 
 	if (space != IR_GENERIC)
 		question->replacement = ir_constant(&b, question->type,
-		    space == IR_SHARED ? 1 : space == IR_PRIVATE ? 2 : 0);
+		    space == IR_SHARED	      ? 1
+			: space == IR_PRIVATE ? 2
+					      : 0);
 }
 
 void
@@ -96,7 +99,9 @@ lower_generic_pointers(struct ir_function *function)
 
 		if (user->op == IR_SPACE)
 			answer_if_known(function, user);
-		for (unsigned i = 0; i < user->count; i++)
+		/* Assembly takes each pointer as it is. */
+		for (unsigned i = 0; user->op != IR_ASSEMBLY && i < user->count;
+		    i++)
 			move_to_space(function, user, i, space);
 	}
 	frame_escaping_objects(function);

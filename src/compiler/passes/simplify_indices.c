@@ -6,11 +6,18 @@
  * Before:	warp = i / 32, lane = i % 32;
  * After:	warp = i >> 5, lane = i & 31;
  *
+ * LLVM also hides that number when it is scaled, as in threadIdx.x / 32 * 16:
+ *
+ * Before:	row = (threadIdx.x >> 1) & 496;
+ * After:	row = ((threadIdx.x >> 5) & 31) * 16;
+ *
  * Needs: a launch under IMAGE_NEED_FULL_WARPS, in which i is never negative.
  */
 #include "config.h"
 
 #include "compiler/passes/passes.h"
+
+#define WARP_BITS 5
 
 static bool
 is_grid_index(const struct ir_value *value)
@@ -24,6 +31,30 @@ is_grid_index(const struct ir_value *value)
 	    is_builtin_x(value->operands[!swapped], IR_THREAD_INDEX);
 }
 
+static void
+expose_warp_number(struct ir_function *function, struct ir_value *value)
+{
+	const struct ir_value *shift = value->operands[0];
+	int64_t mask, count;
+
+	if (shift->op != IR_LSHR ||
+	    !ir_is_constant(value->operands[1], &mask) ||
+	    !ir_is_constant(shift->operands[1], &count) || mask <= 0 ||
+	    count < 0 || count >= WARP_BITS ||
+	    __builtin_ctzll(mask) < WARP_BITS - count ||
+	    (!is_builtin_x(shift->operands[0], IR_THREAD_INDEX) &&
+		!is_grid_index(shift->operands[0])))
+		return;
+
+	struct ir_builder b = ir_before(function, value);
+	struct ir_value *warp =
+	    ir_with(&b, IR_LSHR, shift->operands[0], WARP_BITS);
+
+	value->replacement = ir_with(&b, IR_MUL,
+	    ir_with(&b, IR_AND, warp, mask >> (WARP_BITS - count)),
+	    1 << (WARP_BITS - count));
+}
+
 void
 simplify_indices(struct ir_function *function)
 {
@@ -32,6 +63,8 @@ simplify_indices(struct ir_function *function)
 	if (function->grouping != IR_GROUP_FULL_WARPS)
 		return;
 	IR_EACH_VALUE(value, function) {
+		if (value->op == IR_AND)
+			expose_warp_number(function, value);
 		if ((value->op != IR_SDIV && value->op != IR_SREM) ||
 		    !is_grid_index(value->operands[0]) ||
 		    !ir_is_constant(value->operands[1], &divisor) ||

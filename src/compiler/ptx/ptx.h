@@ -283,9 +283,6 @@ void ptx_binary(struct ptx *p, int opcode);
 /* ptx_real.c: subnormal floats become zero if wanted. */
 LLVMValueRef ptx_flush(const struct ptx *p, LLVMValueRef value, bool wanted);
 LLVMValueRef ptx_saturate(const struct ptx *p, LLVMValueRef value);
-/* As min and max have it, with or without .NaN. */
-LLVMValueRef ptx_extreme(const struct ptx *p, LLVMValueRef a, LLVMValueRef b,
-    bool greatest, bool keeps_nan);
 
 /* ptx_half.c */
 /* Whether it is a floating type that is held as bits. */

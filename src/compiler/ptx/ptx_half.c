@@ -170,9 +170,9 @@ PTX_TRANSLATOR(in_float)
 					    : "__heddle_cl_tanh_f32",
 			    BUILTIN_PURE, LLVMTypeOf(x), &x, 1);
 		else
-			x = ptx_extreme(p, x,
-			    ptx_element(p, 2, type, i, flushes), variant == MAX,
-			    flag);
+			x = PTX_CALL(p, "extreme", PTX_F32, x,
+			    ptx_element(p, 2, type, i, flushes),
+			    ptx_word(p, variant == MAX), ptx_word(p, flag));
 		result =
 		    ptx_pack(p, result, ptx_shorten(p, x, type, 0), type, i);
 	}

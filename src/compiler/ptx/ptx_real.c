@@ -71,20 +71,6 @@ ptx_saturate(const struct ptx *p, LLVMValueRef value)
 	return LLVMBuildSelect(p->b, positive, value, zero, "");
 }
 
-LLVMValueRef
-ptx_extreme(const struct ptx *p, LLVMValueRef a, LLVMValueRef b, bool greatest,
-    bool keeps_nan)
-{
-	LLVMValueRef result =
-	    llvm_intrinsic(p->b, greatest ? "llvm.maxnum" : "llvm.minnum",
-		(LLVMValueRef[]){a, b}, 2);
-
-	return keeps_nan
-	    ? LLVMBuildSelect(p->b, LLVMBuildFCmp(p->b, LLVMRealUNO, a, b, ""),
-		  LLVMBuildFAdd(p->b, a, b, ""), result, "")
-	    : result;
-}
-
 static bool
 read_arguments(struct ptx *p, LLVMValueRef *arguments, unsigned count)
 {
@@ -178,9 +164,14 @@ PTX_TRANSLATOR(extremum)
 {
 	LLVMValueRef x[2];
 	bool flushes = read_arguments(p, x, 2);
+	LLVMValueRef result =
+	    llvm_intrinsic(p->b, variant ? "llvm.maxnum" : "llvm.minnum", x, 2);
 
-	finish(p, ptx_extreme(p, x[0], x[1], variant, ptx_take(p, "NaN")),
-	    flushes);
+	if (ptx_take(p, "NaN"))
+		result = LLVMBuildSelect(p->b,
+		    LLVMBuildFCmp(p->b, LLVMRealUNO, x[0], x[1], ""),
+		    LLVMBuildFAdd(p->b, x[0], x[1], ""), result, "");
+	finish(p, result, flushes);
 }
 
 /* The classes are masks for llvm.is.fpclass.  PTX counts zero as normal. */

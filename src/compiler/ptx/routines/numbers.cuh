@@ -81,6 +81,11 @@ ROUTINE(float, keep_finite)(unsigned kind, float x)
 	return x > most ? most : x < -most ? -most : x;
 }
 
+ROUTINE(float, extreme)(float a, float b, unsigned greatest, unsigned keeps_nan)
+{
+	return keeps_nan && (a != a || b != b) ? a + b : extreme(a, b, greatest);
+}
+
 ROUTINE(unsigned, flush_pair)(unsigned kind, unsigned bits)
 {
 	unsigned exponent = kind == 'h' ? 0x7c00 : 0x7f80;
