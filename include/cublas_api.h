@@ -1,6 +1,6 @@
 /*
- * cuBLAS in float and double, under the names that cublas_v2.h and cublas.h
- * build on.  Link with -lcublas.
+ * cuBLAS, under the names that cublas_v2.h and cublas.h build on.  Link
+ * with -lcublas.
  */
 #ifndef HEDDLE_CUBLAS_API_H
 #define HEDDLE_CUBLAS_API_H
@@ -16,7 +16,11 @@
 #include "cuda_runtime.h"
 #include "library_types.h"
 #ifdef __cplusplus
+#include "cuda_bf16.h"
 #include "cuda_fp16.h"
+#define __HEDDLE_CUBLAS_HALF __half
+#else
+#define __HEDDLE_CUBLAS_HALF void
 #endif
 
 #define CUBLAS_VER_MAJOR 12
@@ -57,6 +61,28 @@ typedef enum {
 	CUBLAS_POINTER_MODE_DEVICE = 1
 } cublasPointerMode_t;
 
+typedef enum {
+	CUBLAS_FILL_MODE_LOWER = 0,
+	CUBLAS_FILL_MODE_UPPER = 1,
+	CUBLAS_FILL_MODE_FULL = 2
+} cublasFillMode_t;
+
+typedef enum {
+	CUBLAS_DIAG_NON_UNIT = 0,
+	CUBLAS_DIAG_UNIT = 1
+} cublasDiagType_t;
+
+typedef enum {
+	CUBLAS_SIDE_LEFT = 0,
+	CUBLAS_SIDE_RIGHT = 1
+} cublasSideMode_t;
+
+/* It permits atomics, and no routine uses them. */
+typedef enum {
+	CUBLAS_ATOMICS_NOT_ALLOWED = 0,
+	CUBLAS_ATOMICS_ALLOWED = 1
+} cublasAtomicsMode_t;
+
 /* Each permits less precision, and none requires it. */
 typedef enum {
 	CUBLAS_DEFAULT_MATH = 0,
@@ -80,11 +106,28 @@ typedef enum {
 	CUBLAS_COMPUTE_32F_FAST_TF32 = 77
 } cublasComputeType_t;
 
+/* A hint. */
 typedef enum {
 	CUBLAS_GEMM_DFALT = -1,
 	CUBLAS_GEMM_DEFAULT = -1,
+	CUBLAS_GEMM_ALGO0, CUBLAS_GEMM_ALGO1, CUBLAS_GEMM_ALGO2,
+	CUBLAS_GEMM_ALGO3, CUBLAS_GEMM_ALGO4, CUBLAS_GEMM_ALGO5,
+	CUBLAS_GEMM_ALGO6, CUBLAS_GEMM_ALGO7, CUBLAS_GEMM_ALGO8,
+	CUBLAS_GEMM_ALGO9, CUBLAS_GEMM_ALGO10, CUBLAS_GEMM_ALGO11,
+	CUBLAS_GEMM_ALGO12, CUBLAS_GEMM_ALGO13, CUBLAS_GEMM_ALGO14,
+	CUBLAS_GEMM_ALGO15, CUBLAS_GEMM_ALGO16, CUBLAS_GEMM_ALGO17,
+	CUBLAS_GEMM_ALGO18, CUBLAS_GEMM_ALGO19, CUBLAS_GEMM_ALGO20,
+	CUBLAS_GEMM_ALGO21, CUBLAS_GEMM_ALGO22, CUBLAS_GEMM_ALGO23,
 	CUBLAS_GEMM_DFALT_TENSOR_OP = 99,
-	CUBLAS_GEMM_DEFAULT_TENSOR_OP = 99
+	CUBLAS_GEMM_DEFAULT_TENSOR_OP = 99,
+	CUBLAS_GEMM_ALGO0_TENSOR_OP, CUBLAS_GEMM_ALGO1_TENSOR_OP,
+	CUBLAS_GEMM_ALGO2_TENSOR_OP, CUBLAS_GEMM_ALGO3_TENSOR_OP,
+	CUBLAS_GEMM_ALGO4_TENSOR_OP, CUBLAS_GEMM_ALGO5_TENSOR_OP,
+	CUBLAS_GEMM_ALGO6_TENSOR_OP, CUBLAS_GEMM_ALGO7_TENSOR_OP,
+	CUBLAS_GEMM_ALGO8_TENSOR_OP, CUBLAS_GEMM_ALGO9_TENSOR_OP,
+	CUBLAS_GEMM_ALGO10_TENSOR_OP, CUBLAS_GEMM_ALGO11_TENSOR_OP,
+	CUBLAS_GEMM_ALGO12_TENSOR_OP, CUBLAS_GEMM_ALGO13_TENSOR_OP,
+	CUBLAS_GEMM_ALGO14_TENSOR_OP, CUBLAS_GEMM_ALGO15_TENSOR_OP
 } cublasGemmAlgo_t;
 
 typedef cudaDataType cublasDataType_t;
@@ -107,6 +150,12 @@ cublasStatus_t cublasGetPointerMode_v2(cublasHandle_t handle,
     cublasPointerMode_t *mode);
 cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode);
 cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t *mode);
+cublasStatus_t cublasSetAtomicsMode(cublasHandle_t handle,
+    cublasAtomicsMode_t mode);
+cublasStatus_t cublasGetAtomicsMode(cublasHandle_t handle,
+    cublasAtomicsMode_t *mode);
+cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t handle, void *workspace,
+    size_t size);
 
 /* Set copies to the device and Get from it.  Steps are in elements. */
 #define __HEDDLE_CUBLAS_TRANSFERS(Way) \
@@ -124,76 +173,55 @@ cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t *mode);
 __HEDDLE_CUBLAS_TRANSFERS(Set)
 __HEDDLE_CUBLAS_TRANSFERS(Get)
 
-#define __HEDDLE_CUBLAS_ROUTINES(S, s, T) \
-	cublasStatus_t cublas##S##axpy_v2(cublasHandle_t handle, int n, \
-	    const T *alpha, const T *x, int incx, T *y, int incy); \
-	cublasStatus_t cublas##S##scal_v2(cublasHandle_t handle, int n, \
-	    const T *alpha, T *x, int incx); \
-	cublasStatus_t cublas##S##copy_v2(cublasHandle_t handle, int n, \
-	    const T *x, int incx, T *y, int incy); \
-	cublasStatus_t cublas##S##swap_v2(cublasHandle_t handle, int n, T *x, \
-	    int incx, T *y, int incy); \
-	cublasStatus_t cublas##S##dot_v2(cublasHandle_t handle, int n, \
-	    const T *x, int incx, const T *y, int incy, T *result); \
-	cublasStatus_t cublas##S##nrm2_v2(cublasHandle_t handle, int n, \
-	    const T *x, int incx, T *result); \
-	cublasStatus_t cublas##S##asum_v2(cublasHandle_t handle, int n, \
-	    const T *x, int incx, T *result); \
-	cublasStatus_t cublasI##s##amax_v2(cublasHandle_t handle, int n, \
-	    const T *x, int incx, int *result); \
-	cublasStatus_t cublasI##s##amin_v2(cublasHandle_t handle, int n, \
-	    const T *x, int incx, int *result); \
-	cublasStatus_t cublas##S##gemv_v2(cublasHandle_t handle, \
-	    cublasOperation_t op, int m, int n, const T *alpha, const T *a, \
-	    int lda, const T *x, int incx, const T *beta, T *y, int incy); \
-	cublasStatus_t cublas##S##ger_v2(cublasHandle_t handle, int m, int n, \
-	    const T *alpha, const T *x, int incx, const T *y, int incy, T *a, \
-	    int lda); \
-	cublasStatus_t cublas##S##geam(cublasHandle_t handle, \
-	    cublasOperation_t opA, cublasOperation_t opB, int m, int n, \
-	    const T *alpha, const T *a, int lda, const T *beta, const T *b, \
-	    int ldb, T *c, int ldc); \
-	cublasStatus_t cublas##S##gemm_v2(cublasHandle_t handle, \
-	    cublasOperation_t opA, cublasOperation_t opB, int m, int n, int k, \
-	    const T *alpha, const T *a, int lda, const T *b, int ldb, \
-	    const T *beta, T *c, int ldc); \
-	cublasStatus_t cublas##S##gemmBatched(cublasHandle_t handle, \
-	    cublasOperation_t opA, cublasOperation_t opB, int m, int n, int k, \
-	    const T *alpha, const T *const a[], int lda, const T *const b[], \
-	    int ldb, const T *beta, T *const c[], int ldc, int count); \
-	cublasStatus_t cublas##S##gemmStridedBatched(cublasHandle_t handle, \
-	    cublasOperation_t opA, cublasOperation_t opB, int m, int n, int k, \
-	    const T *alpha, const T *a, int lda, long long strideA, \
-	    const T *b, int ldb, long long strideB, const T *beta, T *c, \
-	    int ldc, long long strideC, int count);
-__HEDDLE_CUBLAS_ROUTINES(S, s, float)
-__HEDDLE_CUBLAS_ROUTINES(D, d, double)
+/* The first parameters of the products that take their types as arguments. */
+#define __HEDDLE_CUBLAS_PRODUCT \
+	cublasHandle_t handle, cublasOperation_t opA, cublasOperation_t opB, \
+	    int m, int n, int k
+#define __HEDDLE_CUBLAS_GEMM_EX \
+	__HEDDLE_CUBLAS_PRODUCT, const void *alpha, const void *a, \
+	    cudaDataType typeA, int lda, const void *b, cudaDataType typeB, \
+	    int ldb, const void *beta, void *c, cudaDataType typeC, int ldc
+#define __HEDDLE_CUBLAS_BATCHED_EX \
+	__HEDDLE_CUBLAS_PRODUCT, const void *alpha, const void *const a[], \
+	    cudaDataType typeA, int lda, const void *const b[], \
+	    cudaDataType typeB, int ldb, const void *beta, void *const c[], \
+	    cudaDataType typeC, int ldc, int count
+#define __HEDDLE_CUBLAS_STRIDED_EX \
+	__HEDDLE_CUBLAS_PRODUCT, const void *alpha, const void *a, \
+	    cudaDataType typeA, int lda, long long strideA, const void *b, \
+	    cudaDataType typeB, int ldb, long long strideB, const void *beta, \
+	    void *c, cudaDataType typeC, int ldc, long long strideC, int count
 
-/* The matrices must be all CUDA_R_32F or all CUDA_R_64F. */
-cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t opA,
-    cublasOperation_t opB, int m, int n, int k, const void *alpha,
-    const void *a, cudaDataType typeA, int lda, const void *b,
-    cudaDataType typeB, int ldb, const void *beta, void *c, cudaDataType typeC,
-    int ldc, cublasComputeType_t compute, cublasGemmAlgo_t algorithm);
+#include "heddle/api/cublas_routines.h"
 
 __HEDDLE_END_C
 
 #ifdef __cplusplus
 /* Before CUDA 11, a data type named the precision of the arithmetic. */
-inline cublasStatus_t
-cublasGemmEx(cublasHandle_t handle, cublasOperation_t opA,
-    cublasOperation_t opB, int m, int n, int k, const void *alpha,
-    const void *a, cudaDataType typeA, int lda, const void *b,
-    cudaDataType typeB, int ldb, const void *beta, void *c, cudaDataType typeC,
-    int ldc, cudaDataType compute, cublasGemmAlgo_t algorithm)
+inline cublasComputeType_t
+__heddle_compute_type(cudaDataType type)
 {
-	return cublasGemmEx(handle, opA, opB, m, n, k, alpha, a, typeA, lda, b,
-	    typeB, ldb, beta, c, typeC, ldc,
-	    compute == CUDA_R_32F	? CUBLAS_COMPUTE_32F
-		: compute == CUDA_R_64F ? CUBLAS_COMPUTE_64F
-					: CUBLAS_COMPUTE_16F,
-	    algorithm);
+	if (type == CUDA_R_32F || type == CUDA_C_32F)
+		return CUBLAS_COMPUTE_32F;
+	if (type == CUDA_R_64F || type == CUDA_C_64F)
+		return CUBLAS_COMPUTE_64F;
+	return type == CUDA_R_32I ? CUBLAS_COMPUTE_32I : CUBLAS_COMPUTE_16F;
 }
+
+#define __HEDDLE_CUBLAS_OLDER(name, parameters, ...) \
+	inline cublasStatus_t name(parameters, cudaDataType compute, \
+	    cublasGemmAlgo_t algorithm) \
+	{ \
+		return name(handle, opA, opB, m, n, k, alpha, __VA_ARGS__, \
+		    __heddle_compute_type(compute), algorithm); \
+	}
+__HEDDLE_CUBLAS_OLDER(cublasGemmEx, __HEDDLE_CUBLAS_GEMM_EX, a, typeA, lda, b,
+    typeB, ldb, beta, c, typeC, ldc)
+__HEDDLE_CUBLAS_OLDER(cublasGemmBatchedEx, __HEDDLE_CUBLAS_BATCHED_EX, a, typeA,
+    lda, b, typeB, ldb, beta, c, typeC, ldc, count)
+__HEDDLE_CUBLAS_OLDER(cublasGemmStridedBatchedEx, __HEDDLE_CUBLAS_STRIDED_EX, a,
+    typeA, lda, strideA, b, typeB, ldb, strideB, beta, c, typeC, ldc, strideC,
+    count)
 #endif
 
 #endif

@@ -1,2 +1,2 @@
 /* A clear refusal, in place of a missing file or another toolkit's copy. */
-#error "cuFFT is not supported by Heddle"
+#error "cuFFT's FFTW interface is not supported by Heddle"

@@ -1,2 +1,2 @@
-/* A clear refusal, in place of a missing file or another toolkit's copy. */
-#error "cuSPARSE is not supported by Heddle"
+/* The older name of cusparse.h. */
+#include "cusparse.h"

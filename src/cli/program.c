@@ -21,7 +21,8 @@ make_key(const struct strlist *command, char key[SHA256_TEXT_SIZE])
 	static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH",
 	    "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "NVCC_APPEND_FLAGS",
 	    "NVCC_CCBIN", "NVCC_PREPEND_FLAGS"};
-	static const char *const libraries[] = {"cudart", "cublas", "curand"};
+	static const char *const libraries[] = {"cudart", "cublas", "cufft",
+	    "curand", "cusparse", "nvidia-ml"};
 	struct sha256 hash;
 
 	sha256_start(&hash);
@@ -110,7 +111,8 @@ program_build(const struct strlist *arguments, struct strbuf *program)
 
 	strlist_add(&command, str_format("%s/bin/nvcc", toolkit_directory()));
 	strlist_extend(&command, arguments);
-	STRLIST_ADD(&command, "-lcublas", "-lcurand");
+	STRLIST_ADD(&command, "-lcublas", "-lcufft", "-lcurand", "-lcusparse",
+	    "-lnvidia-ml");
 	make_key(&command, key);
 	if (cacheable && load(key, program))
 		return true;

@@ -194,7 +194,7 @@ bad_arguments()
 	INVALID(cublasSgeam(handle, OPS[1], N, 2, 2, &one, p, 2, &one, p + 8, 2,
 	    p, 2));
 	EXPECT(cublasGemmEx(handle, N, N, 2, 2, 2, &one, p, CUDA_R_16F, 2, p,
-		   CUDA_R_16F, 2, &one, p, CUDA_R_32F, 2, CUBLAS_COMPUTE_32F,
+		   CUDA_R_32F, 2, &one, p, CUDA_R_32F, 2, CUBLAS_COMPUTE_32F,
 		   CUBLAS_GEMM_DEFAULT) == CUBLAS_STATUS_NOT_SUPPORTED);
 	EXPECT(v.agrees());
 }

@@ -9,6 +9,15 @@
 
 #define EXPECT(condition) expect_at((condition), #condition, __FILE__, __LINE__)
 
+// For statuses, so that a failure shows the one that came.
+#define EXPECT_SAME(got, wanted) \
+	do { \
+		long long came = (got); \
+		if (!expect_at(came == (wanted), #got " == " #wanted, __FILE__, \
+			__LINE__)) \
+			printf("it is %lld\n", came); \
+	} while (0)
+
 static int failures;
 
 static inline bool

@@ -9,8 +9,8 @@ template <class T, class Visit>
 DEVICE void
 each_element(const blas_job &job, long long first, unsigned count, Visit visit)
 {
-	T *x = (T *)job.a.data + first * job.a.down;
-	T *y = (T *)job.b.data + first * job.b.down;
+	T *x = (T *)job.a.data + job.a.offset + first * job.a.down;
+	T *y = (T *)job.b.data + job.b.offset + first * job.b.down;
 
 	if (first >= job.m)
 		return;
@@ -201,7 +201,8 @@ reduce(const blas_job &job)
 	if (t == 0 && gridDim.x > 1)
 		partials[blockIdx.x] = mine;
 	else if (t == 0)
-		*(decltype(mine.result()) *)job.c.data = mine.result();
+		((decltype(mine.result()) *)job.c.data)[job.c.offset] =
+		    mine.result();
 }
 
 KERNELS(dot, reduce<Sum<T, false>>)

@@ -2,11 +2,8 @@
 #ifndef HEDDLE_LIBS_BLAS_DEVICE_CUH
 #define HEDDLE_LIBS_BLAS_DEVICE_CUH
 
-#include <utility>
-
-#include "blas_job.h"
-
-#define DEVICE __device__ __forceinline__
+#include "../common/number.cuh"
+#include "job.h"
 
 /* Make the kernels cublas_sNAME and cublas_dNAME; the call can use T. */
 #define KERNEL_IN(Type, name, ...) \
@@ -19,28 +16,35 @@
 	KERNEL_IN(float, cublas_s##name, __VA_ARGS__) \
 	KERNEL_IN(double, cublas_d##name, __VA_ARGS__)
 
-template <class T>
-DEVICE T
-value_of(const blas_scalar &scalar)
-{
-	T value;
+/* A member's data, and the index there of its first element. */
+struct Member {
+	void *data;
+	long long first;
 
-	if (scalar.address)
-		return *(const T *)scalar.address;
-	__builtin_memcpy(&value, &scalar.bits, sizeof value);
-	return value;
-}
+	DEVICE
+	Member(const blas_operand &operand, int member)
+	    : data(operand.indirect ? ((void **)operand.data)[member]
+				    : operand.data),
+	      first(operand.offset + member * operand.stride)
+	{
+	}
+};
 
+/* A general matrix of T. */
 template <class T> struct View {
 	T *data;
 	long long down, across;
 
 	DEVICE
 	View(const blas_operand &operand, int member = 0)
-	    : data(operand.indirect
-		      ? ((T **)operand.data)[member]
-		      : (T *)operand.data + member * operand.stride),
-	      down(operand.down), across(operand.across)
+	    : View(operand, Member(operand, member))
+	{
+	}
+
+	DEVICE
+	View(const blas_operand &operand, Member member)
+	    : data((T *)member.data + member.first), down(operand.down),
+	      across(operand.across)
 	{
 	}
 
@@ -74,5 +78,15 @@ struct Corner {
 		column = blockIdx.x / per_column * columns;
 	}
 };
+
+/* The grid's second dimension walks over the batch. */
+template <void Work(const blas_job &, int)>
+DEVICE void
+each_member(const blas_job &job)
+{
+	for (unsigned member = blockIdx.y; member < job.count;
+	    member += gridDim.y)
+		Work(job, member);
+}
 
 #endif

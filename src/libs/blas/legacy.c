@@ -3,7 +3,7 @@
 
 #include <cublas.h>
 
-#include "libs/blas.h"
+#include "libs/blas/blas.h"
 
 static _Thread_local cublasHandle_t own_handle;
 static _Thread_local cublasStatus_t last_status;
@@ -136,4 +136,5 @@ operation(char letter)
 	REDUCE_ONE(cublas##S##asum, T, T) \
 	REDUCE_ONE(cublasI##s##amax, T, int) \
 	REDUCE_ONE(cublasI##s##amin, T, int)
-BLAS_PRECISIONS(ROUTINES)
+ROUTINES(S, s, float)
+ROUTINES(D, d, double)

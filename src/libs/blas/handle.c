@@ -1,51 +1,25 @@
 /* cuBLAS's handles, statuses and transfers. */
 #include "config.h"
 
-#include <heddle.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-#include "libs/blas.h"
-
-extern const unsigned char heddle_blas_image[];
-static struct libs_module module = LIBS_MODULE(heddle_blas_image);
-
-cublasStatus_t
-heddle_blas_launch(struct blas_call call, const char *name, dim3 grid,
-    dim3 block, const struct blas_job *job)
-{
-	bool single = call.size == sizeof(float);
-	char kernel[64];
-
-	if (!single && !call.handle->fp64)
-		return CUBLAS_STATUS_ARCH_MISMATCH;
-	snprintf(kernel, sizeof kernel, "cublas_%c%s", single ? 's' : 'd',
-	    name);
-	if (libs_launch(&module, kernel, grid, block, job,
-		call.handle->stream) != cudaSuccess)
-		return CUBLAS_STATUS_EXECUTION_FAILED;
-	return CUBLAS_STATUS_SUCCESS;
-}
+#include "libs/blas/blas.h"
 
 cublasStatus_t
 cublasCreate_v2(cublasHandle_t *out)
 {
-	struct heddleDeviceDescription description;
-	int device;
+	struct libs_device device;
 
 	if (!out)
 		return CUBLAS_STATUS_INVALID_VALUE;
 	*out = NULL; /* for programs that ignore a failure */
-	if (cudaGetDevice(&device) != cudaSuccess ||
-	    heddleDeviceDescribe(&description, device) != cudaSuccess)
+	if (!libs_describe(&device))
 		return CUBLAS_STATUS_NOT_INITIALIZED;
 	cublasHandle_t handle = malloc(sizeof *handle);
 	if (!handle)
 		return CUBLAS_STATUS_ALLOC_FAILED;
 	*handle = (struct cublasContext){
-	    .panels = strcmp(description.form, "warp") == 0,
-	    .fp64 = description.fp64,
-	    .compute_units = description.computeUnits,
+	    .device = device,
 	    .lock = PTHREAD_MUTEX_INITIALIZER,
 	};
 	*out = handle;
@@ -144,6 +118,19 @@ SETTING(cublasSetPointerMode_v2, cublasGetPointerMode_v2, cublasPointerMode_t,
 SETTING(cublasSetMathMode, cublasGetMathMode, cublasMath_t, math_mode,
     ((unsigned)value & ~CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION) <=
 	CUBLAS_TF32_TENSOR_OP_MATH)
+SETTING(cublasSetAtomicsMode, cublasGetAtomicsMode, cublasAtomicsMode_t,
+    atomics_mode, (unsigned)value <= CUBLAS_ATOMICS_ALLOWED)
+
+/* A hint: temporary arrays come from the stream's pool. */
+cublasStatus_t
+cublasSetWorkspace_v2(cublasHandle_t handle, void *workspace, size_t size)
+{
+	(void)size;
+	if (!handle)
+		return CUBLAS_STATUS_NOT_INITIALIZED;
+	return (size_t)workspace % 256 ? CUBLAS_STATUS_INVALID_VALUE
+				       : CUBLAS_STATUS_SUCCESS;
+}
 
 /* A vector is a matrix of one row.  With no stream, the copy is waited for. */
 static cublasStatus_t

@@ -1,5 +1,5 @@
 /* The kernels of cuRAND's host API. */
-#include "rand_fill.h"
+#include "fill.h"
 
 static __device__ unsigned
 thread_index()

@@ -1,4 +1,4 @@
-/* cuRAND's host API.  rand_fill.h has the order of the values. */
+/* cuRAND's host API.  fill.h has the order of the values. */
 #include "config.h"
 
 #include <curand.h>
@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "libs/module.h"
-#include "libs/rand_fill.h"
+#include "libs/common/module.h"
+#include "libs/rand/fill.h"
 
 #define BLOCK 64
 

@@ -1,0 +1,8 @@
+/* The kernels of cuBLAS, as one module. */
+#include "device.cuh"
+
+#include "gemm.cuh"
+#include "matrix.cuh"
+#include "mix.cuh"
+#include "solve.cuh"
+#include "vector.cuh"
