@@ -39,6 +39,29 @@ exp_times(wide<T> power, wide<T> factor)
 	return scale(value_of(fraction * factor), n);
 }
 
+/* exp(power) erfcx(x), for x from 0 to 30. */
+__HEDDLE_YIELDING __HEDDLE_BOTH double
+gaussian_tail(wide<double> power, double x)
+{
+	return exp_times(power, positive_erfcx(x));
+}
+
+/* Float has the ulps to spare for two divisions, each corrected once. */
+__HEDDLE_YIELDING __HEDDLE_BOTH float
+gaussian_tail(wide<float> power, float x)
+{
+	__HEDDLE_EXACT
+	float over_sum = 1 / (x + 3), over_line = 1 / fma(2.0f, x, 1.0f);
+	float q = (x - 3) * over_sum;
+	float fit = fit_erfcx(
+	    fma(fma(-q, x, fma(-3.0f, q + 1, x)), over_sum, q));
+	float ratio = fma(fit, over_line, over_line);
+	float miss = fma(-2 * x, ratio, 1.0f) + (fit - ratio);
+	float fall = exp(power.high);
+
+	return fma(ratio, fall, fma(ratio, power.low, miss * over_line) * fall);
+}
+
 __HEDDLE_YIELDING __HEDDLE_BOTH float
 erf(float x)
 {
@@ -55,7 +78,7 @@ erfc(T x)
 {
 	const T vanished = 30; /* from here on the tail rounds to 0 */
 	T a = clamp_magnitude(fabs(x), vanished);
-	T tail = exp_times(exact_product(a, -a), positive_erfcx(a));
+	T tail = gaussian_tail(exact_product(a, -a), a);
 
 	return x < 0 ? 2 - tail : tail;
 }
