@@ -65,6 +65,8 @@ typedef hd_double_8 hd_word_double;
 /*
  * A whole warp on one word: the lanes in turn, then a single swap.  Unrolled, the
  * turns look like a reduction, on which the vectoriser of LLVM 15 can crash.
+ * A word that stays the same is only read, so that cores which wait for a lock
+ * do not take its line from the one that holds it.
  */
 #define HD_ATOMIC_OF_WARP(op, N, T, U, S) \
 	HD_INLINE v##T hv_atomic_##op##_##N(ulong address, v##T values, \
@@ -82,7 +84,8 @@ typedef hd_double_8 hd_word_double;
 				old = HD_NEW_##op(S, old, x.lanes[lane], \
 				    expected.lanes[lane]); \
 			); \
-		} while (!own && \
+			__asm__ volatile("" ::: "memory"); \
+		} while (!own && as_##U(old) != bits && \
 		    HD_SWAP_##U((volatile __global U *)address, bits, as_##U(old)) != \
 			bits); \
 		if (own) \
