@@ -62,11 +62,11 @@ static void report(const char *name, const char *unit, double value)
     fflush(stdout);
 }
 
-static double queuedLaunches(int n)
+static double queuedLaunches(int n, int blocks = 1)
 {
     return best(n, [&] {
         for (int i = 0; i < n; i++)
-            launch();
+            launch(stream, blocks);
     });
 }
 
@@ -78,6 +78,24 @@ static double synchronisedLaunches(int n)
             CHECK(cudaStreamSynchronize(stream));
         }
     });
+}
+
+static double timedLaunches(int n)
+{
+    cudaEvent_t start, stop;
+    CHECK(cudaEventCreate(&start));
+    CHECK(cudaEventCreate(&stop));
+    double time = best(n, [&] {
+        for (int i = 0; i < n; i++) {
+            CHECK(cudaEventRecord(start, stream));
+            launch();
+            CHECK(cudaEventRecord(stop, stream));
+            CHECK(cudaEventSynchronize(stop));
+        }
+    });
+    CHECK(cudaEventDestroy(start));
+    CHECK(cudaEventDestroy(stop));
+    return time;
 }
 
 static cudaGraphExec_t buildChain(int nodes)
@@ -270,6 +288,8 @@ int main()
 
     report("launch, queued", "us", queuedLaunches(2000));
     report("launch, synchronised", "us", synchronisedLaunches(1000));
+    report("launch, between two events", "us", timedLaunches(1000));
+    report("launch of 64 blocks, queued", "us", queuedLaunches(2000, 64));
     report("graph replay, per node", "us", graphReplay(500));
     report("malloc and free of 1 MB", "us", mallocAndFree(200));
     copies(true);
@@ -289,6 +309,7 @@ int main()
     scaling("time each, 10x blocks", blocks, 1000000);
     scaling("time each, 10x live allocations", liveAllocations, 500);
     scaling("time each, 10x streams", streams, 20);
+    scaling("the same, from 200", streams, 200);
     scaling("time each, 10x nodes built", graphBuilding, 500);
     scaling("time each, 10x nodes replayed", graphReplay, 500);
 

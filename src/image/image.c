@@ -271,6 +271,10 @@ code_variant(struct codec *codec, struct image_variant *variant)
 		code_u32(codec, &variant->sources[i]);
 	if (has_more(codec))
 		code_text(codec, &variant->sites);
+	if (has_more(codec)) {
+		code_u32(codec, &variant->size);
+		code_u32(codec, &variant->work);
+	}
 	end_record(codec, mark);
 }
 

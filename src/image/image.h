@@ -94,6 +94,8 @@ struct image_variant {
 	uint32_t source_count;
 	uint32_t *sources;
 	char *sites; /* "" unless instrumented: see probe.h */
+	/* In operations: its code, and a guess at what a thread runs.  May be 0. */
+	uint32_t size, work;
 };
 
 enum image_kernel_flag {

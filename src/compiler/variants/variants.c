@@ -51,6 +51,24 @@ lower(struct translation *t, enum ir_style style, enum ir_grouping grouping)
 	return note_resources(t->program, function, t->out) ? function : NULL;
 }
 
+/* A loop is guessed to be long, since it costs more to guess too little. */
+static void
+measure(const struct ir_function *function, struct image_variant *variant)
+{
+	double work = 0;
+
+	IR_EACH_VALUE(value, function) {
+		double times = 1;
+
+		for (const struct ir_loop *loop = value->block->loop; loop;
+		    loop = loop->parent)
+			times *= 1024;
+		variant->size++;
+		work += times;
+	}
+	variant->work = work < UINT32_MAX ? (uint32_t)work : UINT32_MAX;
+}
+
 static void
 add_variant(struct translation *t, const struct ir_function *function,
     const char *name, uint32_t needs)
@@ -66,6 +84,7 @@ add_variant(struct translation *t, const struct ir_function *function,
 	    .form = form_of(function->style),
 	    .needs = needs,
 	    .allocation_limit = function->allocation_limit};
+	measure(function, variant);
 	add_sources(t->image, out, variant, function);
 }
 

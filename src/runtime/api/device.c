@@ -8,7 +8,15 @@ rt_device_current(struct rt_device **device)
 {
 	cudaError_t error = rt_device_at(rt_caller.device, device);
 
-	return error ? error : rt_device_use(*device);
+	if (error)
+		return error;
+
+	bool was_open = (*device)->context.id;
+
+	error = rt_device_use(*device);
+	if (!error && !was_open)
+		rt_modules_foresee(*device);
+	return error;
 }
 
 cudaError_t

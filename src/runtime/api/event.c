@@ -146,6 +146,9 @@ read_time(const struct rt_event *event, cl_ulong *time)
 		return state > CL_COMPLETE
 		    ? cudaErrorNotReady
 		    : rt_device_waited(event->device, state);
+	*time = event->time;
+	if (*time)
+		return cudaSuccess;
 	return rt_check(rt_clock_read(event->device, event->marker,
 			    CL_PROFILING_COMMAND_END, time),
 	    "reading an event's time");

@@ -32,6 +32,21 @@ make_key(const struct rt_device *device, const struct rt_build *build,
 	sha256_finish(&hash, key);
 }
 
+bool
+rt_build_is_cached(const struct rt_device *device, const struct rt_build *build)
+{
+	char key[SHA256_TEXT_SIZE];
+	size_t size;
+
+	make_key(device, build, key);
+
+	void *entry = cache_load(CACHE_KIND, key, &size);
+	bool found = entry;
+
+	free(entry);
+	return found;
+}
+
 /* Around a call in which the driver may compile. */
 static void
 enter_driver(const struct rt_build *build)
@@ -61,7 +76,8 @@ load(const struct rt_device *device, const struct rt_build *build,
 
 	enter_driver(build);
 
-	cl_program program = bytes && size > BUILDS_WITHOUT_BINARY
+	cl_program program = bytes && size > BUILDS_WITHOUT_BINARY &&
+		!(device->quirks & RT_QUIRK_NO_BINARIES)
 	    ? rt_cl.CreateProgramWithBinary(device->context.id, 1, &device->id,
 		  &size, &binary, NULL, NULL)
 	    : NULL;
@@ -85,6 +101,11 @@ store(const struct rt_device *device, const struct rt_build *build,
 	static const char tally[BUILDS_WITHOUT_BINARY];
 	size_t size = 0;
 
+	if (device->quirks & RT_QUIRK_NO_BINARIES) {
+		if (!builds)
+			cache_store(CACHE_KIND, key, tally, 1);
+		return;
+	}
 	if (device->quirks & RT_QUIRK_COSTLY_BINARIES &&
 	    builds < sizeof tally && !rt_pocl_cache_is_large()) {
 		cache_store(CACHE_KIND, key, tally, builds + 1);
@@ -155,8 +176,7 @@ cudaError_t
 rt_build(struct rt_device *device, const struct rt_build *build,
     cl_program *program)
 {
-	bool cached =
-	    !build->from_source && !(device->quirks & RT_QUIRK_NO_BINARIES);
+	bool cached = !build->from_source;
 	char key[SHA256_TEXT_SIZE];
 	size_t builds = 0;
 	uint64_t start = rt_now();

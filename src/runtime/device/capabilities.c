@@ -208,6 +208,9 @@ rt_capabilities_read(struct rt_device *device)
 	if (device->quirks & RT_QUIRK_SIMULATOR)
 		device->type = CL_DEVICE_TYPE_GPU;
 	device->cpu = device->type & CL_DEVICE_TYPE_CPU;
+	/* PoCL's GPUs have clocks of their own. */
+	if (!device->cpu)
+		device->quirks &= ~RT_QUIRK_HOST_CLOCK;
 	read_features(device);
 	rt_figures_read(device);
 	rt_capabilities_assess(device);

@@ -81,6 +81,8 @@ enum rt_quirk {
 	RT_QUIRK_LIVE_EXEC_INFO = 1 << 22,
 	/* Takes CUDA's 4 KB of arguments, though it reports less. */
 	RT_QUIRK_LARGE_ARGUMENTS = 1 << 23,
+	/* Times commands by CLOCK_MONOTONIC_RAW, and wakes a thread for a marker. */
+	RT_QUIRK_HOST_CLOCK = 1 << 24,
 };
 
 /* Whether a driver's sub-groups can serve as warps. */
@@ -174,10 +176,13 @@ struct rt_context {
 	struct rt_block *output; /* what kernels print */
 	bool output_unread;
 	struct rt_stream *legacy;
+	cl_event passed; /* a complete marker, with RT_QUIRK_HOST_CLOCK */
 	LIST_HEAD(, rt_stream) streams;
 	TAILQ_HEAD(, rt_stream) busy;
 	/* Blocking streams with work that the legacy stream is not behind. */
 	LIST_HEAD(, rt_stream) unjoined;
+	/* Streams with commands whose ends have not been looked at. */
+	LIST_HEAD(, rt_stream) unchecked;
 	/* Destroyed, but perhaps still working. */
 	TAILQ_HEAD(, rt_stream) draining;
 	uint64_t round; /* how many device-wide waits have begun */
@@ -318,6 +323,9 @@ struct rt_build {
 	bool keeps_lock;
 };
 
+/* Whether it has been built before, here or by another process. */
+bool rt_build_is_cached(const struct rt_device *device,
+    const struct rt_build *build);
 /* Waits, unless the build keeps the lock. */
 cudaError_t rt_build(struct rt_device *device, const struct rt_build *build,
     cl_program *program);
@@ -391,7 +399,9 @@ void rt_guard_add(struct rt_guarded *kernel, const struct image_kernel *info);
 /* Takes one that was never added. */
 void rt_guard_remove(struct rt_guarded *kernel);
 /* Before each launch on a CPU. */
-void rt_guard_launch(const struct rt_device *device, struct rt_guarded *kernel);
+/* The flag says that the launch ends however few of its workers run. */
+void rt_guard_launch(const struct rt_device *device, struct rt_guarded *kernel,
+    bool any_workers_do);
 /* Whether a kernel has faulted since the context began.  Needs no lock. */
 bool rt_guard_faulted(const struct rt_device *device);
 /* After each wait for a CPU. */
@@ -406,10 +416,11 @@ typedef void (*rt_group_function)(void *arguments, void *context, size_t x,
 struct rt_group {
 	void *function; /* an rt_group_function */
 	const char *entry;
+	atomic_bool was_long; /* its last launch: see waking.c */
 };
 
 typedef void (*rt_group_runner)(void *arguments, void *context, size_t x,
-    size_t y, size_t z, const struct rt_group *group);
+    size_t y, size_t z, struct rt_group *group);
 
 /*
  * Has PoCL call the runner instead, for the kernels whose entry is wanted.
@@ -421,5 +432,13 @@ bool rt_groups_intercept(rt_group_runner runner,
 /* blame.c: where there is no guard, notes each launch, and explains a fault. */
 void rt_blame_note(const struct image_kernel *kernel);
 void rt_blame_kernel(const struct rt_fault *fault);
+
+/* waking.c */
+void rt_waking_start(const struct rt_device *device);
+/* Whether one thread could finish all the work that is in flight. */
+void rt_waking_spare(bool spare);
+/* Around each work-group.  The first gives what the second takes. */
+uint64_t rt_waking_enter(const struct rt_group *group, size_t number);
+void rt_waking_leave(struct rt_group *group, size_t number, uint64_t led_since);
 
 #endif

@@ -195,7 +195,7 @@ recover(const struct worker *self, const struct rt_group *group)
 }
 
 static void
-run_group(void *arguments, void *context, size_t x, size_t y, size_t z,
+run_guarded(void *arguments, void *context, size_t x, size_t y, size_t z,
     const struct rt_group *group)
 {
 	static _Thread_local struct worker *self;
@@ -221,17 +221,30 @@ run_group(void *arguments, void *context, size_t x, size_t y, size_t z,
 	atomic_store_explicit(&self->inside, false, memory_order_release);
 }
 
+static void
+run_group(void *arguments, void *context, size_t x, size_t y, size_t z,
+    struct rt_group *group)
+{
+	uint64_t led_since = rt_waking_enter(group, x);
+
+	run_guarded(arguments, context, x, y, z, group);
+	rt_waking_leave(group, x, led_since);
+}
+
 void
 rt_guard_start(struct rt_device *device)
 {
 	device->guarded = device->quirks & RT_QUIRK_KERNEL_LIBRARIES &&
 	    rt_groups_intercept(run_group, is_ours);
+	if (device->guarded)
+		rt_waking_start(device);
 	if (rt_is_checked())
 		rt_fault_signals_take(filter_signal);
 }
 
 void
-rt_guard_launch(const struct rt_device *device, struct rt_guarded *kernel)
+rt_guard_launch(const struct rt_device *device, struct rt_guarded *kernel,
+    bool any_workers_do)
 {
 	static uint64_t launches;
 
@@ -240,6 +253,8 @@ rt_guard_launch(const struct rt_device *device, struct rt_guarded *kernel)
 	watching = true;
 	atomic_store_explicit(&kernel->launch, ++launches,
 	    memory_order_relaxed);
+	if (!in_flight || !any_workers_do)
+		rt_waking_spare(any_workers_do);
 	if (!(in_flight & bit_of(device)))
 		in_flight |= bit_of(device);
 	if (!device->guarded)
@@ -257,6 +272,8 @@ static void
 stand_down(const struct rt_device *device)
 {
 	in_flight &= ~bit_of(device);
+	if (!in_flight)
+		rt_waking_spare(false);
 	if (!in_flight && !faulted && !rt_is_checked())
 		rt_fault_signals_return();
 }

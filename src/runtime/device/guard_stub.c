@@ -93,7 +93,8 @@ make_stub(void *target, void *function, const char *entry)
 	struct stub *stub = (struct stub *)(code + page);
 	memcpy(stub->entry, entry, length);
 	stub->target = target;
-	stub->group = (struct rt_group){function, stub->entry};
+	stub->group.function = function;
+	stub->group.entry = stub->entry;
 	stub->next = stubs;
 	while (!atomic_compare_exchange_weak(&stubs, &stub->next, stub))
 		continue;

@@ -22,7 +22,8 @@ static const struct driver {
      */
     {"Portable Computing Language", NULL,
 	RT_QUIRK_SIMPLE_BARRIERS | RT_QUIRK_LATE_COMPILE |
-	    RT_QUIRK_COSTLY_BINARIES | RT_QUIRK_KERNEL_LIBRARIES},
+	    RT_QUIRK_COSTLY_BINARIES | RT_QUIRK_KERNEL_LIBRARIES |
+	    RT_QUIRK_HOST_CLOCK},
     /*
      * Measured on driver 580.  clFlush adds 1 us to a 4.4 us launch, and
      * naming SVM as much again.  SVM has a second copy on the host, and a

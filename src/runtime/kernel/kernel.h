@@ -24,6 +24,19 @@ struct rt_module {
 	cl_program programs[RT_MAX_DEVICES]; /* of that source */
 };
 
+/* A host address that stands for a kernel or variable: see registry.c. */
+struct rt_name {
+	struct rt_name *next_in_module;
+	struct rt_name *next_at_address; /* a template may be in many modules */
+	struct rt_table *table;
+	struct rt_module *module;
+	const void *address;
+	const char *text;
+	/* One of these, once it has been looked up. */
+	struct rt_kernel *kernel;
+	const struct image_variable *variable;
+};
+
 /* How a parameter of a plain OpenCL kernel is passed. */
 enum rt_passing {
 	RT_PASS_VALUE,
@@ -39,6 +52,9 @@ struct rt_kernel {
 	int carveout;
 	bool warned; /* that it runs in the warp form on a GPU */
 	bool warned_of_wait;
+	bool told_slow;
+	bool worth_building; /* in its best variant: see plan.c */
+	double threads_run;
 	bool promised; /* the program has asked how many blocks are resident */
 	struct rt_program *programs;
 	enum rt_passing *passing; /* plain OpenCL C only */
@@ -93,14 +109,23 @@ rt_volume(dim3 shape)
 	X(stack_size, "-DHD_STACK_SIZE=") \
 	X(registers, "-cl-nv-maxrregcount=") \
 	X(arguments_in_memory, "-DHD_ARGS_IN_MEMORY") \
-	X(tight_memory, "-DHD_TIGHT_MEMORY")
+	X(tight_memory, "-DHD_TIGHT_MEMORY") \
+	X(unoptimised, "-cl-opt-disable")
 
 struct rt_plan {
 	const struct image_variant *variant; /* null for plain OpenCL C */
+	const char *passed_over; /* why not the variant before it, or null */
 #define X(name, option) uint32_t name;
 	RT_PLAN_SWITCHES(X)
 #undef X
 };
+
+static inline double
+rt_launch_threads(const struct rt_launch *launch)
+{
+	return (double)launch->grid.x * launch->grid.y * launch->grid.z *
+	    launch->block.x * launch->block.y * launch->block.z;
+}
 
 static inline void
 rt_plan_for_any_block(struct rt_plan *plan)
@@ -129,6 +154,8 @@ cudaError_t rt_module_read(struct rt_module *module, const void *bytes,
     size_t size);
 /* Waits. */
 void rt_module_destroy(struct rt_module *module);
+/* Waits.  Readies a new context for what the program is likely to do. */
+void rt_modules_foresee(struct rt_device *device);
 void rt_modules_discard(struct rt_device *device);
 /* Before memory that the host shares is allocated: whether it may migrate. */
 void rt_modules_weigh_migration(struct rt_device *device);
@@ -210,8 +237,8 @@ struct rt_crew {
 };
 
 struct rt_crew rt_crew_choose(const struct rt_device *device,
-    const struct rt_kernel *kernel, const struct rt_launch *launch,
-    uint64_t slot_size);
+    const struct rt_kernel *kernel, const struct image_variant *variant,
+    const struct rt_launch *launch, uint64_t slot_size);
 
 /* waits.c */
 /* After the launch of a kernel that may wait; the thread form has no workers. */
@@ -221,6 +248,9 @@ void rt_waits_watch(struct rt_stream *stream, struct rt_kernel *kernel,
 void rt_waits_discard(void);
 
 /* program.c */
+/* Whether an earlier run has built the plan, so that the caches have it. */
+bool rt_program_is_cached(const struct rt_kernel *kernel,
+    const struct rt_device *device, const struct rt_plan *plan);
 /* Null if its build has not begun. */
 struct rt_program *rt_program_find(const struct rt_kernel *kernel,
     const struct rt_device *device, const struct rt_plan *plan);
@@ -319,5 +349,20 @@ cudaError_t rt_plain_load(struct rt_module *module, struct rt_device *device,
     char *source, const char *name);
 cudaError_t rt_plain_program(struct rt_module *module, struct rt_device *device,
     const char *name, cl_program *program);
+
+/* foresight.c */
+void rt_foresight_note(const struct rt_device *device,
+    const struct rt_module *module);
+/* Waits.  Loads less, or nothing, as time passes from start. */
+void rt_foresight_load(struct rt_device *device, struct rt_module *module,
+    uint64_t start);
+
+/* progress.c.  Null if there is nobody to tell. */
+struct rt_progress *rt_progress_begin(const struct image_kernel *kernel);
+void rt_progress_end(struct rt_progress *progress);
+
+/* slowness.c */
+void rt_slowness_tell(const struct rt_device *device, struct rt_kernel *kernel,
+    const struct rt_plan *plan);
 
 #endif

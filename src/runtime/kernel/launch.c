@@ -19,6 +19,7 @@ struct attempt {
 	bool exact;    /* that one would not do */
 	struct rt_loan *loan;
 	struct rt_stall *stall;
+	struct rt_progress *progress;
 	cl_event event; /* only if something will look at it */
 };
 
@@ -206,7 +207,7 @@ provide_scratch(struct attempt *attempt, const struct rt_plan *plan)
 	    header->dynamic_shared_size, plan->stack_size);
 
 	struct rt_crew crew = rt_crew_choose(stream->device, attempt->kernel,
-	    attempt->launch, header->scratch_size);
+	    plan->variant, attempt->launch, header->scratch_size);
 	size_t size = LAUNCH_TICKET_SIZE + crew.slots * header->scratch_size;
 
 	attempt->workers = crew.workers;
@@ -241,6 +242,7 @@ note_first_launch(struct attempt *attempt)
 	attempt->kernel->module->holds++;
 	if (rt_observer)
 		rt_observer->building();
+	attempt->progress = rt_progress_begin(attempt->kernel->info);
 	attempt->stall = rt_stall_begin(attempt->stream);
 	rt_process_save();
 }
@@ -249,6 +251,7 @@ static void
 end_first_launch(struct attempt *attempt)
 {
 	rt_stall_end(attempt->stall, attempt->event);
+	rt_progress_end(attempt->progress);
 	rt_process_restore();
 	if (rt_observer)
 		rt_observer->built(attempt->kernel->info->display_name);
@@ -301,6 +304,7 @@ find_program(struct attempt *attempt)
 		    rt_program_get(attempt->kernel, device, &plan, &program);
 		if (error)
 			break;
+		rt_foresight_note(device, attempt->kernel->module);
 	}
 	return error;
 }
@@ -322,7 +326,8 @@ enqueue_range(struct attempt *attempt)
 	if (!rt_program_fits(attempt->program, local))
 		return CL_INVALID_WORK_GROUP_SIZE;
 	if (stream->device->cpu)
-		rt_guard_launch(stream->device, &attempt->program->guarded);
+		rt_guard_launch(stream->device, &attempt->program->guarded,
+		    warp && !waits);
 
 	bool watched = attempt->stall || rt_observer || waits || attempt->loan;
 	cl_event *kept = rt_commands_next(&stream->commands);
@@ -333,6 +338,9 @@ enqueue_range(struct attempt *attempt)
 		return status;
 	if (watched && kept)
 		*kept = rt_marker_retain(attempt->event);
+
+	cl_event last = kept ? *kept : NULL;
+
 	rt_clock_watch(stream->device, attempt->event);
 	if (rt_observer)
 		rt_observer->launched(stream, attempt->kernel, attempt->launch,
@@ -347,12 +355,15 @@ enqueue_range(struct attempt *attempt)
 	rt_stream_added(stream);
 	stream->device->context.launches++;
 	attempt->program->launched = true;
+	attempt->kernel->threads_run += rt_launch_threads(attempt->launch);
 	if (attempt->kernel->info->flags & IMAGE_KERNEL_LOG) {
 		rt_marker_release(stream->output_marker);
 		stream->output_marker = NULL;
 		stream->output_serial = stream->serial;
 		stream->device->context.output_unread = true;
 	}
+	if (last && stream->device->quirks & RT_QUIRK_HOST_CLOCK)
+		rt_stream_set_tail(stream, rt_marker_retain(last));
 	return stream->device->quirks & RT_QUIRK_EAGER
 	    ? CL_SUCCESS
 	    : rt_stream_flush(stream);

@@ -79,6 +79,23 @@ discard(struct rt_module *module, const struct rt_device *device)
 }
 
 void
+rt_modules_foresee(struct rt_device *device)
+{
+	uint64_t start = rt_now();
+	struct rt_module *module;
+	struct rt_block *block;
+
+	device->context.holds++;
+	/* The first allocation builds a kernel, and programs time that too. */
+	if (device->storage[RT_POOL_DEVICE] == RT_STORAGE_FLAT &&
+	    !rt_block_allocate_internal(device, RT_KIND_DEVICE, 1, 0, &block))
+		rt_block_release(block);
+	LIST_FOREACH(module, &modules, link)
+		rt_foresight_load(device, module, start);
+	device->context.holds--;
+}
+
+void
 rt_modules_discard(struct rt_device *device)
 {
 	struct rt_module *module;

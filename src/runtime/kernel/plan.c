@@ -17,6 +17,10 @@
 /* In bytes: what alignment may add to an argument, and an arena's two. */
 #define ARGUMENT_PADDING 16
 #define ARENA_ARGUMENTS_SIZE 32
+/* A variant of this size takes a CPU's driver over two seconds to build. */
+#define LARGE_VARIANT 2500
+/* Unoptimised, so many operations run in a fiftieth of the build of one. */
+#define RUNS_PER_BUILD 10000
 
 static unsigned
 count_builds(const struct rt_kernel *kernel, const struct rt_device *device,
@@ -240,6 +244,7 @@ choose_in(enum image_form form, const char *name,
 	const char *reason = *info->thread_form_reason
 	    ? info->thread_form_reason
 	    : "it has no other form";
+	const char *passed_over = NULL;
 
 	for (uint32_t i = 0; i < info->variant_count; i++) {
 		const struct image_variant *variant = &info->variants[i];
@@ -255,11 +260,13 @@ choose_in(enum image_form form, const char *name,
 			make_plan(device, kernel, variant, block, launch, plan);
 			why = settle_plan(device, kernel, block, launch, plan);
 		}
-		if (!why)
+		if (!why) {
+			plan->passed_over = passed_over;
 			return NULL;
+		}
 		/* Folding is a remedy, and the cause is what called for it. */
 		if (!(variant->needs & IMAGE_NEED_FOLDING))
-			reason = why;
+			reason = passed_over = why;
 	}
 	return reason;
 }
@@ -288,22 +295,42 @@ check_arithmetic(struct rt_device *device, const struct rt_kernel *kernel)
 	return cudaSuccess;
 }
 
-cudaError_t
-rt_plan_choose(struct rt_device *device, struct rt_kernel *kernel,
+/*
+ * A very large kernel that has had few threads to run is not worth its build.
+ * It runs one thread at a time, unoptimised, until it has had more.
+ */
+static void
+put_off_build(const struct rt_device *device, struct rt_kernel *kernel,
+    const struct rt_launch *launch, struct rt_plan *plan)
+{
+	const struct image_variant *best = plan->variant;
+	struct rt_plan quick;
+
+	if (kernel->worth_building || best->size < LARGE_VARIANT ||
+	    !plan->lanes || rt_observer)
+		return;
+	kernel->worth_building =
+	    (kernel->threads_run + rt_launch_threads(launch)) * best->work >
+		(double)best->size * RUNS_PER_BUILD ||
+	    (!kernel->threads_run &&
+		rt_program_is_cached(kernel, device, plan)) ||
+	    choose_in(IMAGE_FORM_WARP, "warp-lanes", device, kernel, launch,
+		&quick);
+	if (kernel->worth_building)
+		return;
+	*plan = quick;
+	plan->unoptimised = true;
+	plan->passed_over =
+	    "it is large, and has had few threads to run so far";
+}
+
+static cudaError_t
+choose_variant(struct rt_device *device, struct rt_kernel *kernel,
     const struct rt_launch *launch, struct rt_plan *plan)
 {
 	const struct image_kernel *info = kernel->info;
 	bool prefers_warp = device->form == IMAGE_FORM_WARP;
 
-	if (kernel->module->source) {
-		*plan = (struct rt_plan){0};
-		return cudaSuccess;
-	}
-
-	cudaError_t error = check_arithmetic(device, kernel);
-
-	if (error)
-		return error;
 	if (device->wanted_variant &&
 	    !choose_in(device->form, device->wanted_variant, device, kernel,
 		launch, plan))
@@ -311,8 +338,10 @@ rt_plan_choose(struct rt_device *device, struct rt_kernel *kernel,
 
 	const char *reason =
 	    choose_in(device->form, NULL, device, kernel, launch, plan);
-	if (!reason)
+	if (!reason) {
+		put_off_build(device, kernel, launch, plan);
 		return cudaSuccess;
+	}
 	if (choose_in(prefers_warp ? IMAGE_FORM_THREAD : IMAGE_FORM_WARP, NULL,
 		device, kernel, launch, plan))
 		return rt_refuse(cudaErrorLaunchOutOfResources,
@@ -325,6 +354,24 @@ rt_plan_choose(struct rt_device *device, struct rt_kernel *kernel,
 		    info->display_name, reason);
 	}
 	return cudaSuccess;
+}
+
+cudaError_t
+rt_plan_choose(struct rt_device *device, struct rt_kernel *kernel,
+    const struct rt_launch *launch, struct rt_plan *plan)
+{
+	if (kernel->module->source) {
+		*plan = (struct rt_plan){0};
+		return cudaSuccess;
+	}
+
+	cudaError_t error = check_arithmetic(device, kernel);
+
+	if (!error)
+		error = choose_variant(device, kernel, launch, plan);
+	if (!error)
+		rt_slowness_tell(device, kernel, plan);
+	return error;
 }
 
 RT_PRINTF(2)

@@ -9,30 +9,56 @@
 
 #include "runtime/kernel/kernel.h"
 
+/* The caller frees the build's sources.  False for want of memory. */
+static bool
+describe_build(const struct rt_kernel *kernel, const struct rt_device *device,
+    const struct rt_plan *plan, char options[RT_OPTIONS_SIZE],
+    struct rt_build *build)
+{
+	const struct image_variant *variant = plan->variant;
+	const char **sources =
+	    (const char **)calloc(variant->source_count + 1, sizeof *sources);
+
+	for (uint32_t i = 0; sources && i < variant->source_count; i++)
+		sources[i] =
+		    kernel->module->image->sources[variant->sources[i]];
+	rt_plan_options(device, plan, options);
+	*build = (struct rt_build){.sources = sources,
+	    .source_count = variant->source_count,
+	    .options = options};
+	return sources;
+}
+
+bool
+rt_program_is_cached(const struct rt_kernel *kernel,
+    const struct rt_device *device, const struct rt_plan *plan)
+{
+	char options[RT_OPTIONS_SIZE];
+	struct rt_build build;
+	bool cached = describe_build(kernel, device, plan, options, &build) &&
+	    rt_build_is_cached(device, &build);
+
+	free((void *)build.sources);
+	return cached;
+}
+
 static cudaError_t
 build_variant(const struct rt_kernel *kernel, struct rt_program *program)
 {
-	const struct image_variant *variant = program->plan.variant;
-	const char **sources =
-	    (const char **)calloc(variant->source_count + 1, sizeof *sources);
 	char options[RT_OPTIONS_SIZE], name[512];
+	struct rt_build build;
 
-	if (!sources)
+	if (!describe_build(kernel, program->device, &program->plan, options,
+		&build))
 		return rt_no_memory();
-	for (uint32_t i = 0; i < variant->source_count; i++)
-		sources[i] =
-		    kernel->module->image->sources[variant->sources[i]];
-	rt_plan_options(program->device, &program->plan, options);
 	snprintf(name, sizeof name, "kernel %.300s (%s, %s)",
-	    kernel->info->display_name, variant->name, kernel->info->location);
+	    kernel->info->display_name, program->plan.variant->name,
+	    kernel->info->location);
+	build.name = name;
 
-	struct rt_build build = {.name = name,
-	    .sources = sources,
-	    .source_count = variant->source_count,
-	    .options = options};
 	cudaError_t error = rt_build_kernel(program->device, &build,
 	    kernel->info->entry, &program->kernel);
-	free((void *)sources);
+	free((void *)build.sources);
 	return error;
 }
 

@@ -9,18 +9,6 @@
 
 #include "runtime/kernel/kernel.h"
 
-struct rt_name {
-	struct rt_name *next_in_module;
-	struct rt_name *next_at_address; /* a template may be in many modules */
-	struct rt_table *table;
-	struct rt_module *module;
-	const void *address;
-	const char *text;
-	/* One of these, once it has been looked up. */
-	struct rt_kernel *kernel;
-	const struct image_variable *variable;
-};
-
 static struct rt_table stubs, host_variables;
 
 /* For want of memory the name stays unknown, which its first use reports. */

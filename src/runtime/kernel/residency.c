@@ -21,6 +21,8 @@
 #define SPARE_SCRATCH ((uint64_t)16 << 20)
 /* Such a program's cooperative grid may be as large as this many hold. */
 #define SPARE_MULTIPROCESSORS 132
+/* Of threads, on a CPU: they take about as long as waking a worker does. */
+#define OPERATIONS_PER_WORKER 200000
 /* A thread may have 255 registers, and a multiprocessor has 65,536. */
 #define REGISTERS 65536
 #define THREADS_AT_ANY_REGISTERS 256
@@ -124,7 +126,8 @@ rt_register_limit(const struct rt_device *device,
 
 struct rt_crew
 rt_crew_choose(const struct rt_device *device, const struct rt_kernel *kernel,
-    const struct rt_launch *launch, uint64_t slot_size)
+    const struct image_variant *variant, const struct rt_launch *launch,
+    uint64_t slot_size)
 {
 	bool waits = kernel->info->flags & IMAGE_KERNEL_WAITS;
 	uint64_t blocks = rt_volume(launch->grid);
@@ -137,6 +140,14 @@ rt_crew_choose(const struct rt_device *device, const struct rt_kernel *kernel,
 		workers = rt_max(waits ? workers : 1,
 		    rt_min(workers * GPU_WORKERS,
 			GPU_SCRATCH / (each * slot_size)));
+	/* With no loop in it, the kernel's work is known. */
+	if (device->cpu && variant->size && variant->work == variant->size) {
+		double wanted = 1 +
+		    rt_launch_threads(launch) * variant->work /
+			OPERATIONS_PER_WORKER;
+
+		workers = wanted < (double)workers ? (uint64_t)wanted : workers;
+	}
 	workers = rt_min(workers, blocks);
 	if (waits)
 		each = rt_max(each,

@@ -21,6 +21,7 @@ rt_context_close(struct rt_device *device)
 	if (device->cpu)
 		rt_guard_discard(device);
 	rt_marker_release(context->cooperation);
+	rt_marker_release(context->passed);
 	if (context->queue)
 		(void)rt_cl.ReleaseCommandQueue(context->queue);
 	if (context->id)
@@ -47,6 +48,10 @@ open_context(struct rt_device *device)
 	if (status == CL_SUCCESS)
 		context->queue = rt_cl.CreateCommandQueue(context->id,
 		    device->id, 0, &status);
+	if (status == CL_SUCCESS && device->quirks & RT_QUIRK_HOST_CLOCK)
+		context->passed = rt_cl.CreateUserEvent(context->id, &status);
+	if (context->passed)
+		status = rt_cl.SetUserEventStatus(context->passed, CL_COMPLETE);
 	rt_process_restore();
 	rt_process_watch_exit();
 	if (device->cpu)

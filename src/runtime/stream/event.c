@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 #include "runtime/stream/stream.h"
 
@@ -60,22 +61,44 @@ rt_event_destroy(cudaEvent_t handle)
 		destroy(event);
 }
 
+/*
+ * Where a marker is costly and the device's clock is the host's, a record adds
+ * nothing to the queue.  It ends with the stream's last command, or else now.
+ */
+static cudaError_t
+find_place(struct rt_stream *stream, cl_event *marker, cl_ulong *time)
+{
+	struct timespec now;
+
+	*time = 0;
+	*marker = stream->busy ? stream->tail : stream->device->context.passed;
+	if (!*marker || !(stream->device->quirks & RT_QUIRK_HOST_CLOCK))
+		return rt_stream_mark(stream, marker);
+	if (rt_marker_state(*marker) == CL_COMPLETE &&
+	    clock_gettime(CLOCK_MONOTONIC_RAW, &now) == 0)
+		*time = now.tv_sec * (cl_ulong)1000000000 + now.tv_nsec;
+	return cudaSuccess;
+}
+
 cudaError_t
 rt_event_record(struct rt_stream *stream, cudaEvent_t handle)
 {
 	struct rt_event *event;
 	cl_event marker;
+	cl_ulong time;
 	cudaError_t error = rt_event_find(handle, &event);
 
 	if (!error && event->device != stream->device)
 		error = rt_fail(cudaErrorInvalidResourceHandle,
 		    "the event is another device's");
 	if (!error)
-		error = rt_stream_mark(stream, &marker);
+		error = find_place(stream, &marker, &time);
 	if (error)
 		return error;
+	marker = rt_marker_retain(marker);
 	rt_marker_release(event->marker);
-	event->marker = rt_marker_retain(marker);
+	event->marker = marker;
+	event->time = time;
 	event->stall = stream->device->context.stalls;
 	event->stream = stream->id;
 	event->capture = 0;

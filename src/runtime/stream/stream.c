@@ -79,6 +79,8 @@ static void
 free_stream(struct rt_stream *stream)
 {
 	LIST_REMOVE(stream, link);
+	if (stream->unchecked)
+		LIST_REMOVE(stream, unchecked_link);
 	rt_block_release(stream->scratch);
 	rt_block_release(stream->barrier);
 	rt_block_release(stream->requests);
@@ -109,20 +111,27 @@ set_joined(struct rt_stream *stream)
 static void
 check_commands(struct rt_stream *stream)
 {
-	cl_int failure = rt_commands_check(&stream->commands);
+	struct rt_commands *commands = &stream->commands;
+	cl_int failure = rt_commands_check(commands);
 
 	if (failure)
 		stream->device->context.late_status = failure;
+	if (stream->unchecked && commands->first == commands->end) {
+		LIST_REMOVE(stream, unchecked_link);
+		stream->unchecked = false;
+	}
 }
 
 /* A wait for an event, or for one stream, may have followed any other. */
 void
 rt_streams_check(struct rt_device *device)
 {
-	struct rt_stream *stream;
+	struct rt_stream *stream = LIST_FIRST(&device->context.unchecked);
 
-	TAILQ_FOREACH(stream, &device->context.busy, busy_link)
+	for (struct rt_stream *next; stream; stream = next) {
+		next = LIST_NEXT(stream, unchecked_link);
 		check_commands(stream);
+	}
 }
 
 /* The commands up to serial are done.  The caller holds a reference. */
@@ -217,11 +226,24 @@ rt_stream_added(struct rt_stream *stream)
 		stream->round = context->round;
 		TAILQ_INSERT_TAIL(&context->busy, stream, busy_link);
 	}
+	if (!stream->unchecked) {
+		stream->unchecked = true;
+		LIST_INSERT_HEAD(&context->unchecked, stream, unchecked_link);
+	}
 	if (!stream->unjoined && stream != context->legacy &&
 	    !(stream->flags & cudaStreamNonBlocking)) {
 		stream->unjoined = true;
 		LIST_INSERT_HEAD(&context->unjoined, stream, unjoined_link);
 	}
+}
+
+void
+rt_stream_set_tail(struct rt_stream *stream, cl_event marker)
+{
+	rt_marker_release(stream->tail);
+	stream->tail = marker;
+	if (stream->output_serial && !stream->output_marker)
+		stream->output_marker = rt_marker_retain(marker);
 }
 
 static cudaError_t
@@ -231,10 +253,7 @@ enqueue_marker(struct rt_stream *stream, cl_event *marker)
 	    rt_cl.EnqueueMarkerWithWaitList(stream->queue, 0, NULL, marker);
 
 	if (status == CL_SUCCESS) {
-		rt_marker_release(stream->tail);
-		stream->tail = *marker;
-		if (stream->output_serial && !stream->output_marker)
-			stream->output_marker = rt_marker_retain(*marker);
+		rt_stream_set_tail(stream, *marker);
 		rt_clock_watch(stream->device, *marker);
 		stream->unflushed = false;
 		status = rt_cl.Flush(stream->queue);

@@ -34,8 +34,9 @@ struct rt_stream {
 	unsigned references; /* its owner, the busy list, and each waiter */
 	unsigned holds;
 	bool taking_graph; /* nothing else may come between its nodes */
-	bool busy, unjoined, draining; /* which of these lists it is in */
-	LIST_ENTRY(rt_stream) link, unjoined_link;
+	bool busy, unjoined, unchecked,
+	    draining; /* which of these lists it is in */
+	LIST_ENTRY(rt_stream) link, unjoined_link, unchecked_link;
 	TAILQ_ENTRY(rt_stream) busy_link, draining_link;
 
 	uint64_t serial; /* how many commands it has been given */
@@ -70,6 +71,7 @@ struct rt_event {
 	cudaEvent_t handle;
 	unsigned flags;
 	cl_event marker;	/* null until it is recorded */
+	cl_ulong time;		/* if not 0, stands for that of the marker */
 	struct rt_stall *stall; /* the latest when it was recorded */
 	/* The ids of the stream and the capture, or 0, it was recorded in. */
 	unsigned long long stream;
@@ -112,6 +114,8 @@ void rt_stream_release(struct rt_stream *stream);
 void rt_streams_discard(struct rt_device *device);
 cudaError_t rt_stream_begin(struct rt_stream *stream);
 void rt_stream_added(struct rt_stream *stream);
+/* Takes an event of its last command, which then serves as a marker. */
+void rt_stream_set_tail(struct rt_stream *stream, cl_event marker);
 /* A marker after all its work, which lasts until the next command. */
 cudaError_t rt_stream_tail(struct rt_stream *stream, cl_event *marker);
 /* The same, but always new, for its time. */
