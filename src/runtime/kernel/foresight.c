@@ -59,7 +59,9 @@ rt_foresight_note(const struct rt_device *device,
 	for (uint32_t i = 0; i < module->image->kernel_count; i++)
 		for (const struct rt_program *at = module->kernels[i].programs;
 		    at; at = at->next) {
-			if (at->device != device || !at->kernel)
+			if (at->device != device || !at->kernel ||
+			    (at->plan.unoptimised &&
+				module->kernels[i].worth_building))
 				continue;
 			/* The notes are full, and have been stored. */
 			if (count == MAX_NOTES)
