@@ -168,11 +168,28 @@ hd_belongs(ulong address, ulong2 range)
 	    : range.y && address - range.x <= range.y;
 }
 
-/* An address in no arena, such as null, is the same as its pointer. */
+/*
+ * An address in no arena, such as null, is the same as its pointer.  But under
+ * HEDDLE_STRICT all that a kernel may use lies in the windows, and the rest of
+ * the host's addresses change places with some that always fault.
+ */
+HD_INLINE ulong
+hd_outside_arenas(ulong address)
+{
+#ifdef HD_STRICT
+	ulong bit = 1ul << 62, low = address & ~bit;
+
+	if (low >= 1ul << 20 && low < 256 * HD_WINDOW &&
+	    (low < 32 * HD_WINDOW || low >= 80 * HD_WINDOW))
+		return address ^ bit;
+#endif
+	return address;
+}
+
 HD_INLINE __global uchar *
 hd_global(hd_context cx, ulong address)
 {
-	__global uchar *pointer = (__global uchar *)address;
+	__global uchar *pointer = (__global uchar *)hd_outside_arenas(address);
 
 #define HD_FROM_ARENA(i) \
 	if (hd_belongs(address, cx.range##i)) \
@@ -184,7 +201,7 @@ hd_global(hd_context cx, ulong address)
 HD_INLINE ulong
 hd_global_address(hd_context cx, ulong pointer)
 {
-	ulong address = pointer;
+	ulong address = hd_outside_arenas(pointer);
 
 #define HD_TO_ARENA(i) \
 	if (cx.range##i.y && pointer - (ulong)cx.arena##i <= cx.range##i.y) \

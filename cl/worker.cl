@@ -187,6 +187,13 @@ hd_next_run(hd_worker *w, uint *first, uint *end)
 #define HD_FRAME_MEMBER
 #endif
 
+/* For a time-out to report. */
+#ifdef HD_LOOP_LINES
+#define HD_TRIP(line) (*(volatile __global uint *)(cx.shared - HD_SLACK) = (line))
+#else
+#define HD_TRIP(line) (void)0
+#endif
+
 #define SHARED(offset) (cx.shared + (offset))
 #define FRAME(offset) ((ulong)s->frame + (offset))
 

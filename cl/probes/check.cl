@@ -1,11 +1,10 @@
 /*
- * heddle check, one thread at a time: the full test of an access, and of
- * barriers.  check_vector.cl spares most accesses the trip here.
+ * heddle check: a block's findings and clocks, and the probes of all that puts
+ * its threads in order.  check_access.cl has the probes of accesses.
  *
- * Each HP_GRAIN bytes of shared memory have a stamp for their last writer and
- * two for their last readers.  A stamp is a time, a site and a thread.  The
- * clock ticks at every barrier and __syncwarp, so accesses by two threads since
- * the last barrier race, unless both have passed a __syncwarp in between.
+ * An access leaves a stamp, which is a time, a site and a thread, and a later
+ * access judges by it whether the two race.  Shared and global memory each have
+ * a clock and a kind of stamp of their own.
  */
 enum {
 	HP_STRAY,
@@ -15,12 +14,18 @@ enum {
 	HP_RACE,
 	HP_LOCK_STEP,
 	HP_BARRIER,
+	HP_UNFENCED,
+	HP_UNSET,
+	HP_UNNAMED,
+	HP_ABSENT,
 };
 
 #define HP_MAX_FINDINGS 255
+/* Stores before it are seen before stores after it. */
+#define HP_PUBLISH() __c11_atomic_thread_fence(__ATOMIC_RELEASE)
 
 /*
- * A stamp has the time on top, so that stamps compare by their age:
+ * A shared stamp has the time on top, so that stamps compare by their age:
  *
  *	bits 31 to 24	time
  *	bits 23 to 10	site; all later ones count as the last
@@ -37,15 +42,46 @@ enum {
 /* Around each array of stamps, so that a whole vector can be read. */
 #define HP_MARGIN 32
 
+/*
+ * A global stamp has the same site and thread, and above them:
+ *
+ *	bits 62 to 38	the block's number
+ *	bits 37 to 26	time; all later ones count as the last
+ *	bits 25 and 24	kind: HP_WRITES and HP_SYNCHRONIZES
+ */
+#define HP_KIND_SHIFT 24
+#define HP_MOMENT_SHIFT 26
+#define HP_BLOCK_SHIFT 38
+#define HP_MOMENT (1l << HP_MOMENT_SHIFT)
+#define HP_LAST_MOMENT 0xfff
+#define HP_MOMENT_OF(stamp) ((stamp) >> HP_MOMENT_SHIFT & HP_LAST_MOMENT)
+#define HP_WRITES 1
+#define HP_SYNCHRONIZES 2
+
+/* How often in a launch each site gives samples, and at most how many. */
+#define HP_SAMPLINGS 16
+#define HP_SAMPLES_EACH 4
+
+/* A block's stamps before these times were followed by one of each. */
+typedef struct {
+	ushort fence, signal;
+} hp_signals;
+
 typedef struct {
 	ulong count, address, origin;
 	uint kind, space, site, other_site, thread, other_thread;
-	uint block[3], unused;
+	uint block[3], other_block;
 } hp_finding;
 
-/* The range that a site last used.  plain is its size if it has no shadow. */
+/*
+ * The range that a site last used.  plain is its size if it has neither shadow
+ * nor stamps.
+ */
 typedef struct {
 	ulong start, plain, size, shadow;
+	__global long *stamps;
+	uint shift; /* from bytes to grains */
+	uint hosted, samples;
 	/* In shared memory: see hp_survey. */
 	ulong filled, surveyed;
 } hp_cache;
@@ -72,16 +108,66 @@ typedef struct {
 	uint missed[HD_MAX_THREADS];
 	/* and the time of its last __syncwarp. */
 	uint synced[HD_MAX_THREADS];
+	/* A bit for each warp that has done so since the last barrier. */
+	uint signalled, acquired;
+
+	__global hp_order *order;
+	volatile __global hp_signals *signals; /* this block's */
+	/* Global stamps: those that could race lie from floor up to ceiling. */
+	long floor, ceiling;
+	/* The block's first, and the next that it will make. */
+	long first, moment;
+	/* Above all that came before its last barrier, fence, warp function. */
+	long parted, fenced, met[HD_MAX_THREADS / 32];
+	bool stamped; /* at this moment */
+	bool has_acquired;
+	bool in_grid_sync; /* which its next barrier ends */
+
 	ulong values[32]; /* by lane: what a write will store */
 	hp_cache caches[HP_SITE_COUNT];
 	uint cells[];
 } hp_worker;
+
+HD_INLINE ulong
+hp_peek(ulong address, uint size)
+{
+	switch (size) {
+	case 1:
+		return *(__global hd_uchar_1 *)address;
+	case 2:
+		return *(__global hd_ushort_1 *)address;
+	case 4:
+		return *(__global hd_uint_1 *)address;
+	default:
+		return *(__global hd_ulong_1 *)address;
+	}
+}
+
+HD_INLINE void
+hp_poke(ulong address, uint size, ulong bits)
+{
+	switch (size) {
+	case 1:
+		*(__global hd_uchar_1 *)address = bits;
+		break;
+	case 2:
+		*(__global hd_ushort_1 *)address = bits;
+		break;
+	case 4:
+		*(__global hd_uint_1 *)address = bits;
+		break;
+	default:
+		*(__global hd_ulong_1 *)address = bits;
+	}
+}
 
 HD_OUTLINE void
 hp_begin(__global hp_worker *hp, __global const hp_launch *launch, ulong shared,
     uint shared_size, ulong states, ulong states_end)
 {
 	hp->launch = launch;
+	hp->order = (__global hp_order *)((__global hp_range *)launch->ranges)
+			[launch->range_count].start;
 	hp->shared = shared;
 	hp->shared_end = shared + shared_size;
 	hp->states = states;
@@ -102,12 +188,14 @@ hp_begin(__global hp_worker *hp, __global const hp_launch *launch, ulong shared,
  */
 HD_OUTLINE bool
 hp_report(__global hp_worker *hp, uint kind, uint id, uint space, ulong address,
-    uint thread, uint other)
+    uint thread, long other)
 {
 	__global hp_finding *found = hp->findings;
 	__global hp_finding *end = found + hp->finding_count;
 	uint site = hp_sites[id].twin;
 
+	if (kind > HP_BARRIER && !hp->order)
+		return false;
 	for (; found < end; found++)
 		if (found->site == site && found->kind == kind &&
 		    found->other_site == HP_SITE_OF(other)) {
@@ -117,10 +205,13 @@ hp_report(__global hp_worker *hp, uint kind, uint id, uint space, ulong address,
 	/* Warnings must leave room for errors. */
 	if (hp->finding_count >= HP_MAX_FINDINGS / (kind == HP_LOCK_STEP ? 2 : 1))
 		return false;
-	hp->finding_count++;
 	*found = (hp_finding){1, address, hp_origin(hp->launch, &hp_sites[id]),
 	    kind, space, site, HP_SITE_OF(other), thread, HP_THREAD_OF(other),
-	    {hp->block[0], hp->block[1], hp->block[2]}};
+	    {hp->block[0], hp->block[1], hp->block[2]},
+	    (other - hp->floor) >> HP_BLOCK_SHIFT};
+	/* At a time-out, the host reads them while the kernel runs. */
+	HP_PUBLISH();
+	hp->finding_count++;
 	return false;
 }
 
@@ -155,6 +246,45 @@ hp_tick(__global hp_worker *hp)
 	return hp->now += HP_TICK;
 }
 
+/* Gives a bound above all the global stamps that the block has made. */
+HD_INLINE long
+hp_advance(__global hp_worker *hp)
+{
+	if (HP_MOMENT_OF(hp->moment) == HP_LAST_MOMENT)
+		return hp->moment + HP_MOMENT;
+	hp->moment += hp->stamped ? HP_MOMENT : 0;
+	hp->stamped = false;
+	return hp->moment;
+}
+
+/* From now on the block races only with blocks that have the same floor. */
+HD_INLINE void
+hp_take_number(__global hp_worker *hp, long floor, uint index)
+{
+	hp->floor = floor;
+	hp->ceiling = floor + ((long)hp->order->blocks << HP_BLOCK_SHIFT);
+	hp->first = floor + ((long)index << HP_BLOCK_SHIFT);
+	hp->moment = hp->parted = hp->fenced = hp->first;
+	hp->stamped = hp->has_acquired = hp->in_grid_sync = false;
+}
+
+HD_OUTLINE void
+hp_enter_block(__global hp_worker *hp, uint x, uint y, uint z)
+{
+	__global hp_order *order = hp->order;
+	uint index = x + order->width * (y + order->height * z);
+
+	hp_take_number(hp, (long)order->first_number << HP_BLOCK_SHIFT, index);
+	if (order->numbers)
+		hp->signals = (__global hp_signals *)order->signals + index;
+	if (index % (order->blocks / HP_SAMPLINGS + 1) && index + 1 != order->blocks)
+		return;
+	/* A site takes a sample as it fills its cache. */
+#pragma nounroll
+	for (uint i = 0; i < HP_SITE_COUNT; i++)
+		hp->caches[i].plain = hp->caches[i].size = hp->caches[i].samples = 0;
+}
+
 HD_INLINE void
 hp_start(__global hp_worker *hp, uint id, uint thread, uint mask, uint x, uint y,
     uint z)
@@ -169,7 +299,10 @@ hp_start(__global hp_worker *hp, uint id, uint thread, uint mask, uint x, uint y
 	hp->blocks++;
 	hp->barriers = 0;
 	hp->waiting = false;
+	hp->signalled = hp->acquired = 0;
 	hp->released = hp->started = hp_tick(hp);
+	if (hp->order)
+		hp_enter_block(hp, x, y, z);
 }
 
 /*
@@ -207,13 +340,40 @@ hp_barrier(__global hp_worker *hp, uint id, uint thread, uint mask)
 }
 
 HD_INLINE void
+hp_grid_wait(__global hp_worker *hp, uint id, uint thread, uint mask)
+{
+	hp->in_grid_sync = hp->signals != 0;
+}
+
+/* What follows a grid.sync() is like a new launch, while the numbers last. */
+HD_OUTLINE void
+hp_leave_grid_sync(__global hp_worker *hp)
+{
+	__global hp_order *order = hp->order;
+	long next = hp->floor + ((long)order->blocks << HP_BLOCK_SHIFT);
+
+	if ((next >> HP_BLOCK_SHIFT) + order->blocks >
+	    order->first_number + order->numbers) {
+		hp->ceiling = hp->floor;
+		hp->in_grid_sync = false;
+		return;
+	}
+	hp_take_number(hp, next, (hp->first - hp->floor) >> HP_BLOCK_SHIFT);
+	hp->signals->fence = hp->signals->signal = 0;
+}
+
+HD_INLINE void
 hp_resume(__global hp_worker *hp, uint id, uint thread, uint mask)
 {
 	if (++hp->passed[thread] <= hp->barriers)
 		return;
 	hp->barriers++;
 	hp->waiting = false;
+	hp->signalled = hp->acquired = 0;
 	hp->released = hp_tick(hp);
+	hp->parted = hp_advance(hp);
+	if (hp->in_grid_sync)
+		hp_leave_grid_sync(hp);
 }
 
 /*
@@ -224,6 +384,7 @@ HD_INLINE void
 hp_phase(__global hp_worker *hp, uint id, uint thread, uint mask)
 {
 	hp->released = hp_tick(hp);
+	hp->parted = hp_advance(hp);
 }
 
 HD_OUTLINE void
@@ -235,207 +396,82 @@ hp_sync_warp(__global hp_worker *hp, uint id, uint thread, uint mask)
 		hp->synced[thread + lane] = now;
 }
 
-HD_INLINE ulong
-hp_peek(ulong address, uint size)
+/*
+ * One thread hands memory to another with a fence and then a signal, which is an
+ * atomic or a volatile write.  The other acquires it by an atomic whose result
+ * it uses, or a volatile read.  Which flag each used is not followed, so this
+ * may see an order where there is none, but never the reverse.
+ */
+HD_INLINE void
+hp_block_fence(__global hp_worker *hp, uint id, uint thread, uint mask)
 {
-	switch (size) {
-	case 1:
-		return *(__global hd_uchar_1 *)address;
-	case 2:
-		return *(__global hd_ushort_1 *)address;
-	case 4:
-		return *(__global hd_uint_1 *)address;
-	default:
-		return *(__global hd_ulong_1 *)address;
-	}
+	hp->signalled |= 1u << thread / 32;
+	hp->fenced = hp_advance(hp);
 }
 
 HD_INLINE void
-hp_poke(ulong address, uint size, ulong bits)
+hp_fence(__global hp_worker *hp, uint id, uint thread, uint mask)
 {
-	switch (size) {
-	case 1:
-		*(__global hd_uchar_1 *)address = bits;
-		break;
-	case 2:
-		*(__global hd_ushort_1 *)address = bits;
-		break;
-	case 4:
-		*(__global hd_uint_1 *)address = bits;
-		break;
-	default:
-		*(__global hd_ulong_1 *)address = bits;
-	}
+	hp_block_fence(hp, id, thread, mask);
+	if (!hp->signals)
+		return;
+	hp->signals->fence = (hp->fenced - hp->first) >> HP_MOMENT_SHIFT;
+	if (!hp->order->fenced)
+		hp->order->fenced = true;
 }
 
-/*
- * An atomic may meet its like, and a compare-and-swap the read that feeds it.
- */
-HD_INLINE bool
-hp_tolerates(__constant hp_site *site, __constant hp_site *other)
-{
-	return site->kind == HP_ATOMIC &&
-	    (other->kind == HP_ATOMIC || other->is_volatile ||
-		(site->is_volatile && other->kind == HP_READ));
-}
-
-/* Another thread has been here since the last barrier: true if that races. */
-HD_OUTLINE bool
-hp_meet(__global hp_worker *hp, uint id, ulong base, ulong at, uint thread,
-    uint lane, uint stamp)
-{
-	__constant hp_site *site = &hp_sites[id];
-	__constant hp_site *other = &hp_sites[HP_SITE_OF(stamp)];
-	bool neighbours = thread / 32 == HP_THREAD_OF(stamp) / 32;
-
-	if (neighbours &&
-	    stamp < min(hp->synced[thread], hp->synced[HP_THREAD_OF(stamp)]))
-		return false;
-	if (hp_tolerates(site, other) || hp_tolerates(other, site) ||
-	    (site->kind == HP_WRITE && other->kind == HP_WRITE &&
-		hp_peek(at, site->size) == hp->values[lane]))
-		return false;
-	hp_report(hp,
-	    neighbours && (site->is_volatile || other->is_volatile) ? HP_LOCK_STEP
-								    : HP_RACE,
-	    id, HP_SHARED, at - base, thread, stamp);
-	return true;
-}
-
-#define HP_IS_RIVAL(stamp) ((stamp) >= released && HP_THREAD_OF(stamp) != thread)
-#define HP_MEETS(stamp) \
-	(HP_IS_RIVAL(stamp) && hp_meet(hp, id, base, at, thread, lane, stamp))
-
-/* A valid access to shared memory. */
 HD_INLINE void
-hp_track(__global hp_worker *hp, uint id, ulong base, ulong at, uint thread,
-    uint lane)
+hp_signal(__global hp_worker *hp, uint id, uint thread, uint mask)
 {
-	__constant hp_site *site = &hp_sites[id];
-	uint first = (at - hp->shared) / HP_GRAIN, released = hp->released;
-	uint stamp = HP_STAMP(hp, site, thread);
-	bool written = site->kind == HP_WRITE, raced = false;
+	ushort bound = HP_MOMENT_OF(hp->moment) + hp->stamped;
 
-#pragma nounroll
-	for (uint i = first; i < first + site->size / HP_GRAIN; i++) {
-		written |= hp->writers[i] >= hp->started;
-		if (!site->may_race)
-			continue;
-		raced = raced || HP_MEETS(hp->writers[i]);
-		if (site->kind != HP_READ) {
-			raced = raced || HP_MEETS(hp->readers[i]) ||
-			    HP_MEETS(hp->others[i]);
-			hp->writers[i] = stamp;
-			continue;
-		}
-		if (HP_IS_RIVAL(hp->readers[i]))
-			hp->others[i] = hp->readers[i];
-		hp->readers[i] = stamp;
-	}
-	if (!written)
-		hp_report(hp, HP_UNINITIALIZED, id, HP_SHARED, at - base, thread, 0);
-	/* Early, so that the warp's later lanes can compare their values. */
-	if (site->kind == HP_WRITE && site->may_race)
-		hp_poke(at, site->size, hp->values[lane]);
+	hp->signalled |= HD_WAITS << thread / 32;
+	if (hp->signals && hp->signals->signal != bound)
+		hp->signals->signal = bound;
 }
 
-/*
- * A valid access to global memory, whose shadow says which bytes have been
- * written.  A read is reported only if none of its bytes has.
- */
 HD_INLINE void
-hp_touch(__global hp_worker *hp, uint id, ulong at, ulong shadow, uint thread)
+hp_acquire(__global hp_worker *hp, uint id, uint thread, uint mask)
 {
-	__constant hp_site *site = &hp_sites[id];
-
-	if (site->kind == HP_WRITE)
-		hp_poke(shadow, site->size, ~0ul);
-	else if (!hp_peek(shadow, site->size))
-		hp_report(hp, HP_UNINITIALIZED, id, HP_GLOBAL, at, thread, 0);
+	hp->acquired |= 1u << thread / 32;
+	hp->has_acquired = true;
 }
 
-HD_INLINE bool
-hp_fits(ulong offset, ulong size, ulong extent)
+/* Each of these lanes has made the mistake. */
+HD_OUTLINE void
+hp_report_lanes(__global hp_worker *hp, uint kind, uint id, ulong address,
+    uint thread, uint lanes, uint other)
 {
-	return offset < extent && size <= extent - offset;
+	HP_EACH_LANE(lane, lanes)
+		hp_report(hp, kind, id, 0, address, thread + lane, other);
 }
 
-HD_INLINE ulong
-hp_extent(__global hp_worker *hp, __constant hp_site *site, ulong base)
+HD_INLINE void
+hp_use(__global hp_worker *hp, uint id, uint thread, uint mask, uint unset,
+    uint declaration)
 {
-	return site->extent ? site->extent : hp->shared_end - base;
+	if (!HD_LIKELY(!(mask & unset)))
+		hp_report_lanes(hp, HP_UNSET, id, 0, thread, mask & unset,
+		    declaration << HP_SITE_SHIFT);
 }
 
-/*
- * Find the range of a global access, and keep it in the site's cache.  If its
- * pointer came from the start of an allocation, or from a variable, the access
- * must be in that one, even where it lands in another.
- */
-HD_OUTLINE bool
-hp_look_up(__global hp_worker *hp, uint id, ulong at, uint thread)
+/* One thread's call of a warp function. */
+HD_INLINE void
+hp_check_mask(__global hp_worker *hp, uint id, uint thread, uint named)
 {
-	__constant hp_site *site = &hp_sites[id];
-	ulong origin = hp_origin(hp->launch, site);
-	__global const hp_range *range = hp_find(hp->launch, origin);
-
-	if (!range || (range->start != origin && !range->variable))
-		range = hp_find(hp->launch, at);
-	if (range && range->freed)
-		return hp_report(hp, HP_FREED, id, HP_GLOBAL, at, thread, 0);
-	if (!range || !hp_fits(at - range->start, site->size, range->size))
-		return hp_report(hp, HP_STRAY, id, HP_GLOBAL, at, thread, 0);
-	hp->caches[id] = (hp_cache){range->start, range->shadow ? 0 : range->size,
-	    range->size, range->shadow};
-	return true;
-}
-
-/* Whether the access may go ahead.  base is where the site's object starts. */
-HD_OUTLINE bool
-hp_check(__global hp_worker *hp, uint id, ulong base, ulong at, uint thread,
-    uint lane)
-{
-	__constant hp_site *site = &hp_sites[id];
-	__global hp_cache *cache = &hp->caches[id];
-	uint space = site->space;
-
-	if (space == HP_GENERIC) {
-		if (at >= hp->states && at < hp->states_end)
-			return true;
-		base = hp->shared;
-		space = at >= base - HD_SLACK && at < hp->states ? HP_SHARED
-								 : HP_GLOBAL;
-	}
-
-	ulong offset = at - base - lane * site->pitch;
-
-	if (space == HP_GLOBAL) {
-		offset = at;
-		if (!hp_fits(at - cache->start, site->size, cache->size) &&
-		    !hp_look_up(hp, id, at, thread))
-			return false;
-	} else if (!hp_fits(offset, site->size, hp_extent(hp, site, base))) {
-#if HD_VECTOR
-		if (site->interleaved)
-			offset = (long)(offset - lane * site->size) / HD_LANES;
-#endif
-		return hp_report(hp, HP_STRAY, id, space, offset, thread, 0);
-	}
-	if (space != HP_LOCAL && (at - site->inset) & (site->width - 1)) {
-		if (!site->inset)
-			hp_report(hp, HP_MISALIGNED, id, space, offset, thread, 0);
-		return false;
-	}
-	if (space == HP_SHARED)
-		hp_track(hp, id, base, at, thread, lane);
-	else if (space == HP_GLOBAL && cache->shadow)
-		hp_touch(hp, id, at, cache->shadow + (at - cache->start), thread);
-	return true;
+	if (!(named >> thread % 32 & 1))
+		hp_report(hp, HP_UNNAMED, id, 0, named, thread, 0);
 }
 
 #if !HD_VECTOR
-#define HP_BITS(T, value) as_##T((value))
-#define HP_EACH(id, base, at, bits) \
-	(HP_WORKER->values[0] = bits, \
-	    hp_check(HP_WORKER, id, base, at, HP_THREAD, 0))
-#endif
+HD_INLINE void
+hp_warp(__global hp_worker *hp, uint id, uint thread, uint mask, uint named)
+{
+	hp->met[thread / 32] = hp_advance(hp);
+	hp_check_mask(hp, id, thread, named);
+}
 
+/* Lanes that are not here yet may still come, so nothing more is known. */
+#define hp_shuffle(hp, id, thread, mask, named, ...) \
+	hp_warp(hp, id, thread, mask, named)
+#endif

@@ -10,15 +10,19 @@
 		: SELECT(S, EXPAND(lanes), value, (__typeof__(value))0))
 
 typedef uint hp_stamps __attribute__((ext_vector_type(HD_LANES), aligned(4)));
+typedef uint hp_words
+    __attribute__((ext_vector_type(HD_LANES), may_alias, aligned(4)));
 typedef uchar hp_bytes
     __attribute__((ext_vector_type(HD_LANES), may_alias, aligned(1)));
 typedef ulong hp_values
     __attribute__((ext_vector_type(HD_LANES), may_alias, aligned(8)));
 
 #define HP_STAMPS(array, cell) (*(__global hp_stamps *)((array) + (cell)))
-/* Note what a write will store, for hp_meet() in check.cl. */
+/* Note what a write will store, since writes of one value do not race. */
 #define HP_KEEP(id, bits) \
-	(hp_sites[id].kind == HP_WRITE && hp_sites[id].may_race \
+	(hp_sites[id].kind == HP_WRITE && \
+	    (hp_sites[id].may_race || hp_sites[id].space == HP_GLOBAL || \
+		hp_sites[id].space == HP_GENERIC) \
 		? (void)(*(__global hp_values *)HP_WORKER->values = bits) \
 		: (void)0)
 
@@ -58,6 +62,14 @@ hp_survey(__global hp_worker *hp, __constant hp_site *site, ulong base)
 	return cell == end;
 }
 
+HD_OUTLINE void
+hp_follow_lanes(__global hp_worker *hp, uint id, const ulong *at, uint thread,
+    vbool mask)
+{
+	HP_EACH_LANE(lane, mask)
+		hp_follow(hp, id, at[lane], thread + lane, lane);
+}
+
 HD_OUTLINE vbool
 hp_check_each(__global hp_worker *hp, uint id, ulong base, vulong addresses,
     uint thread, vbool mask)
@@ -93,6 +105,8 @@ hp_check_each(__global hp_worker *hp, uint id, ulong base, vulong addresses,
 			    at.lanes[lane] + (cache.shadow - cache.start),
 			    thread + lane);
 	}
+	if (!in_object && cache.stamps)
+		hp_follow_lanes(hp, id, at.lanes, thread, mask);
 	return mask;
 }
 
@@ -147,6 +161,75 @@ hp_track_row(__global hp_worker *hp, __constant hp_site *site, long cell,
 				      : hp_read_row(hp, cell, stamp, mask);
 }
 
+typedef long hp_global_stamps __attribute__((ext_vector_type(HD_LANES), aligned(8)));
+
+HD_INLINE void
+hp_put_stamps(__global long *row, vlong stamps, vbool mask)
+{
+	LANES(long) each = {stamps};
+
+	if (mask == HV_ALL)
+		*(__global hp_global_stamps *)row = stamps;
+	else
+		HP_EACH_LANE(lane, mask)
+			row[lane] = each.lanes[lane];
+}
+
+/* As hp_follow does it, for the same reason. */
+HD_INLINE void
+hp_store_early(__global hp_worker *hp, ulong at, uint size, vbool mask)
+{
+	if (size == 4 && mask == HV_ALL)
+		*(__global hp_words *)at = TO(vuint, *(__global hp_values *)hp->values);
+	else
+		HP_EACH_LANE(lane, mask)
+			hp_poke(at + lane * size, size, hp->values[lane]);
+	HP_PUBLISH();
+}
+
+/*
+ * hp_follow, for neighbouring lanes in neighbouring grains.  False if any needs a
+ * closer look.
+ */
+HD_OUTLINE bool
+hp_follow_row(__global hp_worker *hp, uint id, ulong at, uint thread, vbool mask)
+{
+	__constant hp_site *site = &hp_sites[id];
+	__global const hp_cache *cache = &hp->caches[id];
+	__global long *writers =
+	    cache->stamps + ((long)(at - cache->start) >> cache->shift);
+	__global long *sharers = writers + cache->size;
+	vlong writer = *(__global hp_global_stamps *)writers;
+	vlong sharer = *(__global hp_global_stamps *)sharers;
+	vlong mine = hp_global_stamp(hp, site, thread) + TO(vlong, HV_LANE);
+	vbool shared = 0;
+
+	if (__builtin_reduce_or((writer >= hp->floor) | (sharer >= hp->floor))) {
+		vlong concurrent = HP_IS_CONCURRENT(sharer);
+
+		if (mask &
+		    BITS((HP_IS_CONCURRENT(writer) & HP_CLASHES(writer)) |
+			(concurrent & HP_CLASHES(sharer))))
+			return false;
+		shared = mask & BITS(concurrent);
+	}
+	if (site->kind == HP_WRITE)
+		hp_store_early(hp, at, site->size, mask);
+	hp->stamped = true;
+	if (hp_kind(site) == HP_WRITES) {
+		hp_put_stamps(writers, mine, mask);
+		return true;
+	}
+	if (shared) {
+		vbool displaced = shared & ~BITS(HP_IS_CURRENT(writer));
+
+		hp_put_stamps(writers, sharer, displaced);
+		mask &= ~(shared & ~displaced & BITS(HP_IS_FOREIGN(sharer)));
+	}
+	hp_put_stamps(sharers, mine, mask);
+	return true;
+}
+
 /* The shadow of a whole warp's neighbouring elements. */
 HD_INLINE bool
 hp_touch_row(__constant hp_site *site, ulong shadow)
@@ -179,7 +262,7 @@ hp_check_ramp(__global hp_worker *hp, uint id, ulong base, ulong at, long stride
 		if (!hp_check(hp, id, base, at, thread + first, first))
 			return hp_check_each(hp, id, base, SPLAT(vulong, at),
 			    thread, mask & mask - 1);
-		if (site->may_race)
+		if (site->may_race || cache->stamps)
 			hp_check(hp, id, base, at, thread + last, last);
 		return mask;
 	}
@@ -192,9 +275,14 @@ hp_check_ramp(__global hp_worker *hp, uint id, ulong base, ulong at, long stride
 			mask))
 			return mask;
 	} else if (regular && hp_fits(low - cache->start, span, cache->size)) {
-		if (!cache->shadow ||
-		    (stride == site->size && mask == HV_ALL &&
-			hp_touch_row(site, cache->shadow + (at - cache->start))))
+		bool row = stride == site->size;
+
+		if ((!cache->shadow ||
+			(row && mask == HV_ALL &&
+			    hp_touch_row(site, cache->shadow + (at - cache->start)))) &&
+		    (!cache->stamps ||
+			(row && stride == 1 << cache->shift &&
+			    hp_follow_row(hp, id, at, thread, mask))))
 			return mask;
 	}
 	return hp_check_each(hp, id, base, RAMP(vulong, at, stride), thread, mask);
@@ -261,3 +349,41 @@ hp_clear_each(__global hp_worker *hp, uint id, ulong base, vulong addresses)
 		: (HP_KEEP(id, bits), \
 		      hp_check_each(HP_WORKER, id, base, addresses, HP_THREAD, mask)))
 
+
+HD_OUTLINE void
+hp_check_masks(__global hp_worker *hp, uint id, uint thread, vbool mask,
+    vuint named)
+{
+	LANES(uint) each = {named};
+
+	HP_EACH_LANE(lane, mask)
+		hp_check_mask(hp, id, thread + lane, each.lanes[lane]);
+}
+
+HD_INLINE void
+hp_warp(__global hp_worker *hp, uint id, uint thread, vbool mask, vuint named)
+{
+	hp->met[thread / 32] = hp_advance(hp);
+	if (!HD_LIKELY(!(mask & BITS((named >> HV_LANE & 1) == 0))))
+		hp_check_masks(hp, id, thread, mask, named);
+}
+
+HD_OUTLINE void
+hp_check_sources(__global hp_worker *hp, uint id, uint thread, vbool mask,
+    vbool absent, vuint named, vuint sources)
+{
+	LANES(uint) names = {named}, from = {sources};
+
+	HP_EACH_LANE(lane, mask)
+		if ((names.lanes[lane] & absent) >> from.lanes[lane] % 32 & 1)
+			hp_report(hp, HP_ABSENT, id, 0, names.lanes[lane], thread + lane,
+			    thread + from.lanes[lane] % 32);
+}
+
+/* A shuffle whose result is sure to be used. */
+#define hp_shuffle(hp, id, thread, mask, named, mode, b, width) \
+	(hp_warp(hp, id, thread, mask, named), \
+	    HD_LIKELY(mask == HV_THREADS_OF_WARP) \
+		? (void)0 \
+		: hp_check_sources(hp, id, thread, mask, \
+		      HV_THREADS_OF_WARP & ~mask, named, HV_SOURCE(mode, b, width)))

@@ -28,6 +28,27 @@ typedef struct {
 	ulong arguments, ranges, range_count, workers, worker_size;
 } hp_launch;
 
+typedef struct {
+	ulong stamps;
+	uint grain, hosted;
+} hp_history;
+
+typedef struct {
+	ulong address;
+	uint site;
+	ushort size, kind;
+} hp_sample;
+
+#define HP_MAX_SAMPLES 1024
+#define HP_PATTERN 0x7ffbadad7fc5a5a5ul
+
+typedef struct {
+	ulong histories, signals;
+	uint first_number, numbers, width, height, blocks;
+	uint fenced, flagged, sample_count;
+	hp_sample samples[HP_MAX_SAMPLES];
+} hp_order;
+
 /* The compiler adds a last parameter for it. */
 #define HP_LAUNCH ((__global hp_launch *)PARAMETER_i64(HD_PARAMETER_SIZE - 8))
 #define HD_DECLARE_PROBES __global hp_worker *HP_WORKER;

@@ -10,7 +10,8 @@
 
 #define MEMORY_KINDS "out-of-bounds,use-after-free,invalid-pointer,misaligned"
 #define ALL_KINDS \
-	MEMORY_KINDS ",race,uninitialized,divergent-barrier,leak,api-error"
+	MEMORY_KINDS ",race,unordered,uninitialized,divergent-barrier," \
+		     "warp-mask,leak,api-error,timeout"
 #define SANITIZER_PREFIX "========= "
 
 struct check {
@@ -61,10 +62,10 @@ print_summary(FILE *out, const struct check *check,
 	const char *prefix =
 	    check->sanitizer_tool ? SANITIZER_PREFIX : "heddle check: ";
 
-	if (run->signal)
+	if (run->signal && !run->timed_out)
 		fprintf(out, "%sthe program was ended by signal %d (%s)\n",
 		    prefix, run->signal, strsignal(run->signal));
-	if (!run->complete)
+	if (!run->complete || run->timed_out)
 		fprintf(out, "%sthe program was not fully checked\n", prefix);
 	else if (!check->sanitizer_tool)
 		fprintf(out, "%s%zu error%s, %zu warning%s\n", prefix, errors,
@@ -121,8 +122,9 @@ run_check(struct check *check)
 	if (!output_close(out, check->log ? check->log : "the report") ||
 	    !written)
 		return EXIT_FAILURE;
-	return findings.errors && error_status ? (int)error_status
-					       : run_status(run);
+	return findings.errors && error_status && !run->timed_out
+	    ? (int)error_status
+	    : run_status(run);
 }
 
 int
@@ -136,6 +138,7 @@ cli_check(char **arguments)
 	    {"--only", .values = &lists[0]},
 	    {"--ignore --disable", .values = &lists[1]},
 	    {"--error-exitcode", .value = &check.error_status},
+	    {"--timeout", .value = &check.run.timeout},
 	};
 
 	check.run.command =
@@ -156,7 +159,7 @@ kinds_of_tool(const char *tool)
 {
 	static const char *const tools[][2] = {{"memcheck", MEMORY_KINDS},
 	    {"racecheck", "race"}, {"initcheck", "uninitialized"},
-	    {"synccheck", "divergent-barrier"}};
+	    {"synccheck", "divergent-barrier,warp-mask"}};
 
 	for (size_t i = 0; i < COUNT_OF(tools); i++)
 		if (strcmp(tools[i][0], tool) == 0)

@@ -8,6 +8,7 @@
 #include "cli/report/report.h"
 
 #define CLI_USAGE_ERROR 2
+#define CLI_TIMED_OUT 124 /* as with timeout(1) */
 
 int cli_run(char **arguments);
 int cli_devices(char **arguments);
@@ -39,7 +40,10 @@ bool program_build(const struct strlist *arguments, struct strbuf *program);
 
 /* watch.c */
 
-/* False if the program could not be started; status then says how to exit. */
+/*
+ * False if the program could not be started; status then says how to exit.  It
+ * reports a time-out itself, except under check, where that is a finding.
+ */
 bool watch(struct run *run);
 /* The program's status, unless that hides an incomplete journal. */
 int run_status(const struct run *run);

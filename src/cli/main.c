@@ -17,15 +17,17 @@ static const struct command {
 	const char *usage;
 	const char *help;
 } commands[] = {
-    {"run", cli_run, "[OPTION]... FILE.cu [ARGUMENT]...",
+    {"run", cli_run,
+	"[--strict] [--timeout SECONDS] [OPTION]... FILE.cu [ARGUMENT]...",
 	"compile with heddlecc's options, if anything changed, and run"},
     {"check", cli_check,
 	"[--json FILE] [--log FILE] [--ignore KIND,...] [--only KIND,...]\n"
-	"        [--error-exitcode N] PROGRAM [ARGUMENT]...",
+	"        [--error-exitcode N] [--timeout SECONDS] PROGRAM [ARGUMENT]...",
 	"run a program, or a FILE.cu, and report its memory and race bugs"},
     {"profile", cli_profile,
 	"[--metrics] [--trace FILE] [--html FILE] [--no-metrics] [--list]\n"
-	"        [--log FILE] [--paused] [--sources DIR] PROGRAM [ARGUMENT]...",
+	"        [--log FILE] [--paused] [--sources DIR] [--timeout SECONDS]\n"
+	"        PROGRAM [ARGUMENT]...",
 	"run a program, or a FILE.cu, and show where its time goes and why"},
     {"devices", cli_devices, "",
 	"list the devices, and what CUDA code gets on each"},

@@ -114,6 +114,7 @@ cli_profile(char **arguments)
 	    {"--trace", .value = &profile.paths[OUTPUT_TRACE]},
 	    {"--html", .value = &profile.paths[OUTPUT_PAGE]},
 	    {"--log", .value = &profile.paths[OUTPUT_LOG]},
+	    {"--timeout", .value = &profile.run.timeout},
 	    {"--list", .flag = &profile.lists_work},
 	    {"--paused", .flag = &profile.run.paused},
 	    {"--sources", .values = &profile.metrics.directories},

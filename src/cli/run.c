@@ -1,5 +1,5 @@
 /*
- * heddle run: compile a file and become the program.
+ * heddle run: compile a file and become the program, or with a time-out, watch it.
  */
 #include "config.h"
 
@@ -45,20 +45,45 @@ execute(const struct strbuf *program, const struct strlist *arguments)
 	errno = error;
 }
 
+/* Takes out our own options, and leaves the compiler's.  Gives the source. */
+static char **
+read_options(char **arguments, struct run *run)
+{
+	for (; *arguments && !is_source(*arguments); arguments++)
+		if (strcmp(*arguments, "--strict") == 0)
+			setenv("HEDDLE_STRICT", "1", true);
+		else if (has_prefix(*arguments, "--timeout="))
+			run->timeout = strchr(*arguments, '=') + 1;
+		else if (strcmp(*arguments, "--timeout") == 0 && arguments[1])
+			run->timeout = *++arguments;
+		else
+			strlist_add(&run->compiler_options, *arguments);
+	return arguments;
+}
+
 int
 cli_run(char **arguments)
 {
-	struct strlist options = {0}, command = {0};
+	struct run run = {.tool = "profile",
+	    .paused = true,
+	    .unreported = true};
+	struct strlist command = {0};
 	struct strbuf program;
 
-	while (*arguments && !is_source(*arguments))
-		strlist_add(&options, *arguments++);
+	run.command = arguments = read_options(arguments, &run);
+
+	struct strlist options = run.compiler_options;
+
 	if (!*arguments) {
 		if (options.count)
 			print_error("no argument ends in .cu, .c or .cpp");
 		print_error("usage: heddle run [OPTION]... FILE.cu "
 			    "[ARGUMENT]...");
 		return CLI_USAGE_ERROR;
+	}
+	if (run.timeout) {
+		(void)watch(&run);
+		return run_status(&run);
 	}
 	strlist_add(&options, *arguments);
 	if (!program_build(&options, &program))

@@ -49,6 +49,10 @@
  *   HD_ARGS_IN_MEMORY     argument 1 is larger than the device allows
  *   HD_STACK_SIZE         with IMAGE_KERNEL_STACK: launch_stack_size()
  *   HD_TIGHT_MEMORY       some memory that a kernel can reach lacks LAUNCH_SLACK
+ *   HD_LOOP_LINES         warp form: each trip of a loop stores its line, as 32
+ *                         bits, at the start of the block's slot
+ *   HD_STRICT             with arenas: an address in none, and outside the windows
+ *                         that they may have, must fault
  *   HD_ROUGH_DIVISION     the device lacks -cl-fp32-correctly-rounded-divide-sqrt,
  *                         an option that is otherwise given
  */

@@ -19,7 +19,15 @@
 
 #define PROBE_VERSION "1"
 
-/* Memory that a kernel may name.  Ranges are sorted, and do not overlap. */
+/* What new memory holds, as a 64-bit word: a NaN in every floating type. */
+#define PROBE_PATTERN UINT64_C(0x7ffbadad7fc5a5a5)
+
+/*
+ * Memory that a kernel may name.  Ranges are sorted, and do not overlap.  One
+ * more follows the last, whose start is the address of a probe_order.  In the
+ * runtime of an older executable it is 0, and the kernel then reports no kind
+ * after PROBE_BARRIER.
+ */
 struct probe_range {
 	uint64_t start;
 	uint64_t size;
@@ -37,6 +45,58 @@ struct probe_launch {
 	uint64_t worker_size;
 };
 
+/*
+ * A stamp records an access to global memory: see cl/probes/check_global.cl.
+ * Its top bits are a number that no block of another launch has.
+ */
+#define PROBE_BLOCK_SHIFT 38
+#define PROBE_BLOCK_NUMBERS (1 << 25)
+#define PROBE_KIND_OF(stamp) ((stamp) >> 24 & 3)
+#define PROBE_SITE_OF(stamp) ((stamp) >> 10 & 0x3fff)
+/* The bits of a stamp's or a sample's kind. */
+#define PROBE_WRITES 1
+#define PROBE_SYNCHRONIZES 2 /* it is atomic or volatile */
+
+/* Room for the stamps of one byte, and what may be read on either side. */
+#define PROBE_STAMP_ROOM 16
+#define PROBE_STAMP_MARGIN 256
+
+/* The accesses to one range. */
+struct probe_history {
+	/*
+	 * Two arrays, each with a stamp for each grain, of which the second
+	 * starts halfway through the range's room.  0 if there are none.
+	 */
+	uint64_t stamps;
+	/* Set by the kernel: in bytes, and above 8 if it left no stamps. */
+	uint32_t grain;
+	/* The host may write it unseen, so only the pattern is unwritten. */
+	uint32_t hosted;
+};
+
+/* One access, which stands for the many that its site makes. */
+struct probe_sample {
+	uint64_t address;
+	uint32_t site;
+	uint16_t size, kind;
+};
+
+#define PROBE_MAX_SAMPLES 1024
+
+/* What check needs to tell which accesses have an order. */
+struct probe_order {
+	uint64_t histories; /* one for each range */
+	uint64_t signals;   /* zeroed; 4 bytes for each block */
+	/* The launch's blocks may use this many numbers; 0 for no stamps. */
+	uint32_t first_number, numbers;
+	uint32_t width, height, blocks; /* of the grid */
+	/* The kernel sets the rest. */
+	uint32_t fenced;       /* it has run a fence */
+	uint32_t flagged;      /* and a volatile write to the host's memory */
+	uint32_t sample_count; /* may be more than there is room for */
+	struct probe_sample samples[PROBE_MAX_SAMPLES];
+};
+
 enum probe_kind {
 	PROBE_STRAY, /* outside its object, or in no range */
 	PROBE_FREED,
@@ -45,6 +105,11 @@ enum probe_kind {
 	PROBE_RACE,
 	PROBE_LOCK_STEP, /* a race within a warp, through a volatile pointer */
 	PROBE_BARRIER,
+	PROBE_UNFENCED, /* a race, but for a flag or lock with no fence */
+	PROBE_UNSET,	/* the other site declares the variable */
+	/* The address of these two is the mask of a warp function. */
+	PROBE_UNNAMED, /* it leaves out the caller */
+	PROBE_ABSENT,  /* it names the other thread, which is not there */
 };
 
 enum probe_space {
@@ -63,7 +128,7 @@ struct probe_finding {
 	uint32_t site, other_site;
 	uint32_t thread, other_thread;
 	uint32_t block[3];
-	uint32_t unused;
+	uint32_t other_block; /* in global memory; counted along the grid */
 };
 
 #define PROBE_MAX_FINDINGS 255

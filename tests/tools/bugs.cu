@@ -107,6 +107,25 @@ __global__ void in_turn(int *out, int offset)
 	out[threadIdx.x + offset] = 1; // lanes: error out-of-bounds
 }
 
+// Passing an unset value around does no harm; using it does.
+__global__ void unset(int *out, const int *in, int setter, int cleared, int active)
+{
+	int first, counts[4];
+
+	if (threadIdx.x == setter)
+		first = in[-1];
+	if (threadIdx.x == 0)
+		out[0] = first; // scalar: error uninitialized
+	for (int i = 0; i < cleared; i++)
+		counts[i] = 0;
+	counts[threadIdx.x % 4]++; // array: error uninitialized
+	first = __shfl_sync(0xffffffff, first, setter);
+	if (threadIdx.x < active)
+		first += __shfl_xor_sync(0xffffffff, first, 16); // absent: error warp-mask
+	out[32 + threadIdx.x] = in[0]; // managed: error uninitialized
+	out[threadIdx.x] = first;
+}
+
 __device__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
 __global__ void recurse(int *out) { out[threadIdx.x] = fibonacci(threadIdx.x % 8); }
 
@@ -132,6 +151,14 @@ int main(int argc, char **argv)
 	rotate<<<2, 64>>>(data, 400, is("late") ? 399 : -1);
 	skip<<<1, 64>>>(data, is("split") ? 8 : 64, 40);
 	in_turn<<<1, 64>>>(data, is("lanes"));
+
+	int *managed;
+	cudaMallocManaged(&managed, sizeof host);
+	managed[3] = 1;
+	if (!is("managed"))
+		managed[4] = 1;
+	unset<<<1, 32>>>(data, managed + 4, is("scalar"), is("array") ? 3 : 4, is("absent") ? 20 : 32);
+	cudaFree(managed);
 	if (is("status"))
 		recurse<<<1, 64>>>(data);
 	if (is("volatile"))
@@ -149,6 +176,12 @@ int main(int argc, char **argv)
 		cudaMemcpy(data + 1, host, sizeof host, cudaMemcpyHostToDevice); // copy: error out-of-bounds
 	if (is("shape"))
 		poke<<<1, 2048>>>(data, 0); // shape: warning api-error
+	if (is("shape"))
+		cudaGetLastError();
+	if (is("unread"))
+		poke<<<0, 32>>>(data, 0); // unread: error api-error
+	if (is("direction"))
+		cudaMemcpy(data, host, sizeof host, cudaMemcpyDeviceToHost); // direction: error invalid-pointer
 
 	// No bad write may have reached it.
 	cudaMemcpy(host, other, sizeof host, cudaMemcpyDeviceToHost);

@@ -3,9 +3,10 @@
 # shellcheck source=common.sh
 . "${top_srcdir:?}/tests/tools/common.sh"
 
-for path in "$top_srcdir"/tests/conformance/faults/*.cu; do
+for path in "$top_srcdir"/tests/conformance/faults/*.cu \
+	"$top_srcdir"/tests/conformance/mistakes/*.cu; do
 	name=$(basename "$path" .cu)
-	build "tests/conformance/faults/$name.cu"
+	build "${path#"$top_srcdir"/}"
 	line=$(grep -n '// fault: ' "$path" | cut -d: -f1)
 	kind=$(sed -n 's|.*// fault: \([a-z-]*\).*|\1|p' "$path")
 	exits 1 "$HEDDLE" check --json "$name.json" "./$name"

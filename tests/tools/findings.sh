@@ -8,20 +8,11 @@ exits 42 "$HEDDLE" check ./bugs status
 contains err 'heddle check: 0 errors, 0 warnings'
 [ "$(cat out)" = 0 ] || fail "the output is not the program's own"
 
-grep -noE '// [a-z-]+: (error|warning) [a-z-]+' bugs.cu | tr ':/' '  ' >cases
-[ "$(wc -l <cases)" -gt 20 ] || fail "the cases were not found"
-while read -r line name severity kind; do
-	if [ "$severity" = error ]; then
-		exits 1 "$HEDDLE" check ./bugs "$name"
-		contains err 'heddle check: 1 error, 0 warnings'
-	else
-		exits 0 "$HEDDLE" check ./bugs "$name"
-		contains err 'heddle check: 0 errors, 1 warning'
-	fi
-	names err "bugs.cu:$line" "$kind"
-	[ "$name" != far ] || [ "$(cat out)" = 0 ] || fail "a bad write was made"
-	[ "$name" != dynamic ] || contains err 'tile, 256 bytes of shared'
-done <cases
+try_cases bugs 25
+[ "$(cat far.out)" = 0 ] || fail "a bad write was made"
+contains dynamic.err 'tile, 256 bytes of shared'
+contains direction.err 'these pointers need cudaMemcpyHostToDevice'
+contains scalar.err 'the variable first is used before it is set'
 
 # Without check, a wild access is still explained.
 cat >wild.cu <<'END'

@@ -5,12 +5,52 @@
 
 #include "cli/report/report.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 bool
 finding_is(const struct finding *finding, const char *kind)
 {
 	return strcmp(finding->kind, kind) == 0;
+}
+
+/* In a library's kernel, the user's line is that of the call. */
+static struct place
+place_of(const struct site *site, struct place launch)
+{
+	return !site || (launch.file && place_is_in_library(site->place))
+	    ? launch
+	    : site->place;
+}
+
+/* The loop that a kernel was in, or else the kernel itself. */
+static struct place
+place_of_timeout(const struct finding *finding)
+{
+	const char *location = record_text(finding->record, "location");
+	const char *colon = location ? strrchr(location, ':') : NULL;
+
+	if (!colon)
+		return finding->launch;
+
+	struct site site = {.place = {str_copy(location, colon - location),
+				record_number(finding->record, "line")}};
+
+	if (!site.place.line)
+		site.place.line = strtoul(colon + 1, NULL, 10);
+	return place_of(&site, finding->launch);
+}
+
+/* Whether a launch failed, and its thread never asked for the last error. */
+static bool
+goes_unnoticed(const struct journal *journal, const struct record *record)
+{
+	const char *asker = record_text(record, "asker");
+
+	while (asker && (record = journal_next(journal, record, "asked")))
+		if (record_is(record, "asker", asker))
+			return false;
+	return asker != NULL;
 }
 
 static struct finding
@@ -23,14 +63,31 @@ read_finding(struct journal *journal, const struct record *record)
 	    .site = record_site(journal, record, "site"),
 	    .other = record_site(journal, record, "other_site"),
 	    .launch = record_place(journal, record, "stack"),
+	    .other_launch = record_place(journal, record, "other_stack"),
 	    .made = record_place(journal, record, "made"),
 	    .freed = record_place(journal, record, "freed"),
 	};
 
-	finding.place = finding.site ? finding.site->place : finding.launch;
+	const char *other_variant = record_text(record, "other_variant");
+
+	finding.place = place_of(finding.site, finding.launch);
+	if (finding.other)
+		finding.other_place = place_of(finding.other, finding.launch);
+	/* A missing wait is mended on the host. */
+	if (finding_is(&finding, "unordered")) {
+		finding.place = finding.launch;
+		finding.other_place = finding.other_launch;
+	}
+	if (other_variant)
+		finding.other_variant =
+		    *map_slot(&journal->variants, other_variant);
+	if (finding_is(&finding, "timeout"))
+		finding.place = place_of_timeout(&finding);
 	/* Copying what was never written does no harm until it is used. */
 	finding.warning = record_number(record, "lock_step") ||
-	    finding_is(&finding, "api-error") ||
+	    record_number(record, "unfenced") ||
+	    (finding_is(&finding, "api-error") &&
+		!goes_unnoticed(journal, record)) ||
 	    (finding_is(&finding, "uninitialized") && !finding.site);
 	return finding;
 }
@@ -40,16 +97,17 @@ static const char *
 key_of(const struct finding *finding)
 {
 	const char *one = place_text(finding->place);
-	const char *two = finding->other ? place_text(finding->other->place)
-	    : finding->site		 ? finding->site->kind
-					 : "";
-	bool swap = finding->other && strcmp(one, two) > 0;
+	const char *two = finding->other_place.file
+	    ? place_text(finding->other_place)
+	    : finding->site ? finding->site->kind
+			    : "";
+	bool swap = finding->other_place.file && strcmp(one, two) > 0;
 
 	return str_format("%s %d %s %s %s %s %s", finding->kind,
 	    finding->warning, finding->variant ? finding->variant->kernel : "",
 	    swap ? two : one, swap ? one : two,
 	    finding->site ? finding->site->object : "",
-	    place_text(finding->made));
+	    finding->other_place.file ? "" : place_text(finding->made));
 }
 
 static bool
@@ -64,19 +122,23 @@ explains(const struct finding *cause, const struct finding *effect)
 {
 	if (finding_is(effect, "api-error"))
 		return !cause->warning && !cause->site &&
+		    !finding_is(cause, "api-error") &&
 		    is_at(cause->place, effect->place);
 	if (!finding_is(effect, "uninitialized") ||
 	    finding_is(cause, "uninitialized"))
 		return false;
 	/* A write that was not carried out leaves a gap. */
 	if (!effect->site)
-		return cause->site && !cause->other &&
+		return cause->site && !cause->other_place.file &&
 		    strcmp(cause->site->kind, "read") != 0;
 	/* So does one that comes too late. */
-	return record_is(effect->record, "memory", "shared") && cause->other &&
-	    !cause->warning &&
+	return record_text(effect->record, "memory") &&
+	    finding_is(cause, "race") && !cause->warning &&
+	    record_is(cause->record, "memory",
+		record_text(effect->record, "memory")) &&
+	    is_at(cause->made, effect->made) == !!effect->made.file &&
 	    (is_at(cause->place, effect->place) ||
-		is_at(cause->other->place, effect->place));
+		is_at(cause->other_place, effect->place));
 }
 
 static struct findings
@@ -99,8 +161,9 @@ fold(struct journal *journal)
 		}
 
 		struct finding *finding = *slot;
-		finding->count +=
-		    read.site ? record_number(record, "count") : 1;
+		finding->count += record_text(record, "count")
+		    ? record_number(record, "count")
+		    : 1;
 		finding->leaked += record_number(record, "size");
 	}
 	return all;

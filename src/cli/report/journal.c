@@ -128,7 +128,12 @@ const struct site *
 record_site(struct journal *journal, const struct record *record,
     const char *key)
 {
-	const struct variant *variant = record_variant(journal, record);
+	const char *other = has_prefix(key, "other")
+	    ? record_text(record, "other_variant")
+	    : NULL;
+	const struct variant *variant = other
+	    ? *map_slot(&journal->variants, other)
+	    : record_variant(journal, record);
 	uint64_t index = record_number(record, key);
 
 	return variant && record_text(record, key) &&

@@ -11,10 +11,15 @@
 
 /* Addresses for one command line. */
 #define BATCH 4096
+/* Where the sources of the runtime lie, and of our cuBLAS and its kin. */
+#define RUNTIME_SOURCES "src/runtime/api/"
+#define LIBRARY_SOURCES "src/libs/"
 
 struct frame {
 	const char *address;
-	struct place place;
+	/* One for each level of inlining, the innermost first. */
+	struct place *places;
+	size_t count;
 };
 
 struct binary {
@@ -26,13 +31,18 @@ struct binary {
 struct stack {
 	struct frame **frames;
 	size_t count;
+	bool has_stub;
 };
 
-static bool
-is_users(const char *function, const char *file)
+bool
+place_is_in_library(struct place place)
 {
-	return *file != '?' && !path_is_library_header(file) &&
-	    !strstr(function, "__device_stub__");
+	/* A user's project may have such a folder too. */
+	return place.file &&
+	    (path_is_library_header(place.file) ||
+		(strstr(place.file, LIBRARY_SOURCES) &&
+		    !has_suffix(place.file, ".cu") &&
+		    !has_suffix(place.file, ".cpp")));
 }
 
 /* Even if they have lines, they are not the user's. */
@@ -76,10 +86,13 @@ parse(char *text, struct frame **frames, size_t count)
 		*colon = '\0';
 
 		unsigned number = strtoul(colon + 1, NULL, 10);
-		if (number && !frames[seen - 1]->place.file &&
-		    is_users(line, file))
-			frames[seen - 1]->place =
-			    (struct place){shorten(file), number};
+		struct frame *frame = frames[seen - 1];
+		/* An older executable does not say that it has a stub. */
+		bool is_stub = strstr(line, "__device_stub__");
+
+		if (*file != '?' && !strstr(file, RUNTIME_SOURCES))
+			*APPEND(frame->places, frame->count) =
+			    (struct place){shorten(file), is_stub ? 0 : number};
 	}
 }
 
@@ -151,6 +164,7 @@ lines_resolve(struct journal *journal)
 			    find_frame(&resolver,
 				fields->items[i] + strlen("file="),
 				fields->items[i + 1] + strlen("address="));
+		stack->has_stub = record_number(record, "stub");
 		*map_slot(&journal->stacks, record_text(record, "id")) = stack;
 	}
 	for (size_t i = 0; i < resolver.count; i++)
@@ -164,9 +178,18 @@ record_place(struct journal *journal, const struct record *record,
 	const char *id = record_text(record, key);
 	const struct stack *stack = id ? *map_slot(&journal->stacks, id) : NULL;
 
+	/* addr2line gives an inlined stub the name of its caller. */
+	bool is_stub = stack && stack->has_stub;
+
 	for (size_t i = 0; stack && i < stack->count; i++)
-		if (stack->frames[i]->place.file)
-			return stack->frames[i]->place;
+		for (size_t j = 0; j < stack->frames[i]->count; j++) {
+			struct place place = stack->frames[i]->places[j];
+
+			if (!is_stub && place.line &&
+			    !place_is_in_library(place))
+				return place;
+			is_stub = false;
+		}
 	return (struct place){0};
 }
 

@@ -140,3 +140,38 @@ table_print(FILE *out, const struct table *table, const char *indent)
 		fputc('\n', out);
 	}
 }
+
+static const char *
+status_of(const struct run *run, bool has_findings)
+{
+	const struct {
+		bool holds;
+		const char *word;
+	} table[] = {
+	    {run->miscompiled, "compile-error"},
+	    {run->unstarted, "not-started"},
+	    {run->timed_out, "timeout"},
+	    {run->signal, "crash"},
+	    {has_findings, "findings"},
+	    {!run->complete, "incomplete"},
+	    {run->status, "failed"},
+	};
+
+	for (size_t i = 0; i < COUNT_OF(table); i++)
+		if (table[i].holds)
+			return table[i].word;
+	return "ok";
+}
+
+void
+run_print_json(FILE *out, const struct run *run, bool has_findings)
+{
+	fputs("  \"program\": ", out);
+	print_json(out, run->command[0]);
+	fprintf(out,
+	    ",\n  \"status\": \"%s\",\n  \"program_status\": %d,\n"
+	    "  \"signal\": %d,\n  \"complete\": %s,\n",
+	    status_of(run, has_findings), run->status, run->signal,
+	    run->complete && !run->signal && !run->timed_out ? "true"
+							     : "false");
+}

@@ -67,6 +67,7 @@ bool record_is(const struct record *record, const char *key, const char *value);
 /* These two return null if the record names none. */
 const struct variant *record_variant(struct journal *journal,
     const struct record *record);
+/* "other_site" is in "other_variant", if the record has that. */
 const struct site *record_site(struct journal *journal,
     const struct record *record, const char *key);
 
@@ -75,6 +76,8 @@ void lines_resolve(struct journal *journal);
 /* The user's line in the stack that a field names. */
 struct place record_place(struct journal *journal, const struct record *record,
     const char *key);
+/* Whether it is in a header or a library of ours, or of the system's. */
+bool place_is_in_library(struct place place);
 /* "FILE:LINE" */
 const char *place_text(struct place place);
 
@@ -83,13 +86,23 @@ struct run {
 	const char *tool; /* "check", "profile" or "metrics" */
 	bool paused;	  /* until cudaProfilerStart */
 	char **command; /* a program, or a source to compile; then arguments */
+	struct strlist compiler_options; /* for such a source */
+	const char *timeout;		 /* in seconds, or null */
+	bool unreported; /* under heddle run, which reads only a time-out */
 	struct journal journal;
+	/* What became of it, short of ending by itself. */
+	bool miscompiled, unstarted, timed_out;
 	int status; /* the program's, or 128 plus a signal */
 	int signal;
 	bool complete; /* the journal tells the whole story */
 };
 
 /* output.c */
+/*
+ * The members that each tool's JSON begins with, after "version", each followed
+ * by a comma.  "status" is one word for how the run went: see docs/teaching.md.
+ */
+void run_print_json(FILE *out, const struct run *run, bool has_findings);
 /* With control characters and bytes that are not UTF-8 replaced. */
 const char *printable(const char *text);
 void print_json(FILE *out, const char *text);
@@ -121,8 +134,10 @@ struct finding {
 	const struct record *record; /* the first of them */
 	const struct variant *variant;
 	const struct site *site, *other; /* in a kernel */
-	struct place place;		 /* the site's, or the host's */
-	struct place launch, made, freed;
+	const struct variant *other_variant;
+	/* The user's lines for the two: the site's, or else the host's. */
+	struct place place, other_place;
+	struct place launch, other_launch, made, freed;
 };
 
 struct findings {
@@ -135,6 +150,20 @@ bool finding_is(const struct finding *finding, const char *kind);
 /* Those of the kinds that are wanted. */
 struct findings findings_gather(struct journal *journal,
     const struct strlist *wanted);
+
+/* findings_words.c */
+const char *finding_message(const struct finding *finding);
+/* The lines that follow the message. */
+struct strlist finding_details(const struct finding *finding);
+/* A sentence on what to do, or null. */
+const char *finding_advice(const struct finding *finding);
+/* These give null, or 0, if it is not known. */
+const char *finding_field(const struct finding *finding, const char *key);
+const char *finding_access(const struct finding *finding);
+const char *finding_other_access(const struct finding *finding);
+uint64_t finding_bytes(const struct finding *finding);
+const char *finding_object_name(const struct finding *finding);
+uint64_t finding_object_size(const struct finding *finding);
 
 /* findings_output.c */
 void findings_print(FILE *out, const struct findings *findings,

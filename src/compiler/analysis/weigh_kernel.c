@@ -145,6 +145,7 @@ weigh_kernel(struct ir_function *function)
 {
 	function->prefers_scalars = prefers_scalars(function);
 	function->prefers_wide_vectors = prefers_wide_vectors(function);
-	function->by_rows =
+	/* Probes follow one block at a time. */
+	function->by_rows = !function->probes &&
 	    ir_groups_rows(function->grouping) && prefers_rows(function);
 }

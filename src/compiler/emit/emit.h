@@ -103,6 +103,8 @@ void emit_probed(struct emitter *e, const struct ir_value *value,
 
 /* Print the table of sites, and return them as the image has them. */
 char *emit_sites(struct emitter *e);
+/* At the start of a block of the warp form: what a time-out needs of a loop. */
+void emit_trip(struct emitter *e, const struct ir_block *block);
 
 /* A whole kernel. */
 void emit_thread_kernel(struct emitter *e);

@@ -1,6 +1,6 @@
 /*
  * Print the probes of an instrumented kernel: the table of its sites, and the
- * calls to cl/check*.cl and cl/probes/metrics.cl.  Under check, an access runs only
+ * calls to the files of cl/probes/.  Under check, an access runs only
  * for the lanes that its probe lets through; the others read zero.
  */
 #include "config.h"
@@ -12,9 +12,12 @@
 
 /* The user calls "f(int*)::tile" tile, and "sums.i" sums. */
 static void
-describe_object(struct strbuf *text, const struct ir_object *object)
+describe_object(struct strbuf *text, const struct site *site)
 {
-	const char *name = object && object->name ? object->name : "";
+	const struct ir_object *object = site->object;
+	const char *name = object && object->name ? object->name
+	    : site->variable			  ? site->variable
+						  : "";
 	const char *colon = strrchr(name, ':');
 
 	name = colon ? colon + 1 : name;
@@ -30,7 +33,7 @@ describe_site(struct strbuf *text, const struct site *site)
 	strbuf_printf(text, "%s\t%u\t%u\t",
 	    ir_name_of(ir_site_kind_names, site->kind), site->location.line,
 	    site->width ? site->width : site->size);
-	describe_object(text, site->object);
+	describe_object(text, site);
 	for (const char *at = site->location.file ? site->location.file : "?";
 	    *at; at++)
 		strbuf_add(text, *at == '\n' ? " " : at, 1);
@@ -173,13 +176,34 @@ emit_probed(struct emitter *e, const struct ir_value *value,
 		return;
 	}
 	/* One lane at a time, there is no warp to count. */
-	if (!checks && !e->vector)
+	if ((!checks && !e->vector) || site->kind == SITE_DECLARATION)
 		return;
 	emit(e, "\thp_%s(HP_WORKER, %u, HP_THREAD, HP_MASK",
 	    site_is_access(site) ? "request"
 				 : ir_name_of(ir_site_kind_names, site->kind),
 	    site->id);
 	if (value->count)
-		emit_template(e, value, ", $0", true);
+		emit_template(e, value, ", $0", e->vector);
+	if (site->kind == SITE_USE)
+		emit(e, ", %u", site->declaration->id);
+	if (site->kind == SITE_SHUFFLE) {
+		emit(e, ", %s",
+		    ir_name_of(ir_mode_names(IR_SHUFFLE), site->shuffle));
+		emit_template(e, value, ", $1, $2", e->vector);
+	}
 	emit(e, site->kind == SITE_START ? ", HP_BLOCK);\n" : ");\n");
+}
+
+void
+emit_trip(struct emitter *e, const struct ir_block *block)
+{
+	if (!block->loop || block->loop->header != block)
+		return;
+
+	const char *own = e->function->location.file;
+	struct ir_location at = block->last->location;
+
+	/* The runtime knows no file but the kernel's. */
+	if (own && at.file && strcmp(own, at.file) == 0)
+		emit(e, "\tHD_TRIP(%u);\n", at.line);
 }

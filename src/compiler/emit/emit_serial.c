@@ -60,6 +60,7 @@ static void
 emit_block(struct emitter *e, const struct ir_block *block)
 {
 	emit_label(e, 'b', block->index);
+	emit_trip(e, block);
 	IR_EACH_IN(value, block) {
 		if (value->op == IR_YIELD) {
 			emit(e, "\tyields = HD_YIELDS(");

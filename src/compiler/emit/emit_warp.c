@@ -227,6 +227,7 @@ emit_entry(struct emitter *e, const struct ir_block *block)
 		}
 	}
 	emit_label(e, 'b', block->index);
+	emit_trip(e, block);
 }
 
 static void

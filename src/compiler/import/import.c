@@ -266,7 +266,8 @@ import_kernel(struct program *program, struct arena *arena,
 
 	function->arena = arena;
 	function->known = IR_FACT_PLAIN;
-	im.b.location = locate(im.source);
+	function->grid_barrier = kernel->barrier;
+	im.b.location = function->location = locate(im.source);
 	/* In this order, only a phi can come before its operands. */
 	block_for(&im, LLVMGetEntryBasicBlock(im.source), &found);
 	for (unsigned i = 0; i < found.count; i++)

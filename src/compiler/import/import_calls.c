@@ -216,6 +216,9 @@ import_call(struct importer *im, LLVMValueRef call, struct list *out)
 			result = import_builtin(im, call, &builtins[i]);
 	if (has_prefix(name, SAVE_PREFIX) || has_prefix(name, RESTORE_PREFIX))
 		result = import_saved(im, call, has_prefix(name, SAVE_PREFIX));
+	if (has_prefix(name, IR_UNSET_PREFIX))
+		result = call_function(im, name, IR_I32, 1,
+		    (struct ir_value *[]){import_operand(im, call, 0)});
 	if (has_prefix(name, OPENCL_PREFIX))
 		result =
 		    import_opencl_call(im, call, name + strlen(OPENCL_PREFIX));

@@ -127,7 +127,19 @@ enum site_kind {
 	SITE_BRANCH,
 	SITE_LINE,
 	SITE_PHASE,
+	SITE_FENCE,
+	SITE_BLOCK_FENCE,
+	SITE_SIGNAL,
+	SITE_ACQUIRE,
+	SITE_GRID_WAIT,
+	SITE_WARP,
+	SITE_SHUFFLE,
+	SITE_DECLARATION,
+	SITE_USE,
 };
+
+/* With a variable's name after it, the function that gives its unset value. */
+#define IR_UNSET_PREFIX "heddle.unset."
 
 /* A place that an instrumented kernel checks or counts: see place_probes.c. */
 struct site {
@@ -146,6 +158,10 @@ struct site {
 	/* Or, from 1: the word of the arguments that its pointer comes from. */
 	unsigned word;
 	uint64_t addend; /* to that word, for a variable in a segment */
+	enum ir_shuffle shuffle;
+	/* Of a use of a variable that may be unset: see probe_unset.c. */
+	const char *variable;
+	const struct site *declaration;
 };
 
 /* How a value differs across the threads of a group. */
@@ -301,9 +317,12 @@ enum ir_fact {
 struct ir_function {
 	struct arena *arena;
 	const char *name; /* of its __kernel function */
+	struct ir_location location;
 	enum ir_style style;
 	enum ir_grouping grouping;
 	enum compiler_probes probes;
+	/* The parameter that points to the state of grid.sync(), if it has one. */
+	struct image_parameter grid_barrier;
 	struct list blocks; /* the entry first */
 	struct list values; /* by id, removed ones included */
 	struct list objects;
@@ -520,6 +539,12 @@ static inline bool
 site_may_be_shared(const struct site *site)
 {
 	return site->space == IR_SHARED || site->space == IR_GENERIC;
+}
+
+static inline bool
+site_may_be_global(const struct site *site)
+{
+	return site->space == IR_GLOBAL || site->space == IR_GENERIC;
 }
 
 /* In the warp form, all memory is the driver's global memory. */

@@ -68,6 +68,15 @@ const struct ir_name ir_site_kind_names[] = {
     {"phase", SITE_PHASE},
     {"branch", SITE_BRANCH},
     {"line", SITE_LINE},
+    {"fence", SITE_FENCE},
+    {"block_fence", SITE_BLOCK_FENCE},
+    {"signal", SITE_SIGNAL},
+    {"acquire", SITE_ACQUIRE},
+    {"grid_wait", SITE_GRID_WAIT},
+    {"warp", SITE_WARP},
+    {"shuffle", SITE_SHUFFLE},
+    {"declaration", SITE_DECLARATION},
+    {"use", SITE_USE},
     {0},
 };
 

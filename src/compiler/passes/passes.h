@@ -50,4 +50,12 @@ void save_across_stretches(struct ir_function *function);
 /* place_pauses.c: make the value the function's next pause. */
 void add_pause(struct ir_function *function, struct ir_value *value);
 
+/* place_probes.c and its parts.  The operand may be null. */
+struct site *insert_probe(struct ir_function *function, struct ir_value *before,
+    enum site_kind kind, struct ir_value *operand);
+/* As the member "word" of a site. */
+unsigned word_of_parameter(uint64_t offset);
+void probe_synchronization(struct ir_function *function);
+void probe_unset_values(struct ir_function *function);
+
 #endif

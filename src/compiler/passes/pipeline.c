@@ -63,7 +63,7 @@ const struct pass pipeline[] = {
 	PASS(interleave_private,	VECTOR,
 	     PLAIN | SPACES,				0, PLACES | SHAPES),
 	PASS(place_probes,		VECTOR | SERIAL,
-	     PLAIN | FLOW | SPACES,			0,	SHAPES),
+	     PLAIN | FLOW | ORDER | SPACES,		0,	SHAPES),
 	PASS(place_objects,		ALL,
 	     0,						PLACES,	SHAPES),
 	PASS(mark_common_values,	VECTOR,

@@ -39,7 +39,7 @@ add_site(struct ir_function *function, struct ir_value *value,
 	return site;
 }
 
-static struct site *
+struct site *
 insert_probe(struct ir_function *function, struct ir_value *before,
     enum site_kind kind, struct ir_value *operand)
 {
@@ -100,6 +100,12 @@ find_root(const struct ir_value *pointer, const struct ir_value **root,
 	return true;
 }
 
+unsigned
+word_of_parameter(uint64_t offset)
+{
+	return 1 + (unsigned)(sizeof(struct launch_header) + offset) / 8;
+}
+
 static void
 note_root(struct site *site, const struct ir_value *root)
 {
@@ -111,10 +117,7 @@ note_root(struct site *site, const struct ir_value *root)
 	if (root->op == IR_SEGMENT)
 		site->word = 1 + ir_segment(root);
 	else if (root->op == IR_PARAMETER && root->type == IR_I64)
-		site->word = 1 +
-		    (unsigned)(sizeof(struct launch_header) +
-			ir_parameter_offset(root)) /
-			8;
+		site->word = word_of_parameter(ir_parameter_offset(root));
 }
 
 static void
@@ -187,6 +190,24 @@ merge_pieces(struct ir_value *first)
 		}
 }
 
+/*
+ * A read that only spares an atomic is as good as volatile:
+ *
+ *	if (x < *least)
+ *		atomicMin(least, x);
+ */
+static void
+mark_peeks(struct ir_function *function, const struct ir_value *atomic)
+{
+	IR_EACH_VALUE(value, function) {
+		if (value == atomic)
+			return;
+		if (value->op == IR_LOAD && value->block != atomic->block &&
+		    is_same(value->operands[0], atomic->operands[0], 0))
+			value->site->is_volatile = true;
+	}
+}
+
 static bool
 is_wanted(const struct ir_function *function, const struct ir_value *access)
 {
@@ -213,31 +234,11 @@ probe_accesses(struct ir_function *function)
 		if (value->site && !value->site->width)
 			merge_pieces(value);
 	IR_EACH_VALUE(value, function)
+		if (value->op == IR_ATOMIC && function->probes == PROBES_CHECK)
+			mark_peeks(function, value);
+	IR_EACH_VALUE(value, function)
 		if (value->site && !is_wanted(function, value))
 			value->site = NULL;
-}
-
-static void
-probe_synchronization(struct ir_function *function)
-{
-	insert_probe(function, ir_block_at(function, 0)->first, SITE_START,
-	    NULL);
-	IR_EACH_VALUE(value, function) {
-		if (value->op == IR_BARRIER) {
-			insert_probe(function, value, SITE_BARRIER, NULL);
-			insert_probe(function,
-			    ir_after_phis(value->block->succs[0]), SITE_RESUME,
-			    NULL);
-		} else if (value->op == IR_FENCE &&
-		    value->fence == IR_FENCE_PHASE) {
-			insert_probe(function, value, SITE_PHASE, NULL);
-		} else if (value->op == IR_SYNC_WARP) {
-			/* A lane may arrive, and leave, before the others. */
-			insert_probe(function, value, SITE_SYNC_WARP, NULL);
-			insert_probe(function, value->next, SITE_SYNC_WARP,
-			    NULL);
-		}
-	}
 }
 
 static bool
@@ -317,8 +318,11 @@ detach_probe(struct ir_function *function, struct ir_value *access)
 {
 	struct ir_builder b = ir_before(function, access);
 	struct site *site = access->site;
-	struct ir_value *probe = ir_insert(&b, IR_PROBE, IR_VOID,
-	    1 + (site->kind == SITE_WRITE && site->may_race));
+	bool takes_value = function->probes == PROBES_CHECK &&
+	    site->kind == SITE_WRITE &&
+	    (site->may_race || site_may_be_global(site));
+	struct ir_value *probe =
+	    ir_insert(&b, IR_PROBE, IR_VOID, 1 + takes_value);
 
 	for (unsigned i = 0; i < probe->count; i++)
 		probe->operands[i] = access->operands[i];
@@ -334,6 +338,7 @@ place_probes(struct ir_function *function)
 		return;
 	probe_accesses(function);
 	if (function->probes == PROBES_CHECK) {
+		probe_unset_values(function);
 		probe_synchronization(function);
 		find_races(function);
 	} else {

@@ -63,13 +63,18 @@ rt_result(cudaError_t error)
 cudaError_t
 cudaPeekAtLastError(void)
 {
+	if (rt_caller.last_error && rt_is_checked() && !rt_thread.depth) {
+		rt_lock();
+		rt_observer->noticed();
+		rt_unlock();
+	}
 	return rt_caller.last_error;
 }
 
 cudaError_t
 cudaGetLastError(void)
 {
-	cudaError_t error = rt_caller.last_error;
+	cudaError_t error = cudaPeekAtLastError();
 
 	rt_caller.last_error = cudaSuccess;
 	return error;

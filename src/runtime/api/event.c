@@ -109,7 +109,7 @@ cudaEventQuery(cudaEvent_t handle)
 	if (error || !event->marker)
 		return rt_result(error);
 
-	cl_int state = rt_marker_state(event->marker);
+	cl_int state = rt_event_poll(event);
 	return rt_result(state > CL_COMPLETE
 		? cudaErrorNotReady
 		: rt_device_waited(event->device, state));
@@ -140,7 +140,7 @@ find_timed(cudaEvent_t handle, struct rt_event **event)
 static cudaError_t
 read_time(const struct rt_event *event, cl_ulong *time)
 {
-	cl_int state = rt_marker_state(event->marker);
+	cl_int state = rt_event_poll(event);
 
 	if (state != CL_COMPLETE)
 		return state > CL_COMPLETE

@@ -86,6 +86,7 @@ enter(void)
 static void
 finish_device(struct rt_device *device)
 {
+	rt_latches_open(device, false);
 	if (await_idle(device)) {
 		(void)rt_device_waited(device, CL_SUCCESS); /* it is sticky */
 	} else if (device->context.gates == device->context.steerings) {

@@ -114,6 +114,7 @@ __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared,
 	struct configuration top =
 	    pushed ? configurations[--nesting] : (struct configuration){0};
 
+	rt_thread.bracketed = true;
 	*grid = top.grid;
 	*block = top.block;
 	*shared = top.shared;

@@ -67,6 +67,7 @@ extern _Thread_local struct rt_thread {
 	const char *call; /* the outermost of them */
 	bool in_callback; /* it runs a stream's host functions */
 	bool steering;	  /* it queues what a kernel has asked for */
+	bool bracketed;	  /* its next launch is written <<< >>> */
 	bool left_work;	  /* it is exiting, and must not wait for a device */
 } rt_thread;
 
@@ -312,10 +313,13 @@ struct rt_launch;
 struct rt_span;
 struct rt_stack;
 struct rt_stream;
+struct rt_transfer;
 
 struct rt_observer {
 	/* It looks for mistakes, so memory should make them show. */
 	bool checks;
+	/* It may have to say which loop a kernel is in. */
+	bool has_deadline;
 
 	/* Around an outermost API call; caller is an address in its function. */
 	void (*entered)(void *caller);
@@ -325,6 +329,8 @@ struct rt_observer {
 	void (*resumed)(struct rt_stack *origin);
 	void (
 	    *failed)(cudaError_t error, const char *format, va_list arguments);
+	/* The program has asked for its last error, and there was one. */
+	void (*noticed)(void);
 	/* In a signal handler, without the lock.  True if it explains the fault. */
 	bool (*faulted)(const struct rt_fault *fault);
 
@@ -336,7 +342,7 @@ struct rt_observer {
 	void (*built)(const char *name);
 
 	/* How many bytes to leave unused after an allocation. */
-	size_t (*margin)(struct rt_device *device, size_t size);
+	size_t (*margin)(struct rt_device *device, size_t size, bool hosted);
 	void (*allocated)(struct rt_block *block);
 	/* The block holds a module's variables, from base on. */
 	void (*segment)(const struct rt_block *block, const struct image *image,
@@ -351,6 +357,18 @@ struct rt_observer {
 	    const struct cudaMemcpy3DParms *copy,
 	    const struct cudaMemsetParams *fill, cudaError_t error);
 	void (*transferred)(struct rt_span *span);
+
+	/*
+	 * What puts work in order; these four are called only under check.  A
+	 * marker stands for its stream's work so far.  A stream, or the host if
+	 * that is null, goes on after a marker.  The host goes on after a stream.
+	 * A transfer has its place in a stream.
+	 */
+	void (*marked)(const struct rt_stream *stream, cl_event marker);
+	void (*follows)(const struct rt_stream *stream, cl_event marker);
+	void (*awaited)(const struct rt_stream *stream);
+	void (*moves)(struct rt_stream *stream,
+	    const struct rt_transfer *transfer);
 
 	/* May replace the image; frees it on failure. */
 	cudaError_t (*instrument)(struct image **image);

@@ -251,6 +251,7 @@ struct rt_device {
 	cl_uint wave_width; /* of AMD's hardware, or 0 */
 	cl_device_svm_capabilities svm;
 	bool host_shared; /* the host can use every device address */
+	bool strict;	  /* a CPU that fails where a discrete GPU would */
 	bool native;	  /* kernels can use every host address */
 	enum rt_storage_id
 	    sedentary; /* for shared memory that must not migrate */

@@ -37,6 +37,7 @@ struct worker {
 static struct worker *_Atomic workers;
 /* A bit for each device. */
 static atomic_uint in_flight, faulted;
+static bool strict;	/* some device is */
 static bool watching;	/* the handlers were ours after the last wait */
 static char stop_token; /* its address marks the signals that we send */
 
@@ -101,6 +102,9 @@ report(const struct rt_group *group, const siginfo_t *signal)
 	char place[48] = "misaligned or far outside any memory";
 	bool ambiguous;
 
+	if (strict)
+		strcpy(place,
+		    "to the host's memory, misaligned, or far astray");
 	/* x86-64 gives no address for these. */
 	if (signal->si_code != SI_KERNEL)
 		snprintf(place, sizeof place, "at address %#zx",
@@ -238,6 +242,7 @@ rt_guard_start(struct rt_device *device)
 	    rt_groups_intercept(run_group, is_ours);
 	if (device->guarded)
 		rt_waking_start(device);
+	strict |= device->strict;
 	if (rt_is_checked())
 		rt_fault_signals_take(filter_signal);
 }

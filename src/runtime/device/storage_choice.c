@@ -81,6 +81,9 @@ choose_addresses(struct rt_device *device, enum rt_storage_id *storage)
 	storage[RT_POOL_DEVICE] = RT_STORAGE_ARENA;
 	storage[RT_POOL_PINNED] =
 	    device->native ? RT_STORAGE_NATIVE : RT_STORAGE_MIRRORED;
+	/* The host cannot touch an arena. */
+	if (device->strict && !wanted)
+		return cudaSuccess;
 	if (!wanted) {
 		if (device->svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER ||
 		    !choose_usm(device, storage))
@@ -102,6 +105,8 @@ rt_storage_choose(struct rt_device *device)
 
 	device->native =
 	    device->cpu && device->svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER;
+	device->strict = device->cpu && rt_setting("HEDDLE_STRICT") &&
+	    !is_set("HEDDLE_STRICT", "0");
 
 	cudaError_t error = choose_addresses(device, storage);
 	bool mirrored = storage[RT_POOL_PINNED] == RT_STORAGE_MIRRORED;

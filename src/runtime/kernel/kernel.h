@@ -109,6 +109,8 @@ rt_volume(dim3 shape)
 	X(stack_size, "-DHD_STACK_SIZE=") \
 	X(registers, "-cl-nv-maxrregcount=") \
 	X(arguments_in_memory, "-DHD_ARGS_IN_MEMORY") \
+	X(loop_lines, "-DHD_LOOP_LINES") \
+	X(strict, "-DHD_STRICT") \
 	X(tight_memory, "-DHD_TIGHT_MEMORY") \
 	X(unoptimised, "-cl-opt-disable")
 
@@ -342,6 +344,10 @@ cudaError_t rt_arguments_set(struct rt_program *program,
     const struct rt_kernel *kernel, const struct rt_launch *launch,
     struct rt_temporaries *temporaries);
 void rt_temporaries_release(struct rt_temporaries *temporaries);
+
+/* host_pointers.c: at most once in a process. */
+void rt_warn_of_host_pointers(const struct rt_device *device,
+    const struct rt_kernel *kernel, const struct rt_launch *launch);
 
 /* plain.c: modules of plain OpenCL C */
 /* Takes the source, even on failure. */

@@ -460,6 +460,7 @@ rt_launch_enqueue(struct rt_stream *stream, const struct rt_launch *launch)
 	const struct image_kernel *info = attempt.kernel->info;
 	bool starts_family = info->children.size && !launch->is_child;
 
+	rt_warn_of_host_pointers(stream->device, attempt.kernel, launch);
 	if (!attempt.kernel->programs)
 		note_first_launch(&attempt);
 	error = provide(stream->device, attempt.kernel, &attempt.header);

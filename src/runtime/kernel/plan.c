@@ -92,8 +92,11 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 		(memory->pools[RT_POOL_PINNED].slab_bytes ||
 		    memory->pools[RT_POOL_MANAGED].slab_bytes ||
 		    !LIST_EMPTY(&memory->registered)),
-	    .tight_memory =
-		device->host_shared && !LIST_EMPTY(&memory->registered),
+	    .loop_lines =
+		warp && device->cpu && rt_observer && rt_observer->has_deadline,
+	    .strict = warp && rt_memory_is_apart(device),
+	    .tight_memory = (device->host_shared || device->strict) &&
+		!LIST_EMPTY(&memory->registered),
 	};
 	if (warp)
 		plan->lanes = plan->seamless

@@ -97,6 +97,8 @@ rt_storage_of(const struct rt_device *device, enum rt_pool_id pool)
 
 /* Whether a kernel would take this for an address in the arena. */
 bool rt_arena_claims(const struct rt_slab *slab, uint64_t address);
+/* Whether kernels may be built with HD_STRICT. */
+bool rt_memory_is_apart(const struct rt_device *device);
 /* Pins the memory at *host, or new memory if that is null. */
 cl_int rt_pin(struct rt_device *device, void **host, size_t size,
     cl_mem *buffer);
@@ -310,6 +312,8 @@ cl_int rt_transfer_run_in_queue(struct rt_commands *commands,
     const struct rt_transfer *transfer, cl_bool blocking);
 /* Takes a transfer, which has ended when this returns.  Needs no lock. */
 cl_int rt_transfer_run_on_host(void *data);
+/* Gives the start of a block that the host can reach PROBE_PATTERN. */
+void rt_block_fill_pattern(const struct rt_block *block);
 /* These block, outside any stream, and keep the lock. */
 cl_int rt_block_read(const struct rt_block *block, size_t offset, void *to,
     size_t size);

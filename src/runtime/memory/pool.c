@@ -308,7 +308,7 @@ allocate(struct rt_device *device, enum rt_kind kind, size_t size, size_t limit,
 	struct rt_block *block = NULL;
 
 	if (rt_observer)
-		room += rt_observer->margin(device, size);
+		room += rt_observer->margin(device, size, id != RT_POOL_DEVICE);
 	if (size <= limit) {
 		block = find_free(pool, room);
 		block = block ? block : grow(device, id, room);
@@ -333,6 +333,8 @@ allocate(struct rt_device *device, enum rt_kind kind, size_t size, size_t limit,
 	if (block->slab->migration)
 		rt_migration_extend(block->slab->migration,
 		    block->address + room - block->slab->base);
+	if (device->strict)
+		rt_block_fill_pattern(block);
 	if (rt_observer)
 		rt_observer->allocated(block);
 	*result = block;

@@ -103,8 +103,10 @@ rt_properties_read(const struct rt_device *device,
 	result->concurrentManagedAccess = !mirrored && is_coherent(device);
 	result->directManagedMemAccessFromHost =
 	    !rt_storage_of(device, RT_POOL_MANAGED)->is_arena;
-	result->hostNativeAtomicSupported = device->host_shared;
-	result->canUseHostPointerForRegisteredMem = device->host_shared;
+	result->hostNativeAtomicSupported =
+	    device->host_shared || device->strict;
+	result->canUseHostPointerForRegisteredMem =
+	    device->host_shared || device->strict;
 }
 
 bool

@@ -83,7 +83,7 @@ rt_block_device_address(struct rt_block *block, const void *address,
 	cudaError_t error = cudaSuccess;
 
 	if (block->kind == RT_KIND_REGISTERED && !block->device->host_shared &&
-	    !block->alias)
+	    !block->device->strict && !block->alias)
 		error = create_alias(block);
 	if (!error)
 		*result = (block->alias ? block->alias : block)->address +

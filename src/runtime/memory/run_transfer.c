@@ -8,7 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "image/probe.h"
 #include "runtime/memory/memory.h"
+
+/* A program may ask for nearly all memory, and then use little of it. */
+#define MAX_PATTERN_FILL ((size_t)256 << 20)
 
 #define BOUNCE_SIZE ((size_t)16 << 20)
 
@@ -237,4 +241,14 @@ rt_block_clear(const struct rt_block *block, size_t size)
 	    .pattern_size = 1};
 
 	return rt_transfer_run_on_host(&transfer);
+}
+
+void
+rt_block_fill_pattern(const struct rt_block *block)
+{
+	uint64_t *words = rt_block_on_host(block);
+	size_t size = rt_min(block->size, MAX_PATTERN_FILL);
+
+	for (size_t i = 0; words && i * sizeof *words < size; i++)
+		words[i] = PROBE_PATTERN;
 }

@@ -8,6 +8,23 @@
 
 static uint64_t generation;
 
+/* The process is about to die, so this takes liberties. */
+static bool
+explain_fault(const struct rt_fault *fault)
+{
+	if (fault->info->si_code == SEGV_ACCERR && fault->unhandled &&
+	    rt_slab_contains(fault->info->si_addr) && rt_fault_is_first()) {
+		if (ftrylockfile(stdout) == 0)
+			fflush(stdout);
+		rt_warn(
+		    "the host touched device memory at %p; copy it with cudaMemcpy",
+		    fault->info->si_addr);
+		rt_warn(
+		    "to find the line, run the program under `heddle check`");
+	}
+	return false;
+}
+
 struct rt_slab *
 rt_slab_create(struct rt_device *device, enum rt_pool_id pool,
     enum rt_storage_id storage, size_t size)
@@ -29,6 +46,9 @@ rt_slab_create(struct rt_device *device, enum rt_pool_id pool,
 		free(slab);
 		return NULL;
 	}
+	if (device->strict &&
+	    device->storage[RT_POOL_MANAGED] == RT_STORAGE_NATIVE)
+		rt_fault_signals_keep(explain_fault);
 	LIST_INSERT_HEAD(&memory->slabs, slab, link);
 	memory->slab_count++;
 	memory->arena_count += slab->storage->is_arena;

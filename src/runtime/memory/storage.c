@@ -10,7 +10,7 @@
 
 #include "runtime/memory/memory.h"
 
-/* As HD_WINDOW in cl/base.cl. */
+/* These three are also in cl/base.cl. */
 #define ARENA_WINDOW ((uint64_t)1 << 40)
 /* These lie above AddressSanitizer's shadow memory, and below the program. */
 #define FIRST_WINDOW 32
@@ -63,13 +63,12 @@ create_buffer(struct rt_slab *slab, cl_mem_flags flags, void *host)
 
 /* Large pages make first touches, and strides across an array, cheaper. */
 static void
-ask_for_large_pages(const struct rt_slab *slab)
+ask_for_large_pages(char *base, size_t size)
 {
 	size_t page = sysconf(_SC_PAGESIZE);
-	size_t skip = -(uintptr_t)slab->base % page;
+	size_t skip = -(uintptr_t)base % page;
 
-	(void)madvise(slab->base + skip, (slab->size - skip) / page * page,
-	    MADV_HUGEPAGE);
+	(void)madvise(base + skip, (size - skip) / page * page, MADV_HUGEPAGE);
 }
 
 /* Null on failure. */
@@ -83,22 +82,13 @@ map(size_t size, int protection, int flags)
 }
 
 static bool
-acquire_native(struct rt_slab *slab)
-{
-	slab->base = map(slab->size, PROT_READ | PROT_WRITE, 0);
-	if (slab->base)
-		ask_for_large_pages(slab);
-	return slab->base != NULL;
-}
-
-static bool
 allocate_svm(struct rt_slab *slab, bool fine)
 {
 	slab->base = rt_cl.SVMAlloc(slab->device->context.id,
 	    CL_MEM_READ_WRITE | (fine ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0),
 	    slab->size, 0);
 	if (slab->base && slab->device->host_shared)
-		ask_for_large_pages(slab);
+		ask_for_large_pages(slab->base, slab->size);
 	return slab->base != NULL;
 }
 
@@ -165,6 +155,35 @@ reserve(size_t size, int protection)
 }
 
 static bool
+acquire_native(struct rt_slab *slab)
+{
+	slab->base = slab->device->strict
+	    ? reserve(slab->size, PROT_READ | PROT_WRITE)
+	    : map(slab->size, PROT_READ | PROT_WRITE, 0);
+	if (slab->base)
+		ask_for_large_pages(slab->base, slab->size);
+	return slab->base != NULL;
+}
+
+bool
+rt_memory_is_apart(const struct rt_device *device)
+{
+	const struct rt_memory *memory = &device->context.memory;
+	const struct rt_slab *slab;
+	int count;
+
+	/* Another device's pinned memory could lie anywhere. */
+	if (!device->strict || !LIST_EMPTY(&memory->registered) ||
+	    rt_device_count(&count) || count > 1)
+		return false;
+	LIST_FOREACH(slab, &memory->slabs, link)
+		if ((uintptr_t)slab->base / ARENA_WINDOW < FIRST_WINDOW ||
+		    (uintptr_t)slab->base / ARENA_WINDOW >= END_OF_WINDOWS)
+			return false;
+	return true;
+}
+
+static bool
 create_arena_buffer(struct rt_slab *slab)
 {
 	const cl_uint zero = 0;
@@ -172,6 +191,8 @@ create_arena_buffer(struct rt_slab *slab)
 	/* A CPU's queue stands still while kernels occupy all its threads. */
 	if (slab->device->native) {
 		slab->backing = map(slab->size, PROT_READ | PROT_WRITE, 0);
+		if (slab->backing)
+			ask_for_large_pages(slab->backing, slab->size);
 		return slab->backing &&
 		    create_buffer(slab, CL_MEM_USE_HOST_PTR, slab->backing);
 	}

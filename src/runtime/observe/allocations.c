@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "runtime/observe/observe.h"
 
@@ -32,6 +33,7 @@ forget(struct rt_allocation *allocation)
 		dead_count--;
 	}
 	rt_table_remove(&by_block, allocation->block);
+	rt_stamps_destroy(allocation->stamps, allocation->block->size);
 	free(allocation->shadow);
 	free(allocation);
 }
@@ -46,7 +48,7 @@ release_oldest(void)
 }
 
 size_t
-rt_allocation_margin(struct rt_device *device, size_t size)
+rt_allocation_margin(struct rt_device *device, size_t size, bool hosted)
 {
 	const struct rt_pool *pools = device->context.memory.pools;
 	size_t used = rt_max(pools[RT_POOL_DEVICE].used_bytes,
@@ -57,6 +59,9 @@ rt_allocation_margin(struct rt_device *device, size_t size)
 		return 0;
 	while (dead_count && used + size + 2 * MAX_MARGIN > device->memory_size)
 		release_oldest();
+	/* host_access.c wants no two of these on one page. */
+	if (hosted)
+		size = rt_max(size, sysconf(_SC_PAGESIZE));
 	return rt_round_up(rt_min(size + 1, MAX_MARGIN), RT_ALIGNMENT);
 }
 
@@ -75,11 +80,14 @@ rt_allocation_made(struct rt_block *block)
 	allocation->block = block;
 	allocation->made = rt_stack_of_call();
 	TAILQ_INSERT_TAIL(&live, allocation, link);
-	/*
-	 * The host's own writes are not seen, so its memory counts as written.
-	 */
-	if (rt_tool == RT_TOOL_CHECK && block->kind == RT_KIND_DEVICE &&
-	    !(allocation->shadow = calloc(block->size, 1)))
+	if (rt_tool != RT_TOOL_CHECK)
+		return;
+	/* The host's writes are not seen, but they take the pattern away. */
+	if (block->kind != RT_KIND_DEVICE)
+		rt_block_fill_pattern(block);
+	allocation->shadow = calloc(block->size, 1);
+	allocation->stamps = rt_stamps_create(block->size);
+	if (!allocation->shadow || !allocation->stamps)
 		rt_journal_failure("the host is out of memory");
 }
 
@@ -153,7 +161,9 @@ rt_allocation_keep(struct rt_block *block)
 	    (dead_size > QUARANTINE_SIZE || dead_count == QUARANTINE_COUNT))
 		release_oldest();
 	if (!rt_launches_pending()) {
+		rt_stamps_destroy(allocation->stamps, block->size);
 		free(allocation->shadow);
+		allocation->stamps = NULL;
 		allocation->shadow = NULL;
 	}
 	TAILQ_REMOVE(&live, allocation, link);
@@ -176,6 +186,10 @@ place_of(const struct rt_allocation *allocation)
 	    .range = {(uintptr_t)block->address, block->size,
 		block->internal ? 0 : (uintptr_t)allocation->shadow, freed},
 	    .kind = block->kind,
+	    /* The heap gives one thread's memory to another, with no race. */
+	    .stamps = block->internal
+		? 0
+		: rt_stamps_of(allocation, (uintptr_t)block->address),
 	    .made = allocation->made,
 	    .freed = freed ? allocation->freed : NULL,
 	};
@@ -231,6 +245,21 @@ rt_allocations_assume_written(void)
 			memset(allocation->shadow, 1, allocation->block->size);
 }
 
+/* Notes how far from the start the host has written. */
+static void
+follow_host(struct rt_allocation *allocation)
+{
+	const uint64_t *words = (const uint64_t *)allocation->block->address;
+	size_t size = allocation->block->size, start = allocation->written;
+	size_t i = start / sizeof *words;
+
+	while (i * sizeof *words < size && words[i] != PROBE_PATTERN)
+		i++;
+	if (i * sizeof *words > start)
+		memset(allocation->shadow + start, 1,
+		    rt_min(i * sizeof *words, size) - start);
+}
+
 /* A kernel runs faster on memory that needs no shadow. */
 static void
 drop_full_shadow(struct rt_allocation *allocation)
@@ -239,6 +268,8 @@ drop_full_shadow(struct rt_allocation *allocation)
 
 	if (!allocation->shadow || rt_launches_pending())
 		return;
+	if (allocation->block->kind != RT_KIND_DEVICE)
+		follow_host(allocation);
 
 	unsigned char *gap = memchr(allocation->shadow + allocation->written, 0,
 	    size - allocation->written);
@@ -247,6 +278,15 @@ drop_full_shadow(struct rt_allocation *allocation)
 		free(allocation->shadow);
 		allocation->shadow = NULL;
 	}
+}
+
+void
+rt_allocations_drop_shadows(void)
+{
+	struct rt_allocation *allocation;
+
+	TAILQ_FOREACH(allocation, &live, link)
+		drop_full_shadow(allocation);
 }
 
 /* With no places yet, only counts. */
@@ -268,13 +308,15 @@ add_allocation(struct rt_map *map, const struct rt_allocation *allocation)
 	for (uint32_t i = 0; image && i < image->variable_count; i++) {
 		const struct image_variable *variable = &image->variables[i];
 		bool constant = variable->flags & IMAGE_VARIABLE_CONSTANT;
+		uint64_t start = (uintptr_t)allocation->base + variable->offset;
 
 		if (variable->segment == allocation->segment && variable->size)
 			add_place(map,
-			    (struct rt_place){
-				.range = {(uintptr_t)allocation->base +
-					variable->offset,
-				    variable->size, 0, false, 1 + constant},
+			    (struct rt_place){.range = {start, variable->size,
+						  0, false, 1 + constant},
+				.stamps = constant
+				    ? 0
+				    : rt_stamps_of(allocation, start),
 				.kind = allocation->block->kind,
 				.name = variable->name});
 	}
@@ -286,10 +328,8 @@ add_places(struct rt_map *map)
 	struct rt_allocation *allocation;
 	const struct rt_block *block;
 
-	TAILQ_FOREACH(allocation, &live, link) {
-		drop_full_shadow(allocation);
+	TAILQ_FOREACH(allocation, &live, link)
 		add_allocation(map, allocation);
-	}
 	TAILQ_FOREACH(allocation, &dead, link)
 		add_allocation(map, allocation);
 	for (struct rt_device *const *at = rt_tool_devices(); *at; at++)

@@ -15,8 +15,9 @@
 
 #include "runtime/observe/observe.h"
 
-/* In nanoseconds: work that takes longer may be waiting for the host. */
-#define PATIENCE 3000000000
+/* Work that takes longer may be waiting for the host, or may never end. */
+#define PATIENCE_WITH_WAITS (3 * RT_SECOND)
+#define PATIENCE (30 * RT_SECOND)
 
 enum rt_tool rt_tool;
 
@@ -78,10 +79,14 @@ settle_stream(struct rt_stream *stream, uint64_t start)
 	while (rt_marker_state(tail) > CL_COMPLETE) {
 		uint64_t waited = rt_now() - start;
 
-		if (impatient || stream->device->context.gates > 0)
+		if (impatient || stream->device->context.gates > 0 ||
+		    rt_deadline_has_passed())
 			return false;
-		impatient = waited > PATIENCE;
-		nanosleep(&(struct timespec){.tv_nsec = (long)waited / 32},
+		impatient = waited >
+		    (rt_launches_may_wait() ? PATIENCE_WITH_WAITS : PATIENCE);
+		nanosleep(&(struct timespec){.tv_nsec = (long)rt_min(waited,
+							    RT_SECOND) /
+				  32},
 		    NULL);
 	}
 	return true;
@@ -109,10 +114,12 @@ static void
 enter(void *caller)
 {
 	active_calls++;
-	if (rt_tool == RT_TOOL_CHECK) {
+	if (rt_tool == RT_TOOL_CHECK || rt_observer->has_deadline)
 		rt_stack_note_call(caller);
+	if (rt_observer->has_deadline)
+		rt_deadline_note_call();
+	if (rt_tool == RT_TOOL_CHECK)
 		rt_protection_set(false);
-	}
 	rt_timeline_call_begin();
 }
 
@@ -121,6 +128,7 @@ leave(void)
 {
 	rt_timeline_call_end();
 	active_calls--;
+	rt_thread.bracketed = false;
 
 	bool idle = rt_tool == RT_TOOL_CHECK && rt_tool_settle();
 
@@ -128,6 +136,25 @@ leave(void)
 	rt_timeline_collect();
 	if (idle && !active_calls && !rt_process_exiting())
 		rt_protection_set(true);
+}
+
+/* Then every call fails, so the program will hear of it. */
+static bool
+has_sticky_error(void)
+{
+	for (int i = 0; i < device_count; i++)
+		if (devices[i]->context.fault)
+			return true;
+	return false;
+}
+
+/* A launch with <<< >>> returns nothing, so only the last error tells of it. */
+static void
+note_asking(void)
+{
+	rt_journal_begin("asked");
+	rt_journal_name("asker", gettid());
+	rt_journal_end();
 }
 
 static void
@@ -146,6 +173,8 @@ note_error(cudaError_t error, const char *format, va_list arguments)
 	rt_journal_text("call", rt_thread.call);
 	rt_journal_text("error", rt_error_name(error));
 	rt_journal_text("reason", reason);
+	if (rt_thread.bracketed && !has_sticky_error())
+		rt_journal_name("asker", gettid());
 	rt_journal_stack("stack", rt_stack_of_call());
 	rt_journal_end();
 }
@@ -156,6 +185,7 @@ static struct rt_observer observer = {
     .origin = rt_stack_of_call,
     .resumed = rt_stack_resume,
     .failed = note_error,
+    .noticed = note_asking,
     .faulted = rt_protection_faulted,
     .pick_devices = pick_devices,
     .discarding = rt_allocations_discard,
@@ -168,6 +198,10 @@ static struct rt_observer observer = {
     .keeps = rt_allocation_keep,
     .transferring = rt_transfers_begin,
     .transferred = rt_transfers_end,
+    .marked = rt_clocks_mark,
+    .follows = rt_clocks_follow,
+    .awaited = rt_clocks_await,
+    .moves = rt_clocks_move,
     .instrument = rt_instrument,
     .launching = rt_launches_prepare,
     .launched = rt_launches_add,
@@ -189,6 +223,7 @@ rt_observers_start(void)
 	if (!rt_tool)
 		return;
 	observer.checks = rt_tool == RT_TOOL_CHECK;
+	observer.has_deadline = rt_deadline_start();
 	rt_observer = &observer;
 	process = getpid();
 	rt_timeline_record(!rt_setting("HEDDLE_TOOL_PAUSED"));

@@ -78,6 +78,13 @@ rt_journal_flush(void)
 }
 
 void
+rt_journal_write_now(const char *line)
+{
+	if (write(file, line, strlen(line)) < 0)
+		give_up();
+}
+
+void
 rt_journal_begin(const char *type)
 {
 	append(&record, type, strlen(type));

@@ -20,6 +20,10 @@ struct probed {
 	struct rt_stack *stack;
 	const struct variant *variant;
 	bool recorded;
+	/* Only under check. */
+	struct probe_order *order;
+	struct rt_work *work;
+	bool waits;
 };
 
 /* One that the journal has described. */
@@ -41,6 +45,7 @@ destroy(struct probed *probed)
 	free((void *)probed->probe.arguments);
 	free((void *)probed->probe.ranges);
 	free((void *)probed->probe.workers);
+	rt_order_destroy(probed->order);
 	free(probed->map.places);
 	free(probed);
 }
@@ -82,7 +87,13 @@ prepare(struct probed *probed, const struct image_kernel *kernel,
 	memcpy(&probed->header, launch->arguments, sizeof probed->header);
 	probed->stack = rt_stack_of_call();
 	probed->recorded = rt_timeline_is_on();
+	probed->waits = kernel->flags & IMAGE_KERNEL_WAITS;
+	rt_allocations_drop_shadows();
 	if (!probed->variant || !rt_map_take(&probed->map))
+		return false;
+	if (rt_tool == RT_TOOL_CHECK &&
+	    !(probed->order = rt_order_create(&probed->map, &probed->header,
+		  kernel->barrier.size > 0)))
 		return false;
 	probe->range_count = probed->map.count;
 	probe->worker_size = probe_worker_size(probed->variant->site_count,
@@ -100,6 +111,7 @@ prepare(struct probed *probed, const struct image_kernel *kernel,
 		return false;
 	for (size_t i = 0; i < probe->range_count; i++)
 		ranges[i] = probed->map.places[i].range;
+	ranges[probe->range_count].start = (uintptr_t)probed->order;
 	memcpy(arguments, launch->arguments, launch->size);
 	memcpy(launch->arguments + launch->size - sizeof probe, (void *)&probe,
 	    sizeof probe);
@@ -145,6 +157,8 @@ rt_launches_add(struct rt_stream *stream, const struct rt_kernel *kernel,
 	struct rt_span *span =
 	    rt_span_create(stream, kernel->info->display_name);
 
+	if (rt_observer->has_deadline)
+		rt_deadline_note_launch(stream, kernel, launch, event);
 	if (span) {
 		span->grid = launch->grid;
 		span->block = launch->block;
@@ -152,6 +166,7 @@ rt_launches_add(struct rt_stream *stream, const struct rt_kernel *kernel,
 	}
 	if (prepared) {
 		prepared->event = rt_marker_retain(event);
+		prepared->work = prepared->order ? rt_work_begin(stream) : NULL;
 		LIST_INSERT_HEAD(&pending, prepared, link);
 		prepared = NULL;
 	}
@@ -181,11 +196,34 @@ find_target(const struct probed *probed, const struct probe_finding *found)
 	return rt_map_find(map, found->address, true);
 }
 
+/* What else was involved: another access, thread or variable, or a mask. */
+static void
+write_other(const struct probed *probed, const struct probe_finding *found)
+{
+	enum probe_kind kind = found->kind;
+
+	if (kind < PROBE_RACE)
+		return;
+	if (kind == PROBE_UNNAMED || kind == PROBE_ABSENT)
+		rt_journal_number("mask", found->address);
+	else
+		rt_journal_number("other_site", found->other_site);
+	if (kind != PROBE_UNNAMED && kind != PROBE_UNSET)
+		write_thread("other_thread", probed->header.block,
+		    found->other_thread);
+	if (found->space == PROBE_GLOBAL)
+		write_thread("other_block", probed->header.grid,
+		    found->other_block);
+	rt_journal_number("lock_step", kind == PROBE_LOCK_STEP);
+	rt_journal_number("unfenced", kind == PROBE_UNFENCED);
+}
+
 static void
 write_finding(const struct probed *probed, const struct probe_finding *found)
 {
 	static const char *const kinds[] = {"out-of-bounds", "use-after-free",
-	    "misaligned", "uninitialized", "race", "race", "divergent-barrier"};
+	    "misaligned", "uninitialized", "race", "race", "divergent-barrier",
+	    "race", "uninitialized", "warp-mask", "warp-mask"};
 	const struct rt_place *place =
 	    found->space == PROBE_GLOBAL ? find_target(probed, found) : NULL;
 
@@ -200,12 +238,7 @@ write_finding(const struct probed *probed, const struct probe_finding *found)
 	    found->block[2]);
 	write_thread("thread", probed->header.block, found->thread);
 	rt_journal_stack("stack", probed->stack);
-	if (found->kind >= PROBE_RACE) {
-		rt_journal_number("other_site", found->other_site);
-		write_thread("other_thread", probed->header.block,
-		    found->other_thread);
-		rt_journal_number("lock_step", found->kind == PROBE_LOCK_STEP);
-	}
+	write_other(probed, found);
 	if (found->space == PROBE_GLOBAL) {
 		rt_journal_place(place, found->address);
 	} else if (found->space) {
@@ -234,6 +267,18 @@ write_findings(const struct probed *probed)
 		for (uint64_t j = 0; j < findings->count; j++)
 			write_finding(probed, &findings->items[j]);
 	}
+}
+
+/* A kernel that may wait can have an order that no stream gives it. */
+static void
+end_work(const struct probed *probed)
+{
+	struct rt_footprint footprint = {.stack = probed->stack,
+	    .variant = probed->variant->serial};
+
+	if (!probed->waits)
+		rt_footprint_of_launch(&footprint, &probed->map, probed->order);
+	rt_work_end(probed->work, &footprint);
 }
 
 static void
@@ -274,17 +319,40 @@ rt_launches_collect(void)
 		next = LIST_NEXT(probed, link);
 		if (rt_marker_state(probed->event) > CL_COMPLETE)
 			continue;
-		if (rt_tool == RT_TOOL_CHECK)
+		if (rt_tool == RT_TOOL_CHECK) {
 			write_findings(probed);
-		else if (probed->recorded)
+			end_work(probed);
+		} else if (probed->recorded) {
 			write_counts(probed);
+		}
 		LIST_REMOVE(probed, link);
 		destroy(probed);
 	}
+}
+
+void
+rt_launches_abandon(void)
+{
+	const struct probed *probed;
+
+	LIST_FOREACH(probed, &pending, link)
+		if (rt_tool == RT_TOOL_CHECK)
+			write_findings(probed);
 }
 
 bool
 rt_launches_pending(void)
 {
 	return !LIST_EMPTY(&pending);
+}
+
+bool
+rt_launches_may_wait(void)
+{
+	const struct probed *probed;
+
+	LIST_FOREACH(probed, &pending, link)
+		if (probed->waits)
+			return true;
+	return false;
 }

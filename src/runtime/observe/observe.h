@@ -35,6 +35,8 @@ void rt_journal_triple(const char *key, uint32_t x, uint32_t y, uint32_t z);
 void rt_journal_name(const char *key, uint64_t number);
 void rt_journal_end(void);
 void rt_journal_flush(void);
+/* A whole record, ahead of any that are waiting.  Needs no lock. */
+void rt_journal_write_now(const char *line);
 /* The results are not to be trusted, for this reason. */
 void rt_journal_failure(const char *format, ...) RT_PRINTF(1);
 
@@ -69,6 +71,7 @@ struct rt_allocation {
 	/* Which bytes have been written; null once all of them have. */
 	unsigned char *shadow;
 	size_t written; /* the bytes before this all have been */
+	char *stamps;	/* see stamps.c */
 	/* If it is a module's segment. */
 	const struct image *image;
 	uint32_t segment;
@@ -80,6 +83,7 @@ struct rt_place {
 	struct probe_range range;
 	enum rt_kind kind;
 	const char *name; /* of a variable */
+	uint64_t stamps;
 	struct rt_stack *made, *freed;
 };
 
@@ -90,7 +94,7 @@ struct rt_map {
 };
 
 /* These six are hooks. */
-size_t rt_allocation_margin(struct rt_device *device, size_t size);
+size_t rt_allocation_margin(struct rt_device *device, size_t size, bool hosted);
 void rt_allocation_made(struct rt_block *block);
 void rt_allocation_is_segment(const struct rt_block *block,
     const struct image *image, uint32_t id, const char *base);
@@ -111,7 +115,86 @@ struct rt_allocation *rt_allocation_at(const void *address);
 bool rt_allocation_was_freed(const void *address);
 /* For when memory has been written in a way that cannot be followed. */
 void rt_allocations_assume_written(void);
+/* Before a launch: of those that are all written. */
+void rt_allocations_drop_shadows(void);
 void rt_allocations_report_leaks(const struct rt_device *device);
+
+/* stamps.c */
+/* Room for the stamps of an allocation, or null. */
+char *rt_stamps_create(size_t size);
+void rt_stamps_destroy(char *stamps, size_t size);
+/* Where the stamps of a range begin, or 0. */
+uint64_t rt_stamps_of(const struct rt_allocation *allocation, uint64_t start);
+/* For a launch that can name the map's places.  Null for want of memory. */
+struct probe_order *rt_order_create(const struct rt_map *map,
+    const struct launch_header *header, bool cooperative);
+void rt_order_destroy(struct probe_order *order);
+
+/* footprints.c: the memory that a launch or a transfer used. */
+struct rt_touch {
+	uint64_t start, end;
+	uint64_t width, pitch; /* of its rows; the pitch is 0 if it has one */
+	uint32_t site;
+	unsigned kind; /* of PROBE_WRITES and PROBE_SYNCHRONIZES */
+};
+
+/* A range that a launch used, or one end of a transfer. */
+struct rt_area {
+	uint64_t start, size;
+	uint64_t stamps, grain; /* if a kernel can have written there */
+	bool written;
+	bool hosted; /* the host can be shut out of it */
+};
+
+struct rt_footprint {
+	struct rt_stack *stack;
+	const char *call;
+	uint64_t variant; /* as the journal names it; 0 unless it is a kernel */
+	uint32_t first_number, numbers; /* of its blocks */
+	struct rt_touch *touches;	/* by their starts */
+	size_t touch_count;
+	uint64_t longest; /* of them */
+	struct rt_area *areas;
+	size_t area_count;
+};
+
+/* These two leave it empty for want of memory. */
+void rt_footprint_of_launch(struct rt_footprint *footprint,
+    const struct rt_map *map, const struct probe_order *order);
+void rt_footprint_of_transfer(struct rt_footprint *footprint,
+    const struct rt_transfer *transfer);
+void rt_footprint_free(struct rt_footprint *footprint);
+/* If one writes what the other uses, reports that and gives true. */
+bool rt_footprints_clash(const struct rt_footprint *earlier,
+    const struct rt_footprint *later);
+
+/* clocks.c: which work is in order, and which is not. */
+struct rt_work;
+/* These four are hooks. */
+void rt_clocks_mark(const struct rt_stream *stream, cl_event marker);
+void rt_clocks_follow(const struct rt_stream *stream, cl_event marker);
+void rt_clocks_await(const struct rt_stream *stream);
+void rt_clocks_move(struct rt_stream *stream,
+    const struct rt_transfer *transfer);
+/* Work that has just been given to a stream.  Null if it is not followed. */
+struct rt_work *rt_work_begin(const struct rt_stream *stream);
+/* Takes both, once the work has ended.  The first may be null. */
+void rt_work_end(struct rt_work *work, struct rt_footprint *footprint);
+/* Calls visit on the work that the host has not waited for, until it is true. */
+bool rt_work_each_unawaited(bool (*visit)(const struct rt_footprint *, void *),
+    void *data);
+
+/* host_access.c: sees the host touch memory that such work uses. */
+void rt_host_access_watch(bool on);
+
+/* deadline.c */
+/* Once: false if the program has none. */
+bool rt_deadline_start(void);
+bool rt_deadline_has_passed(void);
+void rt_deadline_note_call(void);
+void rt_deadline_note_launch(const struct rt_stream *stream,
+    const struct rt_kernel *kernel, const struct rt_launch *launch,
+    cl_event event);
 
 /* instrument.c */
 cudaError_t rt_instrument(struct image **image);
@@ -129,7 +212,11 @@ cudaError_t rt_launches_prepare(struct rt_stream *stream,
 void rt_launches_add(struct rt_stream *stream, const struct rt_kernel *kernel,
     const struct rt_launch *launch, cl_event event);
 void rt_launches_collect(void);
+/* What the launches that are still running have found so far. */
+void rt_launches_abandon(void);
 bool rt_launches_pending(void);
+/* Whether one that is pending may be waiting for the host. */
+bool rt_launches_may_wait(void);
 
 /* timeline.c */
 struct rt_span {
@@ -145,6 +232,8 @@ struct rt_span {
 };
 
 bool rt_timeline_is_on(void);
+/* Whether any thread is between the two hooks of a build. */
+bool rt_timeline_is_building(void);
 /* Null if nothing is being recorded. */
 struct rt_span *rt_span_create(struct rt_stream *stream, const char *name);
 /* Takes the span, and a reference to the event, which may be null. */
@@ -162,6 +251,7 @@ long long rt_timeline_annotate(enum __heddleAnnotation what, const char *text,
 
 /* protection.c: makes the host fault if it touches device memory. */
 bool rt_protection_faulted(const struct rt_fault *fault);
+/* With that of host_access.c. */
 void rt_protection_set(bool on);
 
 #endif

@@ -64,5 +64,6 @@ rt_protection_set(bool on)
 		LIST_FOREACH(slab, &(*devices)->context.memory.slabs, link)
 			protect_slab(slab, on);
 	}
+	rt_host_access_watch(on);
 	spent += rt_now() - start;
 }

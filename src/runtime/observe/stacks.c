@@ -17,6 +17,7 @@
 struct rt_stack {
 	struct rt_stack *next;
 	bool written;
+	bool has_stub; /* the function that <<< >>> calls */
 	int count;
 	char *frames[];
 };
@@ -65,6 +66,8 @@ void
 rt_stack_note_call(void *caller)
 {
 	call_stack = rt_stack_above(caller, false);
+	if (call_stack)
+		call_stack->has_stub |= rt_thread.bracketed;
 }
 
 void
@@ -107,6 +110,7 @@ rt_journal_stack(const char *key, struct rt_stack *stack)
 		rt_journal_name("id", (uintptr_t)stack);
 		for (int i = 0; i < stack->count; i++)
 			write_frame(stack->frames[i]);
+		rt_journal_number("stub", stack->has_stub);
 		rt_journal_end();
 		rt_journal_switch();
 	}

@@ -15,6 +15,7 @@
 
 static STAILQ_HEAD(, rt_span) spans = STAILQ_HEAD_INITIALIZER(spans);
 static bool recording;
+static unsigned builds; /* of all threads */
 /* From each device's clock to the host's, once it is known. */
 static uint64_t offsets[RT_MAX_DEVICES];
 
@@ -29,6 +30,12 @@ bool
 rt_timeline_is_on(void)
 {
 	return recording;
+}
+
+bool
+rt_timeline_is_building(void)
+{
+	return builds > 0;
 }
 
 void
@@ -74,6 +81,7 @@ rt_timeline_call_end(void)
 void
 rt_timeline_build_begin(void)
 {
+	builds++;
 	if (thread.builds++ > 0 || !recording)
 		return;
 	thread.build_start = rt_now();
@@ -82,6 +90,7 @@ rt_timeline_build_begin(void)
 void
 rt_timeline_build_end(const char *name)
 {
+	builds--;
 	if (--thread.builds > 0 || !thread.build_start)
 		return;
 	thread.built += rt_now() - thread.build_start;

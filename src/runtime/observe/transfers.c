@@ -87,8 +87,8 @@ find_gap(const unsigned char *shadow, size_t size)
 static void
 follow(const struct side *to, const struct side *from, struct cudaExtent extent)
 {
-	/* A kernel that is still running may yet write the source. */
-	bool known = from && !rt_launches_pending();
+	/* The host, or a kernel that is still running, writes unseen. */
+	bool known = from && is_on_device(from) && !rt_launches_pending();
 	bool leaves = !is_on_device(to);
 	const char *unwritten = NULL;
 
@@ -142,6 +142,22 @@ begin_span(struct rt_stream *stream, const char *name, struct cudaExtent extent)
 	return span;
 }
 
+/* The direction that a refused copy should have had, if that is why; or null. */
+static const char *
+find_direction(const struct side *to, const struct side *from,
+    enum cudaMemcpyKind kind)
+{
+	bool to_known = rt_slab_contains(to->first);
+	bool from_known = rt_slab_contains(from->first);
+
+	if (!to->first || !from->first || to_known == from_known ||
+	    kind == cudaMemcpyDefault || kind == cudaMemcpyHostToHost ||
+	    kind ==
+		(to_known ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost))
+		return NULL;
+	return to_known ? "cudaMemcpyHostToDevice" : "cudaMemcpyDeviceToHost";
+}
+
 static struct rt_span *
 observe(struct rt_stream *stream, const struct cudaMemcpy3DParms *copy,
     const struct cudaMemsetParams *fill, cudaError_t error)
@@ -165,6 +181,17 @@ observe(struct rt_stream *stream, const struct cudaMemcpy3DParms *copy,
 			     : begin_span(stream, name_of(&to, from), extent);
 	if (!error) {
 		follow(&to, from, extent);
+		return NULL;
+	}
+
+	const char *direction = from ? find_direction(&to, from, kind) : NULL;
+
+	if (direction) {
+		rt_journal_host_finding("invalid-pointer", "copy",
+		    is_on_device(&to) ? to.first : from->first,
+		    rt_stack_of_call());
+		rt_journal_text("direction", direction);
+		rt_journal_end();
 		return NULL;
 	}
 	explain(&to, extent, "write",

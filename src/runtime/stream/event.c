@@ -127,12 +127,28 @@ rt_event_await(struct rt_stream *stream, cudaEvent_t handle)
 
 	if (error || !event->marker)
 		return error;
+	if (event->stream != stream->id)
+		rt_latch_open_for(event);
 	if (event->device == stream->device)
 		return rt_stream_follow(stream, event->marker);
+	if (rt_is_checked())
+		rt_observer->follows(stream, event->marker);
 	/* A queue cannot wait for an event of another context. */
 	return rt_task_enqueue(stream,
 	    (struct rt_task){wait_for_marker, release_marker,
 		rt_marker_retain(event->marker), true});
+}
+
+cl_int
+rt_event_poll(const struct rt_event *event)
+{
+	cl_int state = rt_marker_state(event->marker);
+
+	if (state > CL_COMPLETE)
+		rt_latch_open_for(event);
+	if (rt_is_checked() && state == CL_COMPLETE)
+		rt_observer->follows(NULL, event->marker);
+	return state;
 }
 
 cudaError_t
@@ -143,9 +159,12 @@ rt_event_wait(const struct rt_event *event)
 
 	struct rt_device *device = event->device;
 	cl_event marker = rt_marker_retain(event->marker);
+	rt_latch_open_for(event);
 	rt_unlock();
 	cl_int status = wait_for_marker(marker);
 	rt_lock();
+	if (rt_is_checked())
+		rt_observer->follows(NULL, marker);
 	rt_marker_release(marker);
 	return rt_device_waited(device, status);
 }

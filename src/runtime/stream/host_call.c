@@ -43,6 +43,9 @@ rt_call_enqueue(struct rt_stream *stream, const struct rt_call *call)
 
 	if (!queued)
 		return rt_no_memory();
+	/* The function is the host's, and may tell its other threads. */
+	if (rt_is_checked())
+		rt_observer->awaited(stream);
 	*queued = (struct queued_call){*call, stream,
 	    stream->device->context.output_unread};
 	return rt_task_enqueue(stream,

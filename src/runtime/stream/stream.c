@@ -141,6 +141,8 @@ advance(struct rt_stream *stream, uint64_t serial)
 	struct rt_context *context = &stream->device->context;
 	struct rt_garbage *garbage = TAILQ_FIRST(&stream->garbage);
 
+	if (rt_is_checked())
+		rt_observer->awaited(stream);
 	/* NOLINTNEXTLINE(*.Malloc): it cannot follow TAILQ_REMOVE */
 	while (garbage && garbage->serial <= serial) {
 		struct rt_garbage *next = TAILQ_NEXT(garbage, link);
@@ -208,6 +210,7 @@ rt_streams_discard(struct rt_device *device)
 	for (struct rt_stream *next; stream; stream = next) {
 		next = LIST_NEXT(stream, link);
 		rt_handle_destroy(stream->handle);
+		rt_latch_open(stream);
 		advance(stream, stream->serial);
 		free_stream(stream);
 	}
@@ -242,6 +245,8 @@ rt_stream_set_tail(struct rt_stream *stream, cl_event marker)
 {
 	rt_marker_release(stream->tail);
 	stream->tail = marker;
+	if (rt_is_checked())
+		rt_observer->marked(stream, marker);
 	if (stream->output_serial && !stream->output_marker)
 		stream->output_marker = rt_marker_retain(marker);
 }
@@ -278,7 +283,10 @@ rt_stream_mark(struct rt_stream *stream, cl_event *marker)
 cudaError_t
 rt_stream_follow(struct rt_stream *stream, cl_event marker)
 {
-	if (rt_marker_state(marker) == CL_COMPLETE)
+	/* What has ended in this run might not have in another. */
+	if (rt_is_checked())
+		rt_observer->follows(stream, marker);
+	else if (rt_marker_state(marker) == CL_COMPLETE)
 		return cudaSuccess;
 
 	cl_int status =
@@ -295,6 +303,7 @@ rt_stream_follow_stream(struct rt_stream *stream, struct rt_stream *other)
 
 	if (!other->busy)
 		return cudaSuccess;
+	rt_latch_open(other);
 
 	cudaError_t error = rt_stream_tail(other, &tail);
 	return error ? error : rt_stream_follow(stream, tail);
@@ -308,6 +317,8 @@ rt_stream_begin(struct rt_stream *stream)
 
 	if (stream == context->legacy) {
 		error = rt_capture_forbid_legacy(stream->device);
+		if (!LIST_EMPTY(&context->unjoined))
+			rt_latches_open(stream->device, true);
 		while (!error && !LIST_EMPTY(&context->unjoined)) {
 			struct rt_stream *other =
 			    LIST_FIRST(&context->unjoined);
@@ -322,7 +333,9 @@ rt_stream_begin(struct rt_stream *stream)
 		if (!error)
 			stream->legacy_serial = context->legacy->serial;
 	}
-	return error;
+	return !error && stream->device->strict && !stream->latch
+	    ? rt_latch_close(stream)
+	    : error;
 }
 
 cudaError_t
@@ -385,6 +398,7 @@ rt_stream_wait(struct rt_stream *stream)
 
 	stream->references++;
 	if (stream->busy) {
+		rt_latch_open(stream);
 		rt_unlock();
 		status = rt_cl.Finish(stream->queue);
 		rt_lock();
@@ -409,6 +423,8 @@ rt_stream_poll(struct rt_stream *stream)
 	if (!stream->busy)
 		return rt_device_waited(stream->device, CL_SUCCESS);
 
+	rt_latch_open(stream);
+
 	uint64_t deadline = stream->tail ? 0 : rt_now() + MARKER_DELAY;
 	cl_event tail;
 	cudaError_t error = rt_stream_tail(stream, &tail);
@@ -430,6 +446,7 @@ rt_stream_pace(struct rt_stream *stream)
 {
 	if (stream->serial - stream->checkpoint_serial < PACE)
 		return cudaSuccess;
+	rt_latch_open(stream);
 
 	cl_event tail, previous = stream->checkpoint;
 	uint64_t serial = stream->checkpoint_serial;
@@ -469,6 +486,7 @@ rt_streams_wait(struct rt_device *device)
 	struct rt_context *context = &device->context;
 	uint64_t round = context->round++;
 
+	rt_latches_open(device, false);
 	for (;;) {
 		struct rt_stream *stream = TAILQ_FIRST(&context->busy);
 

@@ -50,6 +50,9 @@ struct rt_stream {
 	cl_event output_marker; /* a marker after that kernel, or null */
 	TAILQ_HEAD(rt_garbage_list, rt_garbage) garbage;
 
+	cl_event latch; /* holds its work back: see latch.c */
+	uint64_t latched_at, latch_number;
+
 	struct rt_block *scratch; /* of the warp form */
 	uint64_t
 	    looked_at; /* when kernel/waits.c last saw its kernel running */
@@ -147,6 +150,22 @@ unsigned rt_streams_count_working(struct rt_device *device);
 /* After a launch, copy or fill: sees to it that the work starts soon. */
 cl_int rt_stream_flush(struct rt_stream *stream);
 
+/* latch.c: on a strict device, work starts only when something needs it. */
+/* Before a stream that has no latch is given work. */
+cudaError_t rt_latch_close(struct rt_stream *stream);
+void rt_latch_release(struct rt_stream *stream);
+
+static inline void
+rt_latch_open(struct rt_stream *stream)
+{
+	if (stream->latch)
+		rt_latch_release(stream);
+}
+
+void rt_latch_open_for(const struct rt_event *event);
+/* Of all streams, or of those that the legacy stream is about to follow. */
+void rt_latches_open(struct rt_device *device, bool only_unjoined);
+
 /* task_thread.c */
 struct rt_task {
 	/* Runs on the stream's own thread, without the lock. */
@@ -219,6 +238,8 @@ void rt_event_destroy(cudaEvent_t handle);
 cudaError_t rt_event_find(cudaEvent_t handle, struct rt_event **event);
 cudaError_t rt_event_record(struct rt_stream *stream, cudaEvent_t handle);
 cudaError_t rt_event_await(struct rt_stream *stream, cudaEvent_t handle);
+/* The state of a recorded event, as the program is to be told it. */
+cl_int rt_event_poll(const struct rt_event *event);
 /* Waits, after which the event may be gone. */
 cudaError_t rt_event_wait(const struct rt_event *event);
 void rt_events_discard(struct rt_device *device);

@@ -25,6 +25,13 @@ end_span(struct rt_span **span)
 		rt_observer->transferred(*span);
 }
 
+static void
+note_order(struct rt_stream *stream, const struct rt_transfer *transfer)
+{
+	if (rt_is_checked() && !rt_extent_is_empty(transfer->extent))
+		rt_observer->moves(stream, transfer);
+}
+
 static bool
 is_all_host(const struct rt_transfer *transfer)
 {
@@ -147,6 +154,7 @@ run_and_wait(struct rt_stream *stream, struct rt_transfer *transfer)
 	cl_int status = CL_SUCCESS;
 
 	stream->references++;
+	rt_latch_open(stream);
 
 	cudaError_t error =
 	    queued && !pinned ? cudaSuccess : rt_stream_wait(stream);
@@ -217,6 +225,7 @@ issue(struct rt_stream *stream, struct rt_transfer *transfer, bool async)
 		error = rt_stream_begin(stream);
 	if (error || rt_extent_is_empty(transfer->extent))
 		return error;
+	note_order(stream, transfer);
 	if (to->pageable || (from->pageable && from->span > RT_SMALL_TRANSFER))
 		return run_and_wait(stream, transfer);
 	/*
@@ -241,6 +250,8 @@ rt_copy_enqueue(struct rt_stream *stream, const struct cudaMemcpy3DParms *copy)
 	cudaError_t error = rt_copy_describe(copy, &transfer);
 	OBSERVE(stream, copy, NULL, error);
 
+	if (!error)
+		note_order(stream, &transfer);
 	return error ? error : enqueue(stream, &transfer);
 }
 
@@ -251,6 +262,8 @@ rt_fill_enqueue(struct rt_stream *stream, const struct cudaMemsetParams *fill)
 	cudaError_t error = rt_fill_describe(fill, &transfer);
 	OBSERVE(stream, NULL, fill, error);
 
+	if (!error)
+		note_order(stream, &transfer);
 	return error ? error : enqueue(stream, &transfer);
 }
 
