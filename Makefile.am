@@ -37,6 +37,7 @@ include src/runtime/local.am
 include cl/local.am
 include include/local.am
 include src/libs/local.am
+include src/jit/local.am
 include docs/local.am
 include examples/local.am
 include bench/local.am
@@ -46,5 +47,6 @@ include tests/drivers/local.am
 include tests/headers/local.am
 include tests/language/local.am
 include tests/libs/local.am
+include tests/jit/local.am
 include tests/fuzz/local.am
 include tests/tools/local.am

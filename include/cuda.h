@@ -121,8 +121,6 @@ CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute,
     CUdeviceptr pointer);
 CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *attributes,
     void **values, CUdeviceptr pointer);
-CUresult cuPointerSetAttribute(const void *value, CUpointer_attribute attribute,
-    CUdeviceptr pointer);
 
 CUresult cuMemAllocAsync(CUdeviceptr *pointer, size_t size, CUstream stream)
     __HEDDLE_STREAMED(cuMemAllocAsync);
@@ -482,6 +480,8 @@ CUresult cuGetExportTable(const void **table, const CUuuid *id);
 CUresult cuProfilerInitialize(const char *settings, const char *output,
     int mode);
 CUresult cuCtxFromGreenCtx(CUcontext *context, CUgreenCtx green);
+CUresult cuPointerSetAttribute(const void *value, CUpointer_attribute attribute,
+    CUdeviceptr pointer);
 CUresult cuTexRefCreate(CUtexref *texture);
 CUresult cuTexRefDestroy(CUtexref texture);
 CUresult cuIpcGetMemHandle(CUipcMemHandle *handle, CUdeviceptr pointer);

@@ -266,7 +266,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks,
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared,
     const void *function, int blocks, int blockSize);
 
-/* Libraries: heddlecc's -fatbin output, or OpenCL C */
+/* Libraries: heddlecc's -fatbin output, PTX, or OpenCL C */
 
 cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t *library, const char *path,
     enum cudaJitOption *jitOptions, void **jitValues, unsigned jitCount,
@@ -285,6 +285,16 @@ cudaError_t cudaLibraryGetGlobal(void **pointer, size_t *size,
 cudaError_t cudaLibraryGetManaged(void **pointer, size_t *size,
     cudaLibrary_t library, const char *name);
 cudaError_t cudaGetKernel(cudaKernel_t *kernel, const void *function);
+
+/* Ways into the driver API */
+
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t *handle, const void *function);
+cudaError_t cudaGetDriverEntryPoint(const char *name, void **function,
+    unsigned long long flags,
+    enum cudaDriverEntryPointQueryResult *status __HEDDLE_DEFAULT(0));
+cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function,
+    unsigned version, unsigned long long flags,
+    enum cudaDriverEntryPointQueryResult *status __HEDDLE_DEFAULT(0));
 
 /* Not supported: each of these says so, and fails */
 

@@ -13,7 +13,8 @@ link() {
 	ln -rsfn "$1" "$toolkit/$2"
 }
 
-for directory in bin lib64/pkgconfig lib64/stubs nvvm/libdevice openmp precompiled; do
+for directory in bin lib64/pkgconfig lib64/stubs nvvm/lib64 \
+	nvvm/libdevice openmp precompiled; do
 	mkdir -p "$toolkit/$directory"
 done
 link "$bin/heddlecc" bin/nvcc
@@ -24,8 +25,15 @@ for name in heddle nvidia-smi compute-sanitizer cuda-memcheck nvprof; do
 done
 link "$include" include
 link "$toolkit/lib64" lib
-link "$lib/libheddle.so" lib64/libcudart.so
-link "$lib/libheddle.so" lib64/libheddle.so
+link "$include" nvvm/include
+for name in lib64/libcudart.so lib64/libheddle.so lib64/libnvrtc.so \
+	lib64/libnvrtc.so.12 lib64/libnvvm.so lib64/libnvvm.so.4 \
+	nvvm/lib64/libnvvm.so nvvm/lib64/libnvvm.so.4; do
+	link "$lib/libheddle.so" "$name"
+done
+for name in libcuda.so libcuda.so.1; do
+	ln -sfn libheddle_cuda.so.0 "$toolkit/lib64/$name"
+done
 for library in "$lib"/libheddle.so.?; do
 	link "$library" "lib64/${library##*/}"
 done
@@ -39,7 +47,7 @@ link "$toolkit/lib64/libcudart_static.a" lib64/libheddle.a
 
 # Build files name these, and CMake gives up on a whole project for want of one.
 # Their headers either need no library or say that it is not supported.
-for name in cuda cudadevrt culibos nvToolsExt cufftw cusolver nvrtc; do
+for name in cudadevrt culibos nvToolsExt cufftw cusolver; do
 	printf '!<arch>\n' >"$toolkit/lib64/lib$name.a"
 done
 

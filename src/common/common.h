@@ -126,6 +126,9 @@ bool manifest_add(struct strbuf *manifest, const char *path, bool with_hash,
  */
 bool manifest_add_names(struct strbuf *manifest, const char *directory,
     struct strlist *names, const struct timespec *read_at);
+/* A copy of an unended one, less the paths that start with the prefix. */
+struct strbuf manifest_without(const struct strbuf *manifest,
+    const char *prefix);
 void manifest_end(struct strbuf *manifest);
 /* The size of the manifest at the start of the bytes if it holds, or 0. */
 size_t manifest_check(const struct strbuf *bytes);

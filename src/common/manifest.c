@@ -168,6 +168,22 @@ next_field(const struct strbuf *bytes, size_t *at)
 	return field;
 }
 
+struct strbuf
+manifest_without(const struct strbuf *manifest, const char *prefix)
+{
+	struct strbuf kept = {0};
+
+	for (size_t at = 0; at < manifest->size;) {
+		const char *path = next_field(manifest, &at);
+		const char *stamp = next_field(manifest, &at);
+		const char *detail = next_field(manifest, &at);
+
+		if (!has_prefix(path, prefix))
+			add_record(&kept, path, stamp, detail);
+	}
+	return kept;
+}
+
 static bool
 names_hold(const char *directory, const char *detail)
 {

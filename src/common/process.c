@@ -50,7 +50,8 @@ process_clean_up(void)
 	}
 	process_end_output(false);
 	for (; temporaries; temporaries = temporaries->next)
-		unlink(temporaries->path);
+		if (unlink(temporaries->path) != 0)
+			rmdir(temporaries->path);
 	if (directory)
 		rmdir(directory);
 	directory = NULL;

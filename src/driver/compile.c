@@ -157,7 +157,7 @@ make_device_code(struct job *job)
 		return false;
 	if (!read_result(path, &result))
 		return false;
-	if (settings->goal == GOAL_PREPROCESS)
+	if (settings->goal == GOAL_PREPROCESS || settings->as_unit)
 		job->device_code = result;
 	else if (settings->relocatable && settings->goal != GOAL_IMAGE)
 		job->device_code = device_wrap(settings, &result);

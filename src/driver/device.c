@@ -48,8 +48,8 @@ static const char link_source[] =
     "    __cudaRegisterFatBinaryEnd(handle);\n"
     "}\n";
 
-static uint32_t
-flags_of(const struct settings *settings)
+uint32_t
+device_flags(const struct settings *settings)
 {
 	return (settings->device_optimize ? IMAGE_UNIT_OPTIMIZE : 0) |
 	    (settings->fast_math ? IMAGE_UNIT_FAST_MATH : 0) |
@@ -116,7 +116,7 @@ device_translate(const struct settings *settings, const char *source,
 	struct compiler_input input = {source, bitcode->data, bitcode->size};
 	struct units units = {.inputs = &input,
 	    .count = 1,
-	    .flags = flags_of(settings)};
+	    .flags = device_flags(settings)};
 
 	return translate(settings, &units, source, image);
 }
@@ -146,13 +146,24 @@ device_wrap(const struct settings *settings, const struct strbuf *bitcode)
 {
 	static const char padding[WRAPPER_ALIGNMENT];
 	struct wrapper wrapper = {WRAPPER_MAGIC, WRAPPER_VERSION,
-	    flags_of(settings), bitcode->size};
+	    device_flags(settings), bitcode->size};
 	struct strbuf wrapped = {0};
 
 	strbuf_add(&wrapped, &wrapper, sizeof wrapper);
 	strbuf_add(&wrapped, bitcode->data, bitcode->size);
 	strbuf_add(&wrapped, padding, -bitcode->size % WRAPPER_ALIGNMENT);
 	return wrapped;
+}
+
+void
+device_add_unit(struct units *units, const char *name, const void *bitcode,
+    size_t size, uint32_t flags)
+{
+	units->own_flags =
+	    pool_grow(units->own_flags, units->count, sizeof *units->own_flags);
+	units->own_flags[units->count] = flags;
+	*APPEND(units->inputs, units->count) =
+	    (struct compiler_input){name, bitcode, size};
 }
 
 /* ld -r joins the sections of several objects. */
@@ -180,13 +191,8 @@ device_unwrap(const struct object *object, struct units *units)
 		    wrapper.size + -wrapper.size % WRAPPER_ALIGNMENT;
 		if (wrapper.size > left || padded > left)
 			return print_error("%s is damaged", object->name);
-		units->inputs = pool_grow(units->inputs, units->count,
-		    sizeof *units->inputs);
-		units->own_flags = pool_grow(units->own_flags, units->count,
-		    sizeof *units->own_flags);
-		units->own_flags[units->count] = wrapper.flags;
-		units->inputs[units->count++] =
-		    (struct compiler_input){object->name, p, wrapper.size};
+		device_add_unit(units, object->name, p, wrapper.size,
+		    wrapper.flags);
 		p += padded;
 		left -= padded;
 	} while (left);
@@ -227,6 +233,13 @@ reconcile(struct units *units)
 			units->own_flags[i] & IMAGE_UNIT_FAST_MATH))
 			return false;
 	return true;
+}
+
+bool
+device_link_units(const struct settings *settings, struct units *units,
+    const char *name, struct strbuf *image)
+{
+	return reconcile(units) && translate(settings, units, name, image);
 }
 
 /* The objects still to be linked, each once, and the functions they call. */
@@ -308,9 +321,8 @@ device_link(const struct settings *settings, const struct objects *objects,
 		if (!device_unwrap(&selected.items[i], &units))
 			return false;
 	if (units.count &&
-	    (!reconcile(&units) ||
-		!translate(settings, &units,
-		    settings->output ? settings->output : "a_dlink", &image)))
+	    !device_link_units(settings, &units,
+		settings->output ? settings->output : "a_dlink", &image))
 		return false;
 	if (settings->goal != GOAL_IMAGE)
 		return write_link_object(settings, &functions, &image, output);

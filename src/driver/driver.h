@@ -13,6 +13,7 @@
 #include <stdint.h>
 
 #include "driver/options/options.h"
+#include "image/message.h"
 
 /* The release of CUDA whose nvcc we answer as; see CUDART_VERSION. */
 #define NVCC_MAJOR "12"
@@ -152,6 +153,12 @@ struct units {
 	uint32_t flags; /* for the translation of them all */
 };
 
+/* Of enum image_unit_flag. */
+uint32_t device_flags(const struct settings *settings);
+void device_add_unit(struct units *units, const char *name, const void *bitcode,
+    size_t size, uint32_t flags);
+bool device_link_units(const struct settings *settings, struct units *units,
+    const char *name, struct strbuf *image);
 /* Add the units of a -dc object. */
 bool device_unwrap(const struct object *object, struct units *units);
 /* Make a module file of a file of PTX. */
@@ -173,6 +180,23 @@ bool cuobjdump(char **arguments);
 
 /* instrument.c: the arguments are as image/probe.h says. */
 bool instrument_image(char **arguments);
+
+/* jit.c: the arguments are as image/message.h says. */
+bool jit_serve(char **arguments);
+/* What has been printed on standard error so far. */
+struct strbuf jit_errors(void);
+/* For the build: the arguments are libdevice's source and its bitcode file. */
+bool jit_make_libdevice(char **arguments);
+
+/* nvrtc.c */
+enum verdict nvrtc_compile(const struct message *request,
+    struct message *reply);
+
+/* carrier.c: a unit as the text that clients take for PTX. */
+struct strbuf carrier_write(const struct strbuf *bitcode, uint32_t flags,
+    unsigned architecture);
+/* Takes any other PTX too. */
+bool carrier_read(const char *name, const char *text, struct units *units);
 
 /* link.c */
 

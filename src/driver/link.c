@@ -82,6 +82,40 @@ needs_openmp(const struct objects *objects)
 	return false;
 }
 
+/* These are other names of the runtime's library. */
+static bool
+is_runtime(const char *name)
+{
+	return has_prefix(name, "cudart") || !strcmp(name, "cuda") ||
+	    has_prefix(name, "nvrtc") || !strcmp(name, "nvvm");
+}
+
+/*
+ * Whether the program may need heddlecc or libcuda.so.1 while it runs.  It finds
+ * both from where it looks for libraries.
+ */
+static bool
+needs_toolkit(const struct settings *settings, const struct objects *objects)
+{
+	static const char opened[] = "libcuda.so";
+	struct strlist calls = {0};
+
+	for (size_t i = 0; i < settings->libraries.count; i++)
+		if (is_runtime(settings->libraries.items[i]) &&
+		    !has_prefix(settings->libraries.items[i], "cudart"))
+			return true;
+	for (size_t i = 0; i < objects->count; i++) {
+		const struct object *object = &objects->items[i];
+
+		object_symbols(object, "cudaLibraryLoad", false, &calls);
+		if (calls.count ||
+		    memmem(object->bytes.data, object->bytes.size, opened,
+			strlen(opened)))
+			return true;
+	}
+	return settings->runtime == RUNTIME_SHARED;
+}
+
 static void
 add_libraries(const struct settings *settings, struct strlist *command)
 {
@@ -89,15 +123,13 @@ add_libraries(const struct settings *settings, struct strlist *command)
 		const char *name = settings->libraries.items[i];
 
 		/* One copy of the runtime: -cudart says which. */
-		if (settings->runtime == RUNTIME_NONE ||
-		    !has_prefix(name, "cudart"))
+		if (settings->runtime == RUNTIME_NONE || !is_runtime(name))
 			strlist_add(command, str_format("-l%s", name));
 	}
 	if (settings->runtime == RUNTIME_STATIC)
 		strlist_add(command, "-lcudart_static");
 	if (settings->runtime == RUNTIME_SHARED)
-		STRLIST_ADD(command, "-lcudart", "-Xlinker", "-rpath",
-		    "-Xlinker", library_directory());
+		strlist_add(command, "-lcudart");
 }
 
 bool
@@ -134,6 +166,9 @@ link_program(const struct settings *settings, const char *output)
 		strlist_add(&command, OPENMP_LIBRARY);
 	add_libraries(settings, &command);
 	strlist_add(&command, "-Wl,--end-group");
+	if (needs_toolkit(settings, &objects))
+		STRLIST_ADD(&command, "-Xlinker", "-rpath", "-Xlinker",
+		    library_directory());
 	/* -ccbin may name a C compiler. */
 	if (settings->host_compiler && !strstr(command.items[0], "++"))
 		STRLIST_ADD(&command, "-lstdc++", "-lm");

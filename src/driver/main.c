@@ -184,6 +184,10 @@ drive(char **argv)
 
 	if (*argv && strcmp(*argv, "--instrument") == 0)
 		return instrument_image(argv + 1);
+	if (*argv && strcmp(*argv, "--jit") == 0)
+		return jit_serve(argv + 1);
+	if (*argv && strcmp(*argv, "--libdevice") == 0)
+		return jit_make_libdevice(argv + 1);
 	strlist_add_words(&arguments, before ? before : "");
 	strlist_add_array(&arguments, (const char *const *)argv);
 	strlist_add_words(&arguments, after ? after : "");

@@ -51,4 +51,4 @@ awk '/^cudaError_t$/ { getline; in_call = /^(cuda|heddle)/ && !/LastError/ }
 		print FILENAME ":" FNR
 	}' "$source"/src/runtime/api/*.c "$source"/src/runtime/api/*/*.c | diff /dev/null -
 echo "names that could collide with a program's own"
-grep -vE '^(__|cuda|heddle|rt_)' "$work/symbols" | diff /dev/null -
+grep -vE '^(__|cuda|cu[A-Z]|nvrtc|nvvm|heddle|rt_)' "$work/symbols" | diff /dev/null -

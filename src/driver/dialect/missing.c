@@ -75,7 +75,7 @@ static const struct feature {
 	"cuKernel* cuLaunch* cuLibrary* cuLink* cuMem* cuModule* "
 	"cuMulticast* cuArray* cuOccupancy* cuPointer* cuStream* cuSurf* "
 	"cuTex* cuTensorMap* CU_* CUDA_ERROR_* CUmem* CUtensorMap*",
-	"cuda*Typedefs.h cudaProfiler.h"},
+	"cuda*Typedefs.h"},
     /* Not cuda*: programs have their own cudaStatus and cudaCheck. */
     {"the runtime API", LACKS_SOME,
 	"cudaArray?* cudaCtx?* cudaDevAttr?* cudaDevice?* cudaError[A-Z]* "

@@ -102,6 +102,7 @@ struct settings {
 
 	unsigned architecture; /* as in 80 */
 	bool relocatable;
+	bool as_unit; /* GOAL_IMAGE stops at the bitcode */
 	bool device_debug;
 	bool device_optimize;
 	bool fast_math;

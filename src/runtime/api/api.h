@@ -19,11 +19,15 @@
 #define HEDDLE_RUNTIME_API_H
 
 #include "runtime/graph/graph.h"
+#include "runtime/jit/jit.h"
 #include "runtime/observe/observe.h"
 
 /* call.c */
 extern _Thread_local struct rt_caller {
 	int device;
+	/* The driver API's name for that, or null before any is used. */
+	struct CUctx_st *context;
+	unsigned driver_calls; /* how many of that API's calls it is inside */
 	cudaError_t last_error;
 	bool own_default_stream; /* stream 0 is cudaStreamPerThread */
 	enum cudaStreamCaptureMode capture_mode;
@@ -59,6 +63,13 @@ void rt_start_once(void);
 /* device.c: starts the context, and fails if it has a fault. */
 cudaError_t rt_device_current(struct rt_device **device);
 
+/* What the driver API calls the context that the runtime API uses by default. */
+static inline struct CUctx_st *
+rt_primary_context(const struct rt_device *device)
+{
+	return (struct CUctx_st *)device;
+}
+
 /* exit.c */
 void rt_finish_work(void);
 
@@ -75,6 +86,11 @@ cudaError_t rt_find_freeable(const void *pointer, bool pinned,
 /* copy.c */
 struct cudaMemcpy3DParms rt_copy_linear(void *to, const void *from, size_t size,
     enum cudaMemcpyKind kind);
+cudaError_t rt_fill(struct cudaMemsetParams fill, cudaStream_t handle,
+    bool async);
+
+/* library.c */
+cudaError_t rt_library_find(cudaLibrary_t library, struct rt_module **module);
 
 /* symbol.c */
 cudaError_t rt_symbol_copy(const void *symbol, void *other, size_t size,

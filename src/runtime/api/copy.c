@@ -138,8 +138,8 @@ bytes(void *to, size_t pitch, int value, size_t width, size_t height)
 	    .height = height};
 }
 
-static cudaError_t
-fill(struct cudaMemsetParams parameters, cudaStream_t handle, bool async)
+cudaError_t
+rt_fill(struct cudaMemsetParams parameters, cudaStream_t handle, bool async)
 {
 	struct rt_stream *stream;
 	cudaError_t error = rt_stream_find(handle, &stream);
@@ -174,9 +174,10 @@ fill_volume(struct cudaPitchedPtr to, int value, struct cudaExtent extent,
 		extent = make_cudaExtent(extent.width,
 		    extent.height * extent.depth, 1);
 	for (size_t z = 0; z < extent.depth && !error; z++)
-		error = fill(bytes((char *)to.ptr + z * to.pitch * to.ysize,
-				 to.pitch, value, extent.width, extent.height),
-		    stream, async);
+		error =
+		    rt_fill(bytes((char *)to.ptr + z * to.pitch * to.ysize,
+				to.pitch, value, extent.width, extent.height),
+			stream, async);
 	return error;
 }
 
@@ -184,14 +185,15 @@ cudaError_t
 cudaMemset(void *to, int value, size_t size)
 {
 	RT_API_CALL;
-	return rt_result(fill(bytes(to, size, value, size, 1), NULL, false));
+	return rt_result(rt_fill(bytes(to, size, value, size, 1), NULL, false));
 }
 
 cudaError_t
 cudaMemsetAsync(void *to, int value, size_t size, cudaStream_t stream)
 {
 	RT_API_CALL;
-	return rt_result(fill(bytes(to, size, value, size, 1), stream, true));
+	return rt_result(
+	    rt_fill(bytes(to, size, value, size, 1), stream, true));
 }
 
 cudaError_t
@@ -199,7 +201,7 @@ cudaMemset2D(void *to, size_t pitch, int value, size_t width, size_t height)
 {
 	RT_API_CALL;
 	return rt_result(
-	    fill(bytes(to, pitch, value, width, height), NULL, false));
+	    rt_fill(bytes(to, pitch, value, width, height), NULL, false));
 }
 
 cudaError_t
@@ -208,7 +210,7 @@ cudaMemset2DAsync(void *to, size_t pitch, int value, size_t width,
 {
 	RT_API_CALL;
 	return rt_result(
-	    fill(bytes(to, pitch, value, width, height), stream, true));
+	    rt_fill(bytes(to, pitch, value, width, height), stream, true));
 }
 
 cudaError_t

@@ -16,7 +16,13 @@ rt_device_current(struct rt_device **device)
 	error = rt_device_use(*device);
 	if (!error && !was_open)
 		rt_modules_foresee(*device);
-	return error;
+	if (error || rt_caller.driver_calls)
+		return error;
+	if (!rt_caller.context)
+		rt_caller.context = rt_primary_context(*device);
+	if (rt_caller.context == rt_primary_context(*device))
+		(*device)->context.used_by_runtime_api = true;
+	return cudaSuccess;
 }
 
 cudaError_t
@@ -64,14 +70,18 @@ cudaInitDevice(int ordinal, unsigned deviceFlags, unsigned flags)
 }
 
 cudaError_t
-cudaSetDevice(int device)
+cudaSetDevice(int ordinal)
 {
 	RT_API_CALL;
-	cudaError_t error = cudaInitDevice(device, 0, 0);
+	struct rt_device *device;
+	cudaError_t error = cudaInitDevice(ordinal, 0, 0);
 
-	if (!error)
-		rt_caller.device = device;
-	return rt_result(error);
+	if (error || (error = rt_device_at(ordinal, &device)))
+		return rt_result(error);
+	rt_caller.device = ordinal;
+	rt_caller.context = rt_primary_context(device);
+	device->context.used_by_runtime_api = true;
+	return cudaSuccess;
 }
 
 cudaError_t

@@ -86,6 +86,12 @@ cudaGetKernel(cudaKernel_t *handle, const void *function)
 }
 
 cudaError_t
+cudaGetFuncBySymbol(cudaFunction_t *handle, const void *function)
+{
+	return cudaGetKernel((cudaKernel_t *)handle, function);
+}
+
+cudaError_t
 cudaFuncSetAttribute(const void *function, enum cudaFuncAttribute attribute,
     int value)
 {

@@ -19,7 +19,7 @@ load_text(struct rt_module *module, struct rt_device *device, const char *text,
 
 	if (size != IMAGE_SIZE_UNKNOWN && strlen(text) != size)
 		return rt_refuse(cudaErrorInvalidKernelImage,
-		    "%s is neither the output of heddlecc -fatbin nor OpenCL C",
+		    "%s is not PTX, OpenCL C or the output of heddlecc -fatbin",
 		    name);
 
 	char *source = strdup(text + (strncmp(text, bom, 3) == 0 ? 3 : 0));
@@ -28,20 +28,41 @@ load_text(struct rt_module *module, struct rt_device *device, const char *text,
 }
 
 static cudaError_t
-load(cudaLibrary_t *library, const char *code, size_t size, const char *name)
+load_ptx(struct rt_module *module, const char *text, const char *name,
+    const struct rt_jit_logs *logs)
+{
+	struct message request = {0}, reply;
+	struct part image;
+
+	message_add(&request, PART_CODE, name, text, strlen(text));
+
+	cudaError_t error = rt_jit_link(&request, logs, &reply, &image);
+	if (!error)
+		error = rt_module_read(module, image.bytes, image.size);
+	message_free(&request);
+	message_free(&reply);
+	return error;
+}
+
+static cudaError_t
+load(cudaLibrary_t *library, const char *code, size_t size, const char *name,
+    const struct rt_jit_logs *logs)
 {
 	struct rt_device *device;
 	cudaError_t error = rt_device_current(&device);
 
-	if (error)
+	if (error || (error = rt_jit_refuse_foreign(code, size, name, logs)))
 		return error;
 
 	struct rt_module *module = rt_module_create();
 	if (!module)
 		return rt_no_memory();
-	error = code[0] == IMAGE_FIRST_BYTE
-	    ? rt_module_read(module, code, size)
-	    : load_text(module, device, code, size, name);
+	if (code[0] == IMAGE_FIRST_BYTE)
+		error = rt_module_read(module, code, size);
+	else if (rt_jit_is_ptx(code))
+		error = load_ptx(module, code, name, logs);
+	else
+		error = load_text(module, device, code, size, name);
 
 	cudaLibrary_t handle =
 	    error ? NULL : rt_handle_create(RT_LIBRARY, module);
@@ -53,30 +74,39 @@ load(cudaLibrary_t *library, const char *code, size_t size, const char *name)
 	return cudaSuccess;
 }
 
-/* The options that the headers define are hints to a PTX compiler. */
+/* The library options that the headers define are hints. */
 cudaError_t
 cudaLibraryLoadData(cudaLibrary_t *library, const void *code,
-    RT_UNUSED enum cudaJitOption *jitOptions, RT_UNUSED void **jitValues,
-    RT_UNUSED unsigned jitCount, RT_UNUSED enum cudaLibraryOption *options,
-    RT_UNUSED void **values, RT_UNUSED unsigned count)
+    enum cudaJitOption *jitOptions, void **jitValues, unsigned jitCount,
+    RT_UNUSED enum cudaLibraryOption *options, RT_UNUSED void **values,
+    RT_UNUSED unsigned count)
 {
 	RT_API_CALL;
-	return rt_result(library && code
-		? load(library, code, IMAGE_SIZE_UNKNOWN, "a library")
-		: rt_null_argument());
+	struct rt_jit_logs logs;
+	cudaError_t error = library && code
+	    ? rt_jit_read_options(jitCount, jitOptions, jitValues, &logs)
+	    : rt_null_argument();
+
+	return rt_result(error
+		? error
+		: load(library, code, IMAGE_SIZE_UNKNOWN, "the module", &logs));
 }
 
 cudaError_t
 cudaLibraryLoadFromFile(cudaLibrary_t *library, const char *path,
-    RT_UNUSED enum cudaJitOption *jitOptions, RT_UNUSED void **jitValues,
-    RT_UNUSED unsigned jitCount, RT_UNUSED enum cudaLibraryOption *options,
-    RT_UNUSED void **values, RT_UNUSED unsigned count)
+    enum cudaJitOption *jitOptions, void **jitValues, unsigned jitCount,
+    RT_UNUSED enum cudaLibraryOption *options, RT_UNUSED void **values,
+    RT_UNUSED unsigned count)
 {
 	RT_API_CALL;
+	struct rt_jit_logs logs;
 	size_t size;
+	cudaError_t error = library && path
+	    ? rt_jit_read_options(jitCount, jitOptions, jitValues, &logs)
+	    : rt_null_argument();
 
-	if (!library || !path)
-		return rt_result(rt_null_argument());
+	if (error)
+		return rt_result(error);
 
 	char *code = cache_read_file(path, &size);
 	if (!code)
@@ -85,13 +115,13 @@ cudaLibraryLoadFromFile(cudaLibrary_t *library, const char *path,
 			: rt_fail(cudaErrorFileNotFound, "%s: %s", path,
 			      strerror(errno)));
 
-	cudaError_t error = load(library, code, size, path);
+	error = load(library, code, size, path, &logs);
 	free(code);
 	return rt_result(error);
 }
 
-static cudaError_t
-find(cudaLibrary_t library, struct rt_module **module)
+cudaError_t
+rt_library_find(cudaLibrary_t library, struct rt_module **module)
 {
 	*module = rt_handle_object(RT_LIBRARY, library);
 	return *module
@@ -104,7 +134,7 @@ cudaLibraryUnload(cudaLibrary_t library)
 {
 	RT_API_CALL;
 	struct rt_module *module;
-	cudaError_t error = find(library, &module);
+	cudaError_t error = rt_library_find(library, &module);
 
 	if (error)
 		return rt_result(error);
@@ -112,6 +142,7 @@ cudaLibraryUnload(cudaLibrary_t library)
 		return rt_result(rt_fail(cudaErrorNotPermitted,
 		    "called from a host function"));
 	rt_handle_destroy(library);
+	rt_references_forget(module);
 	rt_module_destroy(module);
 	return cudaSuccess;
 }
@@ -122,8 +153,8 @@ cudaLibraryGetKernel(cudaKernel_t *handle, cudaLibrary_t library,
 {
 	RT_API_CALL;
 	struct rt_module *module;
-	cudaError_t error =
-	    handle && name ? find(library, &module) : rt_null_argument();
+	cudaError_t error = handle && name ? rt_library_find(library, &module)
+					   : rt_null_argument();
 
 	if (error)
 		return rt_result(error);
@@ -141,7 +172,8 @@ cudaLibraryGetKernelCount(unsigned *count, cudaLibrary_t library)
 {
 	RT_API_CALL;
 	struct rt_module *module;
-	cudaError_t error = count ? find(library, &module) : rt_null_argument();
+	cudaError_t error =
+	    count ? rt_library_find(library, &module) : rt_null_argument();
 
 	if (!error)
 		*count = module->image->kernel_count;
@@ -155,7 +187,7 @@ cudaLibraryEnumerateKernels(cudaKernel_t *kernels, unsigned count,
 	RT_API_CALL;
 	struct rt_module *module;
 	cudaError_t error =
-	    kernels ? find(library, &module) : rt_null_argument();
+	    kernels ? rt_library_find(library, &module) : rt_null_argument();
 
 	for (unsigned i = 0;
 	    !error && i < count && i < module->image->kernel_count; i++)
@@ -168,8 +200,9 @@ get_variable(void **pointer, size_t *size, cudaLibrary_t library,
     const char *name, bool only_managed)
 {
 	struct rt_module *module;
-	cudaError_t error = name && (pointer || size) ? find(library, &module)
-						      : rt_null_argument();
+	cudaError_t error = name && (pointer || size)
+	    ? rt_library_find(library, &module)
+	    : rt_null_argument();
 
 	if (error)
 		return error;

@@ -26,6 +26,7 @@ rt_allocate(void **pointer, size_t size, enum rt_kind kind, unsigned flags)
 	if (error)
 		return error;
 	block->flags = flags;
+	block->owner = rt_caller.context;
 	*pointer = block->address;
 	return cudaSuccess;
 }

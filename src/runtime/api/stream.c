@@ -21,6 +21,7 @@ create(struct rt_device *device, unsigned flags, cudaStream_t *handle)
 		rt_stream_destroy(stream);
 		return rt_no_memory();
 	}
+	stream->owner = rt_caller.context;
 	*handle = stream->handle;
 	return cudaSuccess;
 }

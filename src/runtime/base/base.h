@@ -119,6 +119,7 @@ void rt_warn(const char *format, ...) RT_PRINTF(1);
 void rt_log(const char *format, ...) RT_PRINTF(1);
 
 /* errors.c */
+bool rt_error_is_known(cudaError_t error);
 const char *rt_error_name(cudaError_t error);
 const char *rt_error_text(cudaError_t error);
 
@@ -146,6 +147,9 @@ enum rt_handle_kind {
 	RT_LIBRARY,
 	RT_KERNEL,
 	RT_ARRAY,
+	RT_CONTEXT,
+	RT_LINK,
+	RT_REFERENCE,
 };
 
 /* Null for want of memory. */

@@ -25,6 +25,12 @@ find_error(cudaError_t code)
 	return &unknown;
 }
 
+bool
+rt_error_is_known(cudaError_t error)
+{
+	return find_error(error)->code == error;
+}
+
 const char *
 rt_error_name(cudaError_t error)
 {

@@ -163,6 +163,8 @@ struct rt_context {
 	size_t limits[RT_LIMIT_COUNT];
 	enum cudaFuncCache cache_config;
 	unsigned settings; /* how often those two have been changed */
+	/* Then the driver API cannot end the primary context. */
+	bool used_by_runtime_api;
 
 	/* memory/ */
 	struct rt_memory memory;
@@ -284,6 +286,8 @@ struct rt_device {
 
 /* platform.c */
 cudaError_t rt_device_count(int *count);
+/* Whether that has been called, and has succeeded. */
+bool rt_devices_started(void);
 /* Finds the device, without starting its context. */
 cudaError_t rt_device_at(int ordinal, struct rt_device **device);
 

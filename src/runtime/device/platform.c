@@ -268,6 +268,12 @@ start(void)
 	return error;
 }
 
+bool
+rt_devices_started(void)
+{
+	return started && !start_error;
+}
+
 cudaError_t
 rt_device_count(int *count)
 {

@@ -51,6 +51,8 @@ struct rt_block {
 	bool internal; /* the user may not free it */
 	bool freed;    /* by the user, while others hold it */
 	bool indexed;  /* rt_block_find knows it */
+	struct CUctx_st
+	    *owner; /* the thread's context as it allocated, or null */
 	struct rt_device *device;
 	struct rt_slab *slab;		 /* null if registered */
 	struct rt_block *lower, *higher; /* neighbours in the slab */

@@ -27,6 +27,7 @@ struct rt_stream {
 	struct rt_commands commands; /* its launches, copies and fills */
 	bool unflushed;		     /* it has work that flush.c will start */
 	cudaStream_t handle; /* null once destroyed, and in a graph's queue */
+	struct CUctx_st *owner; /* the thread's context as it made this */
 	unsigned long long id;
 	unsigned flags;
 	int priority;

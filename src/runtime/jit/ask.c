@@ -1,0 +1,286 @@
+/* Finding heddlecc, giving it a request, and remembering its replies. */
+#include "config.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cache/cache.h"
+#include "cache/sha256.h"
+#include "runtime/jit/jit.h"
+
+#define CACHE_KIND "jit"
+#define STANDARD_FILES 3
+
+static bool
+try_place(char path[PATH_MAX], const char *directory, size_t length,
+    const char *rest)
+{
+	return directory[0] == '/' &&
+	    snprintf(path, PATH_MAX, "%.*s/%s", (int)length, directory, rest) <
+	    PATH_MAX &&
+	    access(path, X_OK) == 0;
+}
+
+/*
+ * The toolkit's lib64 is among the places where the program looks for libraries:
+ * heddlecc, CMake and heddle env each put it there.
+ */
+static bool
+find_beside_libraries(char path[PATH_MAX])
+{
+	void *program = dlopen(NULL, RTLD_LAZY);
+	Dl_serinfo size, *places = NULL;
+	bool found = false;
+
+	if (program && dlinfo(program, RTLD_DI_SERINFOSIZE, &size) == 0 &&
+	    (places = malloc(size.dls_size)) &&
+	    dlinfo(program, RTLD_DI_SERINFOSIZE, places) == 0 &&
+	    dlinfo(program, RTLD_DI_SERINFO, places) == 0)
+		for (unsigned i = 0; !found && i < places->dls_cnt; i++) {
+			const char *name = places->dls_serpath[i].dls_name;
+
+			found = strstr(name, "/toolkit/lib") &&
+			    try_place(path, name, strlen(name),
+				"../bin/heddlecc");
+		}
+	free(places);
+	return found;
+}
+
+static bool
+find_compiler(char path[PATH_MAX])
+{
+	if (find_beside_libraries(path))
+		return true;
+	for (const char *rest = rt_setting("PATH"); rest && *rest;) {
+		size_t length = strcspn(rest, ":");
+
+		if (try_place(path, rest, length, "heddlecc"))
+			return true;
+		rest += length + (rest[length] == ':');
+	}
+	return false;
+}
+
+/* The program's own handling of signals must not reach the compiler. */
+static int
+spawn(pid_t *child, const char *const *command, const int files[STANDARD_FILES])
+{
+	posix_spawn_file_actions_t actions;
+	posix_spawnattr_t attributes;
+	sigset_t none, all;
+	int error = 0;
+
+	sigemptyset(&none);
+	sigfillset(&all);
+	posix_spawn_file_actions_init(&actions);
+	posix_spawnattr_init(&attributes);
+	posix_spawnattr_setsigmask(&attributes, &none);
+	posix_spawnattr_setsigdefault(&attributes, &all);
+	posix_spawnattr_setflags(&attributes,
+	    POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+	for (int i = 0; i < STANDARD_FILES && !error; i++)
+		error = posix_spawn_file_actions_adddup2(&actions, files[i], i);
+	if (!error)
+		error = posix_spawn(child, command[0], &actions, &attributes,
+		    (char *const *)command, environ);
+	posix_spawnattr_destroy(&attributes);
+	posix_spawn_file_actions_destroy(&actions);
+	return error;
+}
+
+static char *
+read_back(int file, size_t *size)
+{
+	char path[32];
+
+	snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+	return cache_read_file(path, size);
+}
+
+static enum verdict
+verdict_of(const struct message *reply)
+{
+	struct part end;
+
+	return message_find(reply, PART_END, &end) && end.size == 1
+	    ? (enum verdict)end.bytes[0]
+	    : VERDICT_NO_ANSWER;
+}
+
+static enum verdict
+give_up(struct message *reply, const char *what, const char *detail)
+{
+	char *log;
+
+	message_free(reply);
+	if (asprintf(&log, "error: %s: %s\n", what, detail ? detail : "") >=
+	    0) {
+		message_add(reply, PART_LOG, "", log, strlen(log));
+		free(log);
+	}
+	return VERDICT_NO_ANSWER;
+}
+
+/* The program may reap our child, so only its output tells how it fared. */
+static enum verdict
+exchange(const char *const *command, const int files[STANDARD_FILES],
+    const struct message *request, struct message *reply)
+{
+	pid_t child;
+	size_t size;
+
+	for (size_t done = 0; done < request->size;) {
+		ssize_t count = pwrite(files[STDIN_FILENO],
+		    request->bytes + done, request->size - done, (off_t)done);
+
+		if (count <= 0)
+			return give_up(reply, "cannot write to heddlecc",
+			    strerror(errno));
+		done += count;
+	}
+
+	int error = spawn(&child, command, files);
+	if (error)
+		return give_up(reply, command[0], strerror(error));
+	while (waitpid(child, NULL, 0) < 0 && errno == EINTR)
+		continue;
+	if ((reply->bytes = read_back(files[STDOUT_FILENO], &size)))
+		reply->size = size;
+	if (verdict_of(reply) != VERDICT_NO_ANSWER)
+		return verdict_of(reply);
+
+	char *said = read_back(files[STDERR_FILENO], &size);
+	give_up(reply, "heddlecc stopped early", said);
+	free(said);
+	return VERDICT_NO_ANSWER;
+}
+
+static enum verdict
+run(const char *compiler, const char *job, const struct message *request,
+    struct message *reply)
+{
+	const char *command[] = {compiler, "--jit", MESSAGE_VERSION, job, NULL};
+	int files[STANDARD_FILES], count = 0;
+	uint64_t start = rt_now();
+
+	while (count < STANDARD_FILES &&
+	    (files[count] = memfd_create("heddlecc", MFD_CLOEXEC)) >= 0)
+		count++;
+
+	enum verdict verdict = count == STANDARD_FILES
+	    ? exchange(command, files, request, reply)
+	    : give_up(reply, "cannot run heddlecc", strerror(errno));
+	while (count > 0)
+		close(files[--count]);
+	rt_log("ran heddlecc --jit %s in %.0f ms", job,
+	    (double)(rt_now() - start) / 1e6);
+	return verdict;
+}
+
+static void
+make_key(const char *compiler, const char *job, const struct message *request,
+    char key[SHA256_TEXT_SIZE])
+{
+	struct stat file = {0};
+	struct sha256 hash;
+
+	(void)stat(compiler, &file);
+	sha256_start(&hash);
+	sha256_add(&hash, &file.st_size, sizeof file.st_size);
+	sha256_add(&hash, &file.st_mtim, sizeof file.st_mtim);
+	sha256_add_text(&hash, job);
+	sha256_add(&hash, request->bytes, request->size);
+	sha256_finish(&hash, key);
+}
+
+static enum verdict
+ask(const char *job, const struct message *request, bool remember,
+    struct message *reply)
+{
+	char compiler[PATH_MAX], key[SHA256_TEXT_SIZE];
+	size_t size;
+
+	*reply = (struct message){0};
+	if (request->failed)
+		return give_up(reply, "cannot compile", strerror(ENOMEM));
+	if (!find_compiler(compiler))
+		return give_up(reply, "heddlecc was not found",
+		    "it is needed to compile at run time; run eval \"$(heddle env)\" first");
+	if (!remember)
+		return run(compiler, job, request, reply);
+	make_key(compiler, job, request, key);
+	if ((reply->bytes = cache_load(CACHE_KIND, key, &size))) {
+		reply->size = size;
+		return verdict_of(reply);
+	}
+
+	enum verdict verdict = run(compiler, job, request, reply);
+	if (verdict == VERDICT_DONE)
+		cache_store(CACHE_KIND, key, reply->bytes, reply->size);
+	return verdict;
+}
+
+enum verdict
+rt_jit_ask(const char *job, const struct message *request,
+    struct message *reply)
+{
+	return ask(job, request, false, reply);
+}
+
+enum verdict
+rt_jit_ask_once(const char *job, const struct message *request,
+    struct message *reply)
+{
+	return ask(job, request, true, reply);
+}
+
+static struct part
+part_to_give(const struct message *reply, enum part_kind kind)
+{
+	struct part part;
+
+	message_find(reply, kind, &part);
+	part.size += kind != PART_IMAGE;
+	return part;
+}
+
+bool
+rt_jit_give_size(const struct message *reply, enum part_kind kind, size_t *size)
+{
+	if (size)
+		*size = part_to_give(reply, kind).size;
+	return size != NULL;
+}
+
+bool
+rt_jit_give(const struct message *reply, enum part_kind kind, char *bytes)
+{
+	struct part part = part_to_give(reply, kind);
+
+	if (bytes)
+		memcpy(bytes, part.bytes, part.size);
+	return bytes != NULL;
+}
+
+bool
+rt_jit_add_options(struct message *request, int count,
+    const char *const *options)
+{
+	if (count < 0 || (count && !options))
+		return false;
+	for (int i = 0; i < count; i++)
+		if (!options[i])
+			return false;
+	for (int i = 0; i < count; i++)
+		message_add(request, PART_OPTION, options[i], NULL, 0);
+	return true;
+}
