@@ -114,6 +114,8 @@ enum image_kernel_flag {
 	IMAGE_KERNEL_DIRECT = 1 << 12,
 	/* All its waits are in libraries' headers, and so not for the host. */
 	IMAGE_KERNEL_LIBRARY_WAITS = 1 << 13,
+	/* Its rows may be cut into vectors of 8 or 16, and are faster so. */
+	IMAGE_KERNEL_NARROW = 1 << 14,
 };
 
 struct image_kernel {

@@ -40,7 +40,9 @@
  *   HD_SIMPLE_BARRIERS    thread form on PoCL
  *   HD_NO_ASSEMBLY        the thread form must have no CPU's inline assembly
  *   HD_HOST_MEMORY        on AMD: a kernel may reach memory of the host's
- *   HD_LANES              warp form: launch_lanes(), or 32 under HD_SEAMLESS
+ *   HD_LANES              warp form: launch_lanes(), or 32 under HD_SEAMLESS.
+ *                         With IMAGE_KERNEL_NARROW and IMAGE_NEED_ROWS it may be
+ *                         less, unless IMAGE_KERNEL_WHOLE_WARPS
  *   HD_SEAMLESS           optional, where launch_is_seamless()
  *   HD_APART              optional: each of the parameters' apart_words is null
  *                         or points into an allocation of its own that is not

@@ -119,6 +119,42 @@ test_choose()
 	}
 }
 
+// Many sums get narrow vectors, whose first lanes are not those of warps.
+__host__ __device__ float
+many_sums(const float *in, unsigned t, unsigned flip)
+{
+	float sums[8] = {}, total = 0;
+
+	for (unsigned k = 0; k < flip; k++)
+		for (int i = 0; i < 8; i++)
+			sums[i] += in[t ^ flip] * in[t / 16 * 8 + i + k];
+	for (int i = 0; i < 8; i++)
+		total += sums[i] * (t / 32 + i) + (t < 40) + t % 32;
+	return total;
+}
+
+__global__ void
+narrow(const float *in, float *out, unsigned flip)
+{
+	out[threadIdx.x ^ flip] = many_sums(in, threadIdx.x, flip);
+}
+
+static void
+test_narrow(unsigned flip)
+{
+	float *in = managed<float>(256), *out = managed<float>(128);
+
+	for (int i = 0; i < 256; i++)
+		in[i] = i * 7 % 11;
+	narrow<<<1, 128>>>(in, out, flip);
+	cudaDeviceSynchronize();
+	for (unsigned t = 0; t < 128; t++)
+		if (out[t ^ flip] != many_sums(in, t, flip)) {
+			printf("narrow is wrong for %u, %u\n", t, flip);
+			failures++;
+		}
+}
+
 int
 main()
 {
@@ -130,5 +166,7 @@ main()
 			test_move<double>(256, n, on);
 		}
 	test_choose();
+	for (unsigned flip : {3, 8, 29, 53})
+		test_narrow(flip);
 	return failures || cudaGetLastError();
 }

@@ -3,6 +3,7 @@
  * the same results.
  *
  *	prefers_scalars		while (p) p = p->next;	use no vectors
+ *	prefers_narrow_vectors	sum[i][j] += a[i] * b[j];  one register each
  *	prefers_wide_vectors	c[i] = a[i] + b[i];	run seamless
  *	by_rows			out[y][x] = in[y][x];	go across blocks
  *
@@ -21,6 +22,8 @@
 /* Wide vectors lose beyond so many varying values, or branches in loops. */
 #define WIDE_OPERATIONS 600
 #define WIDE_BRANCHES 3
+/* So many sums in one basic block are enough to keep a core busy. */
+#define MANY_SUMS 8
 
 /* Whether an access will be made one lane at a time. */
 static bool
@@ -87,6 +90,36 @@ prefers_scalars(const struct ir_function *function)
 	return operations < GATHER_COST * gathers;
 }
 
+/* Whether it adds a product to what a loop carries, in registers or an array. */
+static bool
+is_running_sum(const struct ir_value *value)
+{
+	if (value->op != IR_FMA || value->shape.kind != IR_VARYING)
+		return false;
+
+	const struct ir_value *sum = value->operands[2];
+
+	return sum->op == IR_PHI ||
+	    (sum->op == IR_LOAD_RAMP && sum->space == IR_PRIVATE);
+}
+
+/* Many sums, at several registers each, would all be spilled. */
+static bool
+prefers_narrow_vectors(const struct ir_function *function)
+{
+	if (function->probes || ir_takes_turns(function))
+		return false;
+	IR_EACH_BLOCK(block, function) {
+		unsigned sums = 0;
+
+		IR_EACH_IN(value, block)
+			sums += is_running_sum(value);
+		if (block->loop && sums >= MANY_SUMS)
+			return true;
+	}
+	return false;
+}
+
 /* Wider vectors hide latency, unless they spill or their lanes diverge. */
 static bool
 prefers_wide_vectors(const struct ir_function *function)
@@ -144,7 +177,9 @@ void
 weigh_kernel(struct ir_function *function)
 {
 	function->prefers_scalars = prefers_scalars(function);
-	function->prefers_wide_vectors = prefers_wide_vectors(function);
+	function->prefers_narrow_vectors = prefers_narrow_vectors(function);
+	function->prefers_wide_vectors =
+	    !function->prefers_narrow_vectors && prefers_wide_vectors(function);
 	/* Probes follow one block at a time. */
 	function->by_rows = !function->probes &&
 	    ir_groups_rows(function->grouping) && prefers_rows(function);

@@ -358,7 +358,8 @@ struct ir_function {
 	/* find_phases.c */
 	struct list phases;
 	/* weigh_kernel.c */
-	bool prefers_scalars, prefers_wide_vectors, by_rows;
+	bool prefers_scalars, prefers_narrow_vectors, prefers_wide_vectors,
+	    by_rows;
 	/* find_usage.c */
 	unsigned uses; /* of enum ir_use */
 	unsigned

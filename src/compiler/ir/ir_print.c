@@ -290,6 +290,7 @@ note_results(struct printer *p)
 	FLAG(seamless);
 	NUMBER(allocation_limit);
 	FLAG(prefers_scalars);
+	FLAG(prefers_narrow_vectors);
 	FLAG(prefers_wide_vectors);
 	FLAG(by_rows);
 	NUMBER(access_sizes);

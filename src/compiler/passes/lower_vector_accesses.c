@@ -382,15 +382,16 @@ lower_crossed(struct address *a, struct ir_value *access)
 	    own->shape.zeros < WARP_BITS || flip->shape.kind != IR_UNIFORM)
 		return false;
 
-	struct ir_value *first =
-	    ir_with(b, IR_AND, ir_binary(b, IR_XOR, own, flip), ~LANE_MASK);
+	/* A narrow vector's lane 0 may be 8, 16 or 24 of the 32. */
+	struct ir_value *partner = ir_binary(b, IR_XOR, own, flip);
+	struct ir_value *first = ir_with(b, IR_AND, partner, ~LANE_MASK);
 
 	first = ir_resize(b, first, IR_I64, is_signed(term));
 	a->offset =
 	    ir_binary(b, IR_ADD, a->offset, ir_with(b, IR_MUL, first, 4));
 	access->flags |= IR_CROSSED;
 	rewrite(a, access, indexed_op(access),
-	    ir_with(b, IR_AND, flip, LANE_MASK), 4);
+	    ir_with(b, IR_AND, partner, LANE_MASK), 4);
 	return true;
 }
 

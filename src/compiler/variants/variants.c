@@ -187,6 +187,8 @@ add_warp_variants(struct translation *t)
 		/* heddle check cannot follow a warp that splits. */
 		if (function->split_cause && function->probes == PROBES_CHECK)
 			break;
+		if (function->prefers_narrow_vectors)
+			t->out->flags |= IMAGE_KERNEL_NARROW;
 		if (function->seamless && function->prefers_wide_vectors)
 			t->out->flags |= IMAGE_KERNEL_SEAMLESS;
 		add_variant(t, function, vectors[i].name,

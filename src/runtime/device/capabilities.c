@@ -114,6 +114,8 @@ read_features(struct rt_device *device)
 	size_t tick = 0;
 	char version[256] = "";
 
+	(void)QUERY(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT,
+	    device->vector_width);
 	(void)QUERY(device, CL_DEVICE_SINGLE_FP_CONFIG, single);
 	(void)QUERY(device, CL_DEVICE_DOUBLE_FP_CONFIG, twice);
 	(void)QUERY(device, CL_DEVICE_VERSION, version);

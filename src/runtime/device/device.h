@@ -259,6 +259,7 @@ struct rt_device {
 	    sedentary; /* for shared memory that must not migrate */
 	struct rt_usm usm;
 	cl_uint compute_units;	  /* each can hold a whole block */
+	cl_uint vector_width;	  /* floats in a register, or 0 */
 	cl_uint buffer_alignment; /* in bytes */
 	cl_ulong memory_size;
 	cl_ulong max_allocation;

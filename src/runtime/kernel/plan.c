@@ -55,6 +55,14 @@ offers_to(const struct rt_device *device, const struct rt_kernel *kernel)
 	    : device->offers;
 }
 
+static bool
+is_narrow(const struct image_kernel *kernel, const struct rt_plan *plan)
+{
+	return kernel->flags & IMAGE_KERNEL_NARROW &&
+	    !(kernel->flags & IMAGE_KERNEL_WHOLE_WARPS) &&
+	    plan->variant->needs & IMAGE_NEED_ROWS && !plan->seamless;
+}
+
 /* The first plan to try for a variant. */
 static void
 make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
@@ -102,6 +110,9 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 		plan->lanes = plan->seamless
 		    ? 32
 		    : launch_lanes(kernel->info, variant, block);
+	if (is_narrow(kernel->info, plan))
+		plan->lanes =
+		    rt_min(plan->lanes, device->vector_width < 16 ? 8 : 16);
 	if (uses_arenas(device, kernel, launch))
 		for (plan->arenas = 1; plan->arenas < memory->arena_count;)
 			plan->arenas *= 2;
