@@ -68,6 +68,8 @@ __HEDDLE_ANYWHERE cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemCon
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest);
 cudaError_t cudaCtxResetPersistingL2Cache(void);
 cudaError_t cudaDeviceCanAccessPeer(int *answer, int device, int peer);
+cudaError_t cudaDeviceGetP2PAttribute(int *value,
+    enum cudaDeviceP2PAttr attribute, int device, int peer);
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags);
 cudaError_t cudaDeviceDisablePeerAccess(int peer);
 
@@ -108,12 +110,18 @@ cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
     __HEDDLE_STREAMED(cudaFreeAsync);
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device);
 cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *pool, int device);
+cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool);
+cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool,
+    const struct cudaMemPoolProps *properties);
+cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool);
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool,
     enum cudaMemPoolAttr attribute, void *value);
 cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool,
     enum cudaMemPoolAttr attribute, void *value);
 cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool,
     const struct cudaMemAccessDesc *accesses, size_t count);
+cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags,
+    cudaMemPool_t pool, struct cudaMemLocation *location);
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t keep);
 
 cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size, int device,
@@ -157,6 +165,10 @@ cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *copy)
     __HEDDLE_STREAMED(cudaMemcpy3D);
 __HEDDLE_ANYWHERE cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *copy,
     __HEDDLE_STREAM) __HEDDLE_STREAMED(cudaMemcpy3DAsync);
+cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *copy)
+    __HEDDLE_STREAMED(cudaMemcpy3DPeer);
+cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *copy,
+    __HEDDLE_STREAM) __HEDDLE_STREAMED(cudaMemcpy3DPeerAsync);
 
 cudaError_t cudaMemset(void *to, int value, size_t size)
     __HEDDLE_STREAMED(cudaMemset);

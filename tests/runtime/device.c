@@ -101,6 +101,44 @@ START_TEST(two_devices_work_together)
 }
 END_TEST
 
+START_TEST(devices_in_the_hosts_memory_are_peers)
+{
+	struct cudaMemAccessDesc access = {{cudaMemLocationTypeDevice, 1},
+	    cudaMemAccessFlagsProtReadWrite};
+	enum cudaMemAccessFlags flags;
+	cudaMemPool_t pool;
+	unsigned *cell;
+	int answer;
+
+	use_two_devices();
+	use_mode(_i);
+	OK(cudaDeviceGetDefaultMemPool(&pool, 0));
+	OK(cudaDeviceCanAccessPeer(&answer, 1, 1));
+	ck_assert_int_eq(answer, 0);
+	OK(cudaDeviceGetP2PAttribute(&answer, cudaDevP2PAttrAccessSupported, 1,
+	    0));
+	ck_assert_int_eq(answer, !_i);
+	OK(cudaSetDevice(1));
+	FAILS(cudaDeviceDisablePeerAccess(0), PeerAccessNotEnabled);
+	if (_i) {
+		FAILS(cudaDeviceEnablePeerAccess(0, 0), PeerAccessUnsupported);
+		FAILS(cudaMemPoolSetAccess(pool, &access, 1), InvalidDevice);
+		return;
+	}
+	OK(cudaDeviceEnablePeerAccess(0, 0));
+	FAILS(cudaDeviceEnablePeerAccess(0, 0), PeerAccessAlreadyEnabled);
+	OK(cudaMemPoolSetAccess(pool, &access, 1));
+	OK(cudaMemPoolGetAccess(&flags, pool, &access.location));
+	ck_assert_int_eq(flags, cudaMemAccessFlagsProtReadWrite);
+	OK(cudaMallocFromPoolAsync((void **)&cell, 4, pool, NULL));
+	OK(cudaMemsetAsync(cell, 0, 4, NULL));
+	OK(step(cell, 1, 5, NULL));
+	ck_assert_uint_eq(read_cell(cell), stepped(0, 5));
+	OK(cudaFreeAsync(cell, NULL));
+	OK(cudaDeviceDisablePeerAccess(0));
+}
+END_TEST
+
 START_TEST(properties_agree)
 {
 	struct cudaDeviceProp properties;
@@ -205,6 +243,7 @@ add_device_tests(TCase *tests)
 	tcase_add_loop_test(tests, the_environment_picks_devices, 0,
 	    COUNT(settings));
 	add_in_both_modes(tests, two_devices_work_together);
+	add_in_both_modes(tests, devices_in_the_hosts_memory_are_peers);
 	add_in_both_modes(tests, properties_agree);
 	tcase_add_test(tests, signals_and_rand_are_left_alone);
 	tcase_add_test(tests, exit_finishes_a_first_launch);

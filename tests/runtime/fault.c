@@ -16,6 +16,7 @@ struct program {
 	cudaGraph_t graph, parent;
 	cudaGraphExec_t exec;
 	cudaKernel_t step, report;
+	cudaMemPool_t pool;
 	cudaError_t error;
 };
 
@@ -139,6 +140,47 @@ run_the_rest(struct program *program)
 	    output[1] == 0x01010101;
 }
 
+/* A graph allocates, and then loops over a kernel that has children. */
+static bool
+run_steered(struct program *program)
+{
+	struct cudaMemPoolProps place = {.allocType =
+					     cudaMemAllocationTypePinned,
+	    .location = {cudaMemLocationTypeDevice, 0}};
+	struct cudaGraphNodeParams loop = {.type = cudaGraphNodeTypeConditional,
+	    .conditional = {.type = cudaGraphCondTypeWhile, .size = 1}};
+	cudaGraphConditionalHandle *again = &loop.conditional.handle;
+	unsigned *cell = NULL, result = 0;
+	void *arguments[] = {(void *)&cell, again};
+	cudaStream_t stream = NULL;
+	cudaGraphNode_t nodes[3];
+	size_t count = 2;
+
+	THEN(cudaLibraryLoadFromFile(&program->library, kernels_path(), NULL,
+	    NULL, 0, NULL, NULL, 0));
+	THEN(cudaLibraryGetKernel(&program->step, program->library, "descend"));
+	THEN(cudaStreamCreate(&stream));
+	THEN(cudaMemPoolCreate(&program->pool, &place));
+	THEN(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+	THEN(cudaMallocFromPoolAsync((void **)&cell, 4, program->pool, stream));
+	THEN(cudaMemsetAsync(cell, 0, 4, stream));
+	THEN(cudaStreamEndCapture(stream, &program->graph));
+	THEN(cudaGraphGetNodes(program->graph, nodes, &count));
+	THEN(cudaGraphConditionalHandleCreate(again, program->graph, 1,
+	    cudaGraphCondAssignDefault));
+	THEN(cudaGraphAddNode(nodes + 2, program->graph, nodes + 1, 1, &loop));
+	THEN(cudaStreamBeginCaptureToGraph(stream,
+	    loop.conditional.phGraph_out[0], NULL, NULL, 0,
+	    cudaStreamCaptureModeGlobal));
+	THEN(cudaLaunchKernel(program->step, ONE, ONE, arguments, 0, stream));
+	THEN(cudaStreamEndCapture(stream, NULL));
+	THEN(cudaGraphInstantiate(&program->exec, program->graph, 0));
+	THEN(cudaGraphLaunch(program->exec, stream));
+	THEN(cudaMemcpy(&result, cell, 4, cudaMemcpyDeviceToHost));
+	THEN(cudaFree(cell));
+	return !program->error && result == stepped(stepped(0, 1), 2);
+}
+
 static bool
 run_with_fault(bool (*run)(struct program *), long n, cudaError_t *error)
 {
@@ -151,6 +193,7 @@ run_with_fault(bool (*run)(struct program *), long n, cudaError_t *error)
 	cudaGraphExecDestroy(program.exec);
 	cudaGraphDestroy(program.graph);
 	cudaGraphDestroy(program.parent);
+	cudaMemPoolDestroy(program.pool);
 	cudaLibraryUnload(program.library);
 
 	cudaError_t reset = cudaDeviceReset();
@@ -207,10 +250,19 @@ START_TEST(other_failures_are_errors_and_leak_nothing)
 }
 END_TEST
 
+START_TEST(failures_in_steering_are_errors_and_leak_nothing)
+{
+	use_mode(_i);
+	fail_in_turn(run_steered, 50);
+}
+END_TEST
+
 void
 add_fault_tests(TCase *tests)
 {
 	add_in_all_modes(tests,
 	    failures_around_kernels_are_errors_and_leak_nothing);
 	add_in_all_modes(tests, other_failures_are_errors_and_leak_nothing);
+	add_in_both_modes(tests,
+	    failures_in_steering_are_errors_and_leak_nothing);
 }

@@ -29,3 +29,11 @@ extern "C" __global__ void spin(volatile int *flags)
     while (!flags[0])
         ;
 }
+
+// A loop's body: steps by 1 and then by 2 in child grids, and ends the loop.
+extern "C" __global__ void descend(unsigned *cell, cudaGraphConditionalHandle again)
+{
+    step<<<1, 32, 0, cudaStreamTailLaunch>>>(cell, 1, 2);
+    step<<<1, 32>>>(cell, 1, 1);
+    cudaGraphSetConditional(again, 0);
+}

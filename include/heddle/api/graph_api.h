@@ -14,6 +14,11 @@ __HEDDLE_BEGIN_C
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream,
     enum cudaStreamCaptureMode mode __HEDDLE_DEFAULT(
 	cudaStreamCaptureModeGlobal)) __HEDDLE_STREAMED(cudaStreamBeginCapture);
+cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream,
+    cudaGraph_t graph, const cudaGraphNode_t *after,
+    const cudaGraphEdgeData *data, size_t count,
+    enum cudaStreamCaptureMode mode)
+    __HEDDLE_STREAMED(cudaStreamBeginCaptureToGraph);
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
     __HEDDLE_STREAMED(cudaStreamEndCapture);
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream,
@@ -121,6 +126,53 @@ cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t node,
     cudaEvent_t *event);
 cudaError_t cudaGraphEventWaitNodeSetEvent(cudaGraphNode_t node,
     cudaEvent_t event);
+cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node,
+    cudaKernelNodeAttrID attribute, cudaKernelNodeAttrValue *value);
+cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node,
+    cudaKernelNodeAttrID attribute, const cudaKernelNodeAttrValue *value);
+cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t to,
+    cudaGraphNode_t from);
+
+/* Nodes of any type, and conditions */
+
+cudaError_t cudaGraphAddNode(__HEDDLE_NEW_NODE,
+    struct cudaGraphNodeParams *parameters);
+cudaError_t cudaGraphAddNode_v2(cudaGraphNode_t *node, cudaGraph_t graph,
+    const cudaGraphNode_t *after, const cudaGraphEdgeData *data, size_t count,
+    struct cudaGraphNodeParams *parameters);
+cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node,
+    struct cudaGraphNodeParams *parameters);
+cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t exec,
+    cudaGraphNode_t node, struct cudaGraphNodeParams *parameters);
+cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle,
+    cudaGraph_t graph, unsigned initial __HEDDLE_DEFAULT(0),
+    unsigned flags __HEDDLE_DEFAULT(0));
+
+/* Memory and user objects */
+
+cudaError_t cudaGraphAddMemAllocNode(__HEDDLE_NEW_NODE,
+    struct cudaMemAllocNodeParams *allocation);
+cudaError_t cudaGraphAddMemFreeNode(__HEDDLE_NEW_NODE, void *pointer);
+cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node,
+    struct cudaMemAllocNodeParams *allocation);
+cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void *pointer);
+cudaError_t cudaDeviceGetGraphMemAttribute(int device,
+    enum cudaGraphMemAttributeType attribute, void *value);
+cudaError_t cudaDeviceSetGraphMemAttribute(int device,
+    enum cudaGraphMemAttributeType attribute, void *value);
+cudaError_t cudaDeviceGraphMemTrim(int device);
+
+cudaError_t cudaUserObjectCreate(cudaUserObject_t *object, void *data,
+    cudaHostFn_t destroy, unsigned references, unsigned flags);
+cudaError_t cudaUserObjectRetain(cudaUserObject_t object,
+    unsigned count __HEDDLE_DEFAULT(1));
+cudaError_t cudaUserObjectRelease(cudaUserObject_t object,
+    unsigned count __HEDDLE_DEFAULT(1));
+cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph,
+    cudaUserObject_t object, unsigned count __HEDDLE_DEFAULT(1),
+    unsigned flags __HEDDLE_DEFAULT(0));
+cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph,
+    cudaUserObject_t object, unsigned count __HEDDLE_DEFAULT(1));
 
 /* Executable graphs */
 
@@ -128,6 +180,8 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph,
     unsigned long long flags __HEDDLE_DEFAULT(0));
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec,
     cudaGraph_t graph, unsigned long long flags __HEDDLE_DEFAULT(0));
+cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *exec,
+    cudaGraph_t graph, cudaGraphInstantiateParams *parameters);
 /* cudaGraphInstantiate as it was before CUDA 12. */
 cudaError_t cudaGraphInstantiateWithLog(cudaGraphExec_t *exec,
     cudaGraph_t graph, cudaGraphNode_t *culprit, char *log, size_t logSize);

@@ -31,10 +31,10 @@ enum cudaGraphNodeType {
 	cudaGraphNodeTypeWaitEvent = 6,
 	cudaGraphNodeTypeEventRecord = 7,
 	cudaGraphNodeTypeMemAlloc = 10,
-	cudaGraphNodeTypeMemFree = 11
+	cudaGraphNodeTypeMemFree = 11,
+	cudaGraphNodeTypeConditional = 13,
+	cudaGraphNodeTypeCount
 };
-
-typedef unsigned long long cudaGraphConditionalHandle;
 
 struct cudaKernelNodeParams {
 	void *func;
@@ -74,6 +74,22 @@ enum cudaGraphInstantiateFlags {
 	cudaGraphInstantiateFlagUseNodePriority = 8
 };
 
+typedef enum cudaGraphInstantiateResult {
+	cudaGraphInstantiateSuccess = 0,
+	cudaGraphInstantiateError = 1,
+	cudaGraphInstantiateInvalidStructure = 2,
+	cudaGraphInstantiateNodeOperationNotSupported = 3,
+	cudaGraphInstantiateMultipleDevicesNotSupported = 4,
+	cudaGraphInstantiateConditionalHandleUnused = 5
+} cudaGraphInstantiateResult;
+
+typedef struct cudaGraphInstantiateParams_st {
+	unsigned long long flags;
+	cudaStream_t uploadStream;
+	cudaGraphNode_t errNode_out;
+	cudaGraphInstantiateResult result_out;
+} cudaGraphInstantiateParams;
+
 enum cudaGraphExecUpdateResult {
 	cudaGraphExecUpdateSuccess = 0,
 	cudaGraphExecUpdateError = 1,
@@ -100,7 +116,16 @@ enum cudaGraphDebugDotFlags {
 	cudaGraphDebugDotFlagsHostNodeParams = 1 << 5,
 	cudaGraphDebugDotFlagsEventNodeParams = 1 << 6,
 	cudaGraphDebugDotFlagsKernelNodeAttributes = 1 << 9,
-	cudaGraphDebugDotFlagsHandles = 1 << 10
+	cudaGraphDebugDotFlagsHandles = 1 << 10,
+	cudaGraphDebugDotFlagsConditionalNodeParams = 1 << 15
+};
+
+enum cudaUserObjectFlags {
+	cudaUserObjectNoDestructorSync = 1
+};
+
+enum cudaUserObjectRetainFlags {
+	cudaGraphUserObjectMove = 1
 };
 
 #endif

@@ -42,6 +42,10 @@
 	__HEDDLE_CALL(cudaGraphNodeGetDependentNodes, \
 	    cudaGraphNodeGetDependentNodes_v2, cudaGraphNodeGetDependentNodes, \
 	    __VA_ARGS__)
+#define cudaGraphAddNode(node, graph, ...) \
+	(__HEDDLE_EIGHTH(__VA_ARGS__, 0, 0, 0, cudaGraphAddNode_v2, \
+	    cudaGraphAddNode, cudaGraphAddNode, cudaGraphAddNode, 0))(node, \
+	    graph, __VA_ARGS__)
 
 /* These two forms differ only in the type of the last argument. */
 #define cudaMemAdvise(pointer, size, advice, ...) \

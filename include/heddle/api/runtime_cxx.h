@@ -3,7 +3,8 @@
  * too long.  Host compilers read them too, so they may use only the headers at
  * the top of include/.  No one header includes them all:
  *
- *   driver_types.h      includes errors.h, device_attributes.h, graph_types.h
+ *   driver_types.h      includes errors.h, device_attributes.h, graph_types.h,
+ *                       node_types.h
  *   cuda_runtime_api.h  includes graph_api.h, texture_api.h, runtime_c.h
  *   cuda_runtime.h      includes runtime_cxx.h, texture_cxx.h
  *   nvtx3/nvToolsExt.h  includes annotate.h
@@ -358,6 +359,27 @@ cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *node, cudaGraph_t graph,
 {
 	return ::cudaGraphAddMemcpyNodeFromSymbol(node, graph, after, count, to,
 	    __HEDDLE_ADDRESS(symbol), size, offset, kind);
+}
+
+__HEDDLE_CALL
+cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
+    const cudaGraphNode_t *after, const cudaGraphEdgeData *data, size_t count,
+    cudaGraphNodeParams *parameters)
+{
+	return ::cudaGraphAddNode_v2(node, graph, after, data, count,
+	    parameters);
+}
+
+template <class T> struct __heddle_deleter {
+	static void destroy(void *object) { delete (T *)object; }
+};
+
+__HEDDLE_TYPED
+cudaUserObjectCreate(cudaUserObject_t *object, T *owned, unsigned references,
+    unsigned flags)
+{
+	return ::cudaUserObjectCreate(object, owned,
+	    __heddle_deleter<T>::destroy, references, flags);
 }
 
 __HEDDLE_CALL

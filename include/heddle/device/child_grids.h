@@ -67,39 +67,50 @@ shape_of(dim3 grid, dim3 block, size_t shared)
 
 /* The limits of rt_launch_check in src/runtime/kernel/launch.c. */
 static __HEDDLE_DEVICE bool
-is_possible(const __heddle_shape &shape)
+is_possible(const __heddle_shape &shape, unsigned max_threads)
 {
 	const unsigned *grid = shape.grid, *block = shape.block;
 
 	return grid[0] - 1 < 0x7fffffff && grid[1] - 1 < 65535 &&
 	    grid[2] - 1 < 65535 && block[0] - 1 < 1024 && block[1] - 1 < 1024 &&
-	    block[2] - 1 < 64 && block[0] * block[1] * block[2] <= 1024 &&
+	    block[2] - 1 < 64 && block[0] * block[1] * block[2] <= max_threads &&
 	    shape.shared <= __heddle_children_parameter()->max_shared;
 }
 
 /*
- * On a GPU other launches may start, and so stop being pending, while their
- * parent runs.  Only ancestors and tail launches are sure to count.
+ * On a GPU, children start while their parent runs, about as fast as one thread
+ * can launch them.  So of a thread's launches only the first counts as pending,
+ * and those in the tail stream, which cannot start.
  */
 static __HEDDLE_DEVICE bool
 may_be_pending(unsigned long long stream)
 {
 	const __heddle_children *children = __heddle_children_parameter();
-	unsigned earlier = stream == (unsigned long long)cudaStreamTailLaunch
-	    ? atomicAdd(&children->queue->tail_launches[children->grid], 1u)
-	    : 0;
+	__heddle_thread *thread = __heddle_thread_state();
 
-	return earlier < children->room;
+	if (thread->has_launched &&
+	    stream != (unsigned long long)cudaStreamTailLaunch)
+		return true;
+	if (atomicAdd(&children->queue->pending[children->grid], 1u) >=
+	    children->room) {
+		children->queue->refused = 1;
+		return false;
+	}
+	thread->has_launched = 1;
+	return true;
 }
 
 static __HEDDLE_DEVICE cudaError_t
-check_launch(const void *kernel, const __heddle_shape &shape,
-    unsigned long long stream)
+check_launch(const void *kernel, unsigned max_threads,
+    const __heddle_shape &shape, unsigned long long stream)
 {
-	return keep_error(!kernel	  ? cudaErrorInvalidDeviceFunction
-		: !is_possible(shape)	  ? cudaErrorInvalidConfiguration
-		: !may_be_pending(stream) ? cudaErrorLaunchPendingCountExceeded
-					  : cudaSuccess);
+	if (!kernel)
+		return keep_error(cudaErrorInvalidDeviceFunction);
+	if (!is_possible(shape, max_threads))
+		return keep_error(cudaErrorInvalidConfiguration);
+	return keep_error(may_be_pending(stream)
+		? cudaSuccess
+		: cudaErrorLaunchPendingCountExceeded);
 }
 
 static __HEDDLE_DEVICE void
@@ -126,11 +137,11 @@ configure_launch(dim3 grid, dim3 block, size_t shared, cudaStream_t stream)
 /* Where the parameters go, or null if the launch has failed. */
 template <int>
 __attribute__((used, nodebug)) __device__ void *
-begin_launch(const void *kernel, unsigned size)
+begin_launch(const void *kernel, unsigned size, unsigned max_threads)
 {
 	__heddle_thread thread = *__heddle_thread_state();
 
-	if (check_launch(kernel, thread.shape, thread.stream) != cudaSuccess)
+	if (check_launch(kernel, max_threads, thread.shape, thread.stream))
 		return nullptr;
 
 	__heddle_request *request = new_request(size);
@@ -206,8 +217,8 @@ cudaLaunchDevice(void *kernel, void *parameters, dim3 grid, dim3 block,
     unsigned shared = 0, cudaStream_t stream = 0)
 {
 	__heddle_shape shape = __heddle::shape_of(grid, block, shared);
-	cudaError_t error =
-	    __heddle::check_launch(kernel, shape, (unsigned long long)stream);
+	cudaError_t error = __heddle::check_launch(kernel, 1024, shape,
+	    (unsigned long long)stream);
 
 	if (error != cudaSuccess)
 		return error;

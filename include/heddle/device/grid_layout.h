@@ -21,13 +21,14 @@ struct __heddle_grid_barrier {
 /* A kernel's requests follow this.  The runtime empties it after reading. */
 struct __heddle_queue {
 	unsigned used; /* in bytes; over the capacity if some did not fit */
+	unsigned refused; /* not 0 once a launch has been one too many */
 	unsigned handles; /* streams and events that have been made */
-	unsigned tail_launches[__HEDDLE_QUEUE_GRIDS];
+	unsigned pending[__HEDDLE_QUEUE_GRIDS]; /* each grid's launches */
 
 	/* Kernels only read the rest. */
 	unsigned capacity;
 	int device, device_count, cache_config;
-	unsigned unused[2];
+	unsigned unused;
 	unsigned long long limits[__HEDDLE_QUEUE_LIMITS];
 	int attributes[__HEDDLE_QUEUE_ATTRIBUTES];
 };
@@ -76,7 +77,8 @@ struct __heddle_transfer {
 struct __heddle_thread {
 	struct __heddle_shape shape; /* these two are from the last <<< >>> */
 	unsigned long long stream;
-	unsigned long long last_error;
+	unsigned last_error;
+	unsigned has_launched;
 };
 
 #endif

@@ -9,7 +9,7 @@
  *		launcher(p, n);
  *
  *		launcher(int *p, int n) {
- *			if (char *to = begin_launch(launcher, 16))
+ *			if (char *to = begin_launch(launcher, 16, 1024))
  *				*(int **)to = p, *(int *)(to + 8) = n;
  *		}
  *
@@ -71,12 +71,15 @@ add_launcher(struct program *program, const struct kernel *kernel,
 	    LLVMGlobalGetValueType(function));
 	LLVMValueRef arguments[] = {launcher,
 	    LLVMConstInt(LLVMInt32TypeInContext(program->context),
-		kernel->parameter_size, false)};
+		kernel->parameter_size, false),
+	    LLVMConstInt(LLVMInt32TypeInContext(program->context),
+		kernel->max_threads ? kernel->max_threads : MAX_BLOCK_SIZE,
+		false)};
 
 	LLVMReplaceAllUsesWith(function, launcher);
 	llvm_begin(b, llvm_new_block(launcher));
 
-	LLVMValueRef buffer = llvm_call(b, begin, arguments, 2);
+	LLVMValueRef buffer = llvm_call(b, begin, arguments, 3);
 	LLVMBasicBlockRef fill = llvm_new_block(launcher);
 	LLVMBasicBlockRef end = llvm_new_block(launcher);
 

@@ -20,9 +20,6 @@
 
 #include "compiler/prepare/prepare.h"
 
-/* Threads in a block, as in CUDA. */
-#define MAX_BLOCK_SIZE 1024
-
 #define LOOPS \
 	"function(sccp,simplifycfg,early-cse<memssa>,correlated-propagation," COMBINE \
 	",loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate," \

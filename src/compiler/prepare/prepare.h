@@ -12,6 +12,9 @@
 /* LLVM's simplifier, which several files run. */
 #define COMBINE "instcombine<no-verify-fixpoint>"
 
+/* Threads in a block, as in CUDA. */
+#define MAX_BLOCK_SIZE 1024
+
 /* prepare.c: the two stages, in order. */
 bool inline_program(struct program *program);
 /* A copy of the module, ready to import; null on failure. */

@@ -83,6 +83,24 @@ cudaError_t rt_free(void *pointer, bool pinned);
 cudaError_t rt_find_freeable(const void *pointer, bool pinned,
     struct rt_block **block);
 
+/* pools.c */
+/* Whether a pool can give this much, and on which device. */
+cudaError_t rt_account_admit(cudaMemPool_t pool, size_t size,
+    struct rt_device **device);
+void rt_account_charge(cudaMemPool_t pool, struct rt_block *block);
+/* When the program frees any block. */
+void rt_account_credit(struct rt_block *block);
+void rt_accounts_discard(const struct rt_device *device);
+/* Checks the properties, and starts the device that they name. */
+cudaError_t rt_pool_device(const struct cudaMemPoolProps *properties,
+    struct rt_device **device);
+/* Changes a set of devices, by their ordinals, unless it fails. */
+cudaError_t rt_accesses_apply(const struct rt_device *owner,
+    const struct cudaMemAccessDesc *accesses, size_t count, uint32_t *open);
+
+/* peers.c */
+bool rt_devices_are_peers(const struct rt_device *a, const struct rt_device *b);
+
 /* copy.c */
 struct cudaMemcpy3DParms rt_copy_linear(void *to, const void *from, size_t size,
     enum cudaMemcpyKind kind);

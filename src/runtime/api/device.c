@@ -124,6 +124,7 @@ discard_context(struct rt_device *device)
 	if (rt_observer)
 		rt_observer->discarding(device);
 	rt_textures_discard(device);
+	rt_accounts_discard(device);
 	rt_captures_discard(device);
 	rt_waits_discard();
 	rt_modules_discard(device);

@@ -1,4 +1,4 @@
-/* A context's limits and preferences, and its peers. */
+/* A context's limits and preferences. */
 #include "config.h"
 
 #include "runtime/api/api.h"
@@ -110,47 +110,6 @@ cudaCtxResetPersistingL2Cache(void)
 	struct rt_device *device;
 
 	return rt_result(rt_device_current(&device));
-}
-
-/* Each device has a context of its own, so none is another's peer. */
-cudaError_t
-cudaDeviceCanAccessPeer(int *answer, int ordinal, int peer)
-{
-	RT_API_CALL;
-	struct rt_device *device;
-	cudaError_t error =
-	    answer ? rt_device_at(ordinal, &device) : rt_null_argument();
-
-	if (!error)
-		error = rt_device_at(peer, &device);
-	if (!error)
-		*answer = 0;
-	return rt_result(error);
-}
-
-cudaError_t
-cudaDeviceEnablePeerAccess(int peer, unsigned flags)
-{
-	RT_API_CALL;
-	struct rt_device *device;
-	cudaError_t error =
-	    flags ? rt_invalid("flags must be 0") : rt_device_at(peer, &device);
-
-	return rt_result(error ? error
-			       : rt_fail(cudaErrorPeerAccessUnsupported,
-				     "devices are not peers"));
-}
-
-cudaError_t
-cudaDeviceDisablePeerAccess(int peer)
-{
-	RT_API_CALL;
-	struct rt_device *device;
-	cudaError_t error = rt_device_at(peer, &device);
-
-	return rt_result(error ? error
-			       : rt_fail(cudaErrorPeerAccessNotEnabled,
-				     "devices are not peers"));
 }
 
 /* The names that CUDA 13 dropped. */

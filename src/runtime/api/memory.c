@@ -72,6 +72,7 @@ rt_free(void *pointer, bool pinned)
 		error = rt_find_freeable(pointer, pinned, &block);
 	if (!error && !block->freed) {
 		block->freed = true;
+		rt_account_credit(block);
 		rt_block_release(block);
 	}
 	return error;

@@ -48,6 +48,10 @@ PER_THREAD(cudaMemcpy2DAsync,
 PER_THREAD(cudaMemcpy3D, (const struct cudaMemcpy3DParms *copy), (copy))
 PER_THREAD(cudaMemcpy3DAsync,
     (const struct cudaMemcpy3DParms *copy, cudaStream_t stream), (copy, stream))
+PER_THREAD(cudaMemcpy3DPeer, (const struct cudaMemcpy3DPeerParms *copy), (copy))
+PER_THREAD(cudaMemcpy3DPeerAsync,
+    (const struct cudaMemcpy3DPeerParms *copy, cudaStream_t stream),
+    (copy, stream))
 PER_THREAD(cudaMemcpyToArray,
     (cudaArray_t array, size_t x, size_t y, const void *from, size_t size,
 	enum cudaMemcpyKind kind),

@@ -144,6 +144,8 @@ enum rt_handle_kind {
 	RT_GRAPH,
 	RT_NODE,
 	RT_EXEC,
+	RT_USER_OBJECT,
+	RT_MEMORY_POOL,
 	RT_LIBRARY,
 	RT_KERNEL,
 	RT_ARRAY,

@@ -7,7 +7,7 @@
 
 /* Above every address, so a handle is never taken for a kernel's stub. */
 #define HANDLE_BASE ((uintptr_t)1 << 62)
-#define HANDLE_KINDS 16
+#define HANDLE_KINDS 32
 
 struct rt_table_slot {
 	const void *key;

@@ -144,8 +144,9 @@ struct rt_memory {
 	size_t magnitudes[64];
 	uint64_t magnitude_mask;
 	size_t deferred_bytes; /* freed, but a stream has yet to get there */
-	cl_kernel locator;     /* RT_STORAGE_FLAT */
-	unsigned alias_count;  /* registered ranges that have a mirror */
+	size_t graph_bytes, graph_peak; /* that graphs' nodes have allocated */
+	cl_kernel locator;		/* RT_STORAGE_FLAT */
+	unsigned alias_count; /* registered ranges that have a mirror */
 	/* These two are guarded by the lock in mirror.c. */
 	LIST_HEAD(, rt_mirror) mirrors;
 	unsigned mirrored_launches;
@@ -162,9 +163,10 @@ struct rt_context {
 	unsigned holds;
 	size_t limits[RT_LIMIT_COUNT];
 	enum cudaFuncCache cache_config;
-	unsigned settings; /* how often those two have been changed */
 	/* Then the driver API cannot end the primary context. */
 	bool used_by_runtime_api;
+	uint32_t peers;	   /* the devices that access has been enabled to */
+	unsigned settings; /* how often the limits or the cache were set */
 
 	/* memory/ */
 	struct rt_memory memory;
@@ -280,8 +282,7 @@ struct rt_device {
 	/* A pool that would migrate may yet fall back, while it has no slab. */
 	enum rt_storage_id storage[RT_POOL_COUNT];
 	bool warned_of_subnormals;
-	bool guarded; /* the process survives a kernel's fault */
-	uint64_t pool_settings[cudaMemPoolAttrReleaseThreshold + 1];
+	bool guarded;		   /* the process survives a kernel's fault */
 	struct rt_context context; /* unused while its id is null */
 };
 

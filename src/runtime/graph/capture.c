@@ -25,9 +25,9 @@ join(struct rt_capture *capture, struct rt_stream *stream)
 	LIST_INSERT_HEAD(&capture->streams, stream, capture_link);
 }
 
-/* Returns the graph. */
-static struct rt_graph *
-end(struct rt_capture *capture)
+/* A graph that the program gave it is left as far as it has got. */
+static void
+end(struct rt_capture *capture, bool failed)
 {
 	struct rt_graph *graph = capture->graph;
 	struct rt_stream *stream;
@@ -36,8 +36,12 @@ end(struct rt_capture *capture)
 		stream->capture = NULL;
 	LIST_REMOVE(capture, link);
 	free(capture);
-	graph->owned = false;
-	return graph;
+	if (graph->capture)
+		graph->capture = NULL;
+	else if (failed)
+		rt_graph_destroy(graph);
+	else
+		graph->owned = false;
 }
 
 void
@@ -46,7 +50,7 @@ rt_capture_leave(struct rt_stream *stream)
 	if (!stream->capture)
 		return;
 	if (stream->capture->origin == stream)
-		rt_graph_destroy(end(stream->capture));
+		end(stream->capture, true);
 	else
 		LIST_REMOVE(stream, capture_link);
 	stream->capture = NULL;
@@ -54,7 +58,7 @@ rt_capture_leave(struct rt_stream *stream)
 
 cudaError_t
 rt_capture_add(struct rt_stream *stream, const struct rt_operation *operation,
-    const struct rt_graph *child)
+    struct rt_graph *child)
 {
 	struct rt_capture *capture = stream->capture;
 	struct rt_node *node;
@@ -142,9 +146,10 @@ is_joined(const struct rt_capture *capture)
 }
 
 cudaError_t
-rt_capture_begin(struct rt_stream *stream, enum cudaStreamCaptureMode mode)
+rt_capture_begin(struct rt_stream *stream, struct rt_graph *given,
+    enum cudaStreamCaptureMode mode)
 {
-	struct rt_graph *graph;
+	struct rt_graph *graph = given;
 
 	if (stream == stream->device->context.legacy)
 		return rt_fail(cudaErrorStreamCaptureUnsupported,
@@ -152,17 +157,23 @@ rt_capture_begin(struct rt_stream *stream, enum cudaStreamCaptureMode mode)
 	if (stream->capture)
 		return rt_fail(cudaErrorIllegalState,
 		    "the stream is already capturing");
-
-	cudaError_t error = rt_graph_create(&graph);
-	if (error)
-		return error;
+	if (given && (given->capture || (given->owned && !given->parent)))
+		return rt_fail(cudaErrorIllegalState,
+		    "another stream is capturing into the graph");
 
 	struct rt_capture *capture = malloc(sizeof *capture);
-	if (!capture) {
-		rt_graph_destroy(graph);
-		return rt_no_memory();
+	cudaError_t error = !capture ? rt_no_memory()
+	    : given		     ? cudaSuccess
+				     : rt_graph_create(&graph);
+
+	if (error) {
+		free(capture);
+		return error;
 	}
-	graph->owned = true;
+	if (given)
+		graph->capture = capture;
+	else
+		graph->owned = true;
 	*capture = (struct rt_capture){.graph = graph,
 	    .origin = stream,
 	    .thread = &rt_thread,
@@ -177,10 +188,13 @@ rt_capture_end(struct rt_stream *stream, cudaGraph_t *result)
 {
 	struct rt_capture *capture = stream->capture;
 
-	*result = NULL;
+	if (result)
+		*result = NULL;
 	if (!capture)
 		return rt_fail(cudaErrorIllegalState,
 		    "the stream is not capturing");
+	if (!result && !capture->graph->capture && !capture->spoiled)
+		return rt_null_argument();
 	if (capture->origin != stream)
 		return rt_capture_spoil(capture,
 		    cudaErrorStreamCaptureUnmatched);
@@ -193,12 +207,9 @@ rt_capture_end(struct rt_stream *stream, cudaGraph_t *result)
 	if (!error && !is_joined(capture))
 		error = rt_fail(cudaErrorStreamCaptureUnjoined,
 		    "a stream has not joined the origin");
-
-	struct rt_graph *graph = end(capture);
-	if (error)
-		rt_graph_destroy(graph);
-	else
-		*result = graph->handle;
+	if (!error && result)
+		*result = capture->graph->handle;
+	end(capture, error != cudaSuccess);
 	return error;
 }
 

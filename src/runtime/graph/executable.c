@@ -59,19 +59,37 @@ sort(struct rt_graph *graph)
 	return error;
 }
 
+static bool
+may_be_in_body(enum cudaGraphNodeType type)
+{
+	return type == cudaGraphNodeTypeKernel ||
+	    type == cudaGraphNodeTypeMemcpy ||
+	    type == cudaGraphNodeTypeMemset || type == cudaGraphNodeTypeEmpty ||
+	    type == cudaGraphNodeTypeGraph ||
+	    type == cudaGraphNodeTypeConditional;
+}
+
 /* Sorts the graph and its children, and builds their kernels. */
 static cudaError_t
-prepare(struct rt_graph *graph, struct rt_device *device,
+prepare(struct rt_graph *graph, struct rt_device *device, bool in_body,
     cudaGraphNode_t *culprit)
 {
-	cudaError_t error = sort(graph);
+	cudaError_t error = rt_conditions_are_used(graph)
+	    ? sort(graph)
+	    : rt_invalid("a conditional handle has no node");
 
 	for (size_t i = 0; i < graph->count && !error; i++) {
 		const struct rt_node *node = graph->nodes[i];
+		enum cudaGraphNodeType type = node->operation.type;
 
-		if (node->child)
-			error = prepare(node->child, device, culprit);
-		else if (node->operation.type == cudaGraphNodeTypeKernel)
+		for (unsigned j = 0; j < node->child_count && !error; j++)
+			error = prepare(node->children[j], device,
+			    in_body || type == cudaGraphNodeTypeConditional,
+			    culprit);
+		if (in_body && !may_be_in_body(type))
+			error = rt_invalid(
+			    "a conditional node's body cannot have such a node");
+		else if (type == cudaGraphNodeTypeKernel)
 			error =
 			    rt_launch_prepare(device, &node->operation.launch);
 		if (error)
@@ -87,8 +105,7 @@ can_overlap_kernels(const struct rt_node *node)
 
 	return type == cudaGraphNodeTypeMemcpy ||
 	    type == cudaGraphNodeTypeHost ||
-	    type == cudaGraphNodeTypeWaitEvent ||
-	    type == cudaGraphNodeTypeGraph;
+	    type == cudaGraphNodeTypeWaitEvent || node->child_count;
 }
 
 /* A node goes on in a queue that a dependency ends.  Returns how many queues. */
@@ -132,14 +149,22 @@ assign_queues(const struct rt_graph *graph)
 }
 
 cudaError_t
-rt_exec_create(const struct rt_graph *graph, struct rt_device *device,
+rt_exec_create(struct rt_graph *graph, struct rt_device *device,
     unsigned long long flags, cudaGraphExec_t *result, cudaGraphNode_t *culprit)
 {
 	struct rt_graph *clone = NULL;
+	cudaGraph_t handle = graph->handle;
+
+	/* Two would share their conditions. */
+	if (rt_graph_is_conditional(graph) &&
+	    (graph->parent || rt_handle_object(RT_EXEC, graph->instance)))
+		return rt_fail(cudaErrorNotSupported,
+		    "a graph with a conditional node can have one instance at a time");
+
 	cudaError_t error = rt_graph_clone(graph, &clone);
 
 	if (!error)
-		error = prepare(clone, device, culprit);
+		error = prepare(clone, device, false, culprit);
 
 	struct rt_exec *exec = error ? NULL : calloc(1, sizeof *exec);
 	cudaGraphExec_t made = exec ? rt_handle_create(RT_EXEC, exec) : NULL;
@@ -151,6 +176,10 @@ rt_exec_create(const struct rt_graph *graph, struct rt_device *device,
 	exec->graph = clone;
 	exec->flags = flags;
 	exec->queues = assign_queues(clone);
+	exec->holds_things = rt_graph_holds_things(clone);
+	/* Another thread may have destroyed it during a build. */
+	if (rt_handle_object(RT_GRAPH, handle))
+		graph->instance = made;
 	*result = made;
 	return cudaSuccess;
 }
@@ -164,31 +193,41 @@ rt_exec_find(cudaGraphExec_t handle, struct rt_exec **exec)
 }
 
 cudaError_t
+rt_exec_find_idle(cudaGraphExec_t handle, struct rt_exec **exec)
+{
+	cudaError_t error;
+
+	while (!(error = rt_exec_find(handle, exec)) && (*exec)->steerings)
+		rt_pause();
+	return error;
+}
+
+static struct rt_node *
+find_clone(const struct rt_graph *graph, cudaGraphNode_t original)
+{
+	struct rt_node *found = rt_table_get(&graph->clones, original);
+
+	for (size_t i = 0; i < graph->count && !found; i++)
+		for (unsigned j = 0; j < graph->nodes[i]->child_count && !found;
+		    j++)
+			found =
+			    find_clone(graph->nodes[i]->children[j], original);
+	return found;
+}
+
+cudaError_t
 rt_exec_node(cudaGraphExec_t handle, cudaGraphNode_t original,
     struct rt_node **node)
 {
 	struct rt_exec *exec;
-	cudaError_t error = rt_exec_find(handle, &exec);
+	cudaError_t error = rt_exec_find_idle(handle, &exec);
 
 	if (error)
 		return error;
-	*node = rt_table_get(&exec->graph->clones, original);
+	*node = find_clone(exec->graph, original);
 	return *node
 	    ? cudaSuccess
 	    : rt_invalid("the node was not instantiated in this graph");
-}
-
-static bool
-allocates(const struct rt_graph *graph)
-{
-	for (size_t i = 0; i < graph->count; i++) {
-		const struct rt_node *node = graph->nodes[i];
-
-		if (node->operation.type == cudaGraphNodeTypeMemAlloc ||
-		    (node->child && allocates(node->child)))
-			return true;
-	}
-	return false;
 }
 
 void
@@ -196,7 +235,8 @@ rt_exec_retire(struct rt_graph *graph, cudaEvent_t launched)
 {
 	struct rt_event *event = rt_handle_object(RT_EVENT, launched);
 
-	if (event && allocates(graph) && !rt_device_use(event->device))
+	if (event && rt_graph_holds_things(graph) &&
+	    !rt_device_use(event->device))
 		(void)rt_event_wait(event); /* a failure is sticky */
 	rt_graph_destroy(graph);
 }

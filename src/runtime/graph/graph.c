@@ -104,8 +104,10 @@ free_node(struct rt_node *node)
 {
 	rt_handle_destroy(node->handle);
 	rt_operation_free(&node->operation);
-	rt_graph_destroy(node->child);
-	free((void *)node->arguments);
+	for (unsigned i = 0; i < node->child_count; i++)
+		rt_graph_destroy(node->children[i]);
+	free((void *)node->children);
+	free(node->shown);
 	free(node->predecessors.items);
 	free(node->successors.items);
 	free(node);
@@ -116,13 +118,67 @@ rt_graph_destroy(struct rt_graph *graph)
 {
 	if (!graph)
 		return;
+	/* Its node has gone, so the capture is left to destroy it. */
+	if (graph->capture) {
+		graph->capture->spoiled = true;
+		graph->capture = NULL;
+		graph->parent = NULL;
+		graph->owned = true;
+		return;
+	}
 	for (size_t i = 0; i < graph->count; i++)
 		free_node(graph->nodes[i]);
+	rt_graph_let_go(graph);
 	rt_handle_destroy(graph->handle);
 	rt_table_clear(&graph->clones);
 	free((void *)graph->nodes);
 	free((void *)graph->order);
 	free(graph);
+}
+
+static bool
+any_graph(const struct rt_graph *graph, bool (*holds)(const struct rt_graph *))
+{
+	for (size_t i = 0; i < graph->count; i++)
+		for (unsigned j = 0; j < graph->nodes[i]->child_count; j++)
+			if (any_graph(graph->nodes[i]->children[j], holds))
+				return true;
+	return holds(graph);
+}
+
+static bool
+has_node(const struct rt_graph *graph, enum cudaGraphNodeType type)
+{
+	for (size_t i = 0; i < graph->count; i++)
+		if (graph->nodes[i]->operation.type == type)
+			return true;
+	return false;
+}
+
+static bool
+has_condition(const struct rt_graph *graph)
+{
+	return has_node(graph, cudaGraphNodeTypeConditional);
+}
+
+static bool
+has_things(const struct rt_graph *graph)
+{
+	return graph->belonging_count ||
+	    has_node(graph, cudaGraphNodeTypeMemAlloc) ||
+	    has_node(graph, cudaGraphNodeTypeMemFree);
+}
+
+bool
+rt_graph_is_conditional(const struct rt_graph *graph)
+{
+	return any_graph(graph, has_condition);
+}
+
+bool
+rt_graph_holds_things(const struct rt_graph *graph)
+{
+	return any_graph(graph, has_things);
 }
 
 void
@@ -193,22 +249,74 @@ append_node(struct rt_graph *graph)
 	return node;
 }
 
-cudaError_t
-rt_node_add(struct rt_graph *graph, const struct rt_operation *operation,
-    const struct rt_graph *child, const cudaGraphNode_t *after, size_t count,
+/* A clone of each model, or with none that many empty graphs. */
+static cudaError_t
+make_children(struct rt_node *node, struct rt_graph *const *models,
+    unsigned count)
+{
+	cudaError_t error = cudaSuccess;
+
+	if (!count)
+		return cudaSuccess;
+	node->children =
+	    (struct rt_graph **)calloc(count, sizeof *node->children);
+	if (!node->children)
+		return rt_no_memory();
+	node->child_count = count;
+	for (unsigned i = 0; i < count && !error; i++) {
+		struct rt_graph **child = &node->children[i];
+
+		error = models ? rt_graph_clone(models[i], child)
+			       : rt_graph_create(child);
+		if (!error) {
+			(*child)->owned = true;
+			(*child)->parent = node->graph;
+		}
+	}
+	return error;
+}
+
+static cudaError_t
+add_node(struct rt_graph *graph, const struct rt_operation *operation,
+    struct rt_graph *const *models, unsigned model_count,
     struct rt_node **result)
 {
-	/* The clone comes first, since the child may be this graph. */
-	struct rt_graph *clone = NULL;
-	cudaError_t error = child ? rt_graph_clone(child, &clone) : cudaSuccess;
-	struct rt_node *node = error ? NULL : append_node(graph);
+	struct rt_node *node = append_node(graph);
 
-	if (!node) {
-		rt_graph_destroy(clone);
-		return error ? error : rt_no_memory();
-	}
-	node->child = clone;
-	error = rt_operation_copy(&node->operation, operation);
+	if (!node)
+		return rt_no_memory();
+	/* Out of sight meanwhile, since the model may be this graph. */
+	graph->count--;
+
+	cudaError_t error = make_children(node, models, model_count);
+
+	graph->count++;
+	if (!error)
+		error = rt_operation_copy(&node->operation, operation);
+	if (error)
+		rt_node_remove(node);
+	else
+		*result = node;
+	return error;
+}
+
+cudaError_t
+rt_node_add(struct rt_graph *graph, const struct rt_operation *operation,
+    struct rt_graph *child, const cudaGraphNode_t *after, size_t count,
+    struct rt_node **result)
+{
+	struct rt_node *node;
+	bool chooses = operation->type == cudaGraphNodeTypeConditional;
+
+	if (child && rt_graph_is_conditional(child))
+		return rt_fail(cudaErrorNotSupported,
+		    "a graph with a conditional node cannot be a child");
+
+	cudaError_t error = add_node(graph, operation, child ? &child : NULL,
+	    chooses ? operation->choice.bodies : child != NULL, &node);
+
+	if (error)
+		return error;
 	for (size_t i = 0; i < count && !error; i++) {
 		struct rt_node *from;
 
@@ -233,15 +341,18 @@ rt_graph_clone(const struct rt_graph *graph, struct rt_graph **result)
 		const struct rt_node *node = graph->nodes[i];
 		struct rt_node *copy;
 
-		error = rt_node_add(clone, &node->operation, node->child, NULL,
-		    0, &copy);
+		error = add_node(clone, &node->operation, node->children,
+		    node->child_count, &copy);
 		if (error)
 			break;
 		copy->original = node->handle;
 		copy->disabled = node->disabled;
+		copy->hints = node->hints;
 		if (!rt_table_put(&clone->clones, node->handle, copy))
 			error = rt_no_memory();
 	}
+	for (size_t i = 0; i < graph->belonging_count && !error; i++)
+		error = rt_graph_keep(clone, graph->belongings[i]);
 	for (size_t i = 0; !error && i < clone->count; i++) {
 		const struct rt_nodes *after = &graph->nodes[i]->predecessors;
 

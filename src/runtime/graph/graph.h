@@ -9,6 +9,14 @@
 
 #include "runtime/kernel/kernel.h"
 
+/* A block of memory that a graph holds, unless a reset has freed it. */
+struct rt_held {
+	void *address;
+	struct rt_device *device;
+	/* The legacy stream's id, which a reset changes. */
+	unsigned long long life;
+};
+
 /* What a stream does at once, and a graph's node keeps for later. */
 struct rt_operation {
 	enum cudaGraphNodeType type;
@@ -19,12 +27,34 @@ struct rt_operation {
 		struct rt_call call;
 		cudaEvent_t event;
 		struct {
-			void *address;
-			struct rt_device *device;
-			/* The legacy stream's id, which a reset changes. */
-			unsigned long long life;
-		} allocation;
+			struct rt_held memory;
+			size_t size;
+			bool is_reused;	 /* an earlier node has freed it */
+			bool is_foreign; /* another graph allocates it */
+		} allocation;		 /* or its release */
+		struct {
+			struct rt_held condition;
+			enum cudaGraphConditionalNodeType type;
+			unsigned bodies;
+		} choice;
 	};
+};
+
+struct rt_user_object {
+	cudaUserObject_t handle;
+	cudaHostFn_t destroy;
+	void *data;
+	uint64_t references;
+	uint64_t own; /* those of them that are the program's */
+};
+
+/* A condition, or references to a user object.  The other part is zero. */
+struct rt_belonging {
+	struct rt_held condition;
+	bool resets; /* to the initial value, at each launch */
+	unsigned initial;
+	struct rt_user_object *object;
+	unsigned count;
 };
 
 struct rt_node {
@@ -33,8 +63,14 @@ struct rt_node {
 	cudaGraphNode_t original; /* the node that it was cloned from */
 	size_t index;		  /* in its graph */
 	struct rt_operation operation;
-	struct rt_graph *child;
-	void **arguments; /* as cudaGraphKernelNodeGetParams last gave them */
+	/* A child graph, or a conditional node's bodies. */
+	struct rt_graph **children;
+	unsigned child_count;
+	void *shown; /* an array that a call has given to the program */
+	struct {
+		int priority;
+		struct cudaAccessPolicyWindow window;
+	} hints;		      /* of a kernel, only remembered */
 	struct rt_nodes predecessors; /* the nodes that it depends on */
 	struct rt_nodes successors;   /* the nodes that depend on it */
 
@@ -48,6 +84,12 @@ struct rt_node {
 struct rt_graph {
 	cudaGraph_t handle;
 	bool owned; /* by a node, a capture or an executable graph */
+	struct rt_graph *parent; /* of the node that owns it, or null */
+	struct rt_capture
+	    *capture;		  /* one that adds to it, but does not own it */
+	cudaGraphExec_t instance; /* the last that was made of it */
+	struct rt_belonging *belongings;
+	size_t belonging_count;
 	struct rt_node **nodes;
 	size_t count;
 	size_t room;
@@ -61,6 +103,9 @@ struct rt_exec {
 	unsigned long long flags;
 	unsigned queues;
 	unsigned holds;
+	unsigned steerings; /* queued tasks that will read its nodes */
+	bool
+	    holds_things; /* that its launches use: see rt_graph_holds_things */
 	/* Its launches run in turn, even in different streams. */
 	unsigned long long stream_id;
 	cudaEvent_t launched;
@@ -91,9 +136,13 @@ cudaError_t rt_graph_clone(const struct rt_graph *graph,
     struct rt_graph **clone);
 /* Takes null. */
 void rt_graph_destroy(struct rt_graph *graph);
-/* Adds a copy of the operation. */
+/* Whether it has a conditional node, at any depth. */
+bool rt_graph_is_conditional(const struct rt_graph *graph);
+/* Whether it, or a graph in it, has memory or belongings. */
+bool rt_graph_holds_things(const struct rt_graph *graph);
+/* Adds a copy of the operation, and of the child.  Bodies start empty. */
 cudaError_t rt_node_add(struct rt_graph *graph,
-    const struct rt_operation *operation, const struct rt_graph *child,
+    const struct rt_operation *operation, struct rt_graph *child,
     const cudaGraphNode_t *after, size_t count, struct rt_node **node);
 void rt_node_remove(struct rt_node *node);
 /* These two change all the edges or none. */
@@ -112,32 +161,74 @@ rt_node_at(const struct rt_nodes *nodes, size_t index)
 	return rt_handle_object(RT_NODE, nodes->items[index]);
 }
 
+/* belongings.c */
+struct rt_held rt_held_of(const struct rt_block *block);
+struct rt_block *rt_held_block(struct rt_held held);
+void rt_user_object_release(struct rt_user_object *object, unsigned count);
+/* Takes references of its own. */
+cudaError_t rt_graph_keep(struct rt_graph *graph, struct rt_belonging item);
+void rt_graph_let_go(struct rt_graph *graph);
+
+/* allocation.c.  The caller frees the operations. */
+/* For a node that will come after these. */
+cudaError_t rt_allocation_describe(const struct rt_graph *graph,
+    const cudaGraphNode_t *after, size_t count, struct rt_device *device,
+    size_t size, struct rt_operation *operation);
+cudaError_t rt_release_describe(const struct rt_graph *graph, void *address,
+    struct rt_operation *operation);
+/* Before an edge or a node is taken out. */
+cudaError_t rt_allocations_check_edit(const struct rt_graph *graph);
+cudaError_t rt_allocations_check_launch(const struct rt_exec *exec);
+/* Takes either kind of operation. */
+void rt_allocation_enqueue(const struct rt_operation *operation);
+
+/* conditional.c */
+/* With no initial value, a launch leaves the condition as it is. */
+cudaError_t rt_condition_create(struct rt_graph *graph,
+    struct rt_device *device, const unsigned *initial,
+    cudaGraphConditionalHandle *handle);
+cudaError_t rt_conditional_describe(const struct rt_graph *graph,
+    const struct cudaConditionalNodeParams *given,
+    struct rt_operation *operation);
+/* Whether each of the graph's own has a node. */
+bool rt_conditions_are_used(const struct rt_graph *graph);
+cudaError_t rt_conditions_reset(struct rt_stream *stream,
+    const struct rt_graph *graph);
+cudaError_t rt_conditional_enqueue(struct rt_stream *stream,
+    struct rt_exec *exec, const struct rt_node *node);
+
 /* executable.c */
 /* Builds its kernels, and so waits.  On failure, sets the node at fault. */
-cudaError_t rt_exec_create(const struct rt_graph *graph,
-    struct rt_device *device, unsigned long long flags, cudaGraphExec_t *result,
+cudaError_t rt_exec_create(struct rt_graph *graph, struct rt_device *device,
+    unsigned long long flags, cudaGraphExec_t *result,
     cudaGraphNode_t *culprit);
 /* Once its handle has gone.  May wait. */
 void rt_exec_destroy(struct rt_exec *exec);
 cudaError_t rt_exec_find(cudaGraphExec_t handle, struct rt_exec **exec);
-/* Destroys the graph; first waits for the launch, if it uses its memory. */
+/* The same, to change or destroy it: waits for its conditional nodes. */
+cudaError_t rt_exec_find_idle(cudaGraphExec_t handle, struct rt_exec **exec);
+/* Destroys the graph; first waits for the launch, if it holds things. */
 void rt_exec_retire(struct rt_graph *graph, cudaEvent_t launched);
-/* The executable graph's copy of a node. */
+/* The executable graph's copy of a node, which may be in a body. */
 cudaError_t rt_exec_node(cudaGraphExec_t exec, cudaGraphNode_t original,
     struct rt_node **node);
 
 /* launch_graph.c: the caller holds exec.  May wait for a build. */
 cudaError_t rt_exec_enqueue(struct rt_stream *stream, struct rt_exec *exec);
+/* A graph within exec's, in one queue. */
+cudaError_t rt_graph_enqueue(struct rt_stream *stream, struct rt_exec *exec,
+    const struct rt_graph *graph);
 
 /* capture.c */
-cudaError_t rt_capture_begin(struct rt_stream *stream,
+/* Into a new graph, if that is null. */
+cudaError_t rt_capture_begin(struct rt_stream *stream, struct rt_graph *graph,
     enum cudaStreamCaptureMode mode);
 cudaError_t rt_capture_end(struct rt_stream *stream, cudaGraph_t *result);
 /* Adds the nodes to a frontier. */
 cudaError_t rt_capture_extend(struct rt_capture *capture,
     struct rt_nodes *frontier, const cudaGraphNode_t *nodes, size_t count);
 cudaError_t rt_capture_add(struct rt_stream *stream,
-    const struct rt_operation *operation, const struct rt_graph *child);
+    const struct rt_operation *operation, struct rt_graph *child);
 cudaError_t rt_capture_record(struct rt_stream *stream, struct rt_event *event);
 cudaError_t rt_capture_await(struct rt_stream *stream,
     const struct rt_event *event);

@@ -8,21 +8,31 @@
 #include "runtime/graph/graph.h"
 
 static cudaError_t
-enqueue_node(struct rt_stream *stream, const struct rt_node *node)
+enqueue_node(struct rt_stream *stream, struct rt_exec *exec,
+    const struct rt_node *node)
+{
+	if (node->operation.type == cudaGraphNodeTypeConditional)
+		return rt_conditional_enqueue(stream, exec, node);
+	if (node->child_count)
+		return rt_graph_enqueue(stream, exec, node->children[0]);
+	return node->disabled ? cudaSuccess
+			      : rt_operation_enqueue(stream, &node->operation);
+}
+
+cudaError_t
+rt_graph_enqueue(struct rt_stream *stream, struct rt_exec *exec,
+    const struct rt_graph *graph)
 {
 	cudaError_t error = cudaSuccess;
 
-	if (!node->child)
-		return node->disabled
-		    ? error
-		    : rt_operation_enqueue(stream, &node->operation);
-	for (size_t i = 0; i < node->child->count && !error; i++)
-		error = enqueue_node(stream, node->child->order[i]);
+	for (size_t i = 0; i < graph->count && !error; i++)
+		error = enqueue_node(stream, exec, graph->order[i]);
 	return error;
 }
 
 static cudaError_t
-enqueue_in_queue(struct rt_stream *queue, struct rt_node *node)
+enqueue_in_queue(struct rt_stream *queue, struct rt_exec *exec,
+    struct rt_node *node)
 {
 	cudaError_t error = cudaSuccess;
 	cl_event tail;
@@ -35,7 +45,7 @@ enqueue_in_queue(struct rt_stream *queue, struct rt_node *node)
 			error = rt_stream_follow(queue, earlier->marker);
 	}
 	if (!error)
-		error = enqueue_node(queue, node);
+		error = enqueue_node(queue, exec, node);
 	if (error || !node->signals || !queue->busy)
 		return error;
 	error = rt_stream_tail(queue, &tail);
@@ -45,7 +55,7 @@ enqueue_in_queue(struct rt_stream *queue, struct rt_node *node)
 }
 
 static cudaError_t
-enqueue_in_queues(struct rt_stream *stream, const struct rt_exec *exec)
+enqueue_in_queues(struct rt_stream *stream, struct rt_exec *exec)
 {
 	const struct rt_graph *graph = exec->graph;
 	struct rt_stream **queues = stream->graph_queues;
@@ -63,7 +73,7 @@ enqueue_in_queues(struct rt_stream *stream, const struct rt_exec *exec)
 
 		error =
 		    enqueue_in_queue(node->queue ? queues[node->queue] : stream,
-			node);
+			exec, node);
 	}
 	for (size_t i = 0; i < graph->count; i++) {
 		rt_marker_release(graph->nodes[i]->marker);
@@ -81,8 +91,12 @@ static cudaError_t
 enqueue(struct rt_stream *stream, struct rt_exec *exec)
 {
 	struct rt_event *launched = rt_handle_object(RT_EVENT, exec->launched);
-	cudaError_t error = rt_stream_begin(stream);
+	cudaError_t error = exec->holds_things
+	    ? rt_allocations_check_launch(exec)
+	    : cudaSuccess;
 
+	if (!error)
+		error = rt_stream_begin(stream);
 	if (!error && launched && exec->stream_id != stream->id)
 		error = rt_event_await(stream, exec->launched);
 	if (!error && (!launched || launched->device != stream->device)) {
@@ -90,11 +104,12 @@ enqueue(struct rt_stream *stream, struct rt_exec *exec)
 		error = rt_event_create(stream->device, cudaEventDisableTiming,
 		    &exec->launched);
 	}
-	if (!error && exec->queues > 1)
-		error = enqueue_in_queues(stream, exec);
-	for (size_t i = 0;
-	    !error && exec->queues == 1 && i < exec->graph->count; i++)
-		error = enqueue_node(stream, exec->graph->order[i]);
+	if (!error && exec->holds_things)
+		error = rt_conditions_reset(stream, exec->graph);
+	if (!error)
+		error = exec->queues > 1
+		    ? enqueue_in_queues(stream, exec)
+		    : rt_graph_enqueue(stream, exec, exec->graph);
 	exec->stream_id = stream->id;
 	return error ? error : rt_event_record(stream, exec->launched);
 }

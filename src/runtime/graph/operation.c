@@ -36,6 +36,10 @@ rt_operation_enqueue(struct rt_stream *stream,
 		return rt_event_record(stream, operation->event);
 	case cudaGraphNodeTypeWaitEvent:
 		return rt_event_await(stream, operation->event);
+	case cudaGraphNodeTypeMemAlloc:
+	case cudaGraphNodeTypeMemFree:
+		rt_allocation_enqueue(operation);
+		return cudaSuccess;
 	default:
 		/* The other nodes only order their neighbours. */
 		return cudaSuccess;
@@ -59,17 +63,12 @@ rt_operation_submit(struct rt_stream *stream,
 	    : rt_stream_pace(stream);
 }
 
-/* The block that an allocation node holds, unless a reset has freed it. */
 static struct rt_block *
 held_block(const struct rt_operation *operation)
 {
-	if (operation->type != cudaGraphNodeTypeMemAlloc)
-		return NULL;
-
-	const struct rt_stream *legacy =
-	    operation->allocation.device->context.legacy;
-	return legacy && legacy->id == operation->allocation.life
-	    ? rt_block_find(operation->allocation.address, 1)
+	return operation->type == cudaGraphNodeTypeMemAlloc ||
+		operation->type == cudaGraphNodeTypeMemFree
+	    ? rt_held_block(operation->allocation.memory)
 	    : NULL;
 }
 

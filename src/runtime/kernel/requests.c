@@ -141,22 +141,24 @@ rt_requests_take(struct rt_block *queue, unsigned grids,
 {
 	static const struct __heddle_queue empty;
 	size_t capacity = queue->size - sizeof empty;
-	unsigned used = 0;
-	cl_int status = rt_block_read(queue, 0, &used, sizeof used);
-	size_t size = rt_min(used, capacity);
+	struct __heddle_queue header = {0};
+	cl_int status = rt_block_read(queue, 0, &header, WRITTEN_SIZE);
+	size_t size = rt_min(header.used, capacity);
 
 	*requests = (struct rt_requests){0};
-	if (status != CL_SUCCESS || !used)
+	if (status != CL_SUCCESS || (!header.used && !header.refused))
 		return rt_check(status, "reading launches");
-	if (used > capacity)
+	if (header.refused || header.used > capacity)
 		rt_warn(
-		    "some launches from kernels failed, as there was no room for them: raise cudaLimitDevRuntimePendingLaunchCount");
+		    "some launches from kernels failed, as too many were pending: raise cudaLimitDevRuntimePendingLaunchCount");
 	requests->bytes = malloc(size + sizeof **requests->items);
 	requests->items = (const struct __heddle_request **)calloc(
 	    size / sizeof **requests->items + 1, sizeof *requests->items);
 	if (!requests->bytes || !requests->items)
 		return rt_no_memory();
-	status = rt_block_read(queue, sizeof empty, requests->bytes, size);
+	if (size)
+		status =
+		    rt_block_read(queue, sizeof empty, requests->bytes, size);
 	if (status == CL_SUCCESS)
 		status = rt_block_write(queue, 0, &empty, WRITTEN_SIZE);
 	if (status == CL_SUCCESS && !list_requests(requests, size, grids))

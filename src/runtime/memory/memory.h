@@ -52,7 +52,9 @@ struct rt_block {
 	bool freed;    /* by the user, while others hold it */
 	bool indexed;  /* rt_block_find knows it */
 	struct CUctx_st
-	    *owner; /* the thread's context as it allocated, or null */
+	    *owner;	/* the thread's context as it allocated, or null */
+	bool of_graphs; /* a graph's node has allocated it */
+	cudaMemPool_t account; /* the pool that it counts in, if any */
 	struct rt_device *device;
 	struct rt_slab *slab;		 /* null if registered */
 	struct rt_block *lower, *higher; /* neighbours in the slab */
@@ -121,6 +123,7 @@ cudaError_t rt_block_allocate_internal(struct rt_device *device,
     enum rt_kind kind, size_t size, size_t zeroed, struct rt_block **block);
 /* Drops a reference.  No queued work may use the block.  Takes null. */
 void rt_block_release(struct rt_block *block);
+void rt_block_give_to_graphs(struct rt_block *block);
 /* The allocation, on any device, that holds any of these bytes, or null. */
 struct rt_block *rt_block_find(const void *address, size_t size);
 /* Where the host sees a device's block while kernels run, or null. */

@@ -370,10 +370,24 @@ rt_block_allocate_internal(struct rt_device *device, enum rt_kind kind,
 }
 
 void
+rt_block_give_to_graphs(struct rt_block *block)
+{
+	struct rt_memory *memory = &block->device->context.memory;
+
+	block->of_graphs = true;
+	memory->graph_bytes += block->size;
+	memory->graph_peak = rt_max(memory->graph_peak, memory->graph_bytes);
+}
+
+void
 rt_block_release(struct rt_block *block)
 {
-	if (!block || --block->references > 0 ||
-	    (rt_observer && rt_observer->keeps(block)))
+	if (!block || --block->references > 0)
+		return;
+	if (block->of_graphs)
+		block->device->context.memory.graph_bytes -= block->size;
+	block->of_graphs = false;
+	if (rt_observer && rt_observer->keeps(block))
 		return;
 
 	struct rt_slab *slab = block->slab;

@@ -1,7 +1,7 @@
 /* The calls that begin, end and ask about stream capture. */
 #include "config.h"
 
-#include "runtime/api/api.h"
+#include "runtime/api/graphs/graphs.h"
 
 cudaError_t
 cudaStreamBeginCapture(cudaStream_t handle, enum cudaStreamCaptureMode mode)
@@ -12,7 +12,46 @@ cudaStreamBeginCapture(cudaStream_t handle, enum cudaStreamCaptureMode mode)
 	    ? rt_stream_find(handle, &stream)
 	    : rt_invalid("bad mode");
 
-	return rt_result(error ? error : rt_capture_begin(stream, mode));
+	return rt_result(error ? error : rt_capture_begin(stream, NULL, mode));
+}
+
+static cudaError_t
+check_nodes(const struct rt_graph *graph, const cudaGraphNode_t *nodes,
+    size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		const struct rt_node *node =
+		    rt_handle_object(RT_NODE, nodes[i]);
+
+		if (!node || node->graph != graph)
+			return rt_invalid("not a node of the captured graph");
+	}
+	return cudaSuccess;
+}
+
+/* Edge data only lets a node start early, so a full dependency honours it. */
+cudaError_t
+cudaStreamBeginCaptureToGraph(cudaStream_t handle, cudaGraph_t graph_handle,
+    const cudaGraphNode_t *after, RT_UNUSED const cudaGraphEdgeData *data,
+    size_t count, enum cudaStreamCaptureMode mode)
+{
+	RT_API_CALL;
+	struct rt_stream *stream;
+	struct rt_graph *graph;
+	cudaError_t error =
+	    (after || !count) && (unsigned)mode <= cudaStreamCaptureModeRelaxed
+	    ? rt_stream_find(handle, &stream)
+	    : rt_invalid("null nodes, or bad mode");
+
+	if (!error)
+		error = rt_graph_find(graph_handle, &graph);
+	if (!error)
+		error = check_nodes(graph, after, count);
+	if (!error)
+		error = rt_capture_begin(stream, graph, mode);
+	return rt_result(error ? error
+			       : rt_capture_extend(stream->capture,
+				     &stream->frontier, after, count));
 }
 
 cudaError_t
@@ -20,8 +59,7 @@ cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t *result)
 {
 	RT_API_CALL;
 	struct rt_stream *stream;
-	cudaError_t error =
-	    result ? rt_stream_find(handle, &stream) : rt_null_argument();
+	cudaError_t error = rt_stream_find(handle, &stream);
 
 	return rt_result(error ? error : rt_capture_end(stream, result));
 }
@@ -81,14 +119,9 @@ cudaStreamUpdateCaptureDependencies(cudaStream_t handle, cudaGraphNode_t *after,
 	if (!stream->capture)
 		return rt_result(rt_fail(cudaErrorIllegalState,
 		    "the stream is not capturing"));
-	for (size_t i = 0; i < count; i++) {
-		const struct rt_node *node =
-		    rt_handle_object(RT_NODE, after[i]);
-
-		if (!node || node->graph != stream->capture->graph)
-			return rt_result(
-			    rt_invalid("not a node of the captured graph"));
-	}
+	error = check_nodes(stream->capture->graph, after, count);
+	if (error)
+		return rt_result(error);
 	if (flags == cudaStreamSetCaptureDependencies)
 		stream->frontier.count = 0;
 	return rt_result(rt_capture_extend(stream->capture, &stream->frontier,

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "runtime/api/api.h"
+#include "runtime/api/graphs/graphs.h"
 
 /* CUDA defines four. */
 #define INSTANTIATE_FLAGS 0xfULL
@@ -61,11 +61,30 @@ cudaGraphInstantiateWithLog(cudaGraphExec_t *exec, cudaGraph_t graph,
 }
 
 cudaError_t
+cudaGraphInstantiateWithParams(cudaGraphExec_t *exec, cudaGraph_t graph,
+    cudaGraphInstantiateParams *given)
+{
+	RT_API_CALL;
+	if (!given)
+		return rt_result(rt_null_argument());
+	given->errNode_out = NULL;
+
+	cudaError_t error =
+	    instantiate(exec, graph, given->flags, &given->errNode_out);
+
+	given->result_out = !error ? cudaGraphInstantiateSuccess
+	    : error == cudaErrorInvalidValue && given->errNode_out
+	    ? cudaGraphInstantiateNodeOperationNotSupported
+	    : cudaGraphInstantiateError;
+	return rt_result(error);
+}
+
+cudaError_t
 cudaGraphExecDestroy(cudaGraphExec_t handle)
 {
 	RT_API_CALL;
 	struct rt_exec *exec;
-	cudaError_t error = rt_exec_find(handle, &exec);
+	cudaError_t error = rt_exec_find_idle(handle, &exec);
 
 	if (error)
 		return rt_result(error);

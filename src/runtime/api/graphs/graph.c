@@ -1,7 +1,7 @@
 /* The calls that make, clone and destroy graphs, and that edit their edges. */
 #include "config.h"
 
-#include "runtime/api/api.h"
+#include "runtime/api/graphs/graphs.h"
 
 cudaError_t
 cudaGraphCreate(cudaGraph_t *handle, unsigned flags)
@@ -24,7 +24,7 @@ cudaGraphDestroy(cudaGraph_t handle)
 	struct rt_graph *graph;
 	cudaError_t error = rt_graph_find(handle, &graph);
 
-	if (!error && graph->owned)
+	if (!error && (graph->owned || graph->capture))
 		error = rt_invalid("the graph belongs to a node or a capture");
 	if (!error)
 		rt_graph_destroy(graph);
@@ -39,6 +39,9 @@ cudaGraphClone(cudaGraph_t *result, cudaGraph_t handle)
 	cudaError_t error =
 	    result ? rt_graph_find(handle, &graph) : rt_null_argument();
 
+	if (!error && rt_graph_is_conditional(graph))
+		error = rt_fail(cudaErrorNotSupported,
+		    "a graph with a conditional node cannot be cloned");
 	if (!error)
 		error = rt_graph_clone(graph, &clone);
 	if (error)
@@ -76,6 +79,8 @@ cudaGraphDestroyNode(cudaGraphNode_t handle)
 	cudaError_t error = rt_node_find(handle, &node);
 
 	if (!error)
+		error = rt_allocations_check_edit(node->graph);
+	if (!error)
 		rt_node_remove(node);
 	return rt_result(error);
 }
@@ -108,6 +113,8 @@ cudaGraphRemoveDependencies(cudaGraph_t handle, const cudaGraphNode_t *from,
 	struct rt_graph *graph;
 	cudaError_t error = find_to_edit(handle, from, to, count, &graph);
 
+	if (!error)
+		error = rt_allocations_check_edit(graph);
 	return rt_result(
 	    error ? error : rt_edges_remove(graph, from, to, count));
 }

@@ -7,21 +7,14 @@
 
 #include <stdlib.h>
 
-#include "runtime/api/api.h"
-
-/* An operation that its user frees, or the reason why there is none. */
-struct described {
-	cudaError_t error;
-	struct rt_operation operation;
-	const struct rt_graph *child;
-};
+#include "runtime/api/graphs/graphs.h"
 
 #define DESCRIBED(node_type) {.operation.type = cudaGraphNodeType##node_type}
 
-static struct described
+static struct rt_described
 describe_kernel(const struct cudaKernelNodeParams *kernel)
 {
-	struct described result = DESCRIBED(Kernel);
+	struct rt_described result = DESCRIBED(Kernel);
 
 	if (!kernel)
 		result.error = rt_null_argument();
@@ -35,10 +28,10 @@ describe_kernel(const struct cudaKernelNodeParams *kernel)
 	return result;
 }
 
-static struct described
+static struct rt_described
 describe_copy(const struct cudaMemcpy3DParms *copy)
 {
-	struct described result = DESCRIBED(Memcpy);
+	struct rt_described result = DESCRIBED(Memcpy);
 
 	result.error = copy ? rt_copy_check(copy) : rt_null_argument();
 	if (!result.error)
@@ -46,7 +39,7 @@ describe_copy(const struct cudaMemcpy3DParms *copy)
 	return result;
 }
 
-static struct described
+static struct rt_described
 describe_linear(void *to, const void *from, size_t size,
     enum cudaMemcpyKind kind)
 {
@@ -55,22 +48,22 @@ describe_linear(void *to, const void *from, size_t size,
 	return describe_copy(&copy);
 }
 
-static struct described
+static struct rt_described
 describe_symbol(const void *symbol, void *other, size_t size, size_t offset,
     enum cudaMemcpyKind kind, bool to_symbol)
 {
 	struct cudaMemcpy3DParms copy;
-	struct described failure = DESCRIBED(Empty);
+	struct rt_described failure = DESCRIBED(Empty);
 
 	failure.error =
 	    rt_symbol_copy(symbol, other, size, offset, kind, to_symbol, &copy);
 	return failure.error ? failure : describe_copy(&copy);
 }
 
-static struct described
+static struct rt_described
 describe_fill(const struct cudaMemsetParams *fill)
 {
-	struct described result = DESCRIBED(Memset);
+	struct rt_described result = DESCRIBED(Memset);
 
 	result.error = fill ? rt_fill_check(fill) : rt_null_argument();
 	if (!result.error)
@@ -78,10 +71,10 @@ describe_fill(const struct cudaMemsetParams *fill)
 	return result;
 }
 
-static struct described
+static struct rt_described
 describe_call(const struct cudaHostNodeParams *call)
 {
-	struct described result = DESCRIBED(Host);
+	struct rt_described result = DESCRIBED(Host);
 
 	if (call && call->fn)
 		result.operation.call = (struct rt_call){.function = call->fn,
@@ -91,66 +84,123 @@ describe_call(const struct cudaHostNodeParams *call)
 	return result;
 }
 
-static struct described
+static struct rt_described
 describe_event(enum cudaGraphNodeType type, cudaEvent_t handle)
 {
 	struct rt_event *event;
 
-	return (struct described){.error = rt_event_find(handle, &event),
+	return (struct rt_described){.error = rt_event_find(handle, &event),
 	    .operation = {.type = type, .event = handle}};
 }
 
-static struct described
+static struct rt_described
 describe_child(cudaGraph_t handle)
 {
-	struct described result = DESCRIBED(Graph);
-	struct rt_graph *child;
+	struct rt_described result = DESCRIBED(Graph);
 
-	result.error = rt_graph_find(handle, &child);
-	result.child = child;
+	result.error = rt_graph_find(handle, &result.child);
 	return result;
 }
 
-static cudaError_t
-add(cudaGraphNode_t *result, cudaGraph_t handle, const cudaGraphNode_t *after,
-    size_t count, struct described what)
+struct rt_described
+rt_describe_node(const struct cudaGraphNodeParams *given)
 {
-	struct rt_graph *graph;
-	struct rt_node *node;
+	const struct cudaKernelNodeParamsV2 *kernel = &given->kernel;
+	const struct cudaMemsetParamsV2 *fill = &given->memset;
+	struct rt_described result = DESCRIBED(Empty);
+
+	switch (given->type) {
+	case cudaGraphNodeTypeKernel:
+		return describe_kernel(&(
+		    struct cudaKernelNodeParams){kernel->func, kernel->gridDim,
+		    kernel->blockDim, kernel->sharedMemBytes,
+		    kernel->kernelParams, kernel->extra});
+	case cudaGraphNodeTypeMemcpy:
+		return describe_copy(&given->memcpy.copyParams);
+	case cudaGraphNodeTypeMemset:
+		return describe_fill(&(struct cudaMemsetParams){fill->dst,
+		    fill->pitch, fill->value, fill->elementSize, fill->width,
+		    fill->height});
+	case cudaGraphNodeTypeHost:
+		return describe_call(
+		    &(struct cudaHostNodeParams){given->host.fn,
+			given->host.userData});
+	case cudaGraphNodeTypeGraph:
+		return describe_child(given->graph.graph);
+	case cudaGraphNodeTypeWaitEvent:
+		return describe_event(given->type, given->eventWait.event);
+	case cudaGraphNodeTypeEventRecord:
+		return describe_event(given->type, given->eventRecord.event);
+	case cudaGraphNodeTypeEmpty:
+		return result;
+	default:
+		result.error = rt_invalid("this call takes no node of type %d",
+		    given->type);
+		return result;
+	}
+}
+
+cudaError_t
+rt_described_add(RT_NEW_NODE, struct rt_described what)
+{
+	struct rt_graph *target;
+	struct rt_node *added;
 	cudaError_t error = what.error;
 
 	if (!error)
-		error = result && (after || !count)
-		    ? rt_graph_find(handle, &graph)
+		error = node && (after || !count)
+		    ? rt_graph_find(graph, &target)
 		    : rt_null_argument();
 	if (!error)
-		error = rt_node_add(graph, &what.operation, what.child, after,
-		    count, &node);
+		error = rt_node_add(target, &what.operation, what.child, after,
+		    count, &added);
 	if (!error)
-		*result = node->handle;
+		*node = added->handle;
 	rt_operation_free(&what.operation);
 	return error;
 }
 
+static cudaError_t
+replace_child(struct rt_node *node, const struct rt_graph *model)
+{
+	struct rt_graph *clone;
+	cudaError_t error = rt_graph_is_conditional(model)
+	    ? rt_fail(cudaErrorNotSupported,
+		  "a graph with a conditional node cannot be a child")
+	    : rt_graph_clone(model, &clone);
+
+	if (error)
+		return error;
+	rt_graph_destroy(node->children[0]);
+	clone->parent = node->graph;
+	node->children[0] = clone;
+	return cudaSuccess;
+}
+
 /* Takes the operation.  The node is null if the error is not 0. */
 static cudaError_t
-replace(struct rt_node *node, cudaError_t error, struct described *what)
+replace(struct rt_node *node, cudaError_t error, struct rt_described *what)
 {
 	if (!error)
 		error = rt_node_expect(node, what->operation.type);
+	if (!error && what->child)
+		error = replace_child(node, what->child);
+	if (!error && what->operation.type == cudaGraphNodeTypeKernel &&
+	    node->operation.launch.cooperative)
+		error = rt_cooperative_set(&what->operation.launch, true);
 	if (error) {
 		rt_operation_free(&what->operation);
 		return error;
 	}
 	rt_operation_free(&node->operation);
 	node->operation = what->operation;
-	free((void *)node->arguments);
-	node->arguments = NULL;
+	free(node->shown);
+	node->shown = NULL;
 	return cudaSuccess;
 }
 
-static cudaError_t
-set(cudaGraphNode_t handle, struct described what)
+cudaError_t
+rt_described_set(cudaGraphNode_t handle, struct rt_described what)
 {
 	struct rt_node *node = NULL;
 	cudaError_t error =
@@ -159,8 +209,9 @@ set(cudaGraphNode_t handle, struct described what)
 	return replace(node, error, &what);
 }
 
-static cudaError_t
-set_in_exec(cudaGraphExec_t exec, cudaGraphNode_t handle, struct described what)
+cudaError_t
+rt_described_set_in_exec(cudaGraphExec_t exec, cudaGraphNode_t handle,
+    struct rt_described what)
 {
 	struct rt_node *node = NULL;
 	cudaError_t error =
@@ -169,95 +220,90 @@ set_in_exec(cudaGraphExec_t exec, cudaGraphNode_t handle, struct described what)
 	return replace(node, error, &what);
 }
 
-#define NEW_NODE \
-	cudaGraphNode_t *node, cudaGraph_t graph, \
-	    const cudaGraphNode_t *after, size_t count
-#define ADD(what) add(node, graph, after, count, what)
-
 /* Adding */
 
 cudaError_t
-cudaGraphAddEmptyNode(NEW_NODE)
+cudaGraphAddEmptyNode(RT_NEW_NODE)
 {
 	RT_API_CALL;
-	return rt_result(ADD((struct described)DESCRIBED(Empty)));
+	return rt_result(RT_ADD_NODE((struct rt_described)DESCRIBED(Empty)));
 }
 
 cudaError_t
-cudaGraphAddKernelNode(NEW_NODE, const struct cudaKernelNodeParams *kernel)
+cudaGraphAddKernelNode(RT_NEW_NODE, const struct cudaKernelNodeParams *kernel)
 {
 	RT_API_CALL;
-	return rt_result(ADD(describe_kernel(kernel)));
+	return rt_result(RT_ADD_NODE(describe_kernel(kernel)));
 }
 
 cudaError_t
-cudaGraphAddMemcpyNode(NEW_NODE, const struct cudaMemcpy3DParms *copy)
+cudaGraphAddMemcpyNode(RT_NEW_NODE, const struct cudaMemcpy3DParms *copy)
 {
 	RT_API_CALL;
-	return rt_result(ADD(describe_copy(copy)));
+	return rt_result(RT_ADD_NODE(describe_copy(copy)));
 }
 
 cudaError_t
-cudaGraphAddMemcpyNode1D(NEW_NODE, void *to, const void *from, size_t size,
+cudaGraphAddMemcpyNode1D(RT_NEW_NODE, void *to, const void *from, size_t size,
     enum cudaMemcpyKind kind)
 {
 	RT_API_CALL;
-	return rt_result(ADD(describe_linear(to, from, size, kind)));
+	return rt_result(RT_ADD_NODE(describe_linear(to, from, size, kind)));
 }
 
 cudaError_t
-cudaGraphAddMemcpyNodeToSymbol(NEW_NODE, const void *symbol, const void *from,
-    size_t size, size_t offset, enum cudaMemcpyKind kind)
+cudaGraphAddMemcpyNodeToSymbol(RT_NEW_NODE, const void *symbol,
+    const void *from, size_t size, size_t offset, enum cudaMemcpyKind kind)
 {
 	RT_API_CALL;
-	return rt_result(ADD(
+	return rt_result(RT_ADD_NODE(
 	    describe_symbol(symbol, (void *)from, size, offset, kind, true)));
 }
 
 cudaError_t
-cudaGraphAddMemcpyNodeFromSymbol(NEW_NODE, void *to, const void *symbol,
+cudaGraphAddMemcpyNodeFromSymbol(RT_NEW_NODE, void *to, const void *symbol,
     size_t size, size_t offset, enum cudaMemcpyKind kind)
 {
 	RT_API_CALL;
-	return rt_result(
-	    ADD(describe_symbol(symbol, to, size, offset, kind, false)));
+	return rt_result(RT_ADD_NODE(
+	    describe_symbol(symbol, to, size, offset, kind, false)));
 }
 
 cudaError_t
-cudaGraphAddMemsetNode(NEW_NODE, const struct cudaMemsetParams *fill)
+cudaGraphAddMemsetNode(RT_NEW_NODE, const struct cudaMemsetParams *fill)
 {
 	RT_API_CALL;
-	return rt_result(ADD(describe_fill(fill)));
+	return rt_result(RT_ADD_NODE(describe_fill(fill)));
 }
 
 cudaError_t
-cudaGraphAddHostNode(NEW_NODE, const struct cudaHostNodeParams *call)
+cudaGraphAddHostNode(RT_NEW_NODE, const struct cudaHostNodeParams *call)
 {
 	RT_API_CALL;
-	return rt_result(ADD(describe_call(call)));
+	return rt_result(RT_ADD_NODE(describe_call(call)));
 }
 
 cudaError_t
-cudaGraphAddChildGraphNode(NEW_NODE, cudaGraph_t child)
+cudaGraphAddChildGraphNode(RT_NEW_NODE, cudaGraph_t child)
 {
 	RT_API_CALL;
-	return rt_result(ADD(describe_child(child)));
+	return rt_result(RT_ADD_NODE(describe_child(child)));
 }
 
 cudaError_t
-cudaGraphAddEventRecordNode(NEW_NODE, cudaEvent_t event)
-{
-	RT_API_CALL;
-	return rt_result(
-	    ADD(describe_event(cudaGraphNodeTypeEventRecord, event)));
-}
-
-cudaError_t
-cudaGraphAddEventWaitNode(NEW_NODE, cudaEvent_t event)
+cudaGraphAddEventRecordNode(RT_NEW_NODE, cudaEvent_t event)
 {
 	RT_API_CALL;
 	return rt_result(
-	    ADD(describe_event(cudaGraphNodeTypeWaitEvent, event)));
+	    RT_ADD_NODE(describe_event(cudaGraphNodeTypeEventRecord, event)));
+}
+
+cudaError_t
+cudaGraphAddEventWaitNode(RT_NEW_NODE, cudaEvent_t event)
+{
+	RT_API_CALL;
+	return rt_result(
+	    RT_ADD_NODE(describe_event(cudaGraphNodeTypeWaitEvent, event)));
 }
 
 /* Changing a graph */
@@ -267,7 +313,7 @@ cudaGraphKernelNodeSetParams(cudaGraphNode_t node,
     const struct cudaKernelNodeParams *kernel)
 {
 	RT_API_CALL;
-	return rt_result(set(node, describe_kernel(kernel)));
+	return rt_result(rt_described_set(node, describe_kernel(kernel)));
 }
 
 cudaError_t
@@ -275,7 +321,7 @@ cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node,
     const struct cudaMemcpy3DParms *copy)
 {
 	RT_API_CALL;
-	return rt_result(set(node, describe_copy(copy)));
+	return rt_result(rt_described_set(node, describe_copy(copy)));
 }
 
 cudaError_t
@@ -283,7 +329,8 @@ cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t node, void *to, const void *from,
     size_t size, enum cudaMemcpyKind kind)
 {
 	RT_API_CALL;
-	return rt_result(set(node, describe_linear(to, from, size, kind)));
+	return rt_result(
+	    rt_described_set(node, describe_linear(to, from, size, kind)));
 }
 
 cudaError_t
@@ -291,7 +338,7 @@ cudaGraphMemsetNodeSetParams(cudaGraphNode_t node,
     const struct cudaMemsetParams *fill)
 {
 	RT_API_CALL;
-	return rt_result(set(node, describe_fill(fill)));
+	return rt_result(rt_described_set(node, describe_fill(fill)));
 }
 
 cudaError_t
@@ -299,23 +346,23 @@ cudaGraphHostNodeSetParams(cudaGraphNode_t node,
     const struct cudaHostNodeParams *call)
 {
 	RT_API_CALL;
-	return rt_result(set(node, describe_call(call)));
+	return rt_result(rt_described_set(node, describe_call(call)));
 }
 
 cudaError_t
 cudaGraphEventRecordNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event)
 {
 	RT_API_CALL;
-	return rt_result(
-	    set(node, describe_event(cudaGraphNodeTypeEventRecord, event)));
+	return rt_result(rt_described_set(node,
+	    describe_event(cudaGraphNodeTypeEventRecord, event)));
 }
 
 cudaError_t
 cudaGraphEventWaitNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event)
 {
 	RT_API_CALL;
-	return rt_result(
-	    set(node, describe_event(cudaGraphNodeTypeWaitEvent, event)));
+	return rt_result(rt_described_set(node,
+	    describe_event(cudaGraphNodeTypeWaitEvent, event)));
 }
 
 /* Changing an executable graph */
@@ -325,7 +372,8 @@ cudaGraphExecKernelNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
     const struct cudaKernelNodeParams *kernel)
 {
 	RT_API_CALL;
-	return rt_result(set_in_exec(exec, node, describe_kernel(kernel)));
+	return rt_result(
+	    rt_described_set_in_exec(exec, node, describe_kernel(kernel)));
 }
 
 cudaError_t
@@ -333,7 +381,8 @@ cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
     const struct cudaMemcpy3DParms *copy)
 {
 	RT_API_CALL;
-	return rt_result(set_in_exec(exec, node, describe_copy(copy)));
+	return rt_result(
+	    rt_described_set_in_exec(exec, node, describe_copy(copy)));
 }
 
 cudaError_t
@@ -341,8 +390,8 @@ cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t exec, cudaGraphNode_t node,
     void *to, const void *from, size_t size, enum cudaMemcpyKind kind)
 {
 	RT_API_CALL;
-	return rt_result(
-	    set_in_exec(exec, node, describe_linear(to, from, size, kind)));
+	return rt_result(rt_described_set_in_exec(exec, node,
+	    describe_linear(to, from, size, kind)));
 }
 
 cudaError_t
@@ -350,7 +399,8 @@ cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
     const struct cudaMemsetParams *fill)
 {
 	RT_API_CALL;
-	return rt_result(set_in_exec(exec, node, describe_fill(fill)));
+	return rt_result(
+	    rt_described_set_in_exec(exec, node, describe_fill(fill)));
 }
 
 cudaError_t
@@ -358,7 +408,8 @@ cudaGraphExecHostNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
     const struct cudaHostNodeParams *call)
 {
 	RT_API_CALL;
-	return rt_result(set_in_exec(exec, node, describe_call(call)));
+	return rt_result(
+	    rt_described_set_in_exec(exec, node, describe_call(call)));
 }
 
 cudaError_t
@@ -366,7 +417,7 @@ cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t exec, cudaGraphNode_t node,
     cudaEvent_t event)
 {
 	RT_API_CALL;
-	return rt_result(set_in_exec(exec, node,
+	return rt_result(rt_described_set_in_exec(exec, node,
 	    describe_event(cudaGraphNodeTypeEventRecord, event)));
 }
 
@@ -375,6 +426,6 @@ cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t exec, cudaGraphNode_t node,
     cudaEvent_t event)
 {
 	RT_API_CALL;
-	return rt_result(set_in_exec(exec, node,
+	return rt_result(rt_described_set_in_exec(exec, node,
 	    describe_event(cudaGraphNodeTypeWaitEvent, event)));
 }

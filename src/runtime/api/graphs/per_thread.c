@@ -1,10 +1,15 @@
 /* This folder's entry points for --default-stream per-thread. */
 #include "config.h"
 
-#include "runtime/api/api.h"
+#include "runtime/api/graphs/graphs.h"
 
 PER_THREAD(cudaStreamBeginCapture,
     (cudaStream_t stream, enum cudaStreamCaptureMode mode), (stream, mode))
+PER_THREAD(cudaStreamBeginCaptureToGraph,
+    (cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t *after,
+	const cudaGraphEdgeData *data, size_t count,
+	enum cudaStreamCaptureMode mode),
+    (stream, graph, after, data, count, mode))
 PER_THREAD(cudaStreamEndCapture, (cudaStream_t stream, cudaGraph_t *graph),
     (stream, graph))
 PER_THREAD(cudaStreamIsCapturing,

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/api/api.h"
+#include "runtime/api/graphs/graphs.h"
 
 /*
  * A list for the caller.  With no array it is only counted; otherwise the array
@@ -166,8 +166,8 @@ cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *nodes,
 
 /* What a node does */
 
-static cudaError_t
-find_to_read(cudaGraphNode_t handle, enum cudaGraphNodeType type,
+cudaError_t
+rt_node_to_read(cudaGraphNode_t handle, enum cudaGraphNodeType type,
     const void *result, struct rt_node **node)
 {
 	cudaError_t error =
@@ -197,7 +197,7 @@ cudaGraphKernelNodeGetParams(cudaGraphNode_t handle,
 	struct rt_node *node;
 	struct rt_kernel *kernel;
 	cudaError_t error =
-	    find_to_read(handle, cudaGraphNodeTypeKernel, result, &node);
+	    rt_node_to_read(handle, cudaGraphNodeTypeKernel, result, &node);
 
 	if (!error)
 		error =
@@ -207,17 +207,17 @@ cudaGraphKernelNodeGetParams(cudaGraphNode_t handle,
 
 	const struct rt_launch *launch = &node->operation.launch;
 	const struct image_kernel *info = kernel->info;
-	if (!node->arguments)
-		node->arguments =
-		    (void **)calloc(info->parameter_count + 1, sizeof(void *));
-	if (!node->arguments)
+	if (!node->shown)
+		node->shown = calloc(info->parameter_count + 1, sizeof(void *));
+
+	void **arguments = (void **)node->shown;
+	if (!arguments)
 		return rt_result(rt_no_memory());
 	for (uint32_t i = 0; i < info->parameter_count; i++)
-		node->arguments[i] = launch->arguments +
-		    sizeof(struct launch_header) + info->parameters[i].offset;
+		arguments[i] = rt_launch_parameter(launch, info->parameters[i]);
 	*result = (struct cudaKernelNodeParams){(void *)launch->function,
-	    launch->grid, launch->block, (unsigned)launch->shared,
-	    node->arguments, NULL};
+	    launch->grid, launch->block, (unsigned)launch->shared, arguments,
+	    NULL};
 	return cudaSuccess;
 }
 
@@ -228,7 +228,7 @@ cudaGraphMemcpyNodeGetParams(cudaGraphNode_t handle,
 	RT_API_CALL;
 	struct rt_node *node;
 	cudaError_t error =
-	    find_to_read(handle, cudaGraphNodeTypeMemcpy, result, &node);
+	    rt_node_to_read(handle, cudaGraphNodeTypeMemcpy, result, &node);
 
 	if (!error)
 		*result = node->operation.copy;
@@ -242,7 +242,7 @@ cudaGraphMemsetNodeGetParams(cudaGraphNode_t handle,
 	RT_API_CALL;
 	struct rt_node *node;
 	cudaError_t error =
-	    find_to_read(handle, cudaGraphNodeTypeMemset, result, &node);
+	    rt_node_to_read(handle, cudaGraphNodeTypeMemset, result, &node);
 
 	if (!error)
 		*result = node->operation.fill;
@@ -256,7 +256,7 @@ cudaGraphHostNodeGetParams(cudaGraphNode_t handle,
 	RT_API_CALL;
 	struct rt_node *node;
 	cudaError_t error =
-	    find_to_read(handle, cudaGraphNodeTypeHost, result, &node);
+	    rt_node_to_read(handle, cudaGraphNodeTypeHost, result, &node);
 
 	if (!error)
 		*result =
@@ -271,10 +271,10 @@ cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t handle, cudaGraph_t *result)
 	RT_API_CALL;
 	struct rt_node *node;
 	cudaError_t error =
-	    find_to_read(handle, cudaGraphNodeTypeGraph, result, &node);
+	    rt_node_to_read(handle, cudaGraphNodeTypeGraph, result, &node);
 
 	if (!error)
-		*result = node->child->handle;
+		*result = node->children[0]->handle;
 	return rt_result(error);
 }
 
@@ -283,8 +283,8 @@ cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t handle, cudaEvent_t *result)
 {
 	RT_API_CALL;
 	struct rt_node *node;
-	cudaError_t error =
-	    find_to_read(handle, cudaGraphNodeTypeEventRecord, result, &node);
+	cudaError_t error = rt_node_to_read(handle,
+	    cudaGraphNodeTypeEventRecord, result, &node);
 
 	if (!error)
 		*result = node->operation.event;
@@ -297,7 +297,7 @@ cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t handle, cudaEvent_t *result)
 	RT_API_CALL;
 	struct rt_node *node;
 	cudaError_t error =
-	    find_to_read(handle, cudaGraphNodeTypeWaitEvent, result, &node);
+	    rt_node_to_read(handle, cudaGraphNodeTypeWaitEvent, result, &node);
 
 	if (!error)
 		*result = node->operation.event;
@@ -317,6 +317,7 @@ static const char *const type_names[] = {
     [cudaGraphNodeTypeEventRecord] = "EVENT_RECORD",
     [cudaGraphNodeTypeMemAlloc] = "MEM_ALLOC",
     [cudaGraphNodeTypeMemFree] = "MEM_FREE",
+    [cudaGraphNodeTypeConditional] = "CONDITIONAL",
 };
 
 static void
@@ -378,11 +379,11 @@ print_graph(FILE *file, const struct rt_graph *graph, unsigned flags,
 
 		fprintf(file, "n%u_%zu [shape=box, label=\"", id, i);
 		print_label(file, node, flags);
-		if (node->child)
+		if (node->child_count)
 			fprintf(file, " %u", *numbered);
 		fputs("\"];\n", file);
-		if (node->child)
-			print_graph(file, node->child, flags, numbered);
+		for (unsigned j = 0; j < node->child_count; j++)
+			print_graph(file, node->children[j], flags, numbered);
 		for (size_t j = 0; j < node->predecessors.count; j++)
 			fprintf(file, "n%u_%zu -> n%u_%zu;\n", id,
 			    rt_node_at(&node->predecessors, j)->index, id, i);

@@ -1,7 +1,7 @@
 /* Changing an executable graph: from a graph of its shape, or by switches. */
 #include "config.h"
 
-#include "runtime/api/api.h"
+#include "runtime/api/graphs/graphs.h"
 
 static bool
 same_dependencies(const struct rt_node *a, const struct rt_node *b)
@@ -32,8 +32,11 @@ compare(const struct rt_graph *old, const struct rt_graph *graph,
 			result = cudaGraphExecUpdateErrorTopologyChanged;
 		else if (before->operation.type != node->operation.type)
 			result = cudaGraphExecUpdateErrorNodeTypeChanged;
-		else if (node->child)
-			result = compare(before->child, node->child, culprit);
+		else if (before->child_count != node->child_count)
+			result = cudaGraphExecUpdateErrorTopologyChanged;
+		for (unsigned j = 0; j < node->child_count && !result; j++)
+			result = compare(before->children[j], node->children[j],
+			    culprit);
 		if (result)
 			*culprit = node->handle;
 	}
@@ -41,21 +44,28 @@ compare(const struct rt_graph *old, const struct rt_graph *graph,
 }
 
 static void
-swap_operations(const struct rt_graph *a, const struct rt_graph *b)
+swap_operations(struct rt_graph *a, struct rt_graph *b)
 {
+	struct rt_graph old = *a;
+
+	a->belongings = b->belongings;
+	a->belonging_count = b->belonging_count;
+	b->belongings = old.belongings;
+	b->belonging_count = old.belonging_count;
 	for (size_t i = 0; i < a->count; i++) {
 		struct rt_operation kept = a->nodes[i]->operation;
 
 		a->nodes[i]->operation = b->nodes[i]->operation;
 		b->nodes[i]->operation = kept;
-		if (a->nodes[i]->child)
-			swap_operations(a->nodes[i]->child, b->nodes[i]->child);
+		for (unsigned j = 0; j < a->nodes[i]->child_count; j++)
+			swap_operations(a->nodes[i]->children[j],
+			    b->nodes[i]->children[j]);
 	}
 }
 
 static cudaError_t
-update(const struct rt_exec *exec, const struct rt_graph *target,
-    cudaGraph_t handle, cudaGraphExecUpdateResultInfo *info)
+update(struct rt_exec *exec, struct rt_graph *target, cudaGraph_t handle,
+    cudaGraphExecUpdateResultInfo *info)
 {
 	struct rt_graph *graph, *clone;
 	cudaError_t error = rt_graph_find(handle, &graph);
@@ -74,6 +84,7 @@ update(const struct rt_exec *exec, const struct rt_graph *target,
 	if (error)
 		return error;
 	swap_operations(target, clone);
+	exec->holds_things = rt_graph_holds_things(exec->graph);
 	rt_exec_retire(clone, exec->launched);
 	info->result = cudaGraphExecUpdateSuccess;
 	return cudaSuccess;
@@ -91,7 +102,7 @@ cudaGraphExecUpdate(cudaGraphExec_t handle, cudaGraph_t graph,
 	*info =
 	    (cudaGraphExecUpdateResultInfo){.result = cudaGraphExecUpdateError};
 
-	cudaError_t error = rt_exec_find(handle, &exec);
+	cudaError_t error = rt_exec_find_idle(handle, &exec);
 	return rt_result(
 	    error ? error : update(exec, exec->graph, graph, info));
 }
@@ -123,8 +134,8 @@ cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t exec,
 		error = rt_node_expect(node, cudaGraphNodeTypeGraph);
 	if (error)
 		return rt_result(error);
-	return rt_result(
-	    update(rt_handle_object(RT_EXEC, exec), node->child, child, &info));
+	return rt_result(update(rt_handle_object(RT_EXEC, exec),
+	    node->children[0], child, &info));
 }
 
 static cudaError_t
