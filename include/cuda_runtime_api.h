@@ -324,6 +324,8 @@ cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *event,
 void **__cudaRegisterFatBinary(void *wrapper);
 void __cudaRegisterFatBinaryEnd(void **module);
 void __cudaUnregisterFatBinary(void **module);
+unsigned long long __heddleDebug(unsigned long long request, unsigned long long,
+    unsigned long long, unsigned long long, unsigned long long);
 int __cudaRegisterFunction(void **module, const char *stub,
     char *deviceFunction, const char *name, int threadLimit, uint3 *thread,
     uint3 *block, dim3 *blockSize, dim3 *gridSize, int *warpSize_);

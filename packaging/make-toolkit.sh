@@ -20,7 +20,7 @@ done
 link "$bin/heddlecc" bin/nvcc
 link "$bin/heddlecc" bin/heddlecc
 link "$bin/heddlecc" bin/cuobjdump
-for name in heddle nvidia-smi compute-sanitizer cuda-memcheck nvprof; do
+for name in heddle nvidia-smi compute-sanitizer cuda-memcheck cuda-gdb nvprof; do
 	link "$bin/heddle" "bin/$name"
 done
 link "$include" include

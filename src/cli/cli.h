@@ -15,9 +15,11 @@ int cli_devices(char **arguments);
 int cli_selftest(char **arguments);
 int cli_env(char **arguments);
 int cli_check(char **arguments);
+int cli_debug(char **arguments);
 int cli_profile(char **arguments);
 int cli_nvidia_smi(char **arguments);
 int cli_compute_sanitizer(char **arguments);
+int cli_cuda_gdb(char **arguments);
 int cli_nvprof(char **arguments);
 
 /* devices.c */

@@ -24,6 +24,8 @@ static const struct command {
 	"[--json FILE] [--log FILE] [--ignore KIND,...] [--only KIND,...]\n"
 	"        [--error-exitcode N] [--timeout SECONDS] PROGRAM [ARGUMENT]...",
 	"run a program, or a FILE.cu, and report its memory and race bugs"},
+    {"debug", cli_debug, "[-ex COMMAND]... [--batch] PROGRAM [ARGUMENT]...",
+	"debug the kernels of a program built with -G, or a FILE.cu, in gdb"},
     {"profile", cli_profile,
 	"[--metrics] [--trace FILE] [--html FILE] [--no-metrics] [--list]\n"
 	"        [--log FILE] [--paused] [--sources DIR] [--timeout SECONDS]\n"
@@ -39,6 +41,7 @@ static const struct command {
     {"nvidia-smi", cli_nvidia_smi, NULL, NULL},
     {"compute-sanitizer", cli_compute_sanitizer, NULL, NULL},
     {"cuda-memcheck", cli_compute_sanitizer, NULL, NULL},
+    {"cuda-gdb", cli_cuda_gdb, NULL, NULL},
     {"nvprof", cli_nvprof, NULL, NULL},
 };
 

@@ -6,7 +6,7 @@
 #include <llvm-c/BitWriter.h>
 #include <string.h>
 
-#include "compiler/prepare/prepare.h"
+#include "compiler/twin/twin.h"
 #include "compiler/variants/variants.h"
 
 static void
@@ -87,6 +87,26 @@ compiler_write_ptx(const struct compiler_input *inputs, size_t count,
 	    .context = LLVMContextCreate()};
 	bool written = link_modules(&program, inputs, count) &&
 	    (ptx_original_text(&program, text) || write_ptx(&program, text));
+
+	release(&program);
+	return written;
+}
+
+bool
+compiler_write_twin(const struct image *image, struct strbuf *object)
+{
+	struct compiler_options options = {.flags = image->unit_flags};
+	struct program program = {.options = &options,
+	    .context = LLVMContextCreate()};
+	struct compiler_input *inputs =
+	    ARENA_NEW(&program.arena, struct compiler_input, image->unit_count);
+
+	for (uint32_t i = 0; i < image->unit_count; i++)
+		inputs[i] = (struct compiler_input){"the program",
+		    image->units[i].bitcode, image->units[i].size};
+
+	bool written = link_modules(&program, inputs, image->unit_count) &&
+	    write_twin(&program, image, object);
 
 	release(&program);
 	return written;

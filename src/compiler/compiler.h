@@ -51,9 +51,11 @@ struct compiler_options {
 struct image *compiler_translate(const struct compiler_input *inputs,
     size_t count, const struct compiler_options *options);
 
-/* These two fail in the same way.  Add the inputs' code to the text, as PTX. */
+/* These three fail in the same way.  Add the inputs' code to the text, as PTX. */
 bool compiler_write_ptx(const struct compiler_input *inputs, size_t count,
     const struct compiler_options *options, struct strbuf *text);
+/* Add an object file with the image's twin: see image/debug.h. */
+bool compiler_write_twin(const struct image *image, struct strbuf *object);
 /* Turn PTX into the bitcode of an input. */
 bool compiler_read_ptx(const char *name, const char *text, size_t size,
     struct strbuf *bitcode);

@@ -282,6 +282,9 @@ write_output(struct job *job, const char *output)
 			return false;
 		object_embed(&result, &job->device_code, job->id);
 		object_pin_openmp(&result);
+		if (job->settings->device_debug &&
+		    !twin_add(job->settings, &job->device_code, &result))
+			return false;
 	}
 	if (output)
 		return file_write(output, result.bytes.data, result.bytes.size);

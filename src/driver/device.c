@@ -303,7 +303,8 @@ write_link_object(const struct settings *settings,
 	    !file_read(compiled, &object.bytes))
 		return false;
 	object_embed(&object, image, "");
-	return file_write(output, object.bytes.data, object.bytes.size);
+	return twin_add(settings, image, &object) &&
+	    file_write(output, object.bytes.data, object.bytes.size);
 }
 
 bool

@@ -197,6 +197,9 @@ struct strbuf carrier_write(const struct strbuf *bitcode, uint32_t flags,
     unsigned architecture);
 /* Takes any other PTX too. */
 bool carrier_read(const char *name, const char *text, struct units *units);
+/* twin.c: if the image was compiled with -G, adds its twin to the object. */
+bool twin_add(const struct settings *settings, const struct strbuf *image_bytes,
+    struct object *object);
 
 /* link.c */
 

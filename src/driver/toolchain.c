@@ -174,6 +174,9 @@ add_device_options(const struct settings *settings, struct strlist *command)
 	/* As the host's is, on ARM.  clang 19 would make the device's signed. */
 	if (CHAR_MIN == 0)
 		strlist_add(command, "-funsigned-char");
+	/* Without the second, clang drops the variables of optimised code. */
+	if (!settings->device_optimize)
+		STRLIST_ADD(command, "-g", "--cuda-noopt-device-debug");
 	/* Under -G, nvcc fuses nothing. */
 	if (!settings->fuse || !settings->device_optimize)
 		strlist_add(command, "-ffp-contract=off");

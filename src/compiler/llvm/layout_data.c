@@ -225,7 +225,7 @@ hash_text(uint64_t hash, const char *text)
  * The tag, 52 bits of a hash, and four zeros.  With a plain count, a pointer
  * from another module could pass for one of ours.
  */
-static uint64_t
+uint64_t
 function_address(LLVMValueRef function)
 {
 	uint64_t hash = hash_text(HASH_START, llvm_name(function));

@@ -187,6 +187,8 @@ void release_mark_kernels(struct program *program);
 const char *release_intrinsic_text(const char *name);
 
 /* layout_data.c */
+/* The number that stands for it in device code. */
+uint64_t function_address(LLVMValueRef function);
 bool layout_data(struct program *program, struct image *image);
 const struct symbol *find_symbol(const struct program *program,
     const char *name);

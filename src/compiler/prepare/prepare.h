@@ -23,7 +23,7 @@ LLVMModuleRef specialize_program(struct program *program, enum image_form form);
 /* write_ptx.c: another way, which leaves the module of no further use. */
 bool write_ptx(struct program *program, struct strbuf *text);
 
-/* The rest is for this folder.  These are each in the file of their name. */
+/* The rest is for this folder and twin/.  These are each in the file of their name. */
 void drop_assumptions(struct program *program);
 void lower_launches(struct program *program);
 void prepare_probes(struct program *program);
@@ -37,6 +37,7 @@ void add_hidden_parameters(struct program *program);
 
 /* prepare_functions.c */
 void prepare_functions(struct program *program);
+void resolve_aliases(struct program *program);
 /* Within PARAMETERS_NAME. */
 LLVMValueRef parameter_address(struct program *program,
     struct image_parameter parameter);

@@ -23,7 +23,7 @@
 #define PARAMETERS_ALIGNMENT 256
 #define PARAMETERS_SIZE 33024
 
-static void
+void
 resolve_aliases(struct program *program)
 {
 	for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(program->module);

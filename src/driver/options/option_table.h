@@ -54,7 +54,7 @@
 	    "optimise host code; device code always is") \
 	X(DEBUG, "debug", "g", NONE, "", "debug information for host code") \
 	X(DEVICE_DEBUG, "device-debug", "G", NONE, "", \
-	    "do not optimise device code") \
+	    "build device code for heddle debug, and do not optimise it") \
 	X(DEVICE_OPTIMIZE, "dopt", "dopt", ONE, "on", "optimise despite -G") \
 	X(PROFILE, "profile", "pg", NONE, "", "instrument host code for gprof") \
 	X(FAST_MATH, "use_fast_math", "use_fast_math", NONE, "", \

@@ -5,6 +5,7 @@
 #include "config.h"
 
 #include "runtime/api/api.h"
+#include "runtime/debug/debug.h"
 
 struct fatbin_wrapper {
 	int magic;
@@ -74,4 +75,12 @@ __heddleManagedAddress(void *hostVariable)
 	return rt_result(rt_symbol_find(hostVariable, &address, &size))
 	    ? hostVariable
 	    : address;
+}
+
+unsigned long long
+__heddleDebug(unsigned long long request, unsigned long long a,
+    unsigned long long b, unsigned long long c, unsigned long long d)
+{
+	return rt_twin_serve((uintptr_t)__builtin_return_address(0), request,
+	    (const uint64_t[]){a, b, c, d});
 }

@@ -238,6 +238,8 @@ cl_int rt_marker_state(cl_event marker);
 /* False if a kernel has overwritten the records. */
 bool rt_format_records(const unsigned char *records, size_t size, FILE *output,
     FILE *errors);
+/* As device code's vprintf, with the result that it gives. */
+uint32_t rt_format_call(FILE *file, const char *format, const void *arguments);
 
 /* process.c */
 /* Around the loading of the drivers, once. */

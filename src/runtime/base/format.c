@@ -17,6 +17,9 @@ struct reader {
 	const unsigned char *next;
 	size_t left;
 	bool damaged;
+	/* It reads vprintf's own buffer, and not a record. */
+	bool direct;
+	int count; /* of the items that it has read */
 };
 
 struct conversion {
@@ -28,17 +31,22 @@ struct conversion {
 };
 
 static uint64_t
-read_item(struct reader *reader)
+read_item(struct reader *reader, size_t size)
 {
 	uint64_t item = 0;
 
-	if (reader->left < sizeof item) {
+	if (reader->direct)
+		reader->next += -(uintptr_t)reader->next % size;
+	else
+		size = sizeof item;
+	if (reader->left < size) {
 		reader->damaged = true;
 		return 0;
 	}
-	memcpy(&item, reader->next, sizeof item);
-	reader->next += sizeof item;
-	reader->left -= sizeof item;
+	memcpy(&item, reader->next, size);
+	reader->next += size;
+	reader->left -= size;
+	reader->count++;
 	return item;
 }
 
@@ -46,6 +54,12 @@ static const char *
 read_text(struct reader *reader)
 {
 	const char *text = (const char *)reader->next;
+
+	if (reader->direct) {
+		text = (const char *)read_item(reader, sizeof text);
+		return text ? text : "(null)";
+	}
+
 	size_t size = (strnlen(text, reader->left) + 8) / 8 * 8;
 
 	if (size > reader->left) {
@@ -64,7 +78,7 @@ parse_number(const char **format, struct reader *reader)
 
 	if (**format == '*') {
 		++*format;
-		number = (int32_t)read_item(reader);
+		number = (int32_t)read_item(reader, 4);
 	} else {
 		for (; **format >= '0' && **format <= '9'; ++*format)
 			if (number < MAX_WIDTH)
@@ -143,24 +157,24 @@ print_conversion(FILE *file, const struct conversion *conversion,
 		fprintf(file, "%*.*s", width, conversion->precision,
 		    read_text(reader));
 	else if (letter == 'c')
-		fprintf(file, "%*c", width, (unsigned char)read_item(reader));
+		fprintf(file, "%*c", width,
+		    (unsigned char)read_item(reader, 4));
 	else if (letter == 'p')
 		fprintf(file, "%*p", width,
-		    (void *)(uintptr_t)read_item(reader));
+		    (void *)(uintptr_t)read_item(reader, 8));
 	else if (strchr("diouxX", letter))
-		print_integer(file, conversion, read_item(reader));
+		print_integer(file, conversion,
+		    read_item(reader, conversion->bits == 64 ? 8 : 4));
 	else if (strchr("aAeEfFgG", letter))
-		print_real(file, conversion, read_item(reader));
+		print_real(file, conversion, read_item(reader, 8));
 	else
 		return false;
 	return true;
 }
 
 static void
-print_record(FILE *file, struct reader *reader)
+print(FILE *file, const char *format, struct reader *reader)
 {
-	const char *format = read_text(reader);
-
 	while (*format && !reader->damaged) {
 		const char *start = format;
 		struct conversion conversion;
@@ -191,12 +205,26 @@ rt_format_records(const unsigned char *records, size_t size, FILE *output,
 		if (record.size < sizeof record || record.size > size)
 			return false;
 
-		struct reader reader = {records + sizeof record,
-		    record.size - sizeof record, false};
-		print_record(record.stream == 2 ? errors : output, &reader);
+		struct reader reader = {.next = records + sizeof record,
+		    .left = record.size - sizeof record};
+		print(record.stream == 2 ? errors : output, read_text(&reader),
+		    &reader);
 		sound = sound && !reader.damaged;
 		records += record.size;
 		size -= record.size;
 	}
 	return sound;
+}
+
+uint32_t
+rt_format_call(FILE *file, const char *format, const void *arguments)
+{
+	struct reader reader = {.next = arguments,
+	    .left = arguments ? SIZE_MAX : 0,
+	    .direct = true};
+
+	if (!format)
+		return UINT32_MAX;
+	print(file, format, &reader);
+	return reader.count;
 }

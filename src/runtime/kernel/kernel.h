@@ -3,7 +3,7 @@
  * variants.  For a launch, plan.c picks a variant and its switches, program.c has
  * the driver build that plan, and launch.c puts it in a stream.
  *
- * May use: stream/ and below.
+ * May use: debug/, stream/ and below.
  */
 #ifndef HEDDLE_RUNTIME_KERNEL_H
 #define HEDDLE_RUNTIME_KERNEL_H

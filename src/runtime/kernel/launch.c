@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/debug/debug.h"
 #include "runtime/kernel/kernel.h"
 
 /* One launch on its way into a queue. */
@@ -109,10 +110,9 @@ open_heap(struct rt_device *device)
 /* Provides the memory that the kernel uses, beside its arguments. */
 static cudaError_t
 provide(struct rt_device *device, const struct rt_kernel *kernel,
-    struct launch_header *header)
+    uint32_t flags, struct launch_header *header)
 {
 	const struct rt_context *context = &device->context;
-	uint32_t flags = kernel->info->flags;
 	cudaError_t error = cudaSuccess;
 
 	if (flags & IMAGE_KERNEL_DATA) {
@@ -141,7 +141,7 @@ rt_launch_prepare(struct rt_device *device, const struct rt_launch *launch)
 	cudaError_t error = rt_kernel_find(launch->function, &kernel);
 
 	if (!error)
-		error = provide(device, kernel, &header);
+		error = provide(device, kernel, kernel->info->flags, &header);
 	if (!error)
 		error = rt_plan_choose(device, kernel, launch, &plan);
 	return error ? error : rt_program_get(kernel, device, &plan, &program);
@@ -459,11 +459,16 @@ rt_launch_enqueue(struct rt_stream *stream, const struct rt_launch *launch)
 
 	const struct image_kernel *info = attempt.kernel->info;
 	bool starts_family = info->children.size && !launch->is_child;
+	struct rt_twin_launch twin;
+	bool debugged = rt_twin_find(stream->device,
+	    attempt.kernel->module->image, info, &twin);
 
 	rt_warn_of_host_pointers(stream->device, attempt.kernel, launch);
-	if (!attempt.kernel->programs)
+	if (!attempt.kernel->programs && !debugged)
 		note_first_launch(&attempt);
-	error = provide(stream->device, attempt.kernel, &attempt.header);
+	/* A twin may read a variable that was optimised out of the kernel. */
+	error = provide(stream->device, attempt.kernel,
+	    debugged ? IMAGE_KERNEL_DATA : info->flags, &attempt.header);
 	if (!error && info->barrier.size)
 		error = rt_cooperation_begin(stream, attempt.kernel, launch);
 	if (!error && starts_family)
@@ -473,7 +478,10 @@ rt_launch_enqueue(struct rt_stream *stream, const struct rt_launch *launch)
 		    launch, &translated);
 	if (translated)
 		own.arguments = translated;
-	if (!error)
+	if (!error && debugged)
+		error = rt_twin_enqueue(stream, &twin, &attempt.header,
+		    own.arguments + sizeof attempt.header);
+	else if (!error)
 		error = try_programs(&attempt);
 	if (!error && info->barrier.size)
 		error = rt_cooperation_end(stream, launch);
