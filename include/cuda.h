@@ -519,6 +519,7 @@ CUresult cuGraphicsSubResourceGetMappedArray(CUarray *array,
 #undef __HEDDLE_NEW_NODE
 #undef __HEDDLE_SHAPE
 
+#include "heddle/driver/absent.h"
 #include "heddle/driver/versions.h"
 
 #ifdef __cplusplus

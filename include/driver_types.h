@@ -109,6 +109,22 @@ struct CUuuid_st {
 #endif
 typedef struct CUuuid_st cudaUUID_t;
 
+enum cudaDeviceNumaConfig {
+	cudaDeviceNumaConfigNone,
+	cudaDeviceNumaConfigNumaNode
+};
+
+enum cudaFlushGPUDirectRDMAWritesOptions {
+	cudaFlushGPUDirectRDMAWritesOptionHost = 1,
+	cudaFlushGPUDirectRDMAWritesOptionMemOps = 2
+};
+
+enum cudaGPUDirectRDMAWritesOrdering {
+	cudaGPUDirectRDMAWritesOrderingNone = 0,
+	cudaGPUDirectRDMAWritesOrderingOwner = 100,
+	cudaGPUDirectRDMAWritesOrderingAllDevices = 200
+};
+
 struct cudaDeviceProp {
 	char name[256];
 	cudaUUID_t uuid;
@@ -178,7 +194,37 @@ struct cudaDeviceProp {
 	int maxTexture2DLinear[3];
 	int maxTexture2DLayered[3];
 	int maxTexture3D[3];
-	int reserved[100];
+	int maxTexture3DAlt[3];
+	int maxTexture1DMipmap;
+	int maxTexture2DMipmap[2];
+	int maxTexture2DGather[2];
+	int maxTextureCubemap;
+	int maxTextureCubemapLayered[2];
+	int maxSurface1D;
+	int maxSurface1DLayered[2];
+	int maxSurface2D[2];
+	int maxSurface2DLayered[3];
+	int maxSurface3D[3];
+	int maxSurfaceCubemap;
+	int maxSurfaceCubemapLayered[2];
+	char luid[8];
+	unsigned luidDeviceNodeMask;
+	int sparseCudaArraySupported;
+	int deferredMappingCudaArraySupported;
+	int hostRegisterReadOnlySupported;
+	int timelineSemaphoreInteropSupported;
+	int ipcEventSupported;
+	int unifiedFunctionPointers;
+	int canFlushRemoteWrites;
+	int gpuDirectRDMASupported;
+	unsigned gpuDirectRDMAFlushWritesOptions;
+	int gpuDirectRDMAWritesOrdering;
+	unsigned memoryPoolSupportedHandleTypes;
+	int deviceNumaConfig;
+	int deviceNumaId;
+	int hostNumaId;
+	int mpsEnabled;
+	int reserved[57];
 };
 
 /* Memory */

@@ -13,18 +13,22 @@ link() {
 	ln -rsfn "$1" "$toolkit/$2"
 }
 
-for directory in bin lib64/pkgconfig lib64/stubs nvvm/lib64 \
+for directory in bin/bin lib64/pkgconfig lib64/stubs nvvm/lib64 \
 	nvvm/libdevice openmp precompiled; do
 	mkdir -p "$toolkit/$directory"
 done
 link "$bin/heddlecc" bin/nvcc
 link "$bin/heddlecc" bin/heddlecc
 link "$bin/heddlecc" bin/cuobjdump
+# To some build files CUDA_BIN_PATH is bin, and to others it holds bin.
+link "$bin/heddlecc" bin/bin/nvcc
 for name in heddle nvidia-smi compute-sanitizer cuda-memcheck cuda-gdb nvprof; do
 	link "$bin/heddle" "bin/$name"
 done
 link "$include" include
 link "$toolkit/lib64" lib
+# In the build tree, where bootstrap may put one.
+[ "$bin" != . ] || link cccl cccl
 link "$include" nvvm/include
 for name in lib64/libcudart.so lib64/libheddle.so lib64/libnvrtc.so \
 	lib64/libnvrtc.so.12 lib64/libnvvm.so lib64/libnvvm.so.4 \
@@ -40,6 +44,11 @@ done
 if [ -n "$omp" ]; then
 	ln -sfn "$omp" "$toolkit/openmp/omp.h"
 fi
+
+# Meson reads this, as it does not look for CUDART_VERSION through a link.
+awk '$2 == "CUDART_VERSION" {
+	printf "CUDA Version %d.%d.0\n", $3 / 1000, $3 % 1000 / 10 }' \
+	"$include/cuda_runtime_api.h" >"$toolkit/version.txt"
 
 rm -f "$toolkit/lib64/libcudart_static.a"
 "${AR:-ar}" rcs "$toolkit/lib64/libcudart_static.a" runtime.o

@@ -38,6 +38,9 @@
 
 #include "math/extensions.h"
 #include "device/functions.h"
+#ifdef __CUDA_ARCH__
+#include "math/builtin_names.h"
+#endif
 /* clang-format on */
 
 #endif

@@ -4,10 +4,12 @@
 
 #include "nvToolsExt.h"
 
+#define NVTX3_CPP_DEFINITIONS_V1_0
 #define NVTX3_FUNC_RANGE() ::nvtx3::scoped_range __heddle_range(__func__)
 #define NVTX3_FUNC_RANGE_IN(domain) NVTX3_FUNC_RANGE()
 
 namespace nvtx3 {
+inline namespace v1 {
 
 #define __HEDDLE_ANNOTATION(name) \
 	struct name { \
@@ -52,6 +54,25 @@ struct event_attributes {
 
 typedef event_attributes message;
 
+/* Its copy of the text lasts as long as the process, as in NVTX. */
+template <class Domain = void> struct registered_string_in {
+	template <class Text>
+	explicit registered_string_in(const Text &given)
+	    : text(__builtin_strdup(message(given).c_str()))
+	{
+	}
+	template <class Message> static const registered_string_in &get()
+	{
+		static const registered_string_in one(+Message::message);
+
+		return one;
+	}
+	const char *c_str() const { return text ? text : ""; }
+
+      private:
+	const char *text;
+};
+
 template <class Domain = void> struct scoped_range_in {
 	template <class... Details>
 	explicit scoped_range_in(const Details &...details)
@@ -83,16 +104,25 @@ template <class Domain = void> struct unique_range_in {
 	nvtxRangeId_t id;
 };
 
+typedef registered_string_in<> registered_string;
 typedef scoped_range_in<> scoped_range;
 typedef unique_range_in<> unique_range;
+
+template <class Domain = void, class... Details>
+inline void
+mark_in(const Details &...details)
+{
+	nvtxMarkA(event_attributes(details...).c_str());
+}
 
 template <class... Details>
 inline void
 mark(const Details &...details)
 {
-	nvtxMarkA(event_attributes(details...).c_str());
+	mark_in(details...);
 }
 
+} // namespace v1
 } // namespace nvtx3
 
 #endif

@@ -34,6 +34,12 @@ make_key(const struct strlist *command, char key[SHA256_TEXT_SIZE])
 		    file_version(str_format("%s/lib64/lib%s_static.a",
 			toolkit_directory(), libraries[i])));
 	sha256_add_text(&hash, path_absolute("."));
+	for (int has_cxx17 = 0; has_cxx17 <= 1; has_cxx17++) {
+		struct cccl cccl = cccl_find(has_cxx17);
+
+		for (size_t i = 0; i < cccl.directories.count; i++)
+			sha256_add_text(&hash, cccl.directories.items[i]);
+	}
 	for (size_t i = 0; i < COUNT_OF(variables); i++) {
 		const char *value = getenv(variables[i]);
 

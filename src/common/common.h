@@ -152,6 +152,22 @@ void process_begin_output(const char *path);
 bool process_end_output(bool complete);
 void process_clean_up(void);
 
+/* cccl.c */
+
+/* Names the one place to look. */
+#define CCCL_VARIABLE "HEDDLE_CCCL"
+/* Versions: CUDA 12.8's, and the one that needs C++17 and dropped old names. */
+#define CCCL_EXPECTED 200700
+#define CCCL_THIRD 300000
+
+struct cccl {
+	unsigned version;	    /* as in 101702 for 1.17.2; 0 if none */
+	struct strlist directories; /* to add to the search for headers */
+};
+
+/* The first installation that will do for the C++ standard. */
+struct cccl cccl_find(bool has_cxx17);
+
 /* toolkit.c */
 
 /* The directory that holds bin/nvcc, include and lib64; exits if none. */

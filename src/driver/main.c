@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "driver/dialect/dialect.h"
 #include "driver/driver.h"
 
 /* clang numbers the bytes of a file and all its headers in 31 bits. */
@@ -202,6 +203,7 @@ drive(char **argv)
 		    settings.architecture);
 	}
 	toolchain_clean_environment();
+	missing_set_cccl(&settings.cccl);
 	if (settings.goal == GOAL_PRECOMPILE) {
 		const char *paths[PASS_COUNT];
 

@@ -41,6 +41,8 @@ toolchain_clean_environment(void)
 {
 	static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH",
 	    "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"};
+	/* heddle env names it, but we choose by the C++ standard. */
+	struct cccl cccl = cccl_find(true);
 
 	for (size_t i = 0; i < COUNT_OF(variables); i++) {
 		const char *value = getenv(variables[i]);
@@ -48,7 +50,8 @@ toolchain_clean_environment(void)
 		struct strbuf kept = {0};
 
 		for (const char *entry; (entry = strsep(&rest, ":"));)
-			if (!toolkit_is_foreign(entry))
+			if (!toolkit_is_foreign(entry) &&
+			    !strlist_has(&cccl.directories, entry))
 				strbuf_add_text(&kept,
 				    str_format(":%s", entry));
 		if (kept.data)

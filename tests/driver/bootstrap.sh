@@ -17,6 +17,8 @@ stand_in() {
 
 echo 'touch top/build/Makefile' | stand_in top/configure
 stand_in bin/make </dev/null
+# shellcheck disable=SC2016 # the stand-in expands it
+echo 'mkdir -p "$4/include"' | stand_in bin/micromamba
 echo 'exec "$@"' | stand_in bin/sudo
 echo '[ ! -e lists ] || echo " 500 main Packages"' | stand_in bin/apt-cache
 stand_in bin/dpkg-query <<'END'
@@ -76,6 +78,7 @@ on_system '17 18 19 22'
 prints 'clang-19 libomp-19-dev llvm-19-dev' llvm_packages
 contains installed pocl-opencl-icd
 contains installed pkg-config
+contains said 'installing cccl='
 
 on_system '18 21 23'
 prints 'clang-21 libomp-21-dev llvm-21-dev' llvm_packages

@@ -3,6 +3,9 @@
 #define HEDDLE_DEVICE_CUB_SUPPORT_H
 
 /* Under -dc CUB would otherwise compile launches from device code. */
+#ifndef CUB_DISABLE_CDP
+#define CUB_DISABLE_CDP
+#endif
 #if defined(__CUDA_ARCH__) && defined(__CUDACC_RDC__)
 #define CUB_RUNTIME_FUNCTION __host__
 #endif

@@ -139,8 +139,28 @@ __HEDDLE_SPACE(constant, "const")
 __HEDDLE_SPACE(local, "local")
 #undef __HEDDLE_SPACE
 
-__device__ unsigned __isConstant(const void *) __attribute__((unavailable(
-    "not supported by Heddle, which keeps constants in global memory")));
+/* A cluster is one block. */
+static __HEDDLE_DEVICE unsigned
+__isClusterShared(const void *pointer)
+{
+	return __isShared(pointer);
+}
+
+/*
+ * Constants and parameters lie among other data, so these have no answer.
+ * libcu++ names them in a switch.  As PTX, they are refused only if reached.
+ */
+#define __HEDDLE_UNANSWERED(name, ptx) \
+	static __HEDDLE_DEVICE unsigned name(const void *pointer) \
+	{ \
+		unsigned result; \
+\
+		asm("isspacep." ptx " %0, %1;" : "=r"(result) : "l"(pointer)); \
+		return result; \
+	}
+__HEDDLE_UNANSWERED(__isConstant, "const")
+__HEDDLE_UNANSWERED(__isGridConstant, "param")
+#undef __HEDDLE_UNANSWERED
 
 #ifdef __cpp_aligned_new
 /* An aligned block lies in a larger one, whose address comes just before it. */

@@ -11,8 +11,9 @@
  * overloads.h and extensions.h give them their public names.  So expf(x) calls
  * chosen::exp, which is __heddle::exp on a CPU and driver::exp on a GPU.
  *
- * Each file relies on those above it.  extensions.h is not in the list because
- * it needs the C library's <math.h>: ../device.h includes it after that.
+ * Each file relies on those above it.  extensions.h and builtin_names.h are not
+ * in the list because they need the C library's <math.h>: ../device.h includes
+ * them after that.
  */
 #ifndef HEDDLE_MATH_MATH_H
 #define HEDDLE_MATH_MATH_H

@@ -118,6 +118,8 @@ void diagnostics_print(const struct diagnostics *diagnostics,
 
 /* missing.c */
 
+/* Say which CCCL the compilers are given. */
+void missing_set_cccl(const struct cccl *cccl);
 /*
  * Print one error for each missing feature that these come from, and add to
  * printed what it stands for.  True if the other errors are not worth reading.

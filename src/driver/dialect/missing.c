@@ -21,6 +21,9 @@
 #include "driver/dialect/dialect.h"
 
 #define REFUSAL "not supported by Heddle"
+#define CCCL_ADVICE \
+	"for CUDA 12's, run: micromamba create -p ~/.local/share/heddle/cccl " \
+	"-c conda-forge cccl=2.8"
 
 enum extent {
 	LACKS_ALL,
@@ -185,7 +188,69 @@ struct finding {
 	const char *feature; /* null if it is about none */
 	const char *message; /* null if the compiler's own is right */
 	bool is_certain;
+	const char *advice;
 };
+
+static unsigned cccl_version;
+
+void
+missing_set_cccl(const struct cccl *cccl)
+{
+	cccl_version = cccl->version;
+}
+
+/* Whether the error is one that another version of CCCL might not give. */
+static bool
+may_depend_on_cccl(const struct diagnostic *d)
+{
+	static const char *const marks[] = {"'thrust'", "'cub'", "'cuda'",
+	    "'thrust::", "'cub::", "'cuda::", "\x98thrust", "\x98\x63ub\xe2"};
+	bool named = false;
+
+	for (size_t i = 0; i < COUNT_OF(marks); i++)
+		named |= strstr(d->error, marks[i]) != NULL;
+	if (strstr(d->error, "decompose") ||
+	    strstr(d->error, "thrust::detail::cons") || /* the old tuple */
+	    has_prefix(d->error, "no matching"))
+		return cccl_version < CCCL_EXPECTED &&
+		    (named || strstr(d->text.data, "/thrust/") ||
+			strstr(d->text.data, "/cub/"));
+	if (cccl_version >= CCCL_EXPECTED && strchr(d->error, '<'))
+		return false; /* the names that went were not in templates */
+	return named && missing_name(d->error);
+}
+
+static struct finding
+examine_cccl(const struct diagnostic *d, const char *header)
+{
+	const char *version = str_format("%u.%u", cccl_version / 100000,
+	    cccl_version / 100 % 1000);
+	const char *glue = has_suffix(d->error, "?") ? "" : ";";
+
+	if (header ? !matches("thrust/* cub/* cuda/* nv/*", header)
+		   : !cccl_version || !may_depend_on_cccl(d))
+		return (struct finding){0};
+	if (!cccl_version)
+		return (struct finding){"CCCL",
+		    str_format(
+			"'%s' is part of CCCL (Thrust, CUB and libcu++), "
+			"and Heddle found none for this C++ standard",
+			header),
+		    true, CCCL_ADVICE};
+	if (cccl_version < CCCL_EXPECTED)
+		return (struct finding){"CCCL",
+		    str_format("%s%s this may need a newer CCCL (Thrust, CUB "
+			       "and libcu++) than the %s that Heddle found",
+			d->error, glue, version),
+		    header != NULL, CCCL_ADVICE};
+	if (cccl_version < CCCL_THIRD)
+		return (struct finding){0};
+	return (struct finding){"CCCL",
+	    str_format("%s%s this may need an older CCCL than the %s that "
+		       "Heddle found",
+		d->error, glue, version),
+	    false, CCCL_ADVICE};
+}
 
 /* A header has refused a name, in its own words. */
 static struct finding
@@ -197,12 +262,14 @@ read_refusal(const char *error)
 
 	return (struct finding){end ? str_copy(start, (size_t)(end - start))
 				    : start,
-	    error, true};
+	    error, true, NULL};
 }
 
 static struct finding
-examine(const char *error)
+examine(const struct diagnostic *d)
 {
+	const char *error = d->error;
+
 	if (strstr(error, REFUSAL))
 		return read_refusal(error);
 
@@ -211,17 +278,17 @@ examine(const char *error)
 	const struct feature *feature = find_feature(name, header);
 
 	if (!feature)
-		return (struct finding){0};
+		return examine_cccl(d, header);
 	if (!header && is_in_our_headers(name)) /* an #include was forgotten */
-		return (struct finding){feature->name, NULL, false};
+		return (struct finding){feature->name, NULL, false, NULL};
 	if (feature->extent == LACKS_ALL)
 		return (struct finding){feature->name,
 		    str_format("%s is " REFUSAL ": '%s'", feature->name, name),
-		    true};
+		    true, NULL};
 	return (struct finding){feature->name,
 	    str_format("%s%s if it is part of %s, that part is " REFUSAL, error,
 		has_suffix(error, "?") ? "" : ";", feature->name),
-	    false};
+	    false, NULL};
 }
 
 /* The source that the compiler quoted for the error, with its marks. */
@@ -241,16 +308,31 @@ print_quotation(const struct diagnostic *d)
 	}
 }
 
+/* All that the compiler said after the error's own line. */
+static const char *
+details(const struct diagnostic *d)
+{
+	const char *heading = strstr(d->text.data, "error: ");
+	const char *end = heading ? strchr(heading, '\n') : NULL;
+
+	return end ? end + 1 : "";
+}
+
 static void
-print_finding(const struct diagnostic *d, const char *message)
+print_finding(const struct diagnostic *d, const struct finding *found)
 {
 	const struct location *at =
 	    d->in_user_code.file ? &d->in_user_code : &d->location;
 
 	fprintf(stderr, "%s:%zu:%zu: error: %s\n", at->file, at->line,
-	    at->column, message);
-	if (at->line == d->location.line && !strcmp(at->file, d->location.file))
+	    at->column, found->message);
+	if (!found->is_certain)
+		fputs(details(d), stderr);
+	else if (at->line == d->location.line &&
+	    !strcmp(at->file, d->location.file))
 		print_quotation(d);
+	if (found->advice)
+		fprintf(stderr, "%s: note: %s\n", own_name, found->advice);
 }
 
 bool
@@ -265,7 +347,7 @@ missing_report(const struct diagnostics *diagnostics, struct strlist *printed)
 		if (!d->error || !d->location.file)
 			continue;
 
-		struct finding found = examine(d->error);
+		struct finding found = examine(d);
 		if (!found.feature || strlist_has(&forgotten, found.feature))
 			continue;
 		if (!found.message) {
@@ -273,7 +355,7 @@ missing_report(const struct diagnostics *diagnostics, struct strlist *printed)
 			continue;
 		}
 		if (!strlist_has(printed, found.feature))
-			print_finding(d, found.message);
+			print_finding(d, &found);
 		STRLIST_ADD(printed, found.feature, d->heading);
 		certain |= found.is_certain;
 	}

@@ -97,6 +97,7 @@ struct settings {
 	struct strlist warnings;     /* for CUDA files */
 	struct strlist host_options; /* to compile host code, and to link */
 	const char *standard;
+	struct cccl cccl;
 	const char *host_compiler;
 	struct dependency_settings dependencies;
 

@@ -363,6 +363,34 @@ read_context(const struct options *options)
 	return context;
 }
 
+static bool
+has_cxx17(const char *standard)
+{
+	static const char *const older[] = {"98", "03", "0x", "11", "1y", "14"};
+
+	for (size_t i = 0; standard && i < COUNT_OF(older); i++)
+		if (has_suffix(standard, older[i]))
+			return false;
+	return true;
+}
+
+/* After the user's own directories, which may hold another copy. */
+static bool
+add_cccl(struct settings *s)
+{
+	const char *chosen = getenv(CCCL_VARIABLE);
+
+	s->cccl = cccl_find(has_cxx17(s->standard));
+	if (chosen && *chosen && !s->cccl.version)
+		return print_error(CCCL_VARIABLE
+		    " names %s, which has no Thrust",
+		    chosen);
+	for (size_t i = 0; i < s->cccl.directories.count; i++)
+		STRLIST_ADD(&s->preprocessor, "-isystem",
+		    s->cccl.directories.items[i]);
+	return true;
+}
+
 bool
 settings_read(const struct options *options, struct settings *s)
 {
@@ -387,5 +415,5 @@ settings_read(const struct options *options, struct settings *s)
 	if (s->writes_ptx)
 		s->image_suffix = ".ptx";
 	s->verbose |= s->dry_run;
-	return true;
+	return add_cccl(s);
 }

@@ -48,6 +48,17 @@ static const struct cudaDeviceProp common = {
     .maxTexture2DLinear = {131072, 65000, 2097120},
     .maxTexture2DLayered = {32768, 32768, 2048},
     .maxTexture3D = {16384, 16384, 16384},
+    .maxTexture3DAlt = {8192, 8192, 16384},
+    .maxTexture2DGather = {32768, 32768},
+    .maxTextureCubemap = 16384,
+    .maxTextureCubemapLayered = {32768, 2046},
+    .maxSurface1D = 32768,
+    .maxSurface1DLayered = {32768, 2048},
+    .maxSurface2D = {131072, 65536},
+    .maxSurface2DLayered = {32768, 32768, 2048},
+    .maxSurface3D = {16384, 16384, 16384},
+    .deviceNumaId = -1,
+    .hostNumaId = -1,
 };
 
 bool
