@@ -342,6 +342,7 @@ void *__heddleManagedAddress(void *shadow);
 __HEDDLE_END_C
 
 #include "heddle/api/graph_api.h"
+#include "heddle/api/graphics_api.h"
 #include "heddle/api/texture_api.h"
 
 #undef __HEDDLE_ANYWHERE

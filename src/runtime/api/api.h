@@ -124,6 +124,12 @@ cudaError_t rt_private_allocate(size_t size, struct rt_block **block);
 cudaError_t rt_private_free(struct rt_block *block);
 void rt_arrays_discard(const struct rt_device *device);
 
+/* graphics.c */
+/* The newest resource of an OpenGL buffer, or null. */
+cudaGraphicsResource_t rt_graphics_of_buffer(unsigned buffer);
+/* Forgets a device's resources, ahead of its memory. */
+void rt_graphics_discard(const struct rt_device *device);
+
 /* texture.c: on the current device, as an object that kernels can use. */
 struct rt_texture {
 	LIST_ENTRY(rt_texture) link;

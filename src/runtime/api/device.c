@@ -123,6 +123,7 @@ discard_context(struct rt_device *device)
 {
 	if (rt_observer)
 		rt_observer->discarding(device);
+	rt_graphics_discard(device);
 	rt_textures_discard(device);
 	rt_accounts_discard(device);
 	rt_captures_discard(device);

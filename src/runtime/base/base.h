@@ -152,6 +152,7 @@ enum rt_handle_kind {
 	RT_CONTEXT,
 	RT_LINK,
 	RT_REFERENCE,
+	RT_GRAPHICS_RESOURCE,
 };
 
 /* Null for want of memory. */
