@@ -17,6 +17,8 @@
 #include "compiler/prepare/prepare.h"
 
 #define DEFAULT_ARCHITECTURE 80
+#define INLINE "cgscc(inline,function(sroa,early-cse," COMBINE "))"
+#define TIDY "function(sroa,sccp,simplifycfg,dce),globaldce"
 
 static void
 each_instruction(struct program *program, LLVMBuilderRef b,
@@ -180,12 +182,24 @@ optimize(struct program *program, LLVMTargetMachineRef machine,
 	return !program->errors;
 }
 
+/* What is to be fused has been.  And a warp's lanes share each printf. */
+static void
+restrain(struct program *program, LLVMBuilderRef b, LLVMValueRef at)
+{
+	(void)program, (void)b;
+	if (LLVMCanValueUseFastMathFlags(at))
+		LLVMSetFastMathFlags(at, LLVMFastMathNone);
+	if (!strcmp(llvm_callee(at), "vprintf"))
+		llvm_mark(LLVMGetCalledValue(at), "convergent");
+}
+
 static bool
 prepare(struct program *program, LLVMTargetMachineRef machine)
 {
 	LLVMBuilderRef b = LLVMCreateBuilderInContext(program->context);
 	bool optimizes = program->options->flags & IMAGE_UNIT_OPTIMIZE;
 
+	lower_launches(program);
 	LLVMStripModuleDebugInfo(program->module);
 	mark_managed(program);
 	drop_assumptions(program);
@@ -198,11 +212,14 @@ prepare(struct program *program, LLVMTargetMachineRef machine)
 	    "always-inline,function(sroa)");
 
 	clear_small_locals(program);
+	prepare_fusion(program);
+	if (done && optimizes)
+		done = optimize(program, machine, INLINE);
+	fuse_multiplies(program);
+	each_instruction(program, b, restrain);
 	each_instruction(program, b, read_indices);
 	done = done &&
-	    optimize(program, machine,
-		optimizes ? "default<O2>"
-			  : "function(sroa,sccp,simplifycfg,dce),globaldce");
+	    optimize(program, machine, optimizes ? "default<O2>" : TIDY);
 	each_instruction(program, b, simplify_call);
 	LLVMDisposeBuilder(b);
 	return done;
