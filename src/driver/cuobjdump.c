@@ -11,9 +11,6 @@
 #include "compiler/compiler.h"
 #include "driver/driver.h"
 
-/* Of an image in its section. */
-#define IMAGE_ALIGNMENT 8
-
 static const char usage[] =
     "Usage: cuobjdump -ptx FILE...\n"
     "Print the device code that heddlecc put in the files, as PTX.\n";
@@ -30,22 +27,18 @@ print_unit(const struct compiler_input *input, uint32_t flags, unsigned *count)
 	return true;
 }
 
-/* The linker has put the objects' images one after another. */
+/* An image is known by its first bytes and its checksum, wherever it lies. */
 static bool
-print_images(const char *name, const char *bytes, size_t size, unsigned *count)
+print_images(const char *name, const struct strbuf *file, unsigned *count)
 {
 	bool printed = true;
 
-	for (size_t at = 0; printed && at < size; at += IMAGE_ALIGNMENT) {
+	for (size_t at = 0; printed && at < file->size; at++) {
 		struct image *image = NULL;
-		enum image_status status =
-		    image_read(bytes + at, size - at, &image);
 
-		if (status == IMAGE_NOT_AN_IMAGE)
+		if (image_read(file->data + at, file->size - at, &image) !=
+		    IMAGE_OK)
 			continue;
-		if (status != IMAGE_OK)
-			return print_error("%s: %s", name,
-			    image_status_text(status));
 		for (uint32_t i = 0; printed && i < image->unit_count; i++)
 			printed = print_unit(&(struct compiler_input){name,
 						 image->units[i].bitcode,
@@ -56,17 +49,13 @@ print_images(const char *name, const char *bytes, size_t size, unsigned *count)
 	return printed;
 }
 
-/* A program has both sections if it was linked from -dc objects. */
+/* One from -dc has bitcode in place of an image. */
 static bool
-print_object(const struct object *object, unsigned *count)
+print_relocatable(const struct object *object, unsigned *count)
 {
-	size_t size;
-	const char *images =
-	    object_section(object, OBJECT_IMAGE_SECTION, &size);
 	struct units units = {0};
+	size_t size;
 
-	if (images)
-		return print_images(object->name, images, size, count);
 	if (object_section(object, OBJECT_BITCODE_SECTION, &size) &&
 	    !device_unwrap(object, &units))
 		return false;
@@ -79,20 +68,20 @@ print_object(const struct object *object, unsigned *count)
 static bool
 print_file(const char *name)
 {
-	struct object file = {.name = name};
-	struct objects members = {0};
+	struct strbuf file;
+	struct objects objects = {0};
 	unsigned count = 0;
 
-	if (!file_read(name, &file.bytes))
+	if (!file_read(name, &file))
 		return print_error("%s: %s", name, strerror(errno));
-	objects_read(&members, name);
-	for (size_t i = 0; i < members.count; i++)
-		if (!print_object(&members.items[i], &count))
+	objects_read(&objects, name);
+	for (size_t i = 0; i < objects.count; i++)
+		if (!print_relocatable(&objects.items[i], &count))
 			return false;
-	if (!members.count &&
-	    !print_images(name, file.bytes.data, file.bytes.size, &count))
-		return false;
-	return count || print_error("%s has no kernels from heddlecc", name);
+	return print_images(name, &file, &count) &&
+	    (count ||
+		print_error("%s has no kernels that this Heddle can read",
+		    name));
 }
 
 bool

@@ -1,6 +1,7 @@
 /*
- * libFuzzer's way into inline PTX: an input is the text of an asm statement
- * with operands of every type.  Whatever it says, valid LLVM IR must result.
+ * libFuzzer's way into PTX.  An input that starts with .version is a module, and
+ * any other the text of an asm statement with operands of every type.  Whatever
+ * it says, an error or valid LLVM IR must result.
  */
 #include "config.h"
 
@@ -46,12 +47,20 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	const struct compiler_options options = {0};
 	struct program program = {.options = &options,
 	    .context = LLVMContextCreate()};
+	bool is_valid = true;
 
-	program.module = LLVMModuleCreateWithNameInContext("", program.context);
-	program.layout = LLVMGetModuleDataLayout(program.module);
-	add_statement(&program, (const char *)data, size);
-	lower_assembly(&program);
-	LLVMVerifyModule(program.module, LLVMAbortProcessAction, NULL);
+	if (size > strlen(".version") &&
+	    !memcmp(data, ".version", strlen(".version"))) {
+		is_valid =
+		    ptx_read_module(&program, "", (const char *)data, size);
+	} else {
+		program.module = llvm_new_module(program.context, "");
+		program.layout = LLVMGetModuleDataLayout(program.module);
+		add_statement(&program, (const char *)data, size);
+		lower_assembly(&program);
+	}
+	if (is_valid)
+		LLVMVerifyModule(program.module, LLVMAbortProcessAction, NULL);
 	LLVMDisposeModule(program.module);
 	LLVMContextDispose(program.context);
 	arena_release(&program.arena);

@@ -199,6 +199,7 @@ load(T *x, const T *from, unsigned step, bool by_lines)
 	const int own = Shape::tiles * Shape::per_tile;
 
 	if (!load_shared<Shape>(x, from, step, by_lines)) {
+		__heddle_sync_warp(~0u);
 #pragma unroll
 		for (unsigned tile = 0; tile < Shape::tiles; tile++) {
 			T *to = x + tile * Shape::per_tile;
@@ -254,7 +255,6 @@ load_matrix_sync(fragment<_Use, _M, _N, _K, T, _Layout> &f,
 
 	static_assert(!shape::sums && !__is_same(_Layout, void),
 	    "an accumulator is loaded with a layout, and an operand has its own");
-	__heddle_sync_warp(~0u);
 	__heddle::tensor::load<shape>(f.x, from, step,
 	    shape::is_a == __is_same(_Layout, row_major));
 }
@@ -266,7 +266,6 @@ load_matrix_sync(fragment<accumulator, _M, _N, _K, T> &f,
 {
 	typedef __heddle::tensor::shape<accumulator, _M, _N, _K, T> shape;
 
-	__heddle_sync_warp(~0u);
 	__heddle::tensor::load<shape>(f.x, from, step,
 	    shape::swapped != (layout == mem_row_major));
 }

@@ -18,6 +18,13 @@
 
 #define DEFAULT_ARCHITECTURE 80
 #define INLINE "cgscc(inline,function(sroa,early-cse," COMBINE "))"
+/*
+ * Only short loops are unrolled, and those with a #pragma.  The rest are easier to
+ * read as they are, and faster on a CPU once read back.
+ */
+#define OPTIMIZE \
+	"default<O2>,function(loop-unroll<O2;no-partial;no-runtime;no-peeling;" \
+	"full-unroll-max=8>),default<O2>"
 #define TIDY "function(sroa,sccp,simplifycfg,dce),globaldce"
 
 static void
@@ -175,7 +182,7 @@ optimize(struct program *program, LLVMTargetMachineRef machine,
 {
 	LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
 
-	LLVMPassBuilderOptionsSetLoopUnrolling(options, true);
+	LLVMPassBuilderOptionsSetLoopUnrolling(options, false);
 	LLVMConsumeError(
 	    LLVMRunPasses(program->module, passes, machine, options));
 	LLVMDisposePassBuilderOptions(options);
@@ -218,8 +225,7 @@ prepare(struct program *program, LLVMTargetMachineRef machine)
 	fuse_multiplies(program);
 	each_instruction(program, b, restrain);
 	each_instruction(program, b, read_indices);
-	done = done &&
-	    optimize(program, machine, optimizes ? "default<O2>" : TIDY);
+	done = done && optimize(program, machine, optimizes ? OPTIMIZE : TIDY);
 	each_instruction(program, b, simplify_call);
 	LLVMDisposeBuilder(b);
 	return done;

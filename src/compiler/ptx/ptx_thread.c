@@ -166,6 +166,16 @@ ballot(const struct ptx *p, LLVMValueRef mask, LLVMValueRef vote)
 	    ptx_llvm_type(p, PTX_U32), (LLVMValueRef[]){mask, vote}, 2);
 }
 
+/* The width of the __shfl_sync() that gives these bounds, or zero if none does. */
+static unsigned
+plain_width(LLVMValueRef bounds, unsigned last)
+{
+	for (unsigned width = 32; width; width /= 2)
+		if (bounds == ptx_like(bounds, (32 - width) << 8 | last))
+			return width;
+	return 0;
+}
+
 /*
  * The last operand but the mask holds, in its second byte, the bits of a lane
  * that name its segment, and in its first the lane there not to go past.
@@ -178,6 +188,9 @@ PTX_TRANSLATOR(shuffle)
 		BUTTERFLY,
 		INDEX
 	};
+	static const char *const builtins[] = {"__heddle_shuffle_up",
+	    "__heddle_shuffle_down", "__heddle_shuffle_xor",
+	    "__heddle_shuffle_index"};
 	static const LLVMOpcode steps[] = {LLVMSub, LLVMAdd, LLVMXor};
 	LLVMBuilderRef b = p->b;
 	int mode = ptx_choose(p, "up down bfly idx");
@@ -203,12 +216,14 @@ PTX_TRANSLATOR(shuffle)
 	LLVMValueRef valid = LLVMBuildICmp(b,
 	    mode == UP ? LLVMIntSGE : LLVMIntSLE, from, limit, "");
 	LLVMValueRef arguments[4] = {members(p, 4)};
+	unsigned width = plain_width(bounds, mode == UP ? 0 : 31);
 
 	arguments[1] = ptx_source_as(p, 1, PTX_U32);
-	arguments[2] = LLVMBuildSelect(b, valid, from, lane, "");
-	arguments[3] = ptx_word(p, 32);
+	arguments[2] = width ? ptx_source_as(p, 2, PTX_U32)
+			     : LLVMBuildSelect(b, valid, from, lane, "");
+	arguments[3] = ptx_word(p, width ? width : 32);
 	ptx_write(p, target, PTX_U32,
-	    llvm_builtin(b, "__heddle_shuffle_index", BUILTIN_SYNC,
+	    llvm_builtin(b, builtins[width ? mode : INDEX], BUILTIN_SYNC,
 		ptx_llvm_type(p, PTX_U32), arguments, 4));
 	if (target->second)
 		ptx_write(p, target->second, PTX_PRED, valid);
