@@ -42,6 +42,7 @@ enter)
 	if [ "$root" != / ]; then
 		mount --rbind /proc "$root/proc"
 		mount --rbind /dev "$root/dev"
+		mount --rbind /sys "$root/sys"
 	fi
 	# A driver's own caches and files go there too.
 	exec chroot "$root" env -C /mnt -u XDG_CACHE_HOME -u POCL_CACHE_DIR \

@@ -22,7 +22,7 @@ struct __heddle_texture {
 	int reserved[9];
 };
 
-/* The texels are aligned, the pitch has 32 bits, and no axis has a border. */
+/* The texels are aligned, they fill under 2 GB, and no axis has a border. */
 #define __HEDDLE_PLAIN_TEXELS(channels, channel_size) \
 	((channels) << 8 | (channel_size))
 

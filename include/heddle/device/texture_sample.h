@@ -80,15 +80,13 @@ is_plain(sampler t)
 
 template <class T>
 __HEDDLE_DEVICE channels<T>
-read_plain(sampler t, int x, int y, int z)
+read_plain(const T *texel_address)
 {
 	typedef typename texel<T>::channel channel;
-	const char *row = t.data + (unsigned)z * t.slice +
-	    (unsigned long long)(unsigned)y * (unsigned)t.pitch;
 	channel values[texel<T>::channels];
 	channels<T> read = {};
 
-	__builtin_memcpy(values, (const T *)row + (unsigned)x, sizeof values);
+	__builtin_memcpy(values, texel_address, sizeof values);
 #pragma unroll
 	for (int c = 0; c < read.number; c++)
 		__builtin_memcpy(&read.word[c], &values[c], sizeof(channel));
@@ -140,6 +138,13 @@ apply_address_mode(sampler t, int axis, int i)
 struct span {
 	int first, second;
 	float weight;
+
+	/* By arithmetic, since a choice of members would keep it in memory. */
+	__HEDDLE_DEVICE int
+	end(bool is_second) const
+	{
+		return first + (is_second ? second - first : 0);
+	}
 };
 
 /* `clamps` promises that the axis does, which saves most of the work. */
@@ -174,6 +179,9 @@ span_of(sampler t, int axis, float x, bool filtered, bool clamps = false)
 /* Where a sample lies.  Beyond the texture's own axes, y is 0 and z is the layer. */
 template <int Axes> struct cell {
 	span u, v, w;
+	/* Read before any branch, these can be read before a loop too. */
+	const char *data;
+	int pitch, slice;
 
 	__HEDDLE_DEVICE
 	cell(sampler t, float x, float y, float z, int layer, bool filtered,
@@ -181,7 +189,8 @@ template <int Axes> struct cell {
 	    : u(span_of(t, 0, x, filtered, clamps)),
 	      v(Axes > 1 ? span_of(t, 1, y, filtered, clamps) : span{0, 0, 0}),
 	      w(Axes > 2 ? span_of(t, 2, z, filtered, clamps)
-			 : span{layer ? clamp_index(layer, t.size[2]) : 0, 0, 0})
+			 : span{layer ? clamp_index(layer, t.size[2]) : 0, 0, 0}),
+	      data(t.data), pitch((int)t.pitch), slice((int)t.slice)
 	{
 	}
 
@@ -189,11 +198,12 @@ template <int Axes> struct cell {
 	__HEDDLE_DEVICE channels<T>
 	read(sampler t, int corner, bool plain) const
 	{
-		int x = corner & 1 ? u.second : u.first;
-		int y = corner & 2 ? v.second : v.first;
-		int z = corner & 4 ? w.second : w.first;
+		int x = u.end(corner & 1), y = v.end(corner & 2), z = w.end(corner & 4);
 
-		return plain ? read_plain<T>(t, x, y, z) : read_texel<T>(t, x, y, z);
+		if (!plain)
+			return read_texel<T>(t, x, y, z);
+		return read_plain(
+		    (const T *)(data + (z * slice + y * pitch + x * (int)sizeof(T))));
 	}
 
 	template <class T>
@@ -212,6 +222,18 @@ template <int Axes> struct cell {
 			    from_bits<float>(weight == 0 ? 0 : value.word[c]),
 			    from_bits<float>(sum.word[c])));
 	}
+
+	template <class T>
+	__HEDDLE_DEVICE T
+	blend_plain(sampler t) const
+	{
+		channels<T> sum = {};
+
+#pragma unroll
+		for (int corner = 0; corner < 1 << Axes; corner++)
+			blend(sum, t, corner, true);
+		return sum.result();
+	}
 };
 
 template <class T, int Axes>
@@ -227,19 +249,18 @@ sample(sampler t, float x, float y, float z, int layer = 0)
 	cell<Axes> at(t, x, y, z, layer, filtered, true);
 	channels<T> sum = {};
 
+	/* The usual case stands apart, so that nothing is kept for the others. */
+	if (clamps & filtered)
+		return at.template blend_plain<T>(t);
 	if (!clamps)
 		at = cell<Axes>(t, x, y, z, layer, filtered, false);
 	if (!filtered)
 		return at.template read<T>(t, 0, plain).result();
-	if (plain) {
-#pragma unroll
-		for (int corner = 0; corner < 1 << Axes; corner++)
-			at.blend(sum, t, corner, true);
-	} else {
+	if (plain)
+		return at.template blend_plain<T>(t);
 #pragma nounroll
-		for (int corner = 0; corner < 1 << Axes; corner++)
-			at.blend(sum, t, corner, false);
-	}
+	for (int corner = 0; corner < 1 << Axes; corner++)
+		at.blend(sum, t, corner, false);
 	return sum.result();
 }
 
@@ -250,7 +271,7 @@ fetch(sampler t, int x)
 	if ((unsigned)x >= (unsigned)t.size[0])
 		return T();
 	if (is_plain<T>(t))
-		return read_plain<T>(t, x, 0, 0).result();
+		return read_plain((const T *)t.data + (unsigned)x).result();
 	return read_texel<T>(t, x & __INT_MAX__, 0, 0).result();
 }
 

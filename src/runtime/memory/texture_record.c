@@ -173,7 +173,10 @@ is_plain(const struct __heddle_texture *record)
 	for (size_t axis = 0; axis < RT_COUNT(record->address); axis++)
 		if (record->address[axis] == cudaAddressModeBorder)
 			return false;
-	return record->pitch <= UINT32_MAX &&
+	return record->slice * (record->size[2] - 1) +
+		record->pitch * (record->size[1] - 1) +
+		texel_size * record->size[0] <=
+	    INT_MAX &&
 	    ((uintptr_t)record->data | record->pitch) % texel_size == 0;
 }
 
