@@ -8,7 +8,15 @@
 /* Unless it sees this name, Thrust undefines __host__ and __device__. */
 #define __HOST_DEFINES_H__
 
-#ifdef __CUDA__
+#ifdef __HEDDLE_EXPANDING
+/* heddlecc looks for these words in the preprocessor's output. */
+#define __host__ __host__
+#define __device__ __device__
+#define __global__ __global__
+#define __shared__ __shared__
+#define __constant__ __constant__
+#define __managed__ __managed__
+#elif defined(__CUDA__)
 /* __noinline__ is one of clang's keywords. */
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
@@ -18,9 +26,6 @@
 #define __managed__ \
 	__attribute__((device, annotate("heddle.managed"), \
 	    section("heddle.managed")))
-#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
-#define __cluster_dims__(...) \
-	_Pragma("GCC error \"thread block clusters are not supported by Heddle\"")
 #else
 #define __host__
 #define __device__
@@ -28,6 +33,13 @@
 #define __shared__
 #define __constant__
 #define __managed__
+#endif
+
+#if defined(__CUDA__) && defined(__clang__)
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __cluster_dims__(...) \
+	_Pragma("GCC error \"thread block clusters are not supported by Heddle\"")
+#else
 #define __launch_bounds__(...)
 #define __cluster_dims__(...)
 #endif
@@ -37,6 +49,8 @@
 #define __builtin_align__(bytes) __align__(bytes)
 
 /* Hints with no meaning here. */
+#define __cudart_builtin__
+#define __device_builtin__
 #define __grid_constant__
 #define __inline_hint__
 #define __maxnreg__(count)

@@ -42,7 +42,8 @@ echo 'activate-noawait ldconfig' >"$root/DEBIAN/triggers"
 cat >"$root/DEBIAN/postinst" <<'END'
 #!/bin/sh
 if [ "$1" = configure ]; then
-	heddlecc --precompile-headers && heddlecc --precompile-headers -O2
+	heddlecc --precompile-headers && heddlecc --precompile-headers -O2 &&
+		heddlecc --precompile-headers -O3
 fi
 exit 0
 END

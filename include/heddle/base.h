@@ -2,11 +2,14 @@
 #ifndef HEDDLE_BASE_H
 #define HEDDLE_BASE_H
 
+#include "../host_defines.h"
+
 /* With nodebug, a message about such a function names the line that calls it. */
+#ifdef __CUDA__
+#define __HEDDLE_DEVICE inline __device__ __attribute__((always_inline, nodebug))
+#endif
 #if defined(__CUDA__) && defined(__clang__)
-#define __HEDDLE_DEVICE inline __attribute__((device, always_inline, nodebug))
-#define __HEDDLE_BOTH \
-	inline __attribute__((host, device, always_inline, nodebug))
+#define __HEDDLE_BOTH __host__ __HEDDLE_DEVICE
 #else
 #define __HEDDLE_BOTH __inline__
 #endif

@@ -16,9 +16,9 @@
 #ifndef HEDDLE_BUILTINS_H
 #define HEDDLE_BUILTINS_H
 
-#define __HEDDLE_PURE __attribute__((device, const, nothrow))
-#define __HEDDLE_EFFECT __attribute__((device, nothrow))
-#define __HEDDLE_SYNC __attribute__((device, convergent, nothrow))
+#define __HEDDLE_PURE __device__ __attribute__((const, nothrow))
+#define __HEDDLE_EFFECT __device__ __attribute__((nothrow))
+#define __HEDDLE_SYNC __device__ __attribute__((convergent, nothrow))
 
 extern "C" {
 

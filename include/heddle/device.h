@@ -7,6 +7,9 @@
  * brings the host's and the device's sin into std.  And clang would take the
  * constexpr overloads of <cmath> as device functions too, unless the device
  * already has its own.
+ *
+ * gcc reads all this too, once heddlecc has taken out the device's bodies.  It
+ * cannot have those overloads, and __HEDDLE_GCC_PASS leaves them out.
  */
 #ifndef HEDDLE_DEVICE_H
 #define HEDDLE_DEVICE_H
@@ -34,12 +37,18 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <type_traits>
 #include <utility>
 
 #include "math/extensions.h"
 #include "device/functions.h"
 #ifdef __CUDA_ARCH__
 #include "math/builtin_names.h"
+#endif
+#ifdef __HEDDLE_GCC_PASS
+#include "host_side.h"
+#else
+#include "dialect.h"
 #endif
 /* clang-format on */
 

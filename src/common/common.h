@@ -64,6 +64,9 @@ void strlist_extend(struct strlist *list, const struct strlist *more);
 bool strlist_has(const struct strlist *list, const char *item);
 /* Also drops repeated items. */
 void strlist_sort(struct strlist *list);
+/* The list's own copy of the item, or null. */
+const char *strlist_find_sorted(const struct strlist *sorted, const char *item);
+bool strlist_has_sorted(const struct strlist *sorted, const char *item);
 /* Add the words of text, as a shell splits them; nothing is expanded. */
 void strlist_add_words(struct strlist *list, const char *text);
 #define STRLIST_ADD(list, ...) \

@@ -133,6 +133,25 @@ strlist_sort(struct strlist *list)
 	*list = sorted;
 }
 
+const char *
+strlist_find_sorted(const struct strlist *sorted, const char *item)
+{
+	if (!sorted->count)
+		return NULL;
+
+	const char *const *found =
+	    (const char *const *)bsearch((const void *)&item,
+		(const void *)sorted->items, sorted->count, sizeof item,
+		compare_items);
+	return found ? *found : NULL;
+}
+
+bool
+strlist_has_sorted(const struct strlist *sorted, const char *item)
+{
+	return strlist_find_sorted(sorted, item) != NULL;
+}
+
 static const char *
 read_word(const char *p, struct strbuf *word)
 {

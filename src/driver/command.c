@@ -27,6 +27,12 @@ command_start(const struct settings *settings, const struct strlist *command,
 }
 
 bool
+command_wants_colours(void)
+{
+	return isatty(STDERR_FILENO) && !getenv("NO_COLOR");
+}
+
+bool
 command_finish(pid_t child, const struct strlist *command)
 {
 	int status = child ? process_wait(child) : 0;
@@ -50,7 +56,7 @@ command_compile(const struct settings *settings, struct strlist *command)
 	struct strlist printed = {0};
 	struct strbuf text;
 
-	if (isatty(STDERR_FILENO) && !getenv("NO_COLOR"))
+	if (command_wants_colours())
 		strlist_add(command, "-fdiagnostics-color");
 
 	bool succeeded =

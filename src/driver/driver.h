@@ -2,9 +2,9 @@
  * heddlecc's stages.  Each prints its own errors and returns false on failure.
  *
  *   x.cu -+- clang, device pass -- translate -+
- *         +- clang, host pass ----------------+- embed -- x.o -- link
+ *         +- gcc, or else clang's host pass --+- embed -- x.o -- link
  *
- * Under -dc the object gets the bitcode instead, and the device link
+ * pass.h has the passes.  Under -dc the object gets the bitcode instead, and the device link
  * translates that of all objects together.
  */
 #ifndef HEDDLE_DRIVER_H
@@ -25,6 +25,8 @@
 /* clang's names: where a whole image goes, and where -dc's bitcode does. */
 #define OBJECT_IMAGE_SECTION ".nv_fatbin"
 #define OBJECT_BITCODE_SECTION "__nv_relfatbin"
+/* Where the one pointer to either is. */
+#define OBJECT_WRAPPER_SECTION ".nvFatBinSegment"
 /* A -dc object calls this plus its id, which the device link defines. */
 #define OBJECT_REGISTER_PREFIX "__cudaRegisterLinkedBinary__nv_"
 
@@ -68,6 +70,7 @@ void object_pin_openmp(struct object *object);
 /* Under --dryrun nothing starts, and the result is 0. */
 pid_t command_start(const struct settings *settings,
     const struct strlist *command, const char *errors);
+bool command_wants_colours(void);
 bool command_finish(pid_t child, const struct strlist *command);
 bool command_run(const struct settings *settings,
     const struct strlist *command);
@@ -89,6 +92,17 @@ struct strlist toolchain_plain(const struct settings *settings,
     enum input_kind kind, bool need_clang);
 /* The same for one pass over a CUDA file. */
 struct strlist toolchain_cuda(const struct settings *settings, enum pass pass);
+/* The same for gcc's pass over one. */
+struct strlist toolchain_gcc(const struct settings *settings);
+/* A copy with which the preprocessor's output shows where the prelude ends. */
+struct settings toolchain_mark_prelude(const struct settings *settings);
+/* As in "12.2.0"; null if the host's compiler is not gcc. */
+const char *toolchain_gcc_version(const struct settings *settings);
+/* Differs between any two builds of it. */
+const char *toolchain_gcc_build(const struct settings *settings);
+/* Tell heddle/gnu_version.h the version. */
+void toolchain_gnu_version(const struct settings *settings,
+    struct strlist *command);
 void toolchain_host_options(const struct settings *settings,
     struct strlist *command);
 void toolchain_clean_environment(void);
@@ -122,15 +136,19 @@ bool includes_watch(struct includes *includes, const struct strlist *files,
 
 /* precompiled.c */
 
-/* Find or make each pass's precompiled header.  False if one is left null. */
-bool precompiled_find(const struct settings *settings,
-    const char *paths[PASS_COUNT]);
+/* Where new precompiled headers go; null if nowhere. */
+const char *precompiled_directory(const struct settings *settings);
+/* Find or make the pass's precompiled header.  Null if there can be none. */
+const char *precompiled_find(const struct settings *settings, enum pass pass);
 
 /* compile.c */
 
 /* Make the settings' kind of output, or else an object.  Null is stdout. */
 bool compile_file(const struct settings *settings, const struct input *input,
     const char *output);
+
+/* Precompile all that a CUDA file with these settings would need. */
+bool compile_headers(const struct settings *settings);
 
 /* dependencies.c */
 

@@ -204,12 +204,9 @@ drive(char **argv)
 	}
 	toolchain_clean_environment();
 	missing_set_cccl(&settings.cccl);
-	if (settings.goal == GOAL_PRECOMPILE) {
-		const char *paths[PASS_COUNT];
-
-		return settings.dry_run || precompiled_find(&settings, paths) ||
+	if (settings.goal == GOAL_PRECOMPILE)
+		return settings.dry_run || compile_headers(&settings) ||
 		    print_error("cannot precompile the headers");
-	}
 	return check_inputs(&settings) && build(&settings);
 }
 

@@ -15,7 +15,6 @@
 #include "driver/driver.h"
 
 #define EMBED_ALIGNMENT 16
-#define WRAPPER_SECTION ".nvFatBinSegment"
 #define THIN_MAGIC "!<thin>\n"
 
 /* Null unless all of it lies within the object, suitably aligned. */
@@ -182,7 +181,8 @@ static void
 embed_image(struct object *object, Elf64_Shdr *section,
     const struct strbuf *image)
 {
-	const Elf64_Shdr *table = find_section(object, ".rela" WRAPPER_SECTION);
+	const Elf64_Shdr *table =
+	    find_section(object, ".rela" OBJECT_WRAPPER_SECTION);
 	Elf64_Rela *pointer =
 	    table ? range(object, table->sh_offset, sizeof *pointer, 8) : NULL;
 	size_t skipped = pointer

@@ -148,8 +148,8 @@ is_shadowed(const struct header *header, const struct strlist *options)
 	return false;
 }
 
-static const char *
-writable_directory(const struct settings *settings)
+const char *
+precompiled_directory(const struct settings *settings)
 {
 	if (settings->goal == GOAL_PRECOMPILE)
 		return str_format("%s/precompiled", toolkit_directory());
@@ -178,7 +178,7 @@ find_or_start(const struct settings *settings, enum pass pass,
 	if (is_current(header))
 		return;
 
-	const char *directory = writable_directory(settings);
+	const char *directory = precompiled_directory(settings);
 	header->path = directory ? str_format("%s/%s", directory, name) : NULL;
 	if (!header->path || is_current(header))
 		return;
@@ -237,26 +237,20 @@ count_files(const char *path)
 	    str_format("%s.list", path_base(path)));
 }
 
-bool
-precompiled_find(const struct settings *settings, const char *paths[PASS_COUNT])
+const char *
+precompiled_find(const struct settings *settings, enum pass pass)
 {
-	struct header headers[PASS_COUNT] = {0};
+	struct header header = {0};
 	struct timespec start;
-	bool complete = true;
 
 	clock_gettime(CLOCK_REALTIME, &start);
-	for (int i = 0; i < PASS_COUNT; i++)
-		find_or_start(settings, i, &headers[i]);
-	for (int i = 0; i < PASS_COUNT; i++) {
-		paths[i] = headers[i].path;
-		if (headers[i].child && !finish(&headers[i], &start))
-			paths[i] = NULL;
-		if (headers[i].child && settings->goal != GOAL_PRECOMPILE)
-			count_files(headers[i].path);
-		if (is_shadowed(&headers[i], &settings->preprocessor) ||
-		    is_shadowed(&headers[i], &settings->host_options))
-			paths[i] = NULL;
-		complete &= paths[i] != NULL;
-	}
-	return complete;
+	find_or_start(settings, pass, &header);
+
+	bool usable = !header.child || finish(&header, &start);
+	if (header.child && settings->goal != GOAL_PRECOMPILE)
+		count_files(header.path);
+	return usable && !is_shadowed(&header, &settings->preprocessor) &&
+		!is_shadowed(&header, &settings->host_options)
+	    ? header.path
+	    : NULL;
 }

@@ -1,16 +1,18 @@
 /*
  * The command lines of clang and of the host's compiler.
  *
- * clang compiles both sides of a CUDA file.  The host's compiler takes C and
- * C++ files and links, as it does under nvcc.
+ * clang compiles the device's side of a CUDA file.  The host's compiler takes the
+ * other side and C and C++ files, and links, as it does under nvcc.
  */
 #include "config.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "compiler/compiler.h"
+#include "driver/dialect/dialect.h"
 #include "driver/driver.h"
 
 /* Line tables, by which heddle check names the line of a cudaMalloc. */
@@ -27,11 +29,13 @@ static const char *const leniency[] = {"-Wno-register",
     "-Wno-missing-template-arg-list-after-template-kw", "-Wno-pass-failed",
     "-Wno-parentheses", "-Wno-dangling-else", "-Wno-switch",
     "-Wno-duplicate-decl-specifier", "-Wno-error=return-mismatch",
-    "-fno-strict-return", NULL};
+    "-Wno-gnu-folding-constant", "-Wno-invalid-constexpr",
+    "-Wno-error=address-of-temporary",
+    "-Wno-implicit-const-int-float-conversion", "-fno-strict-return", NULL};
 
 /* Host options that change what a file means, so both passes need them. */
-static const char *const shared_prefixes[] = {"-D", "-U", "-i", "-W", "-w",
-    "-march=", "-mavx", "-msse", "-mfma", "-pthread", "-fsigned-char",
+static const char *const shared_prefixes[] = {"-D", "-U", "-i", "-Wp,", "-Wno-",
+    "-w", "-march=", "-mavx", "-msse", "-mfma", "-pthread", "-fsigned-char",
     "-funsigned-char", "-fshort-", "-fpack-struct", "-fms-extensions",
     "-fno-exceptions", "-fexceptions", "-fno-rtti", "-ftemplate-",
     "-fconstexpr-", "-fdiagnostics-", "--sysroot", "--gcc-"};
@@ -148,8 +152,12 @@ toolchain_host_options(const struct settings *settings, struct strlist *command)
 	for (size_t i = 0; i < settings->host_options.count; i++) {
 		const char *option = settings->host_options.items[i];
 
-		/* We patch the object, so it has to be machine code. */
-		if (has_prefix(option, "-flto"))
+		/* We patch the object, so it has to be whole machine code. */
+		if (has_prefix(option, "-flto") ||
+		    has_prefix(option, "-gsplit-dwarf"))
+			continue;
+		/* A standard of C, which settings_read leaves for C files. */
+		if (has_prefix(option, "-std="))
 			continue;
 		/* gcc's own spelling of an option for the link. */
 		if (strcmp(option, "-export-dynamic") != 0)
@@ -169,8 +177,7 @@ add_device_options(const struct settings *settings, struct strlist *command)
 	    "-Xclang", "-default-function-attr", "-Xclang",
 	    str_format(COMPILER_ARCHITECTURE_ATTRIBUTE "=%u",
 		settings->architecture),
-	    "-D__HEDDLE_IF_USED=inline", "-O2", "-Xclang",
-	    "-disable-llvm-passes", "-gline-tables-only",
+	    "-O2", "-Xclang", "-disable-llvm-passes", "-gline-tables-only",
 	    "-fdebug-compilation-dir=.", "-fno-discard-value-names",
 	    "-fno-strict-aliasing", "-fno-strict-float-cast-overflow",
 	    "-emit-llvm");
@@ -210,6 +217,106 @@ cuda_standard(const struct settings *settings)
 	return str_format("-std=%s", standard);
 }
 
+/* What every pass over a CUDA file sees. */
+static void
+add_cuda_language(const struct settings *settings, struct strlist *command)
+{
+	STRLIST_ADD(command, cuda_standard(settings), "-D__CUDACC__",
+	    str_format("-D__CUDA_ARCH_LIST__=%u0", settings->architecture),
+	    "-include", "cuda_runtime.h");
+	if (settings->relocatable)
+		strlist_add(command, "-D__CUDACC_RDC__");
+	if (settings->fast_math)
+		strlist_add(command, "-D__USE_FAST_MATH__");
+	if (settings->device_debug)
+		strlist_add(command, "-D__CUDACC_DEBUG__");
+	add_preprocessor(settings, command);
+}
+
+struct strlist
+toolchain_gcc(const struct settings *settings)
+{
+	static const char *const known[] = {"-Werror", "-Wreorder",
+	    "-Werror=reorder", "-Werror=deprecated-declarations"};
+	struct strlist command = {0};
+
+	toolchain_host(settings, &command);
+	STRLIST_ADD(&command, "-D__CUDA__", "-D__HEDDLE_EXPANDING",
+	    "-D__HEDDLE_GCC_PASS", "-fno-canonical-system-headers",
+	    "-Wno-psabi", HOST_LINES);
+	add_cuda_language(settings, &command);
+	for (size_t i = 0; i < COUNT_OF(known); i++)
+		if (strlist_has(&settings->warnings, known[i]))
+			strlist_add(&command, known[i]);
+	toolchain_host_options(settings, &command);
+	return command;
+}
+
+struct settings
+toolchain_mark_prelude(const struct settings *settings)
+{
+	struct settings marked = *settings;
+
+	marked.pre_includes = (struct strlist){0};
+	strlist_add(&marked.pre_includes,
+	    str_format("%s/include/" EXPANSION_FIRST_HEADER,
+		toolkit_directory()));
+	strlist_extend(&marked.pre_includes, &settings->pre_includes);
+	return marked;
+}
+
+/* The first line that the host's compiler prints for this option. */
+static const char *
+ask_host(const struct settings *settings, const char *option)
+{
+	const char *output = process_temporary("answer");
+	struct strlist query = {0};
+	struct strbuf answer;
+
+	toolchain_host(settings, &query);
+	strlist_add(&query, option);
+	if (access(query.items[0], X_OK) == 0 || process_exists(query.items[0]))
+		process_wait(process_start(&query, output, "/dev/null"));
+	file_read(output, &answer);
+	return str_copy(answer.data, strcspn(answer.data, "\n"));
+}
+
+/* Only gcc has this option, from release 7. */
+const char *
+toolchain_gcc_version(const struct settings *settings)
+{
+	static const char *version;
+
+	if (!version)
+		version = ask_host(settings, "-dumpfullversion");
+	return *version && !version[strspn(version, "0123456789.")] ? version
+								    : NULL;
+}
+
+const char *
+toolchain_gcc_build(const struct settings *settings)
+{
+	static const char *build;
+
+	if (!build)
+		build = file_version(
+		    ask_host(settings, "-print-prog-name=cc1plus"));
+	return build;
+}
+
+void
+toolchain_gnu_version(const struct settings *settings, struct strlist *command)
+{
+	static const char *const parts[] = {"MAJOR", "MINOR", "PATCH"};
+	const char *version = toolchain_gcc_version(settings);
+	char *rest = version ? str_format("%s.0.0", version) : NULL;
+
+	for (size_t i = 0; rest && i < COUNT_OF(parts); i++)
+		strlist_add(command,
+		    str_format("-D__HEDDLE_GCC_%s=%s", parts[i],
+			strsep(&rest, ".")));
+}
+
 struct strlist
 toolchain_cuda(const struct settings *settings, enum pass pass)
 {
@@ -221,10 +328,7 @@ toolchain_cuda(const struct settings *settings, enum pass pass)
 	    "--rocm-path=/nonexistent", "--cuda-gpu-arch=sm_80", "-Xclang",
 	    "-target-sdk-version=12.0", "-Xclang",
 	    "-fcuda-allow-variadic-functions", "-ferror-limit=100",
-	    cuda_standard(settings), "-D__CUDACC__", "-D__HEDDLE_NOTHING=",
-	    str_format("-D__CUDA_ARCH_LIST__=%u0", settings->architecture),
-	    "-include", "cuda_runtime.h", "-idirafter",
-	    str_format("%s/openmp", toolkit_directory()));
+	    "-idirafter", str_format("%s/openmp", toolkit_directory()));
 	strlist_add_array(&command, leniency);
 	/*
 	 * With C++20's modules, which nvcc lacks, clang 19 takes the host's and
@@ -233,13 +337,11 @@ toolchain_cuda(const struct settings *settings, enum pass pass)
 	STRLIST_ADD(&command, "-Xclang", "-fno-cxx-modules");
 	/* From clang 20, the other leaves -fgpu-rdc's kernels unregistered. */
 	strlist_add(&command, "--no-offload-new-driver");
+	/* Later releases name some templates as gcc does not. */
+	strlist_add(&command, "-fclang-abi-compat=17");
 	if (settings->relocatable)
-		STRLIST_ADD(&command, "-fgpu-rdc", "-D__CUDACC_RDC__");
-	if (settings->fast_math)
-		strlist_add(&command, "-D__USE_FAST_MATH__");
-	if (settings->device_debug)
-		strlist_add(&command, "-D__CUDACC_DEBUG__");
-	add_preprocessor(settings, &command);
+		strlist_add(&command, "-fgpu-rdc");
+	add_cuda_language(settings, &command);
 	add_wrapper_options(settings, &command);
 	strlist_extend(&command, &settings->warnings);
 
@@ -248,7 +350,7 @@ toolchain_cuda(const struct settings *settings, enum pass pass)
 	} else {
 		/* clang makes more of overflow than gcc does. */
 		STRLIST_ADD(&command, "--cuda-host-only",
-		    "-fno-strict-overflow", "-D__HEDDLE_IF_USED=", HOST_LINES);
+		    "-fno-strict-overflow", HOST_LINES);
 		toolchain_host_options(settings, &command);
 	}
 	return command;

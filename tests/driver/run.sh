@@ -7,7 +7,11 @@
 echo '#define VALUE 1' >value.h
 
 # The host compiler links, so this counts the builds.
-printf '#!/bin/sh\necho >>"%s/links"\nexec g++ "$@"\n' "$scratch" >count++
+cat >count++ <<END
+#!/bin/sh
+case "\$*" in *-lpthread*) echo >>"$scratch/links" ;; esac
+exec g++ "\$@"
+END
 chmod +x count++
 export NVCC_CCBIN="$scratch/count++"
 builds() {

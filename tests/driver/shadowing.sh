@@ -4,7 +4,11 @@
 . "${top_srcdir:?}/tests/driver/common.sh"
 
 export HEDDLE_CACHE_DIR="$scratch/cache"
-printf '#!/bin/sh\necho >>"%s/links"\nexec g++ "$@"\n' "$scratch" >count++
+cat >count++ <<END
+#!/bin/sh
+case "\$*" in *-lpthread*) echo >>"$scratch/links" ;; esac
+exec g++ "\$@"
+END
 chmod +x count++
 export NVCC_CCBIN="$scratch/count++"
 

@@ -73,7 +73,7 @@ __HEDDLE_HALVES(4, 16, 16)
  * With this attribute, clang gives a reference 8 bytes on the device, where it
  * holds a texture or surface object.
  */
-#ifdef __CUDA__
+#if defined(__CUDA__) && defined(__clang__)
 #define __HEDDLE_REFERENCE(what) __attribute__((device_builtin_##what##_type))
 #else
 #define __HEDDLE_REFERENCE(what)

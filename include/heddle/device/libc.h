@@ -2,6 +2,13 @@
 #ifndef HEDDLE_DEVICE_LIBC_H
 #define HEDDLE_DEVICE_LIBC_H
 
+static __HEDDLE_DEVICE long long
+clock64()
+{
+	return (long long)__heddle_clock();
+}
+
+#ifndef __HEDDLE_GCC_PASS
 extern "C" {
 __device__ int printf(const char *, ...);
 __device__ int vprintf(const char *, const char *);
@@ -35,12 +42,6 @@ clock()
 	return (long)__heddle_clock();
 }
 
-static __HEDDLE_DEVICE long long
-clock64()
-{
-	return (long long)__heddle_clock();
-}
-
 /* The most negative value is its own absolute value, as on the GPU. */
 #define __HEDDLE_ABS(name, T) \
 	static __HEDDLE_DEVICE T name(T x) \
@@ -53,5 +54,6 @@ __HEDDLE_ABS(abs, long long)
 __HEDDLE_ABS(labs, long)
 __HEDDLE_ABS(llabs, long long)
 #undef __HEDDLE_ABS
+#endif
 
 #endif

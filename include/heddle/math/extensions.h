@@ -6,7 +6,7 @@
 #ifndef HEDDLE_MATH_EXTENSIONS_H
 #define HEDDLE_MATH_EXTENSIONS_H
 
-#define __HEDDLE_HOST inline __attribute__((host))
+#define __HEDDLE_HOST inline __host__
 #define __HEDDLE_IS(side, Result, name, parameters, ...) \
 	__HEDDLE_YIELDING static side Result name parameters \
 	{ \
@@ -18,7 +18,8 @@
 	__HEDDLE_IS(side, double, name, (double x), result) \
 	template <class T> \
 	static side \
-	    typename __heddle::enable_if<__is_integral(T), double>::type \
+	    typename __heddle::enable_if<std::is_integral<T>::value, \
+		double>::type \
 	    name(T integer) \
 	{ \
 		double x = integer; \
@@ -33,12 +34,14 @@
  * that is for the device alone wins over the C library's.
  */
 __HEDDLE_OURS_ON(__HEDDLE_HOST, sinpi)
-__HEDDLE_OURS_ON(__HEDDLE_DEVICE, sinpi)
 __HEDDLE_OURS_ON(__HEDDLE_HOST, cospi)
-__HEDDLE_OURS_ON(__HEDDLE_DEVICE, cospi)
 __HEDDLE_OURS_ON(__HEDDLE_HOST, rsqrt)
+#ifndef __HEDDLE_GCC_PASS
+__HEDDLE_OURS_ON(__HEDDLE_DEVICE, sinpi)
+__HEDDLE_OURS_ON(__HEDDLE_DEVICE, cospi)
 __HEDDLE_UNARY(__HEDDLE_DEVICE, rsqrt, __heddle::chosen::rsqrt(x),
     __heddle::chosen::rsqrt(x))
+#endif
 
 __HEDDLE_OURS(rcbrt)
 __HEDDLE_OURS(erfcx)
@@ -57,14 +60,16 @@ __HEDDLE_OURS(normcdfinv)
 	    (float)__heddle::name<double>(n, x)) \
 	__HEDDLE_IS(__HEDDLE_DEVICE, double, name, (int n, double x), \
 	    __heddle::name(n, x))
+__HEDDLE_BESSEL(cyl_bessel_i0, bessel_i, 0)
+__HEDDLE_BESSEL(cyl_bessel_i1, bessel_i, 1)
+#ifndef __HEDDLE_GCC_PASS
 __HEDDLE_BESSEL(j0, jn, 0)
 __HEDDLE_BESSEL(j1, jn, 1)
 __HEDDLE_BESSEL(y0, yn, 0)
 __HEDDLE_BESSEL(y1, yn, 1)
-__HEDDLE_BESSEL(cyl_bessel_i0, bessel_i, 0)
-__HEDDLE_BESSEL(cyl_bessel_i1, bessel_i, 1)
 __HEDDLE_ANY_ORDER(jn)
 __HEDDLE_ANY_ORDER(yn)
+#endif
 
 #define __HEDDLE_LENGTHS(r, reciprocal, f, T) \
 	__HEDDLE_IS(__HEDDLE_DEVICE, T, r##norm3d##f, (T x, T y, T z), \
@@ -97,9 +102,11 @@ __HEDDLE_IS(__HEDDLE_DEVICE, float, fdividef, (float x, float y),
 __HEDDLE_IS(__HEDDLE_DEVICE, float, fdividef, (float x, float y), x / y)
 #endif
 __HEDDLE_IS(__HEDDLE_DEVICE, double, fdivide, (double x, double y), x / y)
+#ifndef __HEDDLE_GCC_PASS
 __HEDDLE_SINCOS(__HEDDLE_DEVICE, sincosf, float, __HEDDLE_SINCOSF)
 __HEDDLE_SINCOS(__HEDDLE_DEVICE, sincos, float, __HEDDLE_SINCOSF)
 __HEDDLE_SINCOS(__HEDDLE_DEVICE, sincos, double, __heddle::chosen::sincos(x))
+#endif
 __HEDDLE_SINCOS(__HEDDLE_BOTH, sincospif, float, __heddle::sincospi(x))
 __HEDDLE_SINCOS(__HEDDLE_BOTH, sincospi, float, __heddle::sincospi(x))
 __HEDDLE_SINCOS(__HEDDLE_BOTH, sincospi, double, __heddle::sincospi(x))

@@ -2,8 +2,15 @@
 #ifndef HEDDLE_MATH_FAST_H
 #define HEDDLE_MATH_FAST_H
 
+/* glibc declares these names too, and to gcc they are the same functions. */
+#ifdef __HEDDLE_GCC_PASS
+#define __HEDDLE_INTRINSIC __HEDDLE_YIELDING static __HEDDLE_DEVICE
+#else
+#define __HEDDLE_INTRINSIC static __HEDDLE_DEVICE
+#endif
+
 #define __HEDDLE_FAST(name, vectorized) \
-	static __HEDDLE_DEVICE float __##name##f(float x) \
+	__HEDDLE_INTRINSIC float __##name##f(float x) \
 	{ \
 		return __heddle_vectorized() \
 		    ? __heddle::vectorized \
@@ -18,33 +25,33 @@ __HEDDLE_FAST(sin, rough_sincos(x).sine)
 __HEDDLE_FAST(cos, rough_sincos(x).cosine)
 #undef __HEDDLE_FAST
 
-static __HEDDLE_DEVICE void
+__HEDDLE_INTRINSIC void
 __sincosf(float x, float *sine, float *cosine)
 {
 	*sine = __sinf(x);
 	*cosine = __cosf(x);
 }
 
-static __HEDDLE_DEVICE float
+__HEDDLE_INTRINSIC float
 __fdividef(float x, float y)
 {
 	return __heddle_vectorized() ? x / y
 				     : __heddle::driver::native_divide(x, y);
 }
 
-static __HEDDLE_DEVICE float
+__HEDDLE_INTRINSIC float
 __tanf(float x)
 {
 	return __fdividef(__sinf(x), __cosf(x));
 }
 
-static __HEDDLE_DEVICE float
+__HEDDLE_INTRINSIC float
 __tanhf(float x)
 {
 	return __heddle::chosen::tanh(x);
 }
 
-static __HEDDLE_DEVICE float
+__HEDDLE_INTRINSIC float
 __powf(float x, float y)
 {
 	float power = y * __log2f(x);
@@ -54,10 +61,12 @@ __powf(float x, float y)
 }
 
 /* NaN becomes zero. */
-static __HEDDLE_DEVICE float
+__HEDDLE_INTRINSIC float
 __saturatef(float x)
 {
 	return x > 1 ? 1 : x > 0 ? x : 0;
 }
+
+#undef __HEDDLE_INTRINSIC
 
 #endif

@@ -33,7 +33,9 @@
 #include "driver.h"
 #include "bessel.h"
 #include "fast.h"
+#ifndef __HEDDLE_GCC_PASS
 #include "overloads.h"
+#endif
 /* clang-format on */
 
 #endif

@@ -1,5 +1,5 @@
 /*
- * Changing a bitcode file, and one fault of clang's that calls for it.
+ * Reading and changing a bitcode file, and one fault of clang's that calls for it.
  */
 #include "config.h"
 
@@ -8,7 +8,6 @@
 #include <llvm-c/Core.h>
 #include <string.h>
 
-#include "common/common.h"
 #include "driver/bitcode/bitcode.h"
 
 /* LLVM would exit, with no word of which file is damaged. */
@@ -18,14 +17,17 @@ ignore_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unused)
 	(void)diagnostic, (void)unused;
 }
 
-bool
-bitcode_rewrite(const char *path, bool (*rewrite)(LLVMModuleRef module))
+/* Null after an error.  Disposing of its context frees it. */
+static LLVMModuleRef
+read_module(const char *path)
 {
 	struct strbuf bitcode;
 	LLVMModuleRef module;
 
-	if (!file_read(path, &bitcode))
-		return print_error("cannot read %s", path);
+	if (!file_read(path, &bitcode)) {
+		print_error("cannot read %s", path);
+		return NULL;
+	}
 
 	LLVMContextRef context = LLVMContextCreate();
 	LLVMMemoryBufferRef buffer =
@@ -33,17 +35,59 @@ bitcode_rewrite(const char *path, bool (*rewrite)(LLVMModuleRef module))
 		path, false);
 
 	LLVMContextSetDiagnosticHandler(context, ignore_diagnostic, NULL);
+	if (LLVMParseBitcodeInContext2(context, buffer, &module)) {
+		print_error("%s is not sound bitcode", path);
+		LLVMContextDispose(context);
+		module = NULL;
+	}
+	LLVMDisposeMemoryBuffer(buffer);
+	return module;
+}
 
-	bool succeeded =
-	    (!LLVMParseBitcodeInContext2(context, buffer, &module) ||
-		print_error("%s is not sound bitcode", path)) &&
-	    rewrite(module) &&
+bool
+bitcode_rewrite(const char *path, bool (*rewrite)(LLVMModuleRef module))
+{
+	LLVMModuleRef module = read_module(path);
+
+	if (!module)
+		return false;
+
+	bool succeeded = rewrite(module) &&
 	    (LLVMWriteBitcodeToFile(module, path) == 0 ||
 		print_error("cannot write %s", path));
 
-	LLVMDisposeMemoryBuffer(buffer);
-	LLVMContextDispose(context);
+	LLVMContextDispose(LLVMGetModuleContext(module));
 	return succeeded;
+}
+
+static void
+add_symbol(struct strlist *list, LLVMValueRef value)
+{
+	size_t length;
+	const char *name = LLVMGetValueName2(value, &length);
+
+	if (!LLVMIsDeclaration(value))
+		strlist_add(list, str_copy(name, length));
+}
+
+/* clang exports a static variable if host code names it. */
+bool
+bitcode_list_symbols(const char *path, struct device_symbols *symbols)
+{
+	LLVMModuleRef module = read_module(path);
+
+	if (!module)
+		return false;
+	for (LLVMValueRef f = LLVMGetFirstFunction(module); f;
+	    f = LLVMGetNextFunction(f))
+		add_symbol(&symbols->functions, f);
+	for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
+	    global = LLVMGetNextGlobal(global))
+		if (LLVMGetLinkage(global) != LLVMInternalLinkage &&
+		    LLVMGetLinkage(global) != LLVMPrivateLinkage)
+			add_symbol(&symbols->variables, global);
+	LLVMContextDispose(LLVMGetModuleContext(module));
+	return true;
 }
 
 /*

@@ -11,6 +11,14 @@
 /* Where the headers put __managed__ variables, so that we can know them. */
 #define MANAGED_SECTION "heddle.managed"
 
+/* What device code defines, for the host's code to name. */
+struct device_symbols {
+	struct strlist functions;
+	struct strlist variables;
+};
+
+bool bitcode_list_symbols(const char *path, struct device_symbols *symbols);
+
 /* Apply one of the others to a file, in place. */
 bool bitcode_rewrite(const char *path, bool (*rewrite)(LLVMModuleRef module));
 

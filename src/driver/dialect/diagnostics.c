@@ -89,12 +89,6 @@ add_diagnostic(struct diagnostics *all, const char *heading)
 }
 
 static void
-add_macro(struct diagnostic *d, struct location definition)
-{
-	*APPEND(d->macros, d->macro_count) = definition;
-}
-
-static void
 note_user_code(struct diagnostic *d, struct location place)
 {
 	if (!d->in_user_code.file && place.file &&
@@ -128,16 +122,15 @@ diagnostics_read(const char *path)
 			current->error = error;
 			if (label)
 				current->location = read_location(plain, label);
-		} else if (note && !current->first_note.file) {
-			current->first_note = read_location(plain, label);
+		} else if (note) {
+			*APPEND(current->notes, current->note_count) =
+			    (struct note){label + strlen(": note: "),
+				read_location(plain, label)};
 		}
-		if (note && has_prefix(label, ": note: called by "))
-			current->last_call = read_location(plain, label);
-		if (note && has_prefix(label, ": note: expanded from "))
-			add_macro(current, read_location(plain, label));
 		if (label)
 			note_user_code(current, read_location(plain, label));
 		strbuf_add_text(&current->text, pending.data);
+		strbuf_printf(&current->plain, "%s\n", plain);
 		pending = (struct strbuf){0};
 	}
 	return all;

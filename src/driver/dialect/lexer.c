@@ -10,6 +10,7 @@
 #include "driver/dialect/dialect.h"
 
 #define MAX_RAW_DELIMITER 16
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* All of these rely on the zero that follows the text. */
 
@@ -26,7 +27,8 @@ splice_length(const char *p)
 static bool
 is_word_byte(char c)
 {
-	return isalnum((unsigned char)c) || c == '_' || c == '$';
+	return isalnum((unsigned char)c) || c == '_' || c == '$' ||
+	    (unsigned char)c > 127;
 }
 
 /* Past the comment or line splice at p, or p itself. */
@@ -95,6 +97,37 @@ skip_token(const char *start, const char *end, enum token_kind *kind)
 	return p == start ? p + 1 : p;
 }
 
+/* Brackets in directives, and those that do not match, stay alone. */
+static void
+pair_brackets(struct source *source)
+{
+	size_t open = NO_TOKEN; /* each open one names the one before it */
+
+	for (size_t i = 0; i < source->token_count; i++) {
+		struct token *token = &source->tokens[i];
+		char c = source->text.data[token->offset];
+
+		token->partner = i;
+		if (token->directive || token->kind != TOKEN_MARK)
+			continue;
+		if (c == '(' || c == '[' || c == '{') {
+			token->partner = open;
+			open = i;
+		} else if ((c == ')' || c == ']' || c == '}') &&
+		    open != NO_TOKEN) {
+			token->partner = open;
+			open = source->tokens[open].partner;
+			source->tokens[token->partner].partner = i;
+		}
+	}
+	while (open != NO_TOKEN) {
+		size_t before = source->tokens[open].partner;
+
+		source->tokens[open].partner = open;
+		open = before;
+	}
+}
+
 void
 lexer_split(struct source *source)
 {
@@ -117,9 +150,17 @@ lexer_split(struct source *source)
 			line_start = true;
 			directive = 0;
 		}
-		/* Bytes past ASCII include the byte order mark. */
-		if (isspace((unsigned char)*p) || (unsigned char)*p > 127) {
+		if (p == text && has_prefix(p, BYTE_ORDER_MARK)) {
+			p += strlen(BYTE_ORDER_MARK);
+			continue;
+		}
+		if (isspace((unsigned char)*p)) {
 			p++;
+			continue;
+		}
+		if (line_start && source->expanded && has_prefix(p, "# ") &&
+		    isdigit((unsigned char)p[2])) {
+			p += strcspn(p, "\n");
 			continue;
 		}
 		if (line_start && *p == '#')
@@ -132,45 +173,5 @@ lexer_split(struct source *source)
 		*APPEND(source->tokens, source->token_count) = token;
 		p = next;
 	}
-}
-
-bool
-token_is(const struct source *source, size_t index, const char *text)
-{
-	if (index >= source->token_count)
-		return false;
-
-	const struct token *token = &source->tokens[index];
-	return token->length == strlen(text) &&
-	    memcmp(source->text.data + token->offset, text, token->length) == 0;
-}
-
-bool
-token_is_word(const struct source *source, size_t index)
-{
-	return index < source->token_count &&
-	    source->tokens[index].kind == TOKEN_WORD;
-}
-
-size_t
-token_at(const struct source *source, size_t line, size_t column)
-{
-	size_t offset = 0;
-
-	for (; line > 1 && offset < source->text.size; offset++)
-		line -= source->text.data[offset] == '\n';
-	for (size_t i = 0; i < source->token_count; i++)
-		if (source->tokens[i].offset + 1 == offset + column)
-			return i;
-	return source->token_count;
-}
-
-size_t
-token_statement_start(const struct source *s, size_t i)
-{
-	while (i > 0 && !s->tokens[i - 1].directive &&
-	    !token_is(s, i - 1, ";") && !token_is(s, i - 1, "{") &&
-	    !token_is(s, i - 1, "}"))
-		i--;
-	return i;
+	pair_brackets(source);
 }

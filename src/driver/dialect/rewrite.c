@@ -1,6 +1,6 @@
 /*
- * The parts of nvcc's dialect that show in the tokens alone.  repair.c has
- * those that take a compiler to see.
+ * Where nvcc and clang divide the text into different tokens.  These edits are
+ * made in the user's files, and again in an expansion.
  */
 #include "config.h"
 
@@ -60,76 +60,6 @@ rewrite_launch(struct source *s, size_t open)
 	}
 }
 
-/*
- * __device__ adds nothing to __shared__, and only an array with no size is
- * dynamic: nvcc gives any other extern __shared__ variable storage of its own.
- */
-static void
-rewrite_shared(struct source *s, size_t shared, bool relocatable)
-{
-	size_t first = shared, last = shared;
-
-	while (
-	    token_is_word(s, first - 1) && same_context(s, first - 1, shared))
-		first--;
-	if (token_is(s, first, "define") &&
-	    (shared == first + 1 || token_is(s, first + 1, "__device__")))
-		return;
-	while (same_context(s, last, shared) && !token_is(s, last, "[") &&
-	    !token_is(s, last, ";"))
-		last++;
-
-	bool sized = same_context(s, last, shared) &&
-	    (token_is(s, last, ";") || !token_is(s, last + 1, "]"));
-	for (size_t i = first; i < last && token_is_word(s, i); i++)
-		if (token_is(s, i, "__device__") ||
-		    (token_is(s, i, "extern") && sized && !relocatable))
-			source_blank(s, i);
-}
-
-/* nvcc ignores an unroll hint that no loop follows, or that has no sense. */
-static void
-rewrite_unroll(struct source *s, size_t hash)
-{
-	size_t end = hash;
-
-	while (same_context(s, end, hash))
-		end++;
-
-	size_t next = end;
-	while (next < s->token_count && s->tokens[next].directive) {
-		if (token_is(s, next, "pragma") &&
-		    token_is(s, next + 1, "unroll"))
-			break;
-		next++;
-	}
-	if (!token_is(s, hash + 3, "-") &&
-	    (token_is(s, next, "for") || token_is(s, next, "while") ||
-		token_is(s, next, "do")))
-		return;
-	for (size_t i = hash + 1; i < end; i++)
-		if (s->tokens[i].kind != TOKEN_LITERAL)
-			source_blank(s, i);
-}
-
-/* nvcc ignores the qualifiers of a member that is defaulted in its class. */
-static void
-rewrite_defaulted(struct source *s, size_t equals)
-{
-	size_t device = equals;
-
-	for (size_t i = token_statement_start(s, equals);
-	    i < equals && !token_is(s, i, "("); i++) {
-		if (token_is(s, i, "__host__") ||
-		    (token_is(s, i, ":") && token_is(s, i + 1, ":")))
-			return;
-		if (token_is(s, i, "__device__"))
-			device = i;
-	}
-	if (device != equals)
-		source_blank(s, device);
-}
-
 /* In extern "C"__global__, a macro follows the literal, not a suffix. */
 static void
 rewrite_literal(struct source *s, size_t i)
@@ -142,7 +72,7 @@ rewrite_literal(struct source *s, size_t i)
 }
 
 void
-dialect_rewrite(struct source *s, bool relocatable)
+rewrite_spelling(struct source *s)
 {
 	for (size_t i = 0; i < s->token_count; i++) {
 		if (is_triple(s, i, "<")) {
@@ -150,15 +80,6 @@ dialect_rewrite(struct source *s, bool relocatable)
 			i += 2;
 		} else if (s->tokens[i].kind == TOKEN_LITERAL) {
 			rewrite_literal(s, i);
-		} else if (token_is(s, i, "=") &&
-		    token_is(s, i + 1, "default")) {
-			rewrite_defaulted(s, i);
-		} else if (token_is(s, i, "__shared__")) {
-			rewrite_shared(s, i, relocatable);
-		} else if (s->tokens[i].directive == i + 1 &&
-		    token_is(s, i + 1, "pragma") &&
-		    token_is(s, i + 2, "unroll")) {
-			rewrite_unroll(s, i);
 		}
 	}
 }

@@ -19,60 +19,7 @@ struct loader {
 
 static void load(const struct loader *loader, const char *path);
 
-void
-source_edit(struct source *source, size_t offset, size_t removed,
-    const char *inserted)
-{
-	size_t place = source->edit_count;
-
-	source->edits =
-	    pool_grow(source->edits, source->edit_count, sizeof *source->edits);
-	while (place > 0 && source->edits[place - 1].offset > offset)
-		place--;
-	/* Both passes, and each instance of a template, ask for the same. */
-	if (place > 0 && source->edits[place - 1].offset == offset)
-		return;
-	memmove(&source->edits[place + 1], &source->edits[place],
-	    (source->edit_count++ - place) * sizeof *source->edits);
-	source->edits[place] = (struct edit){offset, removed, inserted};
-}
-
-void
-source_blank(struct source *source, size_t index)
-{
-	const struct token *token = &source->tokens[index];
-
-	source_edit(source, token->offset, token->length,
-	    str_format("%*s", (int)token->length, ""));
-}
-
-bool
-source_apply_edits(struct source *source)
-{
-	struct strbuf result = {0};
-	size_t done = 0;
-
-	if (!source->edit_count)
-		return false;
-	for (size_t i = 0; i < source->edit_count; i++) {
-		const struct edit *edit = &source->edits[i];
-
-		if (edit->offset < done)
-			continue;
-		strbuf_add(&result, source->text.data + done,
-		    edit->offset - done);
-		strbuf_add_text(&result, edit->inserted);
-		done = edit->offset + edit->removed;
-	}
-	strbuf_add(&result, source->text.data + done, source->text.size - done);
-	source->text = result;
-	source->edits = NULL;
-	source->edit_count = 0;
-	lexer_split(source);
-	return true;
-}
-
-struct source *
+static struct source *
 sources_find(const struct sources *sources, const char *path)
 {
 	const char *name = path_absolute(path);
@@ -168,13 +115,13 @@ load(const struct loader *loader, const char *path)
 	s->next = sources->first;
 	sources->first = s;
 
-	if (encoding_normalize(&s->text))
+	if (encoding_normalize(&s->text)) {
 		s->copy = process_temporary("source");
+		sources->recoded = true;
+	}
 	lexer_split(s);
 	if (loader->cuda)
-		dialect_rewrite(s, loader->settings->relocatable);
-	for (size_t i = 0; i < s->token_count; i++)
-		sources->has_managed |= token_is(s, i, "__managed__");
+		rewrite_spelling(s);
 	load_includes(loader, s, path_directory(path));
 }
 
@@ -188,17 +135,6 @@ sources_load(struct sources *sources, const struct settings *settings,
 	for (size_t i = 0; i < settings->pre_includes.count; i++)
 		load_header(&loader, ".", settings->pre_includes.items[i]);
 	load(&loader, input->name);
-}
-
-struct source *
-sources_add(struct sources *sources, const struct settings *settings,
-    const char *path)
-{
-	struct loader loader = {sources, settings, true};
-
-	if (!has_prefix(path, str_format("%s/include/", toolkit_directory())))
-		load(&loader, path);
-	return sources_find(sources, path);
 }
 
 static void

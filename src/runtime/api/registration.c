@@ -1,5 +1,5 @@
 /*
- * The calls that clang's host code makes before main, to say which host addresses
+ * The calls that host code makes before main, to say which host addresses
  * stand for its kernels and variables.
  */
 #include "config.h"
