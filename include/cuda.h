@@ -131,6 +131,9 @@ CUresult cuMemFreeAsync(CUdeviceptr pointer, CUstream stream)
     __HEDDLE_STREAMED(cuMemFreeAsync);
 CUresult cuDeviceGetDefaultMemPool(CUmemoryPool *pool, CUdevice device);
 CUresult cuDeviceGetMemPool(CUmemoryPool *pool, CUdevice device);
+CUresult cuDeviceSetMemPool(CUdevice device, CUmemoryPool pool);
+CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties);
+CUresult cuMemPoolDestroy(CUmemoryPool pool);
 CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute,
     void *value);
 CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute,
@@ -484,6 +487,11 @@ CUresult cuPointerSetAttribute(const void *value, CUpointer_attribute attribute,
     CUdeviceptr pointer);
 CUresult cuTexRefCreate(CUtexref *texture);
 CUresult cuTexRefDestroy(CUtexref texture);
+CUresult cuMipmappedArrayCreate(CUmipmappedArray *mipmap,
+    const CUDA_ARRAY3D_DESCRIPTOR *shape, unsigned levels);
+CUresult cuMipmappedArrayGetLevel(CUarray *array, CUmipmappedArray mipmap,
+    unsigned level);
+CUresult cuMipmappedArrayDestroy(CUmipmappedArray mipmap);
 CUresult cuIpcGetMemHandle(CUipcMemHandle *handle, CUdeviceptr pointer);
 CUresult cuIpcOpenMemHandle(CUdeviceptr *pointer, CUipcMemHandle handle,
     unsigned flags);
@@ -524,6 +532,17 @@ CUresult cuGraphicsSubResourceGetMappedArray(CUarray *array,
 
 #ifdef __cplusplus
 }
+#endif
+
+/* Programs for CUDA 13 give these one more argument, under the plain name. */
+#ifndef HEDDLE_NO_OVERLOADS
+#define __HEDDLE_SIXTH(a, b, c, d, e, sixth, ...) sixth
+#define cuCtxCreate(...) \
+	__HEDDLE_SIXTH(0, __VA_ARGS__, cuCtxCreate_v4, cuCtxCreate, 0) \
+	(__VA_ARGS__)
+#define cuMemPrefetchAsync(...) \
+	__HEDDLE_SIXTH(__VA_ARGS__, cuMemPrefetchAsync_v2, cuMemPrefetchAsync, 0) \
+	(__VA_ARGS__)
 #endif
 
 #endif

@@ -102,6 +102,7 @@ find_program(struct run *run)
 static void
 set_environment(const struct run *run, const char *journal, double timeout)
 {
+	const char *python = getenv("PYTHONPATH");
 	struct timespec now;
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
@@ -116,6 +117,11 @@ set_environment(const struct run *run, const char *journal, double timeout)
 	setenv("HEDDLE_TOOL_PAUSED", run->paused ? "1" : "", true);
 	if (strcmp(run->tool, "profile") == 0)
 		return;
+	/* See src/jit/sitecustomize.py. */
+	setenv("PYTHONPATH",
+	    str_format("%s/python%s%s", toolkit_directory(), python ? ":" : "",
+		python ? python : ""),
+	    true);
 	setenv("HEDDLE_TOOL_COMPILER",
 	    str_format("%s/bin/heddlecc", toolkit_directory()), true);
 	setenv("HEDDLE_FORM", "warp", true);

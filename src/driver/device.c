@@ -90,6 +90,15 @@ translate(const struct settings *settings, const struct units *units,
 	}
 
 	*result = (struct strbuf){0};
+	/* It is meant for the linker, as in PyCUDA, so it must lose nothing. */
+	if (settings->writes_ptx && settings->relocatable &&
+	    units->count == 1) {
+		*result = carrier_write(
+		    &(struct strbuf){.data = (char *)units->inputs->bitcode,
+			.size = units->inputs->size},
+		    units->flags, settings->architecture);
+		return true;
+	}
 	if (settings->writes_ptx)
 		return compiler_write_ptx(units->inputs, units->count, &options,
 		    result);

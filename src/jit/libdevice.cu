@@ -67,6 +67,7 @@ REAL(OF_ORDER, jn) REAL(OF_ORDER, yn) REAL(SCALED, ldexp) REAL(SCALED, scalbn)
 REAL(SPLIT, modf) REAL(WITH_EXPONENT, frexp) REAL(WITH_QUOTIENT, remquo)
 REAL(PAIR, sincos) REAL(PAIR, sincospi)
 
+F1(, nan, double, const char *) F1(, nanf, float, const char *)
 DEFINE(int, isfinited, (double a), isfinite(a))
 DEFINE(int, finitef, (float a), isfinite(a))
 DEFINE(int, isinfd, (double a), isinf(a))

@@ -49,7 +49,7 @@ int main(int argc, char **argv) {
     CUdeviceptr address;
     int value = 0;
     cuInit(0);
-    cuCtxCreate(&context, 0, 0);
+    cuCtxCreate(&context, NULL, 0, 0); /* as in CUDA 13 */
     if (argc > 1) return cuModuleLoad(&module, argv[1]);
     nvrtcCreateProgram(&program, "#include \"in/memory.h\"\n__device__ int value = BASE;",
         "a b/value.cu", 1, &header, &name);

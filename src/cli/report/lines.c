@@ -150,6 +150,18 @@ find_frame(struct resolver *resolver, const char *path, const char *address)
 	return *known = frame;
 }
 
+/* Python has named the line itself. */
+static struct frame *
+python_frame(const struct record *record)
+{
+	struct frame *frame = pool_allocate(sizeof *frame);
+
+	*APPEND(frame->places, frame->count) =
+	    (struct place){shorten(record_text(record, "text")),
+		(unsigned)record_number(record, "line")};
+	return frame;
+}
+
 void
 lines_resolve(struct journal *journal)
 {
@@ -158,8 +170,12 @@ lines_resolve(struct journal *journal)
 	EACH_RECORD(record, journal, "stack") {
 		struct stack *stack = pool_allocate(sizeof *stack);
 		const struct strlist *fields = &record->fields;
+		bool in_python = record_text(record, "text");
 
-		for (size_t i = 1; i + 1 < fields->count; i += 2)
+		if (in_python)
+			*APPEND(stack->frames, stack->count) =
+			    python_frame(record);
+		for (size_t i = 1; !in_python && i + 1 < fields->count; i += 2)
 			*APPEND(stack->frames, stack->count) =
 			    find_frame(&resolver,
 				fields->items[i] + strlen("file="),

@@ -62,6 +62,21 @@ locate(LLVMValueRef value)
 				LLVMGetInstructionParent(value)));
 }
 
+/* Numba's names are as cudapy::__main__::f[abi:v1][abi:cw51cXTL...](...). */
+static void
+tidy(char *name)
+{
+	static const char *const scopes[] = {"cudapy::", "__main__::"};
+	char *tag, *end;
+
+	for (size_t i = 0; i < COUNT_OF(scopes); i++)
+		if (has_prefix(name, scopes[i]))
+			memmove(name, name + strlen(scopes[i]),
+			    strlen(name) - strlen(scopes[i]) + 1);
+	while ((tag = strstr(name, "[abi:")) && (end = strchr(tag, ']')))
+		memmove(tag, end + 1, strlen(end));
+}
+
 const char *
 demangle(struct program *program, const char *name)
 {
@@ -72,6 +87,7 @@ demangle(struct program *program, const char *name)
 
 	if (!plain)
 		return name;
+	tidy(plain);
 	name = arena_copy(&program->arena, plain, strlen(plain));
 	free(plain);
 	return name;

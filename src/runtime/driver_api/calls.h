@@ -76,6 +76,9 @@
 	X(cuPointerGetAttributes) \
 	X(cuDeviceGetDefaultMemPool) \
 	X(cuDeviceGetMemPool) \
+	X(cuDeviceSetMemPool) \
+	X(cuMemPoolCreate) \
+	X(cuMemPoolDestroy) \
 	X(cuMemPoolSetAttribute) \
 	X(cuMemPoolGetAttribute) \
 	X(cuMemPoolSetAccess) \
@@ -351,6 +354,9 @@
 	X(cuPointerSetAttribute, "setting a pointer's attribute") \
 	X(cuTexRefCreate, "a texture reference outside a module") \
 	X(cuTexRefDestroy, "a texture reference outside a module") \
+	X(cuMipmappedArrayCreate, "a mipmap") \
+	X(cuMipmappedArrayGetLevel, "a mipmap") \
+	X(cuMipmappedArrayDestroy, "a mipmap") \
 	X(cuIpcGetMemHandle, RT_SHARING) \
 	X(cuIpcOpenMemHandle, RT_SHARING) \
 	X(cuIpcCloseMemHandle, RT_SHARING) \

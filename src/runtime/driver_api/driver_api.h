@@ -17,8 +17,9 @@
 #ifndef HEDDLE_RUNTIME_DRIVER_API_H
 #define HEDDLE_RUNTIME_DRIVER_API_H
 
-#include "cuda.h"
 #include "runtime/api/api.h"
+
+#include "cuda.h"
 
 /* call.c */
 enum rt_driver_need {
@@ -30,6 +31,8 @@ enum rt_driver_need {
 /* The whole of a call.  The work is evaluated only if the need is met. */
 #define RT_DRIVER_CALL(need, work) \
 	__extension__({ \
+		if (rt_is_checked() && !rt_thread.depth) \
+			rt_python_note_line(); \
 		RT_API_CALL; \
 		const cudaError_t rt_last = rt_caller.last_error; \
 		const cudaError_t rt_unmet = rt_driver_begin(need); \

@@ -142,6 +142,28 @@ cuDeviceGetMemPool(CUmemoryPool *pool, CUdevice device)
 }
 
 CUresult
+cuDeviceSetMemPool(CUdevice device, CUmemoryPool pool)
+{
+	return RT_AFTER_INIT(cudaDeviceSetMemPool(device, pool));
+}
+
+_Static_assert(sizeof(CUmemPoolProps) == sizeof(struct cudaMemPoolProps),
+    "the two are one structure");
+
+CUresult
+cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties)
+{
+	return RT_AFTER_INIT(cudaMemPoolCreate(pool,
+	    (const struct cudaMemPoolProps *)properties));
+}
+
+CUresult
+cuMemPoolDestroy(CUmemoryPool pool)
+{
+	return RT_AFTER_INIT(cudaMemPoolDestroy(pool));
+}
+
+CUresult
 cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute,
     void *value)
 {

@@ -204,8 +204,10 @@ rt_allocations_report_leaks(const struct rt_device *device)
 		const struct rt_block *block = allocation->block;
 		struct rt_place place = place_of(allocation);
 
+		/* Python frees what it collects, and leaves the rest at exit. */
 		if (rt_tool != RT_TOOL_CHECK || block->internal ||
 		    block->freed || allocation->doomed ||
+		    rt_stack_is_pythons(allocation->made) ||
 		    (device && block->device != device))
 			continue;
 		rt_journal_begin("finding");

@@ -40,6 +40,16 @@ void rt_journal_write_now(const char *line);
 /* The results are not to be trusted, for this reason. */
 void rt_journal_failure(const char *format, ...) RT_PRINTF(1);
 
+/* python.c */
+extern _Thread_local struct rt_python_line {
+	const char *file; /* null if none of the frames is the user's */
+	int line;
+	bool asked; /* for the call that is beginning */
+} rt_python_line;
+
+/* Takes Python's lock, so ours must not be held.  Does nothing outside Python. */
+void rt_python_note_line(void);
+
 /* stacks.c: stacks last for ever.  Null stands for an unknown one. */
 struct rt_stack;
 /* The frames that lead to an address in a caller of this function. */
@@ -48,6 +58,7 @@ struct rt_stack *rt_stack_above(const void *address, bool interrupted);
 struct rt_stack *rt_stack_of_call(void);
 void rt_stack_note_call(void *caller);
 void rt_stack_resume(struct rt_stack *call);
+bool rt_stack_is_pythons(const struct rt_stack *stack);
 /* A field that names the stack; its own record comes out first. */
 void rt_journal_stack(const char *key, struct rt_stack *stack);
 /* journal.c, for that: sets the open record aside, or takes it back. */

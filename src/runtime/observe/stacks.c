@@ -17,7 +17,8 @@
 struct rt_stack {
 	struct rt_stack *next;
 	bool written;
-	bool has_stub; /* the function that <<< >>> calls */
+	bool in_python; /* its two frames are a file's name and a line */
+	bool has_stub;	/* the function that <<< >>> calls */
 	int count;
 	char *frames[];
 };
@@ -65,7 +66,16 @@ rt_stack_above(const void *address, bool interrupted)
 void
 rt_stack_note_call(void *caller)
 {
-	call_stack = rt_stack_above(caller, false);
+	struct rt_python_line python = rt_python_line;
+
+	rt_python_line.asked = false;
+	if (!python.asked)
+		call_stack = rt_stack_above(caller, false);
+	else if ((call_stack = intern(
+		      (char *[]){(char *)(python.file ? python.file : ""),
+			  (char *)(uintptr_t)python.line},
+		      2)))
+		call_stack->in_python = true;
 	if (call_stack)
 		call_stack->has_stub |= rt_thread.bracketed;
 }
@@ -80,6 +90,12 @@ struct rt_stack *
 rt_stack_of_call(void)
 {
 	return call_stack;
+}
+
+bool
+rt_stack_is_pythons(const struct rt_stack *stack)
+{
+	return stack && stack->in_python;
 }
 
 static void
@@ -108,7 +124,11 @@ rt_journal_stack(const char *key, struct rt_stack *stack)
 		rt_journal_switch();
 		rt_journal_begin("stack");
 		rt_journal_name("id", (uintptr_t)stack);
-		for (int i = 0; i < stack->count; i++)
+		if (stack->in_python) {
+			rt_journal_text("text", stack->frames[0]);
+			rt_journal_number("line", (uintptr_t)stack->frames[1]);
+		}
+		for (int i = 0; !stack->in_python && i < stack->count; i++)
 			write_frame(stack->frames[i]);
 		rt_journal_number("stub", stack->has_stub);
 		rt_journal_end();
