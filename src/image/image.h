@@ -116,6 +116,7 @@ enum image_kernel_flag {
 	IMAGE_KERNEL_LIBRARY_WAITS = 1 << 13,
 	/* Its rows may be cut into vectors of 8 or 16, and are faster so. */
 	IMAGE_KERNEL_NARROW = 1 << 14,
+	IMAGE_KERNEL_BUILTINS = 1 << 15, /* its library knows HD_OWN_BUILTINS */
 };
 
 struct image_kernel {

@@ -37,6 +37,8 @@
  *   HD_FOLD, HD_FOLD_WIDTH  with IMAGE_NEED_FOLDING: each work-item runs HD_FOLD
  *                         threads, and the row is launch_fold_width() long
  *   HD_CONSTANT_ARGUMENT  optional, in the thread form with a constant_size
+ *   HD_OWN_BUILTINS       optional, with IMAGE_KERNEL_BUILTINS: the driver does
+ *                         not declare the functions of OpenCL C 1.2
  *   HD_SIMPLE_BARRIERS    thread form on PoCL
  *   HD_NO_ASSEMBLY        the thread form must have no CPU's inline assembly
  *   HD_HOST_MEMORY        on AMD: a kernel may reach memory of the host's

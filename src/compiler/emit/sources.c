@@ -50,6 +50,7 @@ add_library(struct image *image, struct image_variant *variant,
 		const char *name;
 		bool wanted;
 	} files[] = {
+	    {"builtins", true},
 	    {"base", true},
 	    {"shuffle", uses(e, IR_USES_WARP_OPERATIONS)},
 	    {"nvidia", true},

@@ -83,6 +83,8 @@ enum rt_quirk {
 	RT_QUIRK_LARGE_ARGUMENTS = 1 << 23,
 	/* Times commands by CLOCK_MONOTONIC_RAW, and wakes a thread for a marker. */
 	RT_QUIRK_HOST_CLOCK = 1 << 24,
+	/* Reads all of clang's opencl-c.h for each build, unless its guard is set. */
+	RT_QUIRK_SLOW_HEADER = 1 << 25,
 };
 
 /* Whether a driver's sub-groups can serve as warps. */

@@ -94,18 +94,21 @@ rt_quirks_before_loading(void)
 	}
 }
 
-/*
- * Where these make a loop over work-items, they abort on inline assembly, and
- * Debian's 6.0 also on a few kernels without it.  The warp form has one
- * work-item and no such loop, but a binary always has one.
- */
-static bool
-is_pocl_4_to_6(const struct rt_device *device)
+/* Those that depend on which release of PoCL it is, if any. */
+static unsigned
+quirks_of_release(const struct rt_device *device)
 {
 	const char *name = strstr(device->platform_version, "PoCL ");
 	long major = name ? strtol(name + strlen("PoCL "), NULL, 10) : 0;
 
-	return major >= 4 && major <= 6;
+	/*
+	 * Where these make a loop over work-items, they abort on inline assembly,
+	 * and Debian's 6.0 also on a few kernels without it.  The warp form has one
+	 * work-item and no such loop, but a binary always has one.
+	 */
+	if (major >= 4 && major <= 6)
+		return RT_QUIRK_NO_ASSEMBLY | RT_QUIRK_NO_BINARIES;
+	return major == 3 ? RT_QUIRK_SLOW_HEADER : 0;
 }
 
 void
@@ -114,10 +117,8 @@ rt_quirks_identify(struct rt_device *device)
 	for (size_t i = 0; i < RT_COUNT(drivers); i++) {
 		if (strstr(device->platform_name, drivers[i].platform)) {
 			device->fast_paths = drivers[i].fast_paths;
-			device->quirks = drivers[i].quirks;
-			if (is_pocl_4_to_6(device))
-				device->quirks |=
-				    RT_QUIRK_NO_ASSEMBLY | RT_QUIRK_NO_BINARIES;
+			device->quirks =
+			    drivers[i].quirks | quirks_of_release(device);
 			/* Its compilers are loaded by the first build. */
 			if (device->quirks & RT_QUIRK_NV_EXTENSIONS)
 				rt_process_follow_libraries("libnvidia-");

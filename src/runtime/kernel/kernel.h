@@ -112,6 +112,7 @@ rt_volume(dim3 shape)
 	X(loop_lines, "-DHD_LOOP_LINES") \
 	X(strict, "-DHD_STRICT") \
 	X(tight_memory, "-DHD_TIGHT_MEMORY") \
+	X(own_builtins, "-DHD_OWN_BUILTINS -D_OPENCL_H_") \
 	X(unoptimised, "-cl-opt-disable")
 
 struct rt_plan {

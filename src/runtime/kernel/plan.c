@@ -94,6 +94,9 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 	    .fold_width = folded ? launch_fold_width(block, 2) : 0,
 	    .subgroups =
 		on_subgroups && device->subgroups == RT_SUBGROUPS_CHOSEN,
+	    .own_builtins = device->quirks & RT_QUIRK_SLOW_HEADER &&
+		device->fp64 && !device->subgroups &&
+		kernel->info->flags & IMAGE_KERNEL_BUILTINS,
 	    .simple_barriers =
 		!warp && device->quirks & RT_QUIRK_SIMPLE_BARRIERS,
 	    .host_memory = device->quirks & RT_QUIRK_NO_BUS_ATOMICS &&
