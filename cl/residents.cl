@@ -120,7 +120,7 @@ hd_next_resident(hd_residents *r, hd_worker *w, bool has_faulted)
 #define HD_EACH_BLOCK \
 	while (hd_next_resident(&residents, &worker, \
 		   residents.progress.unfinished && HD_HAS_FAULTED()) && \
-	    (HD_ENTER_SLOT(residents.first + residents.current), true))
+	    (HD_ENTER_SLOT(residents.first + residents.current), HD_ADMITS_BLOCK))
 #define HD_BLOCK residents.block
 #define HD_IS_NEW_BLOCK residents.is_new
 #define HD_PROGRESS (&residents.progress)

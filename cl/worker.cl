@@ -141,6 +141,9 @@ hd_next_run(hd_worker *w, uint *first, uint *end)
 #define HD_BEGIN_PARAMETERS
 #endif
 
+/* probes/metrics.cl may leave blocks out. */
+#define HD_ADMITS_BLOCK true
+
 #ifndef HP_SITES
 #define HD_DECLARE_PROBES
 #define HD_ENTER_PROBES(slot) (void)0
@@ -173,7 +176,7 @@ hd_next_run(hd_worker *w, uint *first, uint *end)
 
 #if !HD_WAITS
 #define HD_BEGIN_BLOCKS HD_ENTER_SLOT(get_global_id(0));
-#define HD_EACH_BLOCK while (hd_next_block(&worker))
+#define HD_EACH_BLOCK while (hd_next_block(&worker)) if (HD_ADMITS_BLOCK)
 #define HD_BLOCK worker
 #define HD_IS_NEW_BLOCK true
 #define HD_PROGRESS 0

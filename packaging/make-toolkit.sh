@@ -22,7 +22,8 @@ link "$bin/heddlecc" bin/heddlecc
 link "$bin/heddlecc" bin/cuobjdump
 # To some build files CUDA_BIN_PATH is bin, and to others it holds bin.
 link "$bin/heddlecc" bin/bin/nvcc
-for name in heddle nvidia-smi compute-sanitizer cuda-memcheck cuda-gdb nvprof; do
+for name in heddle nvidia-smi compute-sanitizer cuda-memcheck cuda-gdb \
+	ncu nsys nvprof; do
 	link "$bin/heddle" "bin/$name"
 done
 link "$include" include

@@ -16,6 +16,8 @@ typedef struct {
 typedef struct {
 	hp_counts counts[HP_SITE_COUNT][2]; /* for global and shared memory */
 	__global const hp_launch *launch;
+	__global hp_trace *trace; /* null unless blocks are sampled */
+	ulong counting;           /* this block */
 	ulong shared, states, states_end;
 	hp_range ranges[HP_SITE_COUNT]; /* that each site last used */
 } hp_worker;
@@ -24,10 +26,34 @@ typedef struct {
 	(HP_FIND_WORKER(slot)->launch = HP_LAUNCH, HP_WORKER->shared = cx.shared, \
 	    HP_WORKER->states = cx.states, HP_WORKER->states_end = cx.scratch_end)
 
+/* Whether a new block is to run.  One that others may wait for always does. */
+HD_OUTLINE bool
+hp_admits(__global hp_worker *hp, ulong rank)
+{
+	__global const hp_launch *launch = hp->launch;
+	__global const hp_sampling *sampling = hp_sampling_of(launch);
+
+	hp->counting = !sampling || hp_is_sample(rank, sampling->step);
+	if (sampling && hp->counting) {
+		hp->trace = (__global hp_trace *)(sampling->traces +
+		    ((ulong)hp - launch->workers) / launch->worker_size *
+			sampling->trace_size);
+		hp_begin_sample(hp->trace);
+	}
+	return hp->counting || HD_WAITS || !sampling->skips;
+}
+
+#undef HD_ADMITS_BLOCK
+#define HD_ADMITS_BLOCK \
+	(!HD_IS_NEW_BLOCK || hp_admits(HP_WORKER, BLOCK_X + \
+	    args.grid[0] * (BLOCK_Y + (ulong)args.grid[1] * BLOCK_Z)))
+
 #if HD_VECTOR
 HD_INLINE void
 hp_line(__global hp_worker *hp, uint id, uint thread, vbool mask)
 {
+	if (!hp->counting)
+		return;
 	hp->counts[id][0].requests++;
 	hp->counts[id][0].lanes += popcount(mask);
 }
@@ -36,7 +62,7 @@ HD_INLINE void
 hp_branch(__global hp_worker *hp, uint id, uint thread, vbool mask, vbool taken)
 {
 	hp_line(hp, id, thread, mask);
-	hp->counts[id][0].cost += mask & taken && mask & ~taken;
+	hp->counts[id][0].cost += hp->counting && mask & taken && mask & ~taken;
 }
 
 /* Among the lanes, the first to name each piece of 1 << shift bytes. */
@@ -75,10 +101,10 @@ hp_is_paired(const ulong *at, vbool mask, uint distance)
  * A pass moves 128 bytes, so wide accesses go a half or a quarter of the warp
  * at a time; twice that, for a load whose lanes pair up.
  */
-HD_INLINE void
-hp_count_passes(__global hp_counts *counts, __constant hp_site *site,
-    const ulong *at, vbool mask)
+HD_OUTLINE uint2
+hp_passes(__constant hp_site *site, const ulong *at, vbool mask)
 {
+	uint2 passes = 0; /* and how many at best */
 	uint shift = 31 - clz(max((uint)site->width, 4u));
 	uint banks = HP_BANK_ROW >> shift, together = banks;
 
@@ -92,9 +118,9 @@ hp_count_passes(__global hp_counts *counts, __constant hp_site *site,
 
 		HP_EACH_LANE(lane, hp_distinct(at, group, shift))
 			most = max(most, ++wanted[at[lane] >> shift & banks - 1]);
-		counts->cost += most;
-		counts->least += group != 0;
+		passes += (uint2)(most, group != 0);
 	}
+	return passes;
 }
 
 HD_INLINE bool
@@ -112,8 +138,11 @@ hp_is_constant(__global hp_worker *hp, uint id, ulong address)
 	return last->variable == HP_CONSTANT_VARIABLE;
 }
 
+#define hp_request(hp, id, thread, mask, addresses) \
+	(hp->counting ? hp_count_request(hp, id, thread, mask, addresses) : (void)0)
+
 HD_OUTLINE void
-hp_request(__global hp_worker *hp, uint id, uint thread, vbool mask,
+hp_count_request(__global hp_worker *hp, uint id, uint thread, vbool mask,
     vulong addresses)
 {
 	__constant hp_site *site = &hp_sites[id];
@@ -133,10 +162,22 @@ hp_request(__global hp_worker *hp, uint id, uint thread, vbool mask,
 	if (site->kind == HP_ATOMIC)
 		counts->collisions += lanes - distinct;
 	if (own) {
-		hp_count_passes(counts, site, at.lanes, mask);
+		uint2 passes = hp_passes(site, at.lanes, mask);
+
+		counts->cost += passes.x;
+		counts->least += passes.y;
 		return;
 	}
-	counts->cost += popcount(hp_distinct(at.lanes, mask, 31 - clz(HP_SECTOR)));
+
+	vbool sectors = hp_distinct(at.lanes, mask, 31 - clz(HP_SECTOR));
+
+	if (hp->trace) {
+		hp->trace->spreads[id].lines +=
+		    popcount(hp_distinct(at.lanes, sectors, 31 - clz(HP_BANK_ROW)));
+		hp->trace->spreads[id].passes += hp_passes(site, at.lanes, mask).x;
+		hp_trace_sectors(hp->trace, id, thread / 32, at.lanes, sectors);
+	}
+	counts->cost += popcount(sectors);
 	counts->least += (distinct * site->width + HP_SECTOR - 1) / HP_SECTOR;
 }
 #endif

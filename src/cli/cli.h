@@ -5,7 +5,7 @@
 #ifndef HEDDLE_CLI_H
 #define HEDDLE_CLI_H
 
-#include "cli/report/report.h"
+#include "cli/report/estimate.h"
 
 #define CLI_USAGE_ERROR 2
 #define CLI_TIMED_OUT 124 /* as with timeout(1) */
@@ -20,6 +20,8 @@ int cli_profile(char **arguments);
 int cli_nvidia_smi(char **arguments);
 int cli_compute_sanitizer(char **arguments);
 int cli_cuda_gdb(char **arguments);
+int cli_ncu(char **arguments);
+int cli_nsys(char **arguments);
 int cli_nvprof(char **arguments);
 
 /* devices.c */
@@ -49,6 +51,23 @@ bool program_build(const struct strlist *arguments, struct strbuf *program);
 bool watch(struct run *run);
 /* The program's status, unless that hides an incomplete journal. */
 int run_status(const struct run *run);
+
+/* profiling.c */
+
+struct profiling {
+	struct run run;
+	bool counts;
+	bool twice;	 /* once for the times, and again for the counts */
+	const char *gpu; /* to estimate for, or null */
+	bool exact;	 /* even so, all blocks are counted */
+	bool skips;	 /* the blocks that are not counted do not run */
+	const char *save, *load; /* files, or null */
+};
+
+/* If it gives false, it has said why.  Either way, see run_status. */
+bool profile_take(struct profiling *how, struct profile *profile);
+/* With the suffix; or null, if it is given that. */
+const char *profile_file_name(const char *given, const char *suffix);
 
 /* options.c */
 

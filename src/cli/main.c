@@ -29,7 +29,8 @@ static const struct command {
     {"profile", cli_profile,
 	"[--metrics] [--trace FILE] [--html FILE] [--no-metrics] [--list]\n"
 	"        [--log FILE] [--paused] [--sources DIR] [--timeout SECONDS]\n"
-	"        PROGRAM [ARGUMENT]...",
+	"        [--gpu NAME] [--skip-blocks] [--twice] [--json FILE]\n"
+	"        [--save FILE] [--compare FILE] (PROGRAM [ARGUMENT]... | --load FILE)",
 	"run a program, or a FILE.cu, and show where its time goes and why"},
     {"devices", cli_devices, "",
 	"list the devices, and what CUDA code gets on each"},
@@ -42,6 +43,8 @@ static const struct command {
     {"compute-sanitizer", cli_compute_sanitizer, NULL, NULL},
     {"cuda-memcheck", cli_compute_sanitizer, NULL, NULL},
     {"cuda-gdb", cli_cuda_gdb, NULL, NULL},
+    {"ncu", cli_ncu, NULL, NULL},
+    {"nsys", cli_nsys, NULL, NULL},
     {"nvprof", cli_nvprof, NULL, NULL},
 };
 

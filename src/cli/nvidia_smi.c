@@ -8,6 +8,7 @@
 #include <heddle.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "cli/cli.h"
 
@@ -18,7 +19,11 @@ enum field {
 	FIELD_DRIVER,
 	FIELD_CAPABILITY,
 	FIELD_MEMORY,
+	FIELD_USED,
+	FIELD_FREE,
 	FIELD_DEVICES,
+	FIELD_TIME,
+	FIELD_MISSING, /* any that NVIDIA's has, and OpenCL does not report */
 	FIELD_COUNT
 };
 
@@ -34,7 +39,24 @@ static const struct {
     {"driver_version", "driver_version", "Driver Version", NULL},
     {"compute_cap", "compute_cap", "Compute Capability", NULL},
     {"memory.total", "memory.total", "Total Memory", "MiB"},
+    {"memory.used", "memory.used", "Used Memory", "MiB"},
+    {"memory.free", "memory.free", "Free Memory", "MiB"},
     {"count", "count", "Attached GPUs", NULL},
+    {"timestamp", "timestamp", "Timestamp", NULL},
+    {"", "", "", NULL},
+};
+
+#define MISSING "[N/A]"
+
+/* How the names of NVIDIA's other fields begin. */
+static const char *const missing_fields[] = {"clocks", "compute_mode",
+    "display_", "ecc.", "fan.", "gpu_bus_id", "gpu_serial", "memory.reserved",
+    "mig.", "pci", "persistence_mode", "power.", "pstate", "serial",
+    "temperature.", "utilization.", "vbios_version"};
+
+struct column {
+	enum field field;
+	const char *name;
 };
 
 struct request {
@@ -42,16 +64,20 @@ struct request {
 	bool details;
 	bool header;
 	bool units;
-	const char *only; /* a device's index */
-	enum field *columns;
+	const char *only;  /* devices' indices or UUIDs, with commas */
+	const char *parts; /* of the details, with commas; null for all */
+	double interval;   /* in seconds, if it repeats */
+	struct column *columns;
 	size_t column_count;
 };
 
 static const char usage[] =
-    "Usage: nvidia-smi [-i INDEX] [-L | -q | --query-gpu=FIELD,... "
+    "Usage: nvidia-smi [-i INDEX,...] [-l [SECONDS] | -lms MILLISECONDS]\n"
+    "    [-L | -q [-d PART,...] | --query-gpu=FIELD,... "
     "--format=csv[,noheader][,nounits]]\n"
     "Heddle's stand-in, which reports OpenCL devices.  The fields are index,\n"
-    "name, uuid, driver_version, compute_cap, memory.total and count.\n";
+    "name, uuid, driver_version, compute_cap, memory.total, memory.used,\n"
+    "memory.free, count and timestamp.  Others are " MISSING ".\n";
 
 static const char *
 format_uuid(const cudaUUID_t *uuid)
@@ -67,11 +93,25 @@ format_uuid(const cudaUUID_t *uuid)
 	return text.data;
 }
 
+static const char *
+timestamp(void)
+{
+	struct timespec now;
+	struct tm parts;
+	char text[32];
+
+	clock_gettime(CLOCK_REALTIME, &now);
+	strftime(text, sizeof text, "%Y/%m/%d %T",
+	    localtime_r(&now.tv_sec, &parts));
+	return str_format("%s.%03ld", text, now.tv_nsec / 1000000);
+}
+
 static bool
 read_device(int index, int count, const char *values[FIELD_COUNT])
 {
 	struct heddleDeviceDescription d;
 	struct cudaDeviceProp p;
+	size_t available;
 
 	if (heddleDeviceDescribe(&d, index) != cudaSuccess ||
 	    cudaGetDeviceProperties(&p, index) != cudaSuccess)
@@ -82,6 +122,14 @@ read_device(int index, int count, const char *values[FIELD_COUNT])
 	values[FIELD_DRIVER] = str_format("%s", d.driver);
 	values[FIELD_CAPABILITY] = str_format("%d.%d", p.major, p.minor);
 	values[FIELD_MEMORY] = str_format("%zu", d.memorySize >> 20);
+	/* OpenCL does not tell what other programs use. */
+	values[FIELD_USED] = values[FIELD_FREE] = values[FIELD_MISSING] =
+	    MISSING;
+	if (cudaSetDevice(index) == cudaSuccess &&
+	    cudaMemGetInfo(&available, NULL) == cudaSuccess) {
+		values[FIELD_FREE] = str_format("%zu", available >> 20);
+	}
+	values[FIELD_TIME] = timestamp();
 	values[FIELD_DEVICES] = str_format("%d", count);
 	return true;
 }
@@ -99,9 +147,13 @@ add_columns(struct request *r, const char *names)
 		while (f < FIELD_COUNT && strcmp(name, fields[f].name) != 0 &&
 		    strcmp(name, fields[f].other_name) != 0)
 			f++;
+		for (size_t i = 0; i < COUNT_OF(missing_fields); i++)
+			if (has_prefix(name, missing_fields[i]))
+				f = FIELD_MISSING;
 		if (f == FIELD_COUNT)
-			return print_error("OpenCL does not report '%s'", name);
-		*APPEND(r->columns, r->column_count) = f;
+			return print_error("there is no field '%s'", name);
+		*APPEND(r->columns, r->column_count) = (struct column){f,
+		    f == FIELD_MISSING ? name : fields[f].name};
 	}
 	return r->column_count > 0;
 }
@@ -120,6 +172,16 @@ take_value(char ***arguments, const char *name)
 }
 
 static bool
+read_interval(struct request *r, const char *text, double unit)
+{
+	char *end;
+
+	r->interval = unit * strtod(text, &end);
+	return (!*end && r->interval > 0 && r->interval < 1e9) ||
+	    print_error("'%s' is not an interval", text);
+}
+
+static bool
 read_request(char **arguments, struct request *r)
 {
 	for (const char *value; *arguments; arguments++) {
@@ -132,6 +194,21 @@ read_request(char **arguments, struct request *r)
 		} else if ((value = take_value(&arguments, "-i")) ||
 		    (value = take_value(&arguments, "--id"))) {
 			r->only = value;
+		} else if ((value = take_value(&arguments, "-d")) ||
+		    (value = take_value(&arguments, "--display"))) {
+			r->parts = value;
+		} else if ((!strcmp(*arguments, "-l") ||
+			       !strcmp(*arguments, "--loop")) &&
+		    (!arguments[1] || *arguments[1] == '-')) {
+			r->interval = 5;
+		} else if ((value = take_value(&arguments, "-l")) ||
+		    (value = take_value(&arguments, "--loop"))) {
+			if (!read_interval(r, value, 1))
+				return false;
+		} else if ((value = take_value(&arguments, "-lms")) ||
+		    (value = take_value(&arguments, "--loop-ms"))) {
+			if (!read_interval(r, value, 1e-3))
+				return false;
 		} else if ((value = take_value(&arguments, "--format"))) {
 			r->header = !strstr(value, "noheader");
 			r->units = !strstr(value, "nounits");
@@ -150,14 +227,36 @@ static void
 print_row(const struct request *r, const char *const *values)
 {
 	for (size_t i = 0; i < r->column_count; i++) {
-		enum field f = r->columns[i];
+		enum field f = r->columns[i].field;
 
 		printf("%s%s", i ? ", " : "",
-		    values ? values[f] : fields[f].name);
-		if (fields[f].unit && (r->units || !values))
+		    values ? values[f] : r->columns[i].name);
+		if (fields[f].unit &&
+		    (!values || (r->units && strcmp(values[f], MISSING) != 0)))
 			printf(values ? " %s" : " [%s]", fields[f].unit);
 	}
 	putchar('\n');
+}
+
+/* Of the parts that -d may name, OpenCL reports only the memory. */
+static void
+print_details(const struct request *r, const char *const *values)
+{
+	char *rest = str_format("%s", r->parts ? r->parts : "MEMORY");
+
+	printf("GPU %s\n", values[FIELD_INDEX]);
+	for (const char *part; (part = strsep(&rest, ","));) {
+		if (strcasecmp(part, "MEMORY") != 0) {
+			printf("    %-34s: " MISSING "\n", printable(part));
+			continue;
+		}
+		for (enum field f = r->parts ? FIELD_MEMORY : FIELD_NAME;
+		    f < FIELD_DEVICES; f++)
+			printf("    %-34s: %s%s\n", fields[f].label, values[f],
+			    fields[f].unit && strcmp(values[f], MISSING) != 0
+				? " MiB"
+				: "");
+	}
 }
 
 static void
@@ -169,11 +268,7 @@ print_device(const struct request *r, const char *const *values)
 		printf("GPU %s: %s (UUID: %s)\n", values[FIELD_INDEX],
 		    values[FIELD_NAME], values[FIELD_UUID]);
 	} else if (r->details) {
-		printf("GPU %s\n", values[FIELD_INDEX]);
-		for (enum field f = FIELD_NAME; f < FIELD_DEVICES; f++)
-			printf("    %-34s: %s%s%s\n", fields[f].label,
-			    values[f], fields[f].unit ? " " : "",
-			    fields[f].unit ? fields[f].unit : "");
+		print_details(r, values);
 	} else {
 		printf("%3s  %8s MiB  %s\n", values[FIELD_INDEX],
 		    values[FIELD_MEMORY], values[FIELD_NAME]);
@@ -195,11 +290,38 @@ print_heading(const struct request *r, int count)
 		printf("%3s  %12s  %s\n", "GPU", "Memory", "Name");
 }
 
+static bool
+is_chosen(const struct request *r, const char *name)
+{
+	return !r->only ||
+	    strstr(str_format(",%s,", r->only), str_format(",%s,", name));
+}
+
+/* False if there is none to print. */
+static bool
+print_devices(const struct request *r, int count)
+{
+	bool found = false;
+
+	for (int i = 0; i < count; i++) {
+		const char *values[FIELD_COUNT];
+
+		if (!read_device(i, count, values) ||
+		    !(is_chosen(r, values[FIELD_INDEX]) ||
+			is_chosen(r, values[FIELD_UUID])))
+			continue;
+		if (!found)
+			print_heading(r, count);
+		found = true;
+		print_device(r, values);
+	}
+	return found || (count && print_error("no such device"));
+}
+
 int
 cli_nvidia_smi(char **arguments)
 {
 	struct request request = {.header = true, .units = true};
-	bool found = false;
 
 	if (*arguments &&
 	    (!strcmp(*arguments, "-h") || !strcmp(*arguments, "--help"))) {
@@ -210,21 +332,15 @@ cli_nvidia_smi(char **arguments)
 		fputs(usage, stderr);
 		return CLI_USAGE_ERROR;
 	}
+	for (int count = cli_count_devices(); print_devices(&request, count);) {
+		struct timespec pause = {.tv_sec = (time_t)request.interval};
 
-	int count = cli_count_devices();
-	for (int i = 0; i < count; i++) {
-		const char *values[FIELD_COUNT];
-
-		if (!read_device(i, count, values) ||
-		    (request.only &&
-			strcmp(request.only, values[FIELD_INDEX]) != 0))
-			continue;
-		if (!found)
-			print_heading(&request, count);
-		found = true;
-		print_device(&request, values);
+		if (request.interval <= 0 || fflush(stdout) != 0)
+			return EXIT_SUCCESS;
+		pause.tv_nsec =
+		    (long)(1e9 * (request.interval - (double)pause.tv_sec));
+		nanosleep(&pause, NULL);
+		request.header = false;
 	}
-	if (!found && count)
-		print_error("no such device");
-	return found ? EXIT_SUCCESS : EXIT_FAILURE;
+	return EXIT_FAILURE;
 }

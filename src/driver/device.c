@@ -4,6 +4,7 @@
 #include "config.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,6 +72,34 @@ translate_through_ptx(const struct units *units,
 	    1, options);
 }
 
+/* In ptxas's words, which scripts look for.  Only a GPU's driver has registers. */
+static void
+print_resources(const struct image *image)
+{
+	uint64_t sizes[2] = {0, 0};
+
+	for (uint32_t i = 0; i < image->variable_count; i++)
+		sizes[image->variables[i].flags & IMAGE_VARIABLE_CONSTANT] +=
+		    image->variables[i].size;
+	fprintf(stderr,
+	    "ptxas info    : %" PRIu64 " bytes gmem, %" PRIu64
+	    " bytes cmem[3]\n",
+	    sizes[0], sizes[1]);
+	for (uint32_t i = 0; i < image->kernel_count; i++) {
+		const struct image_kernel *kernel = &image->kernels[i];
+
+		fprintf(stderr,
+		    "ptxas info    : Compiling entry function '%s' for 'sm_%u'\n"
+		    "ptxas info    : Function properties for %s\n"
+		    "    %u bytes stack frame; spills are not known to Heddle\n"
+		    "ptxas info    : Used %u bytes smem, %u bytes of parameters; "
+		    "registers are not known to Heddle\n",
+		    kernel->name, kernel->architecture, kernel->display_name,
+		    kernel->private_size, kernel->shared_size,
+		    kernel->parameter_size);
+	}
+}
+
 static bool
 translate(const struct settings *settings, const struct units *units,
     const char *name, struct strbuf *result)
@@ -108,6 +137,9 @@ translate(const struct settings *settings, const struct units *units,
 	    : compiler_translate(units->inputs, units->count, &options);
 	if (!image)
 		return false;
+
+	if (settings->resource_usage)
+		print_resources(image);
 
 	enum image_status status = image_write(image, &bytes, &size);
 	image_free(image);

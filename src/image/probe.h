@@ -11,6 +11,8 @@
  * variant's sites are lines of tab-separated fields, which only heddle reads:
  *
  *   kind, line, bytes or operations, object's size, object's name, file
+ *
+ * Under metrics, in place of the name is a number for each enum probe_class.
  */
 #ifndef HEDDLE_PROBE_H
 #define HEDDLE_PROBE_H
@@ -24,7 +26,8 @@
 
 /*
  * Memory that a kernel may name.  Ranges are sorted, and do not overlap.  One
- * more follows the last, whose start is the address of a probe_order.  In the
+ * more follows the last, whose start is the address of a probe_order, or under
+ * metrics of a probe_sampling if there is one.  In the
  * runtime of an older executable it is 0, and the kernel then reports no kind
  * after PROBE_BARRIER.
  */
@@ -148,6 +151,62 @@ struct probe_counts {
 	uint64_t least; /* the cost at best */
 	uint64_t collisions;
 };
+
+/* Stored in saved profiles, so a new one goes last. */
+enum probe_class {
+	/* How many of each a line has. */
+	PROBE_FLOAT,
+	PROBE_FLOAT_FMA,
+	PROBE_DOUBLE,
+	PROBE_DOUBLE_FMA,
+	PROBE_SLOW_FLOAT, /* a division, a root or the like */
+	PROBE_SLOW_DOUBLE,
+	PROBE_DIVISION, /* of integers, by a variable */
+	PROBE_INTEGER,	/* and all that is as quick */
+	PROBE_INDEX,	/* with a constant, which nvcc mostly folds away */
+	PROBE_CONVERSION,
+	PROBE_ACCESS,
+	PROBE_SHUFFLE,
+	PROBE_BLOCK_BARRIER,
+	PROBE_MATRIX,
+	/* Of an access. */
+	PROBE_REAL,   /* 1 for an atomic on floats */
+	PROBE_JOINED, /* 1 for a shared load that nvcc would join to others */
+	PROBE_WAIT, /* the quarters of a load's latency that a warp waits for */
+	PROBE_CLASS_COUNT
+};
+
+/* For heddle profile --gpu: see cl/probes/sampling.cl. */
+struct probe_sampling {
+	uint64_t step;	 /* one block in so many is counted */
+	uint64_t skips;	 /* the others do not run */
+	uint64_t traces; /* zeroed; trace_size bytes for each slot */
+	uint64_t trace_size;
+};
+
+/* Of a site's global accesses. */
+struct probe_spread {
+	uint64_t lines;	    /* of 128 bytes, in each request */
+	uint64_t passes;    /* over the banks of L1 */
+	uint64_t fresh;	    /* sectors that were new to their block */
+	uint64_t low, high; /* the addresses that they lie between */
+};
+
+#define PROBE_AGES 16
+
+/* How a slot's trace begins. */
+struct probe_trace {
+	uint64_t blocks; /* that it has counted */
+	/* Sectors read again, by the bits of the number of requests between. */
+	uint64_t ages[PROBE_AGES];
+	struct probe_spread spreads[];
+};
+
+static inline uint64_t
+probe_trace_size(uint64_t site_count)
+{
+	return (1 << 20) + 512 + site_count * sizeof(struct probe_spread);
+}
 
 static inline uint64_t
 probe_worker_size(uint64_t site_count, uint64_t shared_size)

@@ -47,4 +47,5 @@ nvidia-smi -q >details
 contains details ": $name"
 capability=$(nvidia-smi -i 0 --query-gpu=compute_cap --format=csv,noheader)
 contains described "compute capability $capability,"
-refuses 'does not report' nvidia-smi --query-gpu=fan.speed --format=csv
+prints '[N/A]' nvidia-smi -i 0 --query-gpu=fan.speed --format=csv,noheader
+refuses 'no field' nvidia-smi --query-gpu=colour --format=csv

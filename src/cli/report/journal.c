@@ -51,6 +51,11 @@ parse_variant(const struct record *record)
 		site->object_size = strtoull(next_field(&line), NULL, 10);
 		site->object = next_field(&line);
 		site->place.file = line;
+
+		char *mix = (char *)site->object;
+
+		for (int i = 0; i < PROBE_CLASS_COUNT; i++)
+			site->mix[i] = strtoul(mix, &mix, 10);
 		if (line && has_prefix(line, "./"))
 			site->place.file += strlen("./");
 	}

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/report/report.h"
+#include "cli/report/estimate.h"
 
 #define WARP_SIZE 32
 #define MAX_SOURCE_WIDTH 60
@@ -20,62 +20,28 @@ struct reader {
 	struct map kernels, lines;
 };
 
-static enum metric
-metric_of(const struct site *site, bool shared)
-{
-	if (strcmp(site->kind, "read") == 0)
-		return shared ? SHARED_LOADS : GLOBAL_LOADS;
-	if (strcmp(site->kind, "write") == 0)
-		return shared ? SHARED_STORES : GLOBAL_STORES;
-	if (strcmp(site->kind, "atomic") == 0)
-		return ATOMICS;
-	return strcmp(site->kind, "branch") == 0 ? BRANCHES : OPERATIONS;
-}
-
 static void
-add(struct counts *sum, const uint64_t *figures, uint64_t weight)
+add_tally(struct reader *reader, struct kernel_metrics *kernel,
+    const struct tally *tally)
 {
-	sum->requests += weight * figures[0];
-	sum->lanes += weight * figures[1];
-	sum->cost += figures[2];
-	sum->least += figures[3];
-	sum->collisions += figures[4];
-}
-
-/* "shared=" or "other=", the site, and the members of struct counts. */
-static void
-read_field(struct reader *reader, struct kernel_metrics *kernel,
-    const struct variant *variant, const char *field)
-{
-	char *at = strchr(field, '=');
-	uint64_t index = at ? strtoull(at + 1, &at, 10) : UINT64_MAX,
-		 figures[5];
-
-	if (index >= variant->site_count)
-		return;
-	for (size_t i = 0; i < COUNT_OF(figures); i++)
-		figures[i] = strtoull(at, &at, 10);
-
-	const struct site *site = &variant->sites[index];
-	enum metric metric = metric_of(site, has_prefix(field, "shared"));
-	uint64_t weight = metric == OPERATIONS ? site->size : 1;
+	struct place place = tally->site->place;
 	void **slot = map_slot(&reader->lines,
-	    str_format("%p %s", (void *)kernel, place_text(site->place)));
+	    str_format("%p %s", (void *)kernel, place_text(place)));
 
 	if (!*slot)
 		*slot = *APPEND(kernel->lines, kernel->line_count) =
 		    pool_allocate(sizeof(struct line_metrics));
 
 	struct line_metrics *line = *slot;
-	line->place = site->place;
-	add(&line->counts[metric], figures, weight);
-	add(&kernel->totals[metric], figures, weight);
+	line->place = place;
+	counts_add(line->counts, tally);
+	counts_add(kernel->totals, tally);
 }
 
 static void
-read_launch(struct reader *reader, const struct variant *variant,
-    const struct record *record)
+add_launch(struct reader *reader, struct launch *launch)
 {
+	const struct variant *variant = launch->variant;
 	struct metrics *metrics = reader->metrics;
 	void **slot = map_slot(&reader->kernels,
 	    str_format("%s %s", variant->kernel, variant->location));
@@ -87,10 +53,23 @@ read_launch(struct reader *reader, const struct variant *variant,
 	struct kernel_metrics *kernel = *slot;
 	kernel->name = variant->kernel;
 	kernel->location = variant->location;
-	kernel->launches++;
+	*APPEND(kernel->launches, kernel->launch_count) = launch;
 	kernel->uncounted += !variant->vector;
-	for (size_t i = 1; i < record->fields.count; i++)
-		read_field(reader, kernel, variant, record->fields.items[i]);
+	kernel->blocks += launch->blocks;
+	kernel->counted_blocks +=
+	    launch->sampled ? launch->sampled : launch->blocks;
+	for (size_t i = 0; i < launch->tally_count; i++)
+		add_tally(reader, kernel, &launch->tallies[i]);
+}
+
+/* The journal has them in the order in which they were seen to end. */
+static int
+compare_launches(const void *left, const void *right)
+{
+	const struct launch *a = *(struct launch *const *)left;
+	const struct launch *b = *(struct launch *const *)right;
+
+	return (a->serial > b->serial) - (a->serial < b->serial);
 }
 
 static int
@@ -112,8 +91,14 @@ metrics_read(struct metrics *metrics, struct journal *journal)
 		const struct variant *variant = record_variant(journal, record);
 
 		if (variant)
-			read_launch(&reader, variant, record);
+			*APPEND(metrics->launches, metrics->launch_count) =
+			    launch_read(variant, record);
 	}
+	if (metrics->launch_count)
+		qsort((void *)metrics->launches, metrics->launch_count,
+		    sizeof *metrics->launches, compare_launches);
+	for (size_t i = 0; i < metrics->launch_count; i++)
+		add_launch(&reader, metrics->launches[i]);
 	for (size_t i = 0; i < metrics->count; i++)
 		if (metrics->kernels[i]->line_count)
 			qsort((void *)metrics->kernels[i]->lines,
@@ -215,13 +200,19 @@ metrics_totals(const struct kernel_metrics *kernel)
 const char *
 metrics_note(const struct kernel_metrics *kernel)
 {
-	return str_format("%s, %" PRIu64 " launch%s%s", kernel->location,
-	    kernel->launches, kernel->launches == 1 ? "" : "es",
-	    kernel->uncounted
-		? str_format("; %" PRIu64 " not counted, since its threads ran "
-			     "one at a time",
-		      kernel->uncounted)
-		: "");
+	struct strbuf text = {0};
+
+	strbuf_printf(&text, "%s, %zu launch%s", kernel->location,
+	    kernel->launch_count, kernel->launch_count == 1 ? "" : "es");
+	if (kernel->uncounted)
+		strbuf_printf(&text,
+		    "; %" PRIu64
+		    " not counted, since its threads ran one at a time",
+		    kernel->uncounted);
+	else if (kernel->counted_blocks < kernel->blocks)
+		strbuf_printf(&text, "; scaled up from %s of its %s blocks",
+		    grouped(kernel->counted_blocks), grouped(kernel->blocks));
+	return text.data;
 }
 
 const struct strlist *
@@ -293,19 +284,40 @@ print_lines(FILE *out, struct metrics *metrics,
 		table_print(out, &table, "  ");
 }
 
+static void
+print_kernel(FILE *out, struct metrics *metrics,
+    const struct kernel_metrics *kernel)
+{
+	struct table table = metrics_totals(kernel);
+	struct strlist advice = advice_for(metrics, kernel);
+	struct estimate estimate;
+
+	fprintf(out, "\nKernel %s: %s\n", printable(kernel->name),
+	    printable(metrics_note(kernel)));
+	if (kernel->uncounted == kernel->launch_count)
+		return;
+	table_print(out, &table, "  ");
+	fputc('\n', out);
+	print_lines(out, metrics, kernel);
+	if (estimate_kernel(metrics->gpu, kernel, &estimate)) {
+		table = estimate_table(metrics->gpu, &estimate);
+		fputc('\n', out);
+		table_print(out, &table, "  ");
+	}
+	for (size_t i = 0; i < advice.count; i++)
+		fprintf(out, "%s  * %s\n", i ? "" : "\n",
+		    printable(advice.items[i]));
+}
+
 void
 metrics_print(FILE *out, struct metrics *metrics)
 {
-	for (size_t i = 0; i < metrics->count; i++) {
-		const struct kernel_metrics *kernel = metrics->kernels[i];
-		struct table totals = metrics_totals(kernel);
+	struct table estimates = estimates_summary(metrics);
 
-		fprintf(out, "\nKernel %s: %s\n", printable(kernel->name),
-		    printable(metrics_note(kernel)));
-		if (kernel->uncounted == kernel->launches)
-			continue;
-		table_print(out, &totals, "  ");
-		fputc('\n', out);
-		print_lines(out, metrics, kernel);
-	}
+	for (size_t i = 0; i < metrics->count; i++)
+		print_kernel(out, metrics, metrics->kernels[i]);
+	if (!estimates.count)
+		return;
+	fprintf(out, "\n%s\n", estimate_caveat(metrics->gpu));
+	table_print(out, &estimates, "  ");
 }

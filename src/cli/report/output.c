@@ -4,6 +4,7 @@
 #include "config.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 
 #include "cli/report/report.h"
@@ -89,6 +90,66 @@ const char *
 plural(uint64_t count)
 {
 	return count == 1 ? "" : "s";
+}
+
+const char *
+duration(double nanoseconds)
+{
+	static const char *const units[] = {"ns", "us", "ms", "s"};
+	size_t unit = 0;
+
+	for (; nanoseconds >= 1000 && unit + 1 < COUNT_OF(units); unit++)
+		nanoseconds /= 1000;
+	return str_format("%.*f%s",
+	    !unit		    ? 0
+		: nanoseconds < 10  ? 4
+		: nanoseconds < 100 ? 3
+				    : 2,
+	    nanoseconds, units[unit]);
+}
+
+const char *
+grouped(uint64_t number)
+{
+	return number < 1000 ? str_format("%" PRIu64, number)
+			     : str_format("%s,%03" PRIu64,
+				   grouped(number / 1000), number % 1000);
+}
+
+const char *
+with_prefix(double number, const char *unit)
+{
+	static const char *const prefixes[] = {"", "k", "M", "G", "T", "P",
+	    "E"};
+	size_t i = 0;
+
+	for (; number >= 999.5 && i + 1 < COUNT_OF(prefixes); i++)
+		number /= 1000;
+	return str_format("%.3g%s%s%s", number, *unit ? " " : "", prefixes[i],
+	    unit);
+}
+
+const char *
+estimated_duration(double seconds)
+{
+	static const char *const units[] = {"s", "ms", "us"};
+	size_t i = 0;
+
+	for (; seconds < 1 && i + 1 < COUNT_OF(units); i++)
+		seconds *= 1000;
+	return str_format("~%.*f%s", seconds < 10, seconds, units[i]);
+}
+
+void
+print_csv(FILE *out, const struct strlist *row)
+{
+	for (size_t i = 0; i < row->count; i++) {
+		fputs(i ? ",\"" : "\"", out);
+		for (const char *at = printable(row->items[i]); *at; at++)
+			fprintf(out, *at == '"' ? "\"%c" : "%c", *at);
+		fputc('"', out);
+	}
+	fputc('\n', out);
 }
 
 FILE *

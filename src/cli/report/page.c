@@ -4,9 +4,10 @@
 #include "config.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "cli/report/report.h"
+#include "cli/report/estimate.h"
 
 /* Lines shown around those that ran, and the widest gap that is filled. */
 #define CONTEXT 1
@@ -23,19 +24,62 @@ print_element(FILE *out, const char *tag, const char *class, const char *text)
 	fprintf(out, "</%s>", tag);
 }
 
-static void
-print_table(FILE *out, const struct table *table)
+/* With separators in a number that it starts with. */
+static const char *
+readable(const char *text)
 {
-	fputs("<div class=\"scroll\"><table>\n", out);
+	size_t digits = strspn(text, "0123456789");
+
+	return digits > 3 && digits < 20 &&
+		(!text[digits] || text[digits] == ' ')
+	    ? str_format("%s%s", grouped(strtoull(text, NULL, 10)),
+		  text + digits)
+	    : text;
+}
+
+/* Its last column may be long.  page.js sorts those of the class "sortable". */
+static void
+print_table(FILE *out, const struct table *table, const char *class)
+{
+	fprintf(out, "<div class=\"scroll\"><table class=\"%s\">\n", class);
 	for (size_t i = 0; i < table->count; i++) {
 		fputs("<tr>", out);
 		for (size_t j = 0; j < table->rows[i].count; j++)
 			print_element(out, i ? "td" : "th",
-			    table->layout[j] == 'l' ? "text" : "",
-			    table->rows[i].items[j]);
+			    table->layout[j] != 'l'    ? ""
+				: table->layout[j + 1] ? "text"
+						       : "text long",
+			    readable(table->rows[i].items[j]));
 		fputs("</tr>\n", out);
 	}
 	fputs("</table></div>\n", out);
+}
+
+/* Each row says its own type, so that they can be sorted. */
+static void
+print_times(FILE *out, const struct timeline *timeline)
+{
+	struct table table = summary_table(timeline);
+
+	for (size_t i = 1; i < table.count; i++)
+		if (!*table.rows[i].items[0])
+			table.rows[i].items[0] = table.rows[i - 1].items[0];
+	fputs("<h2>Times on this device</h2>\n", out);
+	print_table(out, &table, "sortable");
+}
+
+static void
+print_estimates(FILE *out, const struct metrics *metrics)
+{
+	struct table table = estimates_summary(metrics);
+
+	if (!table.count)
+		return;
+	print_element(out, "h2", "",
+	    str_format("Estimates for the %s", metrics->gpu->name));
+	print_element(out, "p", "note", estimate_caveat(metrics->gpu));
+	print_table(out, &table, "sortable");
+	roofline_print(out, metrics);
 }
 
 static void
@@ -83,7 +127,8 @@ print_line(FILE *out, const struct strlist *source, unsigned number,
 		struct cell cell =
 		    line ? metrics_cell(line, i) : (struct cell){"", 0};
 
-		print_element(out, "td", classes[cell.badness], cell.text);
+		print_element(out, "td", classes[cell.badness],
+		    readable(cell.text));
 	}
 	fputs("</tr>\n", out);
 }
@@ -121,16 +166,29 @@ print_file(FILE *out, const struct strlist *source,
 }
 
 static void
-print_kernel(FILE *out, struct metrics *metrics,
-    const struct kernel_metrics *kernel)
+print_kernel(FILE *out, struct metrics *metrics, size_t index)
 {
-	struct table totals = metrics_totals(kernel);
+	const struct kernel_metrics *kernel = metrics->kernels[index];
+	struct strlist advice = advice_for(metrics, kernel);
+	struct table table = metrics_totals(kernel);
+	struct estimate estimate;
 
-	print_element(out, "h2", "code", kernel->name);
+	fprintf(out, "<h2 class=\"code\" id=\"kernel-%zu\">%zu. ", index + 1,
+	    index + 1);
+	print_html(out, kernel->name);
+	fputs("</h2>\n", out);
 	print_element(out, "p", "note", metrics_note(kernel));
-	if (kernel->uncounted == kernel->launches)
+	if (kernel->uncounted == kernel->launch_count)
 		return;
-	print_table(out, &totals);
+	fputs("<ul>", out);
+	for (size_t i = 0; i < advice.count; i++)
+		print_element(out, "li", "", advice.items[i]);
+	fputs("</ul>\n", out);
+	print_table(out, &table, "");
+	if (estimate_kernel(metrics->gpu, kernel, &estimate)) {
+		table = estimate_table(metrics->gpu, &estimate);
+		print_table(out, &table, "");
+	}
 	fputs("<div class=\"scroll\"><table class=\"source\">\n", out);
 	for (size_t first = 0, end = 0; first < kernel->line_count;
 	    first = end) {
@@ -146,10 +204,10 @@ print_kernel(FILE *out, struct metrics *metrics,
 }
 
 void
-page_print(FILE *out, const char *title, const char *note,
-    const struct timeline *timeline, struct metrics *metrics)
+page_print(FILE *out, struct profile *profile, const struct table *comparison)
 {
-	struct table summary = summary_table(timeline);
+	const char *title = str_format("Profile of %s", profile->program);
+	struct metrics *metrics = &profile->metrics;
 
 	fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
 	      "<meta name=\"viewport\" content=\"width=device-width\">\n",
@@ -157,10 +215,15 @@ page_print(FILE *out, const char *title, const char *note,
 	print_element(out, "title", "", title);
 	fprintf(out, "\n<style>\n%s</style>\n", page_css);
 	print_element(out, "h1", "", title);
-	print_element(out, "p", "note", note);
-	print_timeline(out, timeline);
+	print_element(out, "p", "note", profile_note(profile));
+	print_timeline(out, &profile->timeline);
+	if (comparison->count) {
+		fputs("<h2>Compared with the earlier run</h2>\n", out);
+		print_table(out, comparison, "sortable");
+	}
+	print_estimates(out, metrics);
 	for (size_t i = 0; i < metrics->count; i++)
-		print_kernel(out, metrics, metrics->kernels[i]);
+		print_kernel(out, metrics, i);
 	if (metrics->count)
 		fputs(
 		    "<p class=\"note\">Lanes: how many of a warp's 32 are active. "
@@ -170,7 +233,6 @@ page_print(FILE *out, const char *title, const char *note,
 		    "branches that split a warp. Collisions: lanes whose atomic "
 		    "waits for another's on the same address.</p>\n",
 		    out);
-	fputs("<h2>Times</h2>\n", out);
-	print_table(out, &summary);
+	print_times(out, &profile->timeline);
 	fprintf(out, "<script>\n%s</script>\n</html>\n", page_js);
 }

@@ -1,4 +1,5 @@
-// The timeline of heddle profile's page.  Times are in nanoseconds.
+// The timeline and the sortable tables of heddle profile's page.
+// Times are in nanoseconds.
 "use strict";
 
 const ROW = 22, AXIS = 22, LABELS = 150;
@@ -133,3 +134,31 @@ canvas.addEventListener("dblclick", arrange);
 skip.addEventListener("change", arrange);
 addEventListener("resize", draw);
 arrange();
+
+// A cell such as "1,234", "~2.5ms" or "40%" as a number; other text as it is.
+function sortKey(cell) {
+	const units = {ns: 1e-9, us: 1e-6, ms: 1e-3};
+	const match = /^~?([0-9][0-9,.]*)([mun]?s|%)?$/.exec(cell.textContent);
+	return match ? match[1].replaceAll(",", "") * (units[match[2]] ?? 1) :
+		cell.textContent;
+}
+
+function sortBy(heading) {
+	const [head, ...rows] = heading.closest("table").rows;
+	const sign = heading.ariaSort == "descending" ? 1 : -1;
+	const key = row => sortKey(row.cells[heading.cellIndex]);
+	for (const cell of head.cells)
+		cell.ariaSort = null;
+	heading.ariaSort = sign > 0 ? "ascending" : "descending";
+	rows.sort((a, b) => sign * ((key(a) > key(b)) - (key(a) < key(b))));
+	head.after(...rows);
+}
+
+for (const heading of document.querySelectorAll(".sortable th")) {
+	heading.tabIndex = 0;
+	heading.addEventListener("click", () => sortBy(heading));
+	heading.addEventListener("keydown", press => {
+		if (press.key == "Enter")
+			sortBy(heading);
+	});
+}

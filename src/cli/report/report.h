@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include "common/common.h"
+#include "image/probe.h"
 
 /* map.c: from text to anything.  All zero is empty. */
 struct map {
@@ -35,6 +36,7 @@ struct site {
 	unsigned size;
 	uint64_t object_size;
 	const char *object;
+	unsigned mix[PROBE_CLASS_COUNT];
 };
 
 struct variant {
@@ -109,6 +111,12 @@ void print_json(FILE *out, const char *text);
 void print_html(FILE *out, const char *text);
 /* "" or "s" */
 const char *plural(uint64_t count);
+/* Such as "1,234,567", "1.23 GB", "12.346us" from nanoseconds, and "12 us". */
+const char *grouped(uint64_t number);
+const char *with_prefix(double number, const char *unit);
+const char *duration(double nanoseconds);
+const char *estimated_duration(double seconds);
+void print_csv(FILE *out, const struct strlist *row);
 /* These say what went wrong.  Opening "-" gives standard output. */
 FILE *output_open(const char *path);
 bool output_close(FILE *file, const char *path);
@@ -211,13 +219,27 @@ struct timeline timeline_read(const struct journal *journal);
 /* In the Trace Event format, which Perfetto and Chromium open. */
 void timeline_print_trace(FILE *out, const struct timeline *timeline);
 
-/* summary.c */
+/* summary.c: the events of one name. */
+struct total {
+	const char *name;
+	uint64_t calls, sum, least, most;
+};
+
+struct totals {
+	struct total **items; /* the largest first */
+	size_t count;
+	uint64_t sum;
+};
+
+/* Of the events whose kind is from first to last: their times, or their bytes. */
+struct totals summary_totals(const struct timeline *timeline,
+    enum event_kind first, enum event_kind last, bool sizes);
 struct table summary_table(const struct timeline *timeline);
 /* Each event whose kind is from first to last. */
 struct table summary_list(const struct timeline *timeline,
     enum event_kind first, enum event_kind last);
 
-/* metrics.c */
+/* launches.c */
 enum metric {
 	GLOBAL_LOADS,
 	GLOBAL_STORES,
@@ -234,6 +256,32 @@ struct counts {
 	uint64_t requests, lanes, cost, least, collisions;
 };
 
+/* What one site did in one launch.  The last five are as struct probe_spread. */
+struct tally {
+	const struct site *site;
+	bool shared;
+	struct counts counts;
+	uint64_t lines, passes, fresh, low, high;
+};
+
+struct launch {
+	const struct variant *variant;
+	const char *grid, *block; /* null if the program is too old to say */
+	uint64_t serial, blocks, shared_size;
+	unsigned threads; /* in a block */
+	uint64_t sampled; /* the blocks that were traced */
+	uint64_t ages[PROBE_AGES];
+	struct tally *tallies;
+	size_t tally_count;
+};
+
+enum metric site_metric(const struct site *site, bool shared);
+struct launch *launch_read(const struct variant *variant,
+    const struct record *record);
+/* To the one of METRIC_COUNT sums that it belongs to. */
+void counts_add(struct counts *sums, const struct tally *tally);
+
+/* metrics.c */
 struct line_metrics {
 	struct place place;
 	struct counts counts[METRIC_COUNT];
@@ -241,7 +289,9 @@ struct line_metrics {
 
 struct kernel_metrics {
 	const char *name, *location;
-	uint64_t launches;
+	struct launch **launches;
+	size_t launch_count;
+	uint64_t blocks, counted_blocks;
 	uint64_t uncounted; /* launches that ran one lane at a time */
 	struct counts totals[METRIC_COUNT];
 	struct line_metrics **lines; /* by file and line */
@@ -251,6 +301,9 @@ struct kernel_metrics {
 struct metrics {
 	struct kernel_metrics **kernels;
 	size_t count;
+	struct launch **launches; /* in the order of their making */
+	size_t launch_count;
+	const struct gpu *gpu;	    /* to estimate for, or null */
 	struct strlist directories; /* where sources may be */
 	struct map sources;
 };
@@ -273,8 +326,30 @@ const char *metrics_note(const struct kernel_metrics *kernel);
 const struct strlist *metrics_source(struct metrics *metrics, const char *file);
 void metrics_print(FILE *out, struct metrics *metrics);
 
-/* page.c */
-void page_print(FILE *out, const char *title, const char *note,
-    const struct timeline *timeline, struct metrics *metrics);
+/* profile_json.c */
+void metrics_print_json(FILE *out, const struct metrics *metrics,
+    const struct run *run);
+
+/* store.c */
+struct profile {
+	const char *program, *device;
+	bool true_times; /* no counting slowed the run that they are from */
+	bool skipped;	 /* some blocks did not run */
+	struct journal journal;
+	struct timeline timeline;
+	struct metrics metrics;
+};
+
+/* The journal has a record "about", which ../profiling.c adds. */
+void profile_read(struct profile *profile, const struct journal *journal);
+/* These two say what went wrong. */
+bool profile_save(const struct profile *profile, const char *path);
+bool profile_load(struct profile *profile, const char *path);
+/* Where it ran, and what to make of its figures. */
+const char *profile_note(const struct profile *profile);
+
+/* page.c: the comparison may have no rows. */
+void page_print(FILE *out, struct profile *profile,
+    const struct table *comparison);
 
 #endif

@@ -8,27 +8,6 @@
 
 #include "cli/report/report.h"
 
-struct total {
-	const char *name;
-	uint64_t calls, time, least, most;
-};
-
-static const char *
-duration(double nanoseconds)
-{
-	static const char *const units[] = {"ns", "us", "ms", "s"};
-	size_t unit = 0;
-
-	for (; nanoseconds >= 1000 && unit + 1 < COUNT_OF(units); unit++)
-		nanoseconds /= 1000;
-	return str_format("%.*f%s",
-	    !unit		    ? 0
-		: nanoseconds < 10  ? 4
-		: nanoseconds < 100 ? 3
-				    : 2,
-	    nanoseconds, units[unit]);
-}
-
 static uint64_t
 time_of(const struct event *event)
 {
@@ -43,49 +22,59 @@ compare_totals(const void *left, const void *right)
 	const struct total *a = *(struct total *const *)left;
 	const struct total *b = *(struct total *const *)right;
 
-	return (a->time < b->time) - (a->time > b->time);
+	return (a->sum < b->sum) - (a->sum > b->sum);
+}
+
+struct totals
+summary_totals(const struct timeline *timeline, enum event_kind first,
+    enum event_kind last, bool sizes)
+{
+	struct map by_name = {0};
+	struct totals totals = {0};
+
+	for (size_t i = 0; i < timeline->count; i++) {
+		const struct event *event = &timeline->events[i];
+
+		if (event->kind < first || event->kind > last)
+			continue;
+
+		uint64_t value =
+		    sizes ? strtoull(event->detail, NULL, 10) : time_of(event);
+		void **slot = map_slot(&by_name, event->name);
+		if (!*slot)
+			*slot = *APPEND(totals.items, totals.count) =
+			    pool_allocate(sizeof(struct total));
+
+		struct total *total = *slot;
+		total->name = event->name;
+		if (!total->calls++ || value < total->least)
+			total->least = value;
+		total->most = value > total->most ? value : total->most;
+		total->sum += value;
+		totals.sum += value;
+	}
+	if (totals.count)
+		qsort((void *)totals.items, totals.count, sizeof *totals.items,
+		    compare_totals);
+	return totals;
 }
 
 static void
 add_group(struct table *table, const struct timeline *timeline,
     const char *title, enum event_kind first, enum event_kind last)
 {
-	struct map by_name = {0};
-	struct total **totals = NULL;
-	size_t count = 0;
-	uint64_t sum = 0;
+	struct totals totals = summary_totals(timeline, first, last, false);
+	uint64_t sum = totals.sum;
 
-	for (size_t i = 0; i < timeline->count; i++) {
-		const struct event *event = &timeline->events[i];
-		uint64_t time = time_of(event);
-
-		if (event->kind < first || event->kind > last)
-			continue;
-
-		void **slot = map_slot(&by_name, event->name);
-		if (!*slot)
-			*slot = *APPEND(totals, count) =
-			    pool_allocate(sizeof **totals);
-
-		struct total *total = *slot;
-		total->name = event->name;
-		if (!total->calls++ || time < total->least)
-			total->least = time;
-		total->most = time > total->most ? time : total->most;
-		total->time += time;
-		sum += time;
-	}
-	if (count)
-		qsort((void *)totals, count, sizeof *totals, compare_totals);
-	for (size_t i = 0; i < count; i++) {
-		const struct total *total = totals[i];
+	for (size_t i = 0; i < totals.count; i++) {
+		const struct total *total = totals.items[i];
 
 		TABLE_ADD(table, i ? "" : title,
 		    str_format("%.2f%%",
-			sum ? 100.0 * (double)total->time / (double)sum : 0),
-		    duration((double)total->time),
+			sum ? 100.0 * (double)total->sum / (double)sum : 0),
+		    duration((double)total->sum),
 		    str_format("%" PRIu64, total->calls),
-		    duration((double)total->time / (double)total->calls),
+		    duration((double)total->sum / (double)total->calls),
 		    duration((double)total->least),
 		    duration((double)total->most), total->name);
 	}

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "compiler/emit/emit.h"
+#include "image/probe.h"
 
 /* The user calls "f(int*)::tile" tile, and "sums.i" sums. */
 static void
@@ -33,7 +34,14 @@ describe_site(struct strbuf *text, const struct site *site)
 	strbuf_printf(text, "%s\t%u\t%u\t",
 	    ir_name_of(ir_site_kind_names, site->kind), site->location.line,
 	    site->width ? site->width : site->size);
-	describe_object(text, site);
+	if (site->mix) {
+		strbuf_printf(text, "0\t");
+		for (int i = 0; i < PROBE_CLASS_COUNT; i++)
+			strbuf_printf(text, " %u", site->mix[i]);
+		strbuf_printf(text, "\t");
+	} else {
+		describe_object(text, site);
+	}
 	for (const char *at = site->location.file ? site->location.file : "?";
 	    *at; at++)
 		strbuf_add(text, *at == '\n' ? " " : at, 1);

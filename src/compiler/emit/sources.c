@@ -88,6 +88,7 @@ add_library(struct image *image, struct image_variant *variant,
 	    {"check_global", e->function->probes == PROBES_CHECK},
 	    {"check_access", e->function->probes == PROBES_CHECK},
 	    {"check_vector", e->function->probes == PROBES_CHECK && e->vector},
+	    {"sampling", e->function->probes == PROBES_METRICS},
 	    {"metrics", e->function->probes == PROBES_METRICS},
 	};
 

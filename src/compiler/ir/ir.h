@@ -158,6 +158,7 @@ struct site {
 	/* Or, from 1: the word of the arguments that its pointer comes from. */
 	unsigned word;
 	uint64_t addend; /* to that word, for a variable in a segment */
+	unsigned *mix;	 /* see probe_mix.c; may be null */
 	enum ir_shuffle shuffle;
 	/* Of a use of a variable that may be unset: see probe_unset.c. */
 	const char *variable;

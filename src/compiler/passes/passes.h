@@ -58,4 +58,9 @@ unsigned word_of_parameter(uint64_t offset);
 void probe_synchronization(struct ir_function *function);
 void probe_unset_values(struct ir_function *function);
 
+/* probe_mix.c, for place_probes.c */
+void probe_note_operation(struct ir_function *function, struct site *line,
+    const struct ir_value *value);
+void probe_note_accesses(struct ir_function *function, struct ir_block *block);
+
 #endif

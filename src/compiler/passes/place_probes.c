@@ -267,7 +267,9 @@ probe_lines(struct ir_function *function, struct ir_block *block)
 			list_add(function->arena, &lines, line);
 		}
 		line->size++;
+		probe_note_operation(function, line, value);
 	}
+	probe_note_accesses(function, block);
 	if (block->last->op == IR_BRANCH) {
 		struct ir_value *condition = block->last->operands[0];
 		struct site *site =

@@ -123,6 +123,10 @@
 	    "list what heddle run's cache must watch (Heddle's own)") \
 	X(THROUGH_PTX, "through-ptx", "through-ptx", NONE, "", \
 	    "translate what -ptx writes, to test both (Heddle's own)") \
+	X(RESOURCE_USAGE, "resource-usage", "res-usage", NONE, "", \
+	    "print each kernel's use of memory") \
+	X(PTXAS_OPTIONS, "ptxas-options", "Xptxas", WORDS, "OPTION,...", \
+	    "-v is --resource-usage; the rest have no effect") \
 	X(VERBOSE, "verbose", "v", NONE, "", "print each command") \
 	X(DRY_RUN, "dryrun", "dryrun", NONE, "", "print them and run none") \
 	X(LIST_CODE, "list-gpu-code", "code-ls", NONE, "", \
@@ -193,8 +197,6 @@
 	X("optimization-info", "opt-info", ONE) \
 	X("prec-div", "prec-div", BOOLEAN) \
 	X("prec-sqrt", "prec-sqrt", BOOLEAN) \
-	X("ptxas-options", "Xptxas", ONE) \
-	X("resource-usage", "res-usage", NONE) \
 	X("restrict", "restrict", NONE) \
 	X("source-in-ptx", "src-in-ptx", NONE) \
 	X("split-compile", "split-compile", ONE) \

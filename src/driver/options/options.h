@@ -105,6 +105,7 @@ struct settings {
 	bool relocatable;
 	bool as_unit; /* GOAL_IMAGE stops at the bitcode */
 	bool device_debug;
+	bool resource_usage;
 	bool device_optimize;
 	bool fast_math;
 	bool fuse;

@@ -217,6 +217,7 @@ apply_flag(struct settings *s, enum option_id id)
 	    [OPTION_DEPEND_PHONY] = &depend->phony,
 	    [OPTION_KEEP] = &s->keep,
 	    [OPTION_SAVE_TEMPS] = &s->keep,
+	    [OPTION_RESOURCE_USAGE] = &s->resource_usage,
 	    [OPTION_VERBOSE] = &s->verbose,
 	    [OPTION_DRY_RUN] = &s->dry_run,
 	};
@@ -250,6 +251,9 @@ apply_value(struct settings *s, enum option_id id, const char *value)
 		*strings[id] = value;
 	if (id < OPTION_INPUT && lists[id])
 		strlist_add(lists[id], value);
+	if (id == OPTION_PTXAS_OPTIONS)
+		s->resource_usage |=
+		    !strcmp(value, "-v") || !strcmp(value, "--verbose");
 }
 
 /* Options that clang and gcc have too, under this spelling plus the value. */

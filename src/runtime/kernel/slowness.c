@@ -31,6 +31,9 @@ rt_slowness_tell(const struct rt_device *device, struct rt_kernel *kernel,
 	if (!way || kernel->told_slow)
 		return;
 	kernel->told_slow = true;
+	/* Probes have needs of their own, which say nothing of the kernel. */
+	if (plan->variant->sites && *plan->variant->sites)
+		return;
 	(rt_observer && !rt_is_checked()
 		? rt_warn
 		: rt_log)("%s: note: kernel %s runs %s, which is slow: %s",

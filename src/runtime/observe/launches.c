@@ -20,6 +20,9 @@ struct probed {
 	struct rt_stack *stack;
 	const struct variant *variant;
 	bool recorded;
+	/* Only under metrics. */
+	struct probe_sampling sampling;
+	uint64_t serial, shared_size;
 	/* Only under check. */
 	struct probe_order *order;
 	struct rt_work *work;
@@ -35,6 +38,7 @@ struct variant {
 static LIST_HEAD(, probed) pending;
 static struct probed *prepared;
 static struct rt_table variants;
+static uint64_t launch_count;
 
 static void
 destroy(struct probed *probed)
@@ -45,6 +49,7 @@ destroy(struct probed *probed)
 	free((void *)probed->probe.arguments);
 	free((void *)probed->probe.ranges);
 	free((void *)probed->probe.workers);
+	free((void *)probed->sampling.traces);
 	rt_order_destroy(probed->order);
 	free(probed->map.places);
 	free(probed);
@@ -95,9 +100,15 @@ prepare(struct probed *probed, const struct image_kernel *kernel,
 	    !(probed->order = rt_order_create(&probed->map, &probed->header,
 		  kernel->barrier.size > 0)))
 		return false;
+	if (rt_tool == RT_TOOL_METRICS &&
+	    !rt_sampling_create(&probed->header, probed->variant->site_count,
+		&probed->sampling))
+		return false;
+	probed->serial = ++launch_count;
+	probed->shared_size = kernel->shared_size + launch->shared;
 	probe->range_count = probed->map.count;
-	probe->worker_size = probe_worker_size(probed->variant->site_count,
-	    kernel->shared_size + launch->shared);
+	probe->worker_size =
+	    probe_worker_size(probed->variant->site_count, probed->shared_size);
 
 	struct probe_range *ranges =
 	    calloc(probe->range_count + 1, sizeof *ranges);
@@ -111,7 +122,9 @@ prepare(struct probed *probed, const struct image_kernel *kernel,
 		return false;
 	for (size_t i = 0; i < probe->range_count; i++)
 		ranges[i] = probed->map.places[i].range;
-	ranges[probe->range_count].start = (uintptr_t)probed->order;
+	ranges[probe->range_count].start = probed->sampling.traces
+	    ? (uintptr_t)&probed->sampling
+	    : (uintptr_t)probed->order;
 	memcpy(arguments, launch->arguments, launch->size);
 	memcpy(launch->arguments + launch->size - sizeof probe, (void *)&probe,
 	    sizeof probe);
@@ -284,8 +297,15 @@ end_work(const struct probed *probed)
 static void
 write_counts(const struct probed *probed)
 {
+	const uint32_t *grid = probed->header.grid,
+		       *block = probed->header.block;
+
 	rt_journal_begin("counts");
 	rt_journal_name("variant", probed->variant->serial);
+	rt_journal_number("serial", probed->serial);
+	rt_journal_triple("grid", grid[0], grid[1], grid[2]);
+	rt_journal_triple("block", block[0], block[1], block[2]);
+	rt_journal_number("shared_size", probed->shared_size);
 	for (uint64_t i = 0; i < 2 * probed->variant->site_count; i++) {
 		struct probe_counts sum = {0};
 		char text[160];
@@ -308,6 +328,9 @@ write_counts(const struct probed *probed)
 		if (sum.requests)
 			rt_journal_text(i % 2 ? "shared" : "other", text);
 	}
+	if (probed->sampling.traces)
+		rt_sampling_write(&probed->sampling, probed->header.slots,
+		    probed->variant->site_count);
 	rt_journal_end();
 }
 

@@ -216,6 +216,14 @@ struct rt_span *rt_transfers_begin(struct rt_stream *stream,
     cudaError_t error);
 void rt_transfers_end(struct rt_span *span);
 
+/* samples.c */
+/* Its traces stay 0 unless blocks are sampled.  False for want of memory. */
+bool rt_sampling_create(const struct launch_header *header, uint64_t site_count,
+    struct probe_sampling *sampling);
+/* Adds fields to the record of the launch's counts. */
+void rt_sampling_write(const struct probe_sampling *sampling, uint32_t slots,
+    uint64_t site_count);
+
 /* launches.c */
 cudaError_t rt_launches_prepare(struct rt_stream *stream,
     const struct rt_kernel *kernel, const struct image_variant *variant,
