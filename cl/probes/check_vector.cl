@@ -62,54 +62,6 @@ hp_survey(__global hp_worker *hp, __constant hp_site *site, ulong base)
 	return cell == end;
 }
 
-HD_OUTLINE void
-hp_follow_lanes(__global hp_worker *hp, uint id, const ulong *at, uint thread,
-    vbool mask)
-{
-	HP_EACH_LANE(lane, mask)
-		hp_follow(hp, id, at[lane], thread + lane, lane);
-}
-
-HD_OUTLINE vbool
-hp_check_each(__global hp_worker *hp, uint id, ulong base, vulong addresses,
-    uint thread, vbool mask)
-{
-	__constant hp_site *site = &hp_sites[id];
-	hp_cache cache = hp->caches[id];
-	bool in_object = site->space == HP_SHARED || site->space == HP_LOCAL;
-	ulong extent = in_object ? hp_extent(hp, site, base) : cache.size;
-	vulong offsets = addresses - (in_object ? base : cache.start) -
-	    TO(vulong, HV_LANE * site->pitch);
-	vuint low = TO(vuint, addresses);
-	LANES(ulong) at = {addresses};
-
-	if (extent < site->size ||
-	    mask &
-		BITS(TO(vint, offsets > extent - site->size) |
-		    ((low - site->inset) & (site->width - 1)) != 0))
-		return hp_check_lanes(hp, id, base, at.lanes, thread, mask);
-	if (site->space == HP_SHARED) {
-		vint cells = AS(vint, (low - (uint)hp->shared) / HP_GRAIN);
-
-		if (site->may_race ||
-		    (!hp_survey(hp, site, base) &&
-			mask &
-			    BITS(hv_gather_i32((ulong)hp->writers, cells, 4, mask) <
-				hp->started)))
-			HP_EACH_LANE(lane, mask)
-				hp_track(hp, id, base, at.lanes[lane],
-				    thread + lane, lane);
-	} else if (!in_object && cache.shadow) {
-		HP_EACH_LANE(lane, mask)
-			hp_touch(hp, id, at.lanes[lane],
-			    at.lanes[lane] + (cache.shadow - cache.start),
-			    thread + lane);
-	}
-	if (!in_object && cache.stamps)
-		hp_follow_lanes(hp, id, at.lanes, thread, mask);
-	return mask;
-}
-
 #define HP_RIVALS(stamps) \
 	((stamps >= hp->released) & (HP_THREAD_OF(stamps ^ mine) != 0))
 
@@ -163,17 +115,13 @@ hp_track_row(__global hp_worker *hp, __constant hp_site *site, long cell,
 
 typedef long hp_global_stamps __attribute__((ext_vector_type(HD_LANES), aligned(8)));
 
-HD_INLINE void
-hp_put_stamps(__global long *row, vlong stamps, vbool mask)
-{
-	LANES(long) each = {stamps};
+/* The other lanes put back what they read, which at worst hides a newer stamp. */
+#define HP_PUT_STAMPS(row, stamps, old, lanes) \
+	(*(__global hp_global_stamps *)(row) = BLEND(vlong, (lanes), stamps, old))
 
-	if (mask == HV_ALL)
-		*(__global hp_global_stamps *)row = stamps;
-	else
-		HP_EACH_LANE(lane, mask)
-			row[lane] = each.lanes[lane];
-}
+#define HP_IS_OTHERS(stamp) \
+	((stamp >= hp->floor) & \
+	    (((stamp ^ mine) & (-1l << HP_BLOCK_SHIFT | HD_MAX_THREADS - 1)) != 0))
 
 /* As hp_follow does it, for the same reason. */
 HD_INLINE void
@@ -204,7 +152,8 @@ hp_follow_row(__global hp_worker *hp, uint id, ulong at, uint thread, vbool mask
 	vlong mine = hp_global_stamp(hp, site, thread) + TO(vlong, HV_LANE);
 	vbool shared = 0;
 
-	if (__builtin_reduce_or((writer >= hp->floor) | (sharer >= hp->floor))) {
+	/* Mostly each stamp is of an earlier launch, or is the thread's own. */
+	if (mask & BITS(HP_IS_OTHERS(writer) | HP_IS_OTHERS(sharer))) {
 		vlong concurrent = HP_IS_CONCURRENT(sharer);
 
 		if (mask &
@@ -217,17 +166,78 @@ hp_follow_row(__global hp_worker *hp, uint id, ulong at, uint thread, vbool mask
 		hp_store_early(hp, at, site->size, mask);
 	hp->stamped = true;
 	if (hp_kind(site) == HP_WRITES) {
-		hp_put_stamps(writers, mine, mask);
+		HP_PUT_STAMPS(writers, mine, writer, mask);
 		return true;
 	}
 	if (shared) {
 		vbool displaced = shared & ~BITS(HP_IS_CURRENT(writer));
 
-		hp_put_stamps(writers, sharer, displaced);
+		if (displaced)
+			HP_PUT_STAMPS(writers, sharer, writer, displaced);
 		mask &= ~(shared & ~displaced & BITS(HP_IS_FOREIGN(sharer)));
 	}
-	hp_put_stamps(sharers, mine, mask);
+	if (mask)
+		HP_PUT_STAMPS(sharers, mine, sharer, mask);
 	return true;
+}
+
+HD_OUTLINE void
+hp_follow_lanes(__global hp_worker *hp, uint id, const ulong *at, uint thread,
+    vbool mask)
+{
+	HP_EACH_LANE(lane, mask)
+		hp_follow(hp, id, at[lane], thread + lane, lane);
+}
+
+/* An index such as i ^ stride often turns out to give neighbouring addresses. */
+#define HP_MAKE_ROW \
+	(!(mask & BITS(addresses != start + TO(vulong, HV_LANE * site->size))))
+
+HD_OUTLINE vbool
+hp_check_each(__global hp_worker *hp, uint id, ulong base, vulong addresses,
+    uint thread, vbool mask)
+{
+	__constant hp_site *site = &hp_sites[id];
+	hp_cache cache = hp->caches[id];
+	bool in_object = site->space == HP_SHARED || site->space == HP_LOCAL;
+	ulong extent = in_object ? hp_extent(hp, site, base) : cache.size;
+	vulong offsets = addresses - (in_object ? base : cache.start) -
+	    TO(vulong, HV_LANE * site->pitch);
+	vuint low = TO(vuint, addresses);
+	LANES(ulong) at = {addresses};
+	ulong start = at.lanes[HV_FIRST(mask)] - HV_FIRST(mask) * site->size;
+
+	if (extent < site->size ||
+	    mask &
+		BITS(TO(vint, offsets > extent - site->size) |
+		    ((low - site->inset) & (site->width - 1)) != 0))
+		return hp_check_lanes(hp, id, base, at.lanes, thread, mask);
+	if (site->space == HP_SHARED) {
+		vint cells = AS(vint, (low - (uint)hp->shared) / HP_GRAIN);
+
+		if (site->may_race && HP_MAKE_ROW &&
+		    hp_track_row(hp, site, (long)(start - hp->shared) / HP_GRAIN, thread,
+			mask))
+			return mask;
+		if (site->may_race ||
+		    (!hp_survey(hp, site, base) &&
+			mask &
+			    BITS(hv_gather_i32((ulong)hp->writers, cells, 4, mask) <
+				hp->started)))
+			HP_EACH_LANE(lane, mask)
+				hp_track(hp, id, base, at.lanes[lane],
+				    thread + lane, lane);
+	} else if (!in_object && cache.shadow) {
+		HP_EACH_LANE(lane, mask)
+			hp_touch(hp, id, at.lanes[lane],
+			    at.lanes[lane] + (cache.shadow - cache.start),
+			    thread + lane);
+	}
+	if (!in_object && cache.stamps &&
+	    !(site->size == 1 << cache.shift && HP_MAKE_ROW &&
+		hp_follow_row(hp, id, start, thread, mask)))
+		hp_follow_lanes(hp, id, at.lanes, thread, mask);
+	return mask;
 }
 
 /* The shadow of a whole warp's neighbouring elements. */

@@ -1,4 +1,4 @@
-// A transpose with two bugs and two slow lines; see ../tutorial.md.
+// A transpose with three bugs and two slow lines; see ../tutorial.md.
 #include <cstdio>
 
 const int TILE = 32;
@@ -21,7 +21,7 @@ int main()
     float *in, *out;
     int wrong = 0;
 
-    cudaMallocManaged(&in, n * n * sizeof(float));
+    in = new float[n * n];
     cudaMallocManaged(&out, n * n * sizeof(float));
     for (int i = 0; i < n * n; i++)
         in[i] = i;
@@ -33,7 +33,7 @@ int main()
     for (int i = 0; i < n * n; i++)
         wrong += out[i] != in[i % n * n + i / n];
     printf("%d wrong\n", wrong);
-    cudaFree(in);
+    delete[] in;
     cudaFree(out);
     return wrong != 0;
 }

@@ -32,7 +32,10 @@ toolkit_directory(void)
 	}
 	if (realpath(TOOLKIT_DIRECTORY, found))
 		return found;
-	print_error("%s is missing; run make install again", TOOLKIT_DIRECTORY);
+	print_error("%s is missing; %s", TOOLKIT_DIRECTORY,
+	    file_is_directory("/proc/self")
+		? "run make install again"
+		: "mount /proc, so that it can be found elsewhere");
 	exit(EXIT_FAILURE);
 }
 

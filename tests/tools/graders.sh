@@ -58,3 +58,10 @@ names err homework.cu:6 timeout
 exits 124 "$HEDDLE" profile --timeout 3 --trace trace.json homework.cu sleep
 contains err 'homework.cu:14: error: timeout: the time ran out with no kernel running'
 contains trace.json cudaMalloc
+
+# A sandbox with no /sys, where this machine lets us make one.
+if unshare -rm mount -t tmpfs none /sys 2>/dev/null; then
+	exits 0 unshare -rm sh -c 'mount -t tmpfs none /sys && exec "$@"' sh \
+		"$HEDDLE" check --timeout 300 homework.cu right
+	contains err 'heddle check: 0 errors, 0 warnings'
+fi

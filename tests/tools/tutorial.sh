@@ -9,12 +9,39 @@ edit() {
 }
 
 cp "$top_srcdir/docs/tutorial/transpose.cu" .
-exits 1 "$HEDDLE" check transpose.cu
-names err transpose.cu:15 race
-names err transpose.cu:15 out-of-bounds
+# shows FILE STEP: the file has each line that the page gives after that command,
+# as far as any "...".  Which block finds a bug first varies.
+shows() {
+	awk -v step="    \$ heddle $2" '
+		index($0, step) == 1 { on = 1; next }
+		!/^    / { on = 0 }
+		on && !/\(gdb\)|in kernel .* block/ {
+			sub(/^ */, ""); sub(/ *\.\.\.$/, ""); print
+		}' "$top_srcdir/docs/tutorial.md" >shown
+	[ -s shown ] || fail "the page has no step '$2'"
+	while read -r line; do
+		contains "$1" "$line"
+	done <shown
+}
 
-edit -e 's/<= n/< n/' -e '13a\
+exits 1 "$HEDDLE" run --strict transpose.cu
+shows err 'run --strict'
+
+edit -e 's/in = new.*/cudaMallocManaged(\&in, n * n * sizeof(float));/' \
+	-e 's/delete.. in/cudaFree(in)/'
+exits 1 "$HEDDLE" check transpose.cu
+cat out >>err
+shows err check
+
+edit -e '13a\
     __syncthreads();'
+if command -v gdb >/dev/null; then
+	exits 0 "$HEDDLE" debug --batch -ex run -ex 'print left + y' transpose.cu
+	cat out >>err
+	shows err debug
+fi
+
+edit -e 's/<= n/< n/'
 exits 0 "$HEDDLE" profile --metrics transpose.cu
 contains err '31.25 sectors per request (3.91 at best)'
 

@@ -144,7 +144,8 @@ probe_synchronization(struct ir_function *function)
 			insert_probe(function, value->next, SITE_SYNC_WARP,
 			    NULL);
 		}
-		if (ir_is_warp_operation(value) && value->op != IR_ACTIVE_MASK)
+		if (value->op == IR_SHUFFLE || value->op == IR_BALLOT ||
+		    value->op == IR_SYNC_WARP)
 			probe_warp_function(function, value);
 	}
 	probe_handovers(function);

@@ -1,13 +1,15 @@
 /*
  * Giving PoCL what it needs of an environment that a grader has stripped.
  *
- * PoCL 3.1 aborts if there is no PATH in which to find the linker.  If it
- * cannot write to its cache, it offers no device or fails every build.
+ * PoCL 3.1 aborts if there is no PATH in which to find the linker, or no /sys in
+ * which to find the machine's memory.  If it cannot write to its cache, it offers
+ * no device or fails every build.
  */
 #include "config.h"
 
 #include <fcntl.h>
 #include <limits.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,6 +76,21 @@ move_cache(const char *parent)
 	return true;
 }
 
+/* PoCL asks hwloc, which takes this in place of what it would read in /sys. */
+static void
+describe_machine(void)
+{
+	char text[96];
+	cpu_set_t cores;
+
+	if (access("/sys/devices/system/cpu/cpu0", F_OK) == 0 ||
+	    sched_getaffinity(0, sizeof cores, &cores) != 0)
+		return;
+	snprintf(text, sizeof text, "numa:1(memory=%ld) core:%d pu:1",
+	    sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), CPU_COUNT(&cores));
+	(void)setenv("HWLOC_SYNTHETIC", text, 0);
+}
+
 bool
 rt_environment_prepare(void)
 {
@@ -82,6 +99,7 @@ rt_environment_prepare(void)
 	/* The value that exec already assumes. */
 	if (!getenv("PATH") && confstr(_CS_PATH, path, sizeof path) > 0)
 		(void)setenv("PATH", path, 0);
+	describe_machine();
 	return cache_is_usable() || move_cache(rt_setting("TMPDIR")) ||
 	    move_cache("/tmp") || move_cache("/dev/shm");
 }
