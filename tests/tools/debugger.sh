@@ -144,7 +144,7 @@ echo run | debug
 shows 'cannot see into kernel reverse.* with -G' '^result 2126 2384 1$'
 
 for name in grids/grid_sync_relaxation language/virtual_functions \
-	warp/partial_masks warp/volatile_reduction; do
+	runtime/managed_memory warp/partial_masks warp/volatile_reduction; do
 	echo "$name"
 	"$HEDDLECC" -G -rdc=true "$top_srcdir/tests/conformance/$name.cu" -o twin
 	"$HEDDLE" debug --batch -ex 'run >out 2>err' twin >log 2>&1 ||

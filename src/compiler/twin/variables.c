@@ -334,8 +334,13 @@ twin_place_variables(struct twin *twin)
 	d.unit = LLVMDIBuilderCreateCompileUnit(d.builder,
 	    LLVMDWARFSourceLanguageC_plus_plus, d.file, "", 0, false, "", 0, 0,
 	    "", 0, LLVMDWARFEmissionFull, 0, false, false, "", 0, "", 0);
-	EACH_GLOBAL(variable, program->module)
-		list_add(&program->arena, &variables, variable);
+	EACH_GLOBAL(variable, program->module) {
+		const char *section = LLVMGetSection(variable);
+
+		/* Such as the text that marks __managed__, which is not emitted. */
+		if (!section || strcmp(section, "llvm.metadata") != 0)
+			list_add(&program->arena, &variables, variable);
+	}
 	place_all(&d, &variables);
 	LLVMDIBuilderFinalize(d.builder);
 	LLVMDisposeDIBuilder(d.builder);
