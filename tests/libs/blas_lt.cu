@@ -99,7 +99,10 @@ epilogue(cublasLtEpilogue_t kind)
 
 	operation.set(CUBLASLT_MATMUL_DESC_TRANSB, b.op);
 	operation.set(CUBLASLT_MATMUL_DESC_EPILOGUE, kind);
-	operation.set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, bias.device);
+	if (kind &
+	    ~(CUBLASLT_EPILOGUE_DEFAULT | CUBLASLT_EPILOGUE_GELU_AUX |
+		CUBLASLT_EPILOGUE_DGELU))
+		operation.set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, bias.device);
 	operation.set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER,
 	    auxiliary.device);
 	operation.set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD,

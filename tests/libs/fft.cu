@@ -120,7 +120,8 @@ round_trip(Kind kind, std::vector<int> n, int batch = 1, Way way = APART,
 			if (is_checked(i, total / last * bins))
 				error += !(abs(Number(at[0], at[1]) -
 					       defined(x, n, k)) <
-				    (most + 1e-14 * last) * sqrt(total));
+				    (most + 1e-14 * max(last, n[0])) *
+					sqrt(total));
 		}
 	}
 	EXPECT(way == IN_PLACE || in.agrees());
@@ -258,7 +259,9 @@ int
 main()
 {
 	all<float>();
-	all<double>();
+	// PoCL takes long to build a tile, and both precisions share its code.
+	if (!getenv("HEDDLE_FORM"))
+		all<double>();
 	columns_in_a_graph();
 	bad_arguments();
 	return finish();

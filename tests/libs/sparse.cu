@@ -171,6 +171,7 @@ batch()
 	cusparseDnMatDescr_t halves[2];
 	float one = 1;
 
+	OK(cusparseCsrSetStridedBatch(a.descriptor, 2, 0, 0));
 	for (Grid<float> *x : {&b, &c}) {
 		OK(cusparseCreateDnMat(&halves[x == &c], x->rows, 3, x->ld, *x,
 		    x->type, CUSPARSE_ORDER_COL));
@@ -201,7 +202,8 @@ through_dense(cusparseFormat_t format, int base)
 	EXPECT(count == a.count);
 	OK(cusparseDenseToSparse_convert(handle, dense.matrix, a.descriptor,
 	    CUSPARSE_DENSETOSPARSE_ALG_DEFAULT, buffer));
-	EXPECT(a.agrees());
+	if (!EXPECT(a.agrees()))
+		printf("format %d, base %d\n", format, base);
 }
 
 static void
@@ -324,12 +326,12 @@ main()
 	cudaMalloc(&buffer, BUFFER_SIZE);
 	for (cusparseFormat_t format : {CSR, CSC, COO}) {
 		products<float, int>(format, 1);
-		products<double, long long>(format, 0);
 		products<cuComplex, int>(format, 0);
-		products<__half, int, float>(format, 0);
-		// The other routines have the same kernels in both forms.
+		// The rest is the same in both forms.
 		if (getenv("HEDDLE_FORM"))
 			continue;
+		products<double, long long>(format, 0);
+		products<__half, int, float>(format, 0);
 		through_dense<float>(format, 0);
 		through_dense<cuDoubleComplex>(format, 1);
 		between_formats(cusparseIndexBase_t(format == CSC));

@@ -101,23 +101,34 @@ template <class T, int Rows, int Columns, int Down, int Across> struct Sums {
 	    threadIdx.x % 32 / 8 * 4;
 	T at[Across][Down] = {};
 
-	/* Add the products of one column of a and one row of b. */
-	DEVICE void add(const T *a, const T *b)
+	/* Its share of one column of a and one row of b. */
+	struct Factors {
+		Four<T> a[Down / 4], b[Across / 4];
+	};
+
+	DEVICE Factors read(const T *a, const T *b) const
 	{
-		Four<T> from_a[Down / 4], from_b[Across / 4];
+		Factors f;
 
 #pragma unroll
 		for (int i = 0; i < Down / 4; i++)
-			from_a[i] = *(const Four<T> *)&a[row + 32 * i];
+			f.a[i] = *(const Four<T> *)&a[row + 32 * i];
 #pragma unroll
 		for (int j = 0; j < Across / 4; j++)
-			from_b[j] = *(const Four<T> *)&b[column + 16 * j];
+			f.b[j] = *(const Four<T> *)&b[column + 16 * j];
+		return f;
+	}
+
+	/* To and fro, so that each product shares a factor with the last. */
+	DEVICE void add(const Factors &f)
+	{
 #pragma unroll
-		for (int j = 0; j < Across; j++)
-#pragma unroll
-			for (int i = 0; i < Down; i++)
-				at[j][i] += from_a[i / 4].at[i % 4] *
-				    from_b[j / 4].at[j % 4];
+		for (int n = 0; n < Across * Down; n++) {
+			int j = n / Down,
+			    i = j % 2 ? Down - 1 - n % Down : n % Down;
+
+			at[j][i] += f.a[i / 4].at[i % 4] * f.b[j / 4].at[j % 4];
+		}
 	}
 
 	DEVICE void blend_into(T *c, long long across, int rows, int columns,
@@ -151,7 +162,8 @@ template <class T, int Rows, int Columns, int Down, int Across> struct Sums {
 
 /*
  * The next slices of a and b are on their way while the present ones are
- * multiplied, and go to the other half of shared memory.
+ * multiplied, and go to the other half of shared memory.  The factors are read
+ * one step ahead too, so there is work to do right after each barrier.
  */
 template <class T, int Rows, int Columns, int Depth, int Down, int Across>
 DEVICE void
@@ -171,16 +183,30 @@ gemm_tile(const blas_job &job, int member)
 
 	move_a.fetch(left);
 	move_b.fetch(left);
-	for (int half = 0; left > 0; half ^= 1) {
-		move_a.put(slices_a[half][0]);
-		move_b.put(slices_b[half][0]);
-		__syncthreads();
+	move_a.put(slices_a[0][0]);
+	move_b.put(slices_b[0][0]);
+	__syncthreads();
+
+	auto next = sums.read(slices_a[0][0], slices_b[0][0]);
+	for (int half = 0; left > 0;) {
 		left -= Depth;
 		move_a.fetch(left);
 		move_b.fetch(left);
 #pragma unroll
-		for (int d = 0; d < Depth; d++)
-			sums.add(slices_a[half][d], slices_b[half][d]);
+		for (int d = 1; d < Depth; d++) {
+			auto factors = next;
+
+			next = sums.read(slices_a[half][d], slices_b[half][d]);
+			sums.add(factors);
+		}
+		half ^= 1;
+		move_a.put(slices_a[half][0]);
+		move_b.put(slices_b[half][0]);
+		__syncthreads();
+
+		auto last = next;
+		next = sums.read(slices_a[half][0], slices_b[half][0]);
+		sums.add(last);
 	}
 	__syncthreads();
 
@@ -257,6 +283,8 @@ gemm_panel(const blas_job &job, int member)
 
 KERNELS(gemm_small,
     each_member<gemm_tile<T, BLAS_SMALL_TILE, BLAS_SMALL_TILE, 16, 4, 4>>)
+KERNEL_IN(float, cublas_sgemm_medium,
+    each_member<gemm_tile<T, BLAS_LARGE_TILE, BLAS_SMALL_TILE, 16, 8, 4>>)
 KERNEL_IN(float, __launch_bounds__(BLAS_BLOCK, 2) cublas_sgemm_large,
     each_member<gemm_tile<T, BLAS_LARGE_TILE, BLAS_LARGE_TILE, 16, 8, 8>>)
 /* The sums fill half the registers: of 16 with 32 bytes, or of 32 with 64. */

@@ -22,32 +22,42 @@ suits_gemv(const struct blas_call *call, const struct blas_job *job)
 	    (job->a.down == 1 || job->a.across == 1);
 }
 
+/* A larger tile is faster once there is about one for each compute unit. */
+static bool
+suits_tiles(const struct blas_call *call, const struct blas_job *job, int rows,
+    int columns)
+{
+	long long tiles = (long long)(job->m / rows) * (job->n / columns);
+
+	return call->real == CUDA_R_32F &&
+	    (double)tiles * call->count >=
+	    0.9 * call->handle->device.compute_units;
+}
+
 static void
 multiply_plain(struct blas_call *call, struct blas_job job)
 {
-	const struct libs_device *device = &call->handle->device;
+	const int large = BLAS_LARGE_TILE, small = BLAS_SMALL_TILE;
+	dim3 block = libs_shape(BLAS_BLOCK, 1);
 	bool by_columns = job.a.down == 1;
-
-	/* Large tiles are faster once there is one for each compute unit. */
-	long long tiles =
-	    (long long)(job.m / BLAS_LARGE_TILE) * (job.n / BLAS_LARGE_TILE);
-	bool large = call->real == CUDA_R_32F &&
-	    (double)tiles * call->count >= device->compute_units;
-	unsigned side = large ? BLAS_LARGE_TILE : BLAS_SMALL_TILE;
 
 	if (suits_gemv(call, &job))
 		heddle_blas_cover(call,
 		    by_columns ? "gemv_by_columns" : "gemv_by_rows",
 		    by_columns ? BLAS_TILE : BLAS_GEMV_OUTPUTS, 1,
 		    blas_tile_block(), job);
-	else if (device->vectors)
+	else if (call->handle->device.vectors)
 		heddle_blas_cover(call,
 		    has_wide_vectors() ? "gemm_wide" : "gemm_narrow",
 		    BLAS_PANEL_ROWS, BLAS_PANEL_COLUMNS,
 		    libs_shape(BLAS_PANEL_ROWS, 1), job);
+	else if (suits_tiles(call, &job, large, large))
+		heddle_blas_cover(call, "gemm_large", large, large, block, job);
+	else if (suits_tiles(call, &job, large, small))
+		heddle_blas_cover(call, "gemm_medium", large, small, block,
+		    job);
 	else
-		heddle_blas_cover(call, large ? "gemm_large" : "gemm_small",
-		    side, side, libs_shape(BLAS_BLOCK, 1), job);
+		heddle_blas_cover(call, "gemm_small", small, small, block, job);
 }
 
 static struct blas_operand

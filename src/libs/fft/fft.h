@@ -60,7 +60,7 @@ struct fft_tables {
 struct fft_step {
 	struct fft_view from, to;
 	struct fft_job job;
-	size_t factors, order, coarse, fine;
+	size_t factors, order, coarse, fine, line_factors;
 	const char *kernel;
 	unsigned blocks;
 	dim3 block;
@@ -131,6 +131,9 @@ void heddle_fft_pass(struct fft_recipe *recipe, struct fft_view from,
     struct fft_view to, int axis, size_t done, size_t points, int sign);
 void heddle_fft_edit(struct fft_recipe *recipe, enum fft_edit edit,
     struct fft_view from, struct fft_view to, int axis, size_t factors);
+/* Split the last step's results, in that step itself if it can. */
+void heddle_fft_split(struct fft_recipe *recipe, struct fft_view pairs,
+    struct fft_view to, size_t factors);
 
 /* Returns the table's offset.  Nothing is computed before the upload. */
 size_t heddle_fft_table(struct fft_tables *tables, struct fft_table table);

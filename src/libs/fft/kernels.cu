@@ -35,13 +35,37 @@ struct Place {
 	}
 };
 
-#include "butterfly.cuh"
-#include "pass.cuh"
-
 /*
  * A real signal of n points is transformed as n / 2 complex ones.  Points k and
  * n / 2 - k of either spectrum give the same two points of the other.
  */
+template <class T> struct Halves {
+	Complex<T> own, other;
+
+	DEVICE
+	Halves(const fft_job &job, bool split, unsigned k, Complex<T> a,
+	    Complex<T> b)
+	{
+		Complex<T> factor = ((const Complex<T> *)job.line_factors)[k];
+
+		if (!split && k == 0)
+			a.y = b.y = 0;
+
+		Complex<T> even = (a + b.conjugate()) * T(split ? 0.5 : 1);
+		Complex<T> odd = (a - b.conjugate()).times_minus_i() *
+		    factor.conjugate(split ? 1 : -1) * T(split ? 0.5 : -1);
+		own = even + odd;
+		other = (even - odd).conjugate();
+	}
+};
+
+#include "butterfly.cuh"
+#include "pass.cuh"
+
+#include "panel.cuh"
+#include "tile.cuh"
+
+/* An edit's thread has points k and n / 2 - k. */
 template <class T>
 DEVICE void
 exchange_halves(const fft_job &job, const Complex<T> *in, Complex<T> *out,
@@ -49,19 +73,12 @@ exchange_halves(const fft_job &job, const Complex<T> *in, Complex<T> *out,
 {
 	bool split = job.edit == FFT_SPLIT;
 	unsigned other = job.points.count / 2 - k;
-	Complex<T> a = in[k * job.points.in];
-	Complex<T> b = in[(split && k == 0 ? 0 : other) * job.points.in];
-	Complex<T> factor = ((const Complex<T> *)job.factors)[k];
+	Halves<T> halves(job, split, k, in[k * job.points.in],
+	    in[(split && k == 0 ? 0 : other) * job.points.in]);
 
-	if (!split && k == 0)
-		a.y = b.y = 0;
-
-	Complex<T> even = (a + b.conjugate()) * T(split ? 0.5 : 1);
-	Complex<T> odd = (a - b.conjugate()).times_minus_i() *
-	    factor.conjugate(split ? 1 : -1) * T(split ? 0.5 : -1);
-	out[k * job.points.out] = even + odd;
+	out[k * job.points.out] = halves.own;
 	if (split || k > 0)
-		out[other * job.points.out] = (even - odd).conjugate();
+		out[other * job.points.out] = halves.other;
 }
 
 /* A thread makes one point, whose index the loops count as their table. */
@@ -88,9 +105,9 @@ edit(const fft_job &job)
 	case FFT_COPY:
 		if (i < n)
 			value = in[i * job.points.in];
-		if (i < n && job.factors)
+		if (i < n && job.line_factors)
 			value = value *
-			    ((const Complex<T> *)job.factors)[i].conjugate(
+			    ((const Complex<T> *)job.line_factors)[i].conjugate(
 				job.sign);
 		break;
 	case FFT_WIDEN:
@@ -115,11 +132,11 @@ edit(const fft_job &job)
 	extern "C" __global__ void __launch_bounds__(FFT_TILE_THREADS, 3) \
 	    cufft_##s##tile(fft_job job) \
 	{ \
-		pass<T, Tile<T>>(job); \
+		tile_pass<T>(job); \
 	} \
 	extern "C" __global__ void cufft_##s##panel(fft_job job) \
 	{ \
-		pass<T, Panel<T>>(job); \
+		panel_pass<T>(job); \
 	} \
 	extern "C" __global__ void cufft_##s##edit(fft_job job) \
 	{ \

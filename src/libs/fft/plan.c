@@ -199,6 +199,7 @@ heddle_fft_run(const struct fft_plan *plan, void *const buffers[FFT_BUFFERS],
 		job.order = table_at(plan, step->order);
 		job.coarse = table_at(plan, step->coarse);
 		job.fine = table_at(plan, step->fine);
+		job.line_factors = table_at(plan, step->line_factors);
 		job.sign *= sign;
 		snprintf(name, sizeof name, "cufft_%c%s",
 		    is_double(plan->type) ? 'd' : 's', step->kernel);

@@ -203,8 +203,7 @@ heddle_fft_from_real(struct fft_recipe *recipe, struct fft_view from,
 		struct fft_view pairs = resized(to, FFT_LAST, n / 2);
 
 		transform(recipe, from, pairs, FFT_LAST, 1);
-		heddle_fft_edit(recipe, FFT_SPLIT, pairs, to, FFT_LAST,
-		    pair_factors(recipe, n));
+		heddle_fft_split(recipe, pairs, to, pair_factors(recipe, n));
 	} else {
 		struct fft_view whole = temporary(recipe, from);
 

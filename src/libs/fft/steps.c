@@ -100,10 +100,7 @@ append(struct fft_recipe *recipe, struct fft_step *step, unsigned width,
 	for (int i = 2; i < FFT_LOOPS && blocks <= INT_MAX; i++)
 		blocks *= loops[i].count;
 	step->blocks = blocks;
-	/* A tile's steps have 32 bits. */
-	recipe->too_large |= blocks > INT_MAX ||
-	    (loops[0].in | loops[0].out | step->job.points.in |
-		step->job.points.out) > UINT_MAX;
+	recipe->too_large |= blocks > INT_MAX;
 
 	struct fft_step *steps =
 	    realloc(recipe->steps, (recipe->count + 1) * sizeof *steps);
@@ -124,22 +121,29 @@ heddle_fft_longest(const struct fft_recipe *recipe, bool contiguous)
 	    (contiguous ? 1 : LEAST_WIDTH);
 }
 
-/* Large powers of two run last, where small ones would meet on a tile's banks. */
+/*
+ * Powers of two come first, in stages of much the same size, since a GPU's
+ * first stage has that many loads on their way.  Sixteen points take two
+ * stages, or each thread would read a whole line by itself.
+ */
 static unsigned long long
 choose_radices(const struct fft_recipe *recipe, size_t points)
 {
-	size_t most = recipe->panels
-	    ? 8
-	    : heddle_fft_longest(recipe, true) / FFT_TILE_THREADS;
+	int most_bits = __builtin_ctz(recipe->panels
+		? FFT_PANEL_RADIX
+		: heddle_fft_longest(recipe, true) / FFT_TILE_THREADS);
+	int bits = __builtin_ctz(points);
+	int stages = points == 16 ? 2 : (int)libs_pieces(bits, most_bits);
 	unsigned long long radices = 0;
 
-	for (size_t radix = most; radix > 1; radix /= 2)
-		for (; points % radix == 0; points /= radix)
-			radices = radices << 8 | radix;
 	for (size_t radix = 3; radix <= 7; radix += 2)
 		for (; points % radix == 0; points /= radix)
 			radices = radices << 8 | radix;
-	return radices;
+	for (; stages > 0; stages--) {
+		radices = radices << 8 | 1U << bits / stages;
+		bits -= bits / stages;
+	}
+	return radices ? radices : 1;
 }
 
 static unsigned
@@ -215,7 +219,8 @@ void
 heddle_fft_edit(struct fft_recipe *recipe, enum fft_edit edit,
     struct fft_view from, struct fft_view to, int axis, size_t factors)
 {
-	struct fft_step step = {from, to, .factors = factors, .kernel = "edit",
+	struct fft_step step = {from, to, .line_factors = factors,
+	    .kernel = "edit",
 	    .block = libs_shape(FFT_EDIT_WIDTH, FFT_EDIT_HEIGHT)};
 	size_t n = edit == FFT_MIRROR ? to.size[axis] : from.size[axis];
 	size_t count = to.size[axis];
@@ -233,4 +238,21 @@ heddle_fft_edit(struct fft_recipe *recipe, enum fft_edit edit,
 	add_loop(&loops, (struct fft_loop){0, 0, count, 1});
 	set_loops(&step.job, &loops, FFT_EDIT_HEIGHT);
 	append(recipe, &step, FFT_EDIT_WIDTH, FFT_EDIT_HEIGHT);
+}
+
+void
+heddle_fft_split(struct fft_recipe *recipe, struct fft_view pairs,
+    struct fft_view to, size_t factors)
+{
+	struct fft_step *last =
+	    recipe->count ? &recipe->steps[recipe->count - 1] : NULL;
+
+	if (last && last->job.radices && !recipe->panels &&
+	    last->job.points.count == pairs.size[FFT_LAST]) {
+		last->job.edit = FFT_SPLIT;
+		last->line_factors = factors;
+	} else {
+		heddle_fft_edit(recipe, FFT_SPLIT, pairs, to, FFT_LAST,
+		    factors);
+	}
 }
