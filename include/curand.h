@@ -30,7 +30,7 @@ typedef enum curandStatus {
 	CURAND_STATUS_INTERNAL_ERROR = 999
 } curandStatus_t;
 
-/* Only the default, XORWOW and Philox can be created. */
+/* The two Mersenne twisters cannot be created. */
 typedef enum curandRngType {
 	CURAND_RNG_TEST = 0,
 	CURAND_RNG_PSEUDO_DEFAULT = 100,
@@ -54,6 +54,21 @@ typedef enum curandOrdering {
 	CURAND_ORDERING_PSEUDO_DYNAMIC = 104,
 	CURAND_ORDERING_QUASI_DEFAULT = 201
 } curandOrdering_t;
+
+typedef enum curandDirectionVectorSet {
+	CURAND_DIRECTION_VECTORS_32_JOEKUO6 = 101,
+	CURAND_SCRAMBLED_DIRECTION_VECTORS_32_JOEKUO6 = 102,
+	CURAND_DIRECTION_VECTORS_64_JOEKUO6 = 103,
+	CURAND_SCRAMBLED_DIRECTION_VECTORS_64_JOEKUO6 = 104
+} curandDirectionVectorSet_t;
+
+typedef unsigned curandDirectionVectors32_t[32];
+typedef unsigned long long curandDirectionVectors64_t[64];
+
+/* It lies in the device's memory. */
+typedef struct curandDiscreteDistribution_st {
+	double mean;
+} *curandDiscreteDistribution_t;
 
 typedef struct curandGenerator_st *curandGenerator_t;
 
@@ -92,8 +107,22 @@ curandStatus_t curandGenerateLogNormal(curandGenerator_t generator, float *out,
     size_t n, float mean, float deviation);
 curandStatus_t curandGenerateLogNormalDouble(curandGenerator_t generator,
     double *out, size_t n, double mean, double deviation);
+curandStatus_t curandGeneratePoisson(curandGenerator_t generator, unsigned *out,
+    size_t n, double mean);
 
-/* These are for quasi-random generators, so they give a type error. */
+/* For curand_discrete. */
+curandStatus_t curandCreatePoissonDistribution(double mean,
+    curandDiscreteDistribution_t *distribution);
+curandStatus_t curandDestroyDistribution(
+    curandDiscreteDistribution_t distribution);
+
+/* These are for Sobol's sequences.  The tables have 20,000 dimensions. */
+curandStatus_t curandGetDirectionVectors32(curandDirectionVectors32_t **vectors,
+    curandDirectionVectorSet_t set);
+curandStatus_t curandGetDirectionVectors64(curandDirectionVectors64_t **vectors,
+    curandDirectionVectorSet_t set);
+curandStatus_t curandGetScrambleConstants32(unsigned **constants);
+curandStatus_t curandGetScrambleConstants64(unsigned long long **constants);
 curandStatus_t curandGenerateLongLong(curandGenerator_t generator,
     unsigned long long *out, size_t n);
 curandStatus_t curandSetQuasiRandomGeneratorDimensions(

@@ -1,4 +1,4 @@
-/* cuRAND's device API: XORWOW and Philox, with NVIDIA's integer streams. */
+/* cuRAND's device API: XORWOW, Philox, MRG32k3a and Sobol. */
 #ifndef HEDDLE_CURAND_KERNEL_H
 #define HEDDLE_CURAND_KERNEL_H
 
@@ -7,7 +7,8 @@
 
 #include "curand.h"
 #include "heddle/base.h"
-#include "heddle/random/core.h"
+#include "heddle/random/inverse.h"
+#include "heddle/random/mrg.h"
 
 /*
  * The states have NVIDIA's sizes, which programs sometimes assume.  A spare is
@@ -29,20 +30,28 @@ typedef struct __attribute__((aligned(16))) curandStatePhilox4_32_10 {
 	double spare_double;
 } curandStatePhilox4_32_10_t;
 
-#define __HEDDLE_NO_RANDOM(what) \
-	__attribute__((unavailable(what " is not supported by Heddle")))
-#define __HEDDLE_NO_STATE(name, what) \
-	struct __HEDDLE_NO_RANDOM(what) curandState##name; \
-	typedef struct __heddle_no_state curandState##name##_t \
-	    __HEDDLE_NO_RANDOM(what)
-__HEDDLE_NO_STATE(MRG32k3a, "MRG32k3a");
-__HEDDLE_NO_STATE(Mtgp32, "MTGP32");
-__HEDDLE_NO_STATE(Sobol32, "Sobol");
-__HEDDLE_NO_STATE(Sobol64, "Sobol");
-__HEDDLE_NO_STATE(ScrambledSobol32, "Sobol");
-__HEDDLE_NO_STATE(ScrambledSobol64, "Sobol");
-__host__ __device__ unsigned curand_poisson(void *, double)
-    __HEDDLE_NO_RANDOM("the Poisson distribution");
+typedef struct curandStateMRG32k3a {
+	struct __heddle_mrg generator;
+	int spare_kind, spare_double_kind;
+	float spare;
+	double spare_double;
+} curandStateMRG32k3a_t;
+
+/* The next point is x, and its index i.  Point 0 is c. */
+#define __HEDDLE_SOBOL_STATE(name, Word, bits) \
+	typedef struct curandState##name##bits { \
+		Word i, x, c, direction_vectors[bits]; \
+	} curandState##name##bits##_t
+__HEDDLE_SOBOL_STATE(Sobol, unsigned, 32);
+__HEDDLE_SOBOL_STATE(Sobol, unsigned long long, 64);
+__HEDDLE_SOBOL_STATE(ScrambledSobol, unsigned, 32);
+__HEDDLE_SOBOL_STATE(ScrambledSobol, unsigned long long, 64);
+#undef __HEDDLE_SOBOL_STATE
+
+#define __HEDDLE_NO_MTGP32 \
+	__attribute__((unavailable("MTGP32 is not supported by Heddle")))
+struct __HEDDLE_NO_MTGP32 curandStateMtgp32;
+typedef struct __heddle_no_state curandStateMtgp32_t __HEDDLE_NO_MTGP32;
 
 #ifdef __cplusplus
 
@@ -199,7 +208,10 @@ curand_uniform4_double(curandStatePhilox4_32_10_t *state)
 	return make_double4(a.x, a.y, b.x, b.y);
 }
 
+#include "heddle/random/states.h"
+
 #include "heddle/random/normal.h"
+#include "heddle/random/poisson.h"
 
 #endif
 #endif

@@ -1,9 +1,9 @@
 /*
- * random/ holds the generators and distributions behind cuRAND.  This file and
- * its table, jumps.h, serve both the device API (curand_kernel.h) and the host
- * API (src/libs).  They are C that runs on either side, and may use only
- * <math.h> and the fast intrinsics.  normal.h is a part of curand_kernel.h, and
- * may use what that defines.
+ * random/ holds the generators and distributions behind cuRAND.  This file, its
+ * table jumps.h, mrg.h and inverse.h serve both the device API (curand_kernel.h)
+ * and the host API (src/libs/rand).  They are C that runs on either side, and
+ * may use only math functions.  The others are parts of curand_kernel.h, and may
+ * use what that defines.
  *
  * XORWOW is from Marsaglia, "Xorshift RNGs" (2003), and Philox4x32-10 from
  * Salmon and others, "Parallel random numbers: as easy as 1, 2, 3" (2011).
@@ -150,12 +150,12 @@ __heddle_uniform_double(unsigned low, unsigned high)
 	return ((double)bits + 0.5) / 9007199254740992.0;
 }
 
-/* Box and Muller's pair of normal values, from two words or from four. */
+/* Box and Muller's pair of normal values, from two uniform ones. */
 __HEDDLE_RANDOM void
-__heddle_normal_pair(const unsigned words[2], float pair[2])
+__heddle_box_muller(float first, float second, float pair[2])
 {
-	float radius = sqrtf(-2 * logf(__heddle_uniform(words[0])));
-	float angle = 6.2831853F * __heddle_uniform(words[1]);
+	float radius = sqrtf(-2 * logf(first));
+	float angle = 6.2831853F * second;
 
 #ifdef __CUDA_ARCH__
 	__sincosf(angle, &pair[0], &pair[1]);
@@ -168,11 +168,10 @@ __heddle_normal_pair(const unsigned words[2], float pair[2])
 }
 
 __HEDDLE_RANDOM void
-__heddle_normal_pair_double(const unsigned words[4], double pair[2])
+__heddle_box_muller_double(double first, double second, double pair[2])
 {
-	double radius =
-	    sqrt(-2 * log(__heddle_uniform_double(words[0], words[1])));
-	double half_turns = 2 * __heddle_uniform_double(words[2], words[3]);
+	double radius = sqrt(-2 * log(first));
+	double half_turns = 2 * second;
 
 #ifdef __CUDA_ARCH__
 	sincospi(half_turns, &pair[0], &pair[1]);
@@ -182,6 +181,21 @@ __heddle_normal_pair_double(const unsigned words[4], double pair[2])
 #endif
 	pair[0] *= radius;
 	pair[1] *= radius;
+}
+
+/* The same from two words, or from four. */
+__HEDDLE_RANDOM void
+__heddle_normal_pair(const unsigned words[2], float pair[2])
+{
+	__heddle_box_muller(__heddle_uniform(words[0]), __heddle_uniform(words[1]),
+	    pair);
+}
+
+__HEDDLE_RANDOM void
+__heddle_normal_pair_double(const unsigned words[4], double pair[2])
+{
+	__heddle_box_muller_double(__heddle_uniform_double(words[0], words[1]),
+	    __heddle_uniform_double(words[2], words[3]), pair);
 }
 
 #endif

@@ -1,0 +1,2 @@
+/* A part of curand_kernel.h, which has all of them. */
+#include "curand_kernel.h"
