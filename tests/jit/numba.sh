@@ -1,6 +1,6 @@
 #!/bin/sh
-# Debian's Numba, as packaged: its results, the cache, and the lines that heddle
-# check names.
+# Debian's Numba, as packaged: its results, the cache, and what heddle check and
+# heddle profile say of it.
 # shellcheck source=tests/jit/common.sh
 . "${top_srcdir:?}/tests/jit/common.sh"
 
@@ -30,3 +30,7 @@ contains refusal 'in kernel squares('
 contains refusal 'allocated at lab.py:9'
 contains refusal 'launched at lab.py:10'
 contains refusal '1 error'
+
+sed -i 's/(100,/(128,/' lab.py
+"$HEDDLE" profile "$python" lab.py 2>profile
+contains profile cuLaunchKernel

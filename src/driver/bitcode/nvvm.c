@@ -117,6 +117,39 @@ add_attribute(LLVMValueRef function, const char *name)
 		LLVMGetEnumAttributeKindForName(name, strlen(name)), 0));
 }
 
+/* Whether it reads threadIdx.x or one of its kin. */
+static bool
+is_register(LLVMValueRef value)
+{
+	return LLVMIsACallInst(value) &&
+	    has_prefix(name_of(LLVMGetCalledValue(value)),
+		"llvm.nvvm.read.ptx.sreg.");
+}
+
+static bool
+is_block_start(LLVMValueRef value)
+{
+	return LLVMIsABinaryOperator(value) &&
+	    LLVMGetInstructionOpcode(value) == LLVMMul &&
+	    is_register(LLVMGetOperand(value, 0)) &&
+	    is_register(LLVMGetOperand(value, 1));
+}
+
+/*
+ * Numba counts a negative index from the array's end, and that test keeps a warp's
+ * accesses from being seen as a row.  It goes if cuda.grid() cannot be negative.
+ * Older releases work that out in 32 bits, and are wrong past 2^31 threads anyway.
+ */
+static void
+mark_grid_index(LLVMValueRef at, LLVMOpcode opcode)
+{
+	if (opcode != LLVMAdd || !is_block_start(LLVMGetOperand(at, 0)) ||
+	    !is_register(LLVMGetOperand(at, 1)))
+		return;
+	LLVMSetNSW(LLVMGetOperand(at, 0), true);
+	LLVMSetNSW(at, true);
+}
+
 static void
 adapt_instruction(LLVMBuilderRef builder, LLVMModuleRef module, LLVMValueRef at,
     const struct nvvm_settings *settings)
@@ -124,6 +157,7 @@ adapt_instruction(LLVMBuilderRef builder, LLVMModuleRef module, LLVMValueRef at,
 	LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
 	LLVMValueRef replacement;
 
+	mark_grid_index(at, opcode);
 	/* Of fastmath=True's promises, only those that nvcc acts on are kept. */
 	if (LLVMCanValueUseFastMathFlags(at))
 		LLVMSetFastMathFlags(at,

@@ -164,8 +164,10 @@ note_error(cudaError_t error, const char *format, va_list arguments)
 
 	if (error == cudaErrorInvalidKernelImage && rt_tool != RT_TOOL_PROFILE)
 		rt_journal_failure("a kernel could not be built");
+	/* In Python, a failure that matters becomes an exception. */
 	if (rt_tool != RT_TOOL_CHECK || rt_thread.depth == 0 ||
-	    strncmp(rt_thread.call, "cuda", strlen("cuda")) != 0)
+	    strncmp(rt_thread.call, "cu", strlen("cu")) != 0 ||
+	    rt_stack_is_pythons(rt_stack_of_call()))
 		return;
 	vsnprintf(reason, sizeof reason, format, arguments);
 	rt_journal_begin("finding");

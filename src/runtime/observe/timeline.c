@@ -71,7 +71,7 @@ rt_timeline_call_begin(void)
 void
 rt_timeline_call_end(void)
 {
-	if (!recording || strncmp(rt_thread.call, "cuda", strlen("cuda")) != 0)
+	if (!recording || strncmp(rt_thread.call, "cu", strlen("cu")) != 0)
 		return;
 	begin_host_record("call", rt_thread.call, thread.call_start);
 	rt_journal_number("built", thread.built);
