@@ -67,6 +67,15 @@ for program in core/generic_pointer core/fused_sum_of_two_products \
 		sh "$tests/run-cuda.sh" "$tests/conformance/$program.cu"
 done
 
+# heddle check follows shared addresses, tiles and barriers with no false alarm.
+for program in mma_ptx_tiles ptx_barriers; do
+	"$HEDDLECC" -o $program "$tests/conformance/tensor/$program.cu"
+	"$HEDDLE" check ./$program >printed 2>found || true
+	cmp printed "$tests/conformance/tensor/$program.expected"
+	contains found 'heddle check: '
+	! grep ': error: \|: warning: ' found | grep -v leak || fail "$program"
+done
+
 # NVIDIA's driver refuses variadic macros, which clang takes.
 "$HEDDLECC" --keep -c "$tests/conformance/tensor/mma_ptx_tiles.cu"
 for_nvidia() {

@@ -168,10 +168,15 @@ import_several(struct importer *im, LLVMValueRef call, struct list *out)
 static struct ir_value *
 import_shared_start(struct importer *im, LLVMValueRef function)
 {
-	if (!table_get(&im->objects, function))
-		table_put(im->arena, &im->objects, function,
-		    ir_new_object(im->b.function, IR_OBJECT_SHARED, 0, 16));
-	return import_object(im, table_get(&im->objects, function));
+	struct ir_object *start = table_get(&im->objects, function);
+
+	if (!start) {
+		start = ir_new_object(im->b.function, IR_OBJECT_SHARED, 0, 16);
+		/* Any other object has a byte at least. */
+		start->size = 0;
+		table_put(im->arena, &im->objects, function, start);
+	}
+	return import_object(im, start);
 }
 
 static void
