@@ -51,8 +51,8 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (size > strlen(".version") &&
 	    !memcmp(data, ".version", strlen(".version"))) {
-		is_valid =
-		    ptx_read_module(&program, "", (const char *)data, size);
+		is_valid = ptx_read_module(&program, "input.ptx",
+		    (const char *)data, size);
 	} else {
 		program.module = llvm_new_module(program.context, "");
 		program.layout = LLVMGetModuleDataLayout(program.module);

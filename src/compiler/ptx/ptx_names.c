@@ -122,9 +122,10 @@ ptx_resolve(struct ptx *p, struct ptx_operand *operand)
 		operand->value = d->value;
 		return;
 	}
-	for (size_t stem = length; !operand->value && stem-- &&
-	    isdigit((unsigned char)name[stem]) && length - stem <= MAX_DIGITS;)
-		operand->value = find_numbered(p, name, stem);
+	for (size_t digits = 1; !operand->value && digits <= MAX_DIGITS &&
+	    digits <= length && isdigit((unsigned char)name[length - digits]);
+	    digits++)
+		operand->value = find_numbered(p, name, length - digits);
 	if (operand->value)
 		operand->kind = PTX_REGISTER;
 	else
