@@ -9,7 +9,9 @@ toolkit=${top_builddir:?}/toolkit
 printf '#include <%s>\n' cuda.h nvrtc.h nvvm.h >all.c
 set -- -std=c99 -pedantic -Werror -I"$toolkit/include" all.c
 ${CC:?} -fsyntax-only "$@"
-$CC -E -P -DCUDA_API_PER_THREAD_DEFAULT_STREAM "$@" | tr '\n' ' ' |
+# absent.h declares calls only so that a use of one is refused.
+$CC -E -P -DCUDA_API_PER_THREAD_DEFAULT_STREAM -DHEDDLE_DRIVER_ABSENT_H "$@" |
+	tr '\n' ' ' |
 	sed 's/" *"//g' | grep -oE '[ *](cu|nvrtc|nvvm)[A-Z][A-Za-z0-9_]*\(|"cu[^"]*"' |
 	tr -d ' *("' | sort >declared
 nm -D --defined-only "$top_builddir/.libs/libheddle.so" |

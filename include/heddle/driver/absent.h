@@ -79,9 +79,6 @@ typedef CUlaunchAttributeValue CUkernelNodeAttrValue;
 CUresult cuGraphKernelNodeSetAttribute(CUgraphNode, CUkernelNodeAttrID,
     const CUkernelNodeAttrValue *) __HEDDLE_ABSENT("this call");
 CUresult cuKernelGetLibrary(CUlibrary *, CUkernel) __HEDDLE_ABSENT("this call");
-CUresult cuMemPoolCreate(CUmemoryPool *, const CUmemPoolProps *)
-    __HEDDLE_ABSENT("this call");
-CUresult cuMemPoolDestroy(CUmemoryPool) __HEDDLE_ABSENT("this call");
 CUresult cuMemPoolGetAccess(CUmemAccess_flags *, CUmemoryPool, CUmemLocation *)
     __HEDDLE_ABSENT("this call");
 
