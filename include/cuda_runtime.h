@@ -25,3 +25,14 @@
 #include "heddle/names_restore.h"
 
 #endif
+
+/*
+ * Eigen includes this header just after it has chosen its code for nvcc, which
+ * clang does not take.  It has code for clang too.
+ */
+#if defined(EIGEN_USING_STD) && defined(__CUDA__) && defined(__clang__)
+#undef EIGEN_COMP_NVCC
+#define EIGEN_COMP_NVCC 0
+#undef EIGEN_USING_STD
+#define EIGEN_USING_STD(name) using std::name;
+#endif

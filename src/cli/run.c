@@ -14,8 +14,8 @@
 static bool
 is_source(const char *argument)
 {
-	static const char *const suffixes[] = {".cu", ".c", ".cc", ".cpp",
-	    ".cxx"};
+	static const char *const suffixes[] = {".cu", ".CU", ".c", ".cc",
+	    ".cpp", ".cxx"};
 
 	for (size_t i = 0; i < COUNT_OF(suffixes); i++)
 		if (*argument != '-' && has_suffix(argument, suffixes[i]))

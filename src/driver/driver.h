@@ -107,6 +107,10 @@ void toolchain_host_options(const struct settings *settings,
     struct strlist *command);
 void toolchain_clean_environment(void);
 
+/* editor.c */
+
+void editor_print_configuration(const struct settings *settings);
+
 /* includes.c */
 
 /* A compiler that is being asked where it looks for headers. */

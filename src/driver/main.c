@@ -197,6 +197,10 @@ drive(char **argv)
 		return false;
 	if (settings.goal >= GOAL_HELP)
 		return print_information(settings.goal);
+	if (settings.goal == GOAL_CLANGD) {
+		editor_print_configuration(&settings);
+		return true;
+	}
 	if (settings.verbose) {
 		link_print_configuration();
 		fprintf(stderr, "#$ : translate -arch compute_%u\n",
@@ -207,6 +211,11 @@ drive(char **argv)
 	if (settings.goal == GOAL_PRECOMPILE)
 		return settings.dry_run || compile_headers(&settings) ||
 		    print_error("cannot precompile the headers");
+	/* As Meson runs its trial program. */
+	if (settings.run && !settings.dry_run && settings.input_count == 1 &&
+	    settings.inputs->kind == INPUT_UNKNOWN &&
+	    has_suffix(settings.inputs->name, ".exe"))
+		return run_program(&settings, settings.inputs->name);
 	return check_inputs(&settings) && build(&settings);
 }
 

@@ -36,6 +36,10 @@ struct header {
 static bool
 is_visible_macro(const char *name)
 {
+	/* Our headers test neither of these, which nvcc's options define. */
+	if (has_prefix(name, "__CUDACC_EXTENDED") ||
+	    has_prefix(name, "__CUDACC_RELAXED"))
+		return false;
 	return *name == '_' || has_prefix(name, "NDEBUG") ||
 	    has_prefix(name, "CUDA") || has_prefix(name, "HEDDLE");
 }

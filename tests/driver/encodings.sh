@@ -20,6 +20,10 @@ prints 3 "$HEDDLE" run -I "$directory/in clude" "$main"
 printf '/* caf\351 */ // \261\134\n#define VALUE 5\n%s' "$(cat clean.cu)" >"$main"
 prints 5 "$HEDDLE" run "$main"
 
+# Carriage returns alone, and a suffix in capitals.
+{ printf '// one\n#define VALUE 6\n'; cat clean.cu; } | tr '\n' '\r' >OLD.CU
+prints 6 "$HEDDLE" run OLD.CU
+
 printf 'int one() { return 1; }\n' | iconv -t UTF-16 >plain.cpp
 "$HEDDLECC" -c plain.cpp
 printf '\n\nint broken = ;\n' | iconv -t UTF-16 >"$main"

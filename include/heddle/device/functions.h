@@ -19,6 +19,7 @@
 #include "convert.h"
 #include "thread.h"
 #include "memory.h"
+#include "lambda_traits.h"
 #include "atomics.h"
 #include "ordered_atomics.h"
 #include "warp.h"

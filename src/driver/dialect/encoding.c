@@ -95,11 +95,27 @@ defuse_line(unsigned char *line, unsigned char *end)
 	return true;
 }
 
+/* A carriage return alone ends a line, as on the old Mac OS. */
+static bool
+convert_returns(struct strbuf *text)
+{
+	bool changed = false;
+
+	for (size_t i = 0; i < text->size; i++) {
+		if (text->data[i] == '\r' && text->data[i + 1] != '\n') {
+			text->data[i] = '\n';
+			changed = true;
+		}
+	}
+	return changed;
+}
+
 bool
 encoding_normalize(struct strbuf *text)
 {
 	bool changed = convert_utf16(text);
 
+	changed |= convert_returns(text);
 	if (text->size && text->data[text->size - 1] == DOS_END_OF_FILE) {
 		text->data[--text->size] = '\0';
 		changed = true;

@@ -67,6 +67,12 @@
 	    "likewise") \
 	X(DEFAULT_STREAM, "default-stream", "default-stream", ONE, \
 	    "legacy|per-thread", "what stream 0 means") \
+	X(LAMBDAS, "extended-lambda", "extended-lambda", NONE, "", \
+	    "define __CUDACC_EXTENDED_LAMBDA__; such lambdas always work") \
+	X(OLD_LAMBDAS, "expt-extended-lambda", "expt-extended-lambda", NONE, \
+	    "", "the same") \
+	X(CONSTEXPR, "expt-relaxed-constexpr", "expt-relaxed-constexpr", NONE, \
+	    "", "define __CUDACC_RELAXED_CONSTEXPR__, likewise") \
 	X(NO_EXCEPTIONS, "no-exceptions", "noeh", NONE, "", \
 	    "no exceptions in host code") \
 	X(TEMPLATE_DEPTH, "ftemplate-depth", "ftemplate-depth", ONE, "N", \
@@ -127,6 +133,8 @@
 	    "print each kernel's use of memory") \
 	X(PTXAS_OPTIONS, "ptxas-options", "Xptxas", WORDS, "OPTION,...", \
 	    "-v is --resource-usage; the rest have no effect") \
+	X(CLANGD, "clangd", "clangd", NONE, "", \
+	    "print a .clangd file for these options (Heddle's own)") \
 	X(VERBOSE, "verbose", "v", NONE, "", "print each command") \
 	X(DRY_RUN, "dryrun", "dryrun", NONE, "", "print them and run none") \
 	X(LIST_CODE, "list-gpu-code", "code-ls", NONE, "", \
@@ -141,6 +149,8 @@
 	X("cuda", "cuda", "Heddle makes no host source") \
 	X("optix-ir", "optix-ir", "Heddle has no OptiX") \
 	X("ltoir", "ltoir", "-dc objects already hold IR") \
+	X("compile-as-tools-patch", "astoolspatch", "use heddle check") \
+	X("qpp-config", "qpp-config", "Heddle does not run on QNX") \
 	X("relocatable-link", "r", "use -dlink, or -lib") \
 	X("clean-targets", "clean", "remove the files with rm")
 
@@ -151,12 +161,15 @@
 	X("Wext-lambda-captures-this", "Wext-lambda-captures-this", NONE) \
 	X("Wmissing-launch-bounds", "Wmissing-launch-bounds", NONE) \
 	X("Wno-deprecated-gpu-targets", "Wno-deprecated-gpu-targets", NONE) \
+	X("abi", "abi", ONE) \
 	X("allow-unsupported-compiler", "allow-unsupported-compiler", NONE) \
+	X("augment-host-linker-script", "aug-hls", NONE) \
 	X("brief-diagnostics", "brief-diag", BOOLEAN) \
 	X("cicc-options", "Xcicc", ONE) \
 	X("compress-mode", "compress-mode", ONE) \
 	X("cudadevrt", "cudadevrt", ONE) \
 	X("cudafe-options", "Xcudafe", ONE) \
+	X("dependency-drive-prefix", "ddp", ONE) \
 	X("device-entity-has-hidden-visibility", \
 	    "device-entity-has-hidden-visibility", BOOLEAN) \
 	X("device-stack-protector", "device-stack-protector", BOOLEAN) \
@@ -166,19 +179,22 @@
 	X("display-error-number", "err-no", NONE) \
 	X("dlink-time-opt", "dlto", NONE) \
 	X("dont-use-profile", "noprof", NONE) \
+	X("drive-prefix", "dp", ONE) \
 	X("entries", "e", ONE) \
-	X("expt-extended-lambda", "expt-extended-lambda", NONE) \
-	X("expt-relaxed-constexpr", "expt-relaxed-constexpr", NONE) \
-	X("extended-lambda", "extended-lambda", NONE) \
 	X("extensible-whole-program", "ewp", NONE) \
 	X("extra-device-vectorization", "extra-device-vectorization", NONE) \
 	X("fatbin-options", "Xfatbin", ONE) \
+	X("fdevice-syntax-only", "fdevice-syntax-only", NONE) \
+	X("fdevice-time-trace", "fdevice-time-trace", ONE) \
+	X("force-cl-env-setup", "force-cl-env-setup", NONE) \
 	X("frandom-seed", "frandom-seed", ONE) \
 	X("ftemplate-backtrace-limit", "ftemplate-backtrace-limit", ONE) \
 	X("ftz", "ftz", BOOLEAN) \
 	X("gen-opt-lto", "gen-opt-lto", NONE) \
 	X("generate-line-info", "lineinfo", NONE) \
 	X("gpu-code", "code", ONE) \
+	X("host-linker-script", "hls", ONE) \
+	X("input-drive-prefix", "idp", ONE) \
 	X("jobserver", "jobserver", NONE) \
 	X("jump-table-density", "jtd", ONE) \
 	X("keep-device-functions", "keep-device-functions", NONE) \
@@ -194,17 +210,22 @@
 	X("no-host-device-move-forward", "nohdmoveforward", NONE) \
 	X("nvlink-options", "Xnvlink", ONE) \
 	X("objdir-as-tempdir", "objtemp", NONE) \
+	X("opencc-options", "Xopencc", ONE) \
 	X("optimization-info", "opt-info", ONE) \
 	X("prec-div", "prec-div", BOOLEAN) \
 	X("prec-sqrt", "prec-sqrt", BOOLEAN) \
+	X("relocatable-ptx", "reloc-ptx", NONE) \
 	X("restrict", "restrict", NONE) \
+	X("sanitize", "sanitize", ONE) \
 	X("source-in-ptx", "src-in-ptx", NONE) \
 	X("split-compile", "split-compile", ONE) \
 	X("split-compile-extended", "split-compile-extended", ONE) \
-	X("static-global-template-stub", "static-global-template-stub", \
-	    BOOLEAN) \
+	X("static-global-template-stub", \
+	    "static-global-template-stub", BOOLEAN) \
+	X("target-cpu-architecture", "target-cpu-arch", ONE) \
 	X("target-directory", "target-dir", ONE) \
 	X("threads", "t", ONE) \
+	X("time", "time", ONE) \
 	X("use-local-env", "use-local-env", NONE)
 /* clang-format on */
 

@@ -234,8 +234,12 @@ parse(const struct strlist *arguments, struct options *options, unsigned depth)
 			continue;
 		}
 		if (*argument != '-') {
+			/* Meson quotes a name, since nvcc gives it to a shell. */
 			if (*argument)
-				add_option(options, OPTION_INPUT, argument);
+				add_option(options, OPTION_INPUT,
+				    file_is_regular(argument)
+					? argument
+					: unquote(argument));
 			continue;
 		}
 

@@ -6,6 +6,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "driver/options/options.h"
 
@@ -21,9 +22,7 @@ static const struct {
     {".cpp", INPUT_CXX},
     {".cxx", INPUT_CXX},
     {".c++", INPUT_CXX},
-    {".C", INPUT_CXX},
     {".s", INPUT_ASSEMBLY},
-    {".S", INPUT_ASSEMBLY},
     {".ptx", INPUT_PTX},
     {".o", INPUT_BINARY},
     {".obj", INPUT_BINARY},
@@ -60,8 +59,10 @@ input_kind(const char *name, const char *language)
 	enum input_kind kind = INPUT_UNKNOWN;
 
 	for (size_t i = 0; i < COUNT_OF(suffixes); i++)
-		if (strcmp(path_suffix(name), suffixes[i].suffix) == 0)
+		if (strcasecmp(path_suffix(name), suffixes[i].suffix) == 0)
 			kind = suffixes[i].kind;
+	if (has_suffix(name, ".C"))
+		kind = INPUT_CXX;
 	if (kind == INPUT_UNKNOWN && strstr(path_base(name), ".so."))
 		kind = INPUT_BINARY;
 	if (!language || kind == INPUT_BINARY || kind == INPUT_PTX)
@@ -185,6 +186,7 @@ apply_goal(struct settings *s, enum option_id id)
 	    [OPTION_DEPEND] = GOAL_DEPENDENCIES,
 	    [OPTION_DEPEND_USER] = GOAL_DEPENDENCIES,
 	    [OPTION_PRECOMPILE] = GOAL_PRECOMPILE,
+	    [OPTION_CLANGD] = GOAL_CLANGD,
 	    [OPTION_HELP] = GOAL_HELP,
 	    [OPTION_VERSION] = GOAL_VERSION,
 	    [OPTION_LIST_CODE] = GOAL_LIST_CODE,
@@ -266,6 +268,12 @@ apply_translation(struct settings *s, enum option_id id, const char *value)
 	} translations[OPTION_INPUT] = {
 	    [OPTION_DEFINE] = {&s->preprocessor, "-D"},
 	    [OPTION_UNDEFINE] = {&s->preprocessor, "-U"},
+	    [OPTION_LAMBDAS] = {&s->preprocessor,
+		"-D__CUDACC_EXTENDED_LAMBDA__"},
+	    [OPTION_OLD_LAMBDAS] = {&s->preprocessor,
+		"-D__CUDACC_EXTENDED_LAMBDA__"},
+	    [OPTION_CONSTEXPR] = {&s->preprocessor,
+		"-D__CUDACC_RELAXED_CONSTEXPR__"},
 	    [OPTION_OPTIMIZE] = {&s->host_options, "-O"},
 	    [OPTION_DEBUG] = {&s->host_options, "-g"},
 	    [OPTION_PROFILE] = {&s->host_options, "-pg"},
