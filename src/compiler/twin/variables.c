@@ -257,6 +257,15 @@ place_in_segment(struct describer *d, LLVMValueRef variable,
 	move_notes(d, variable, address);
 }
 
+/* Such as the mark on a __managed__ variable.  No object holds these. */
+static bool
+is_annotation(LLVMValueRef variable)
+{
+	const char *section = LLVMGetSection(variable);
+
+	return section && strcmp(section, "llvm.metadata") == 0;
+}
+
 static void
 place_variable(struct describer *d, LLVMValueRef variable)
 {
@@ -268,7 +277,7 @@ place_variable(struct describer *d, LLVMValueRef variable)
 
 	if (place) {
 		place_in_segment(d, variable, place);
-	} else if (!LLVMIsDeclaration(variable)) {
+	} else if (!LLVMIsDeclaration(variable) && !is_annotation(variable)) {
 		move_notes(d, variable, variable);
 		list_add(&twin->program->arena, list, variable);
 		list_add(&twin->program->arena, list,
