@@ -25,6 +25,7 @@ has err 'L1 33.6 MB, L2 33.6 MB, DRAM 3[23].[0-9] MB'
 has err 'estimated.cu:18: a shared load takes 32.0 passes where 1.0 would do'
 has err 'operations +102k float'
 has err '^ +~[0-9.]+us +1 .* atomics +sum\('
+has err '~2.[0-9]us +starting the launch.* nothing'
 has err 'T4 are estimates.*not been checked on this GPU'
 exits 0 heddle profile --gpu T4 --json second.json ./estimated 0
 cmp first.json second.json
@@ -66,7 +67,7 @@ has out '"Stalls",.*"n/a"'
 echo "nsys"
 exits 0 nsys profile --stats=true -t cuda,nvtx ./estimated 1
 has out 'cuda_gpu_kern_sum'
-has out ' 2 .* cudaLaunchKernel$'
+has out ' 3 .* cudaLaunchKernel$'
 has report1.trace.json '"cat": "kernel"'
 exits 0 nsys stats --format csv report1.nsys-rep -r cuda_gpu_mem_size_sum
 has out '^"100.0","0.004","1",.*memset'

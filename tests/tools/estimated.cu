@@ -24,6 +24,8 @@ sum(const float *in, float *total)
 	atomicAdd(total, in[blockIdx.x * 256 + threadIdx.x] * 2);
 }
 
+__global__ void nothing() {}
+
 int
 main(int, char **argv)
 {
@@ -40,6 +42,7 @@ main(int, char **argv)
 		wrong += out[i] != in[i % N * N + i / N];
 	cudaMemset(out, 0, 4000);
 	sum<<<400, 256>>>(in, out);
+	nothing<<<1, 1>>>();
 	cudaDeviceSynchronize();
 	printf("%s\n", wrong ? "wrong" : "right");
 }

@@ -50,3 +50,6 @@ edit -e 's/x = threadIdx.y, y = threadIdx.x/x = threadIdx.x, y = threadIdx.y/' \
 exits 0 "$HEDDLE" profile --metrics transpose.cu
 [ "$(grep -cE ' 3.91 sectors per request| 0 bank conflicts' err)" = 4 ] ||
 	{ cat err; fail "the last step is not the best"; }
+
+exits 0 "$HEDDLE" profile --gpu T4 transpose.cu
+shows err 'profile --gpu'

@@ -270,6 +270,9 @@ probe_lines(struct ir_function *function, struct ir_block *block)
 		probe_note_operation(function, line, value);
 	}
 	probe_note_accesses(function, block);
+	/* The runtime knows an instrumented kernel by its having sites. */
+	if (function->blocks.count == 1 && !lines.count)
+		insert_probe(function, block->last, SITE_LINE, NULL)->size = 1;
 	if (block->last->op == IR_BRANCH) {
 		struct ir_value *condition = block->last->operands[0];
 		struct site *site =

@@ -20,6 +20,9 @@
 
 #include "compiler/prepare/prepare.h"
 
+/* How deep a nest of loops is unrolled for heddle profile. */
+#define NESTED_LOOPS 3
+
 #define LOOPS \
 	"function(sccp,simplifycfg,early-cse<memssa>,correlated-propagation," COMBINE \
 	",loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate," \
@@ -258,6 +261,17 @@ optimize(struct program *program, LLVMModuleRef module, enum image_form form)
 	    llvm_run_passes(program, module, UNROLL(";full-unroll-max=16")) &&
 	    promote_memory(program, module);
 
+	/* Count as nvcc would, which unrolls all the loops around a tile of sums. */
+	for (int i = 0; done && program->options->probes == PROBES_METRICS &&
+	    i < NESTED_LOOPS;
+	    i++) {
+		keep_to(program, module, has_arrays);
+		done =
+		    llvm_run_passes(program, module,
+			LOOPS ",function(loop-unroll<O3;no-partial;no-runtime;"
+			      "no-peeling;full-unroll-max=16>)") &&
+		    promote_memory(program, module);
+	}
 	keep_to(program, module, NULL);
 	return done;
 }
