@@ -29,6 +29,8 @@ AC_SUBST([WARNING_CFLAGS])
 
 HEDDLE_LLVM
 
+AC_CHECK_HEADER([vulkan/vulkan_core.h], [],
+  [AC_MSG_ERROR([the Vulkan headers are missing (Debian: libvulkan-dev)])])
 AC_CHECK_HEADER([CL/cl.h], [],
   [AC_MSG_ERROR([the OpenCL headers are missing (Debian: ocl-icd-opencl-dev)])],
   [#define CL_TARGET_OPENCL_VERSION 300])

@@ -251,6 +251,26 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event);
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start,
     cudaEvent_t end);
 
+/* External memory and semaphores */
+
+cudaError_t cudaImportExternalMemory(cudaExternalMemory_t *memory,
+    const struct cudaExternalMemoryHandleDesc *description);
+cudaError_t cudaExternalMemoryGetMappedBuffer(void **pointer,
+    cudaExternalMemory_t memory,
+    const struct cudaExternalMemoryBufferDesc *range);
+cudaError_t cudaDestroyExternalMemory(cudaExternalMemory_t memory);
+cudaError_t cudaImportExternalSemaphore(cudaExternalSemaphore_t *semaphore,
+    const struct cudaExternalSemaphoreHandleDesc *description);
+cudaError_t cudaSignalExternalSemaphoresAsync(
+    const cudaExternalSemaphore_t *semaphores,
+    const struct cudaExternalSemaphoreSignalParams *parameters, unsigned count,
+    __HEDDLE_STREAM) __HEDDLE_STREAMED(cudaSignalExternalSemaphoresAsync);
+cudaError_t cudaWaitExternalSemaphoresAsync(
+    const cudaExternalSemaphore_t *semaphores,
+    const struct cudaExternalSemaphoreWaitParams *parameters, unsigned count,
+    __HEDDLE_STREAM) __HEDDLE_STREAMED(cudaWaitExternalSemaphoresAsync);
+cudaError_t cudaDestroyExternalSemaphore(cudaExternalSemaphore_t semaphore);
+
 /* Kernels */
 
 cudaError_t cudaLaunchKernel(const void *function, dim3 grid, dim3 block,

@@ -542,6 +542,7 @@ enum cudaLibraryOption {
 
 #undef __HEDDLE_ENUMERATOR
 
+#include "heddle/api/external_types.h"
 #include "heddle/api/graph_types.h"
 #include "heddle/api/node_types.h"
 

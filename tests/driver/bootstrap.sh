@@ -60,7 +60,7 @@ bootstrap() {
 on_system() {
 	rm -rf top/build lists as_root
 	printf '%s\n' autoconf automake libtool make gcc g++ pkg-config pkgconf \
-		check ocl-icd-opencl-dev pocl-opencl-icd >offered
+		check libvulkan-dev ocl-icd-opencl-dev pocl-opencl-icd >offered
 	for release in $1; do
 		printf '%s\n' "clang-$release" "llvm-$release-dev" \
 			"libomp-$release-dev" >>offered

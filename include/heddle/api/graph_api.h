@@ -148,6 +148,27 @@ cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle,
     cudaGraph_t graph, unsigned initial __HEDDLE_DEFAULT(0),
     unsigned flags __HEDDLE_DEFAULT(0));
 
+/* External semaphores */
+
+cudaError_t cudaGraphAddExternalSemaphoresSignalNode(__HEDDLE_NEW_NODE,
+    const struct cudaExternalSemaphoreSignalNodeParams *semaphores);
+cudaError_t cudaGraphExternalSemaphoresSignalNodeGetParams(cudaGraphNode_t node,
+    struct cudaExternalSemaphoreSignalNodeParams *semaphores);
+cudaError_t cudaGraphExternalSemaphoresSignalNodeSetParams(cudaGraphNode_t node,
+    const struct cudaExternalSemaphoreSignalNodeParams *semaphores);
+cudaError_t cudaGraphExecExternalSemaphoresSignalNodeSetParams(
+    cudaGraphExec_t exec, cudaGraphNode_t node,
+    const struct cudaExternalSemaphoreSignalNodeParams *semaphores);
+cudaError_t cudaGraphAddExternalSemaphoresWaitNode(__HEDDLE_NEW_NODE,
+    const struct cudaExternalSemaphoreWaitNodeParams *semaphores);
+cudaError_t cudaGraphExternalSemaphoresWaitNodeGetParams(cudaGraphNode_t node,
+    struct cudaExternalSemaphoreWaitNodeParams *semaphores);
+cudaError_t cudaGraphExternalSemaphoresWaitNodeSetParams(cudaGraphNode_t node,
+    const struct cudaExternalSemaphoreWaitNodeParams *semaphores);
+cudaError_t cudaGraphExecExternalSemaphoresWaitNodeSetParams(
+    cudaGraphExec_t exec, cudaGraphNode_t node,
+    const struct cudaExternalSemaphoreWaitNodeParams *semaphores);
+
 /* Memory and user objects */
 
 cudaError_t cudaGraphAddMemAllocNode(__HEDDLE_NEW_NODE,

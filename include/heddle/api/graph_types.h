@@ -30,6 +30,8 @@ enum cudaGraphNodeType {
 	cudaGraphNodeTypeEmpty = 5,
 	cudaGraphNodeTypeWaitEvent = 6,
 	cudaGraphNodeTypeEventRecord = 7,
+	cudaGraphNodeTypeExtSemaphoreSignal = 8,
+	cudaGraphNodeTypeExtSemaphoreWait = 9,
 	cudaGraphNodeTypeMemAlloc = 10,
 	cudaGraphNodeTypeMemFree = 11,
 	cudaGraphNodeTypeConditional = 13,

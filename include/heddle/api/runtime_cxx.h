@@ -4,7 +4,7 @@
  * the top of include/.  No one header includes them all:
  *
  *   driver_types.h      includes errors.h, device_attributes.h, graph_types.h,
- *                       node_types.h
+ *                       node_types.h, external_types.h
  *   cuda_runtime_api.h  includes graph_api.h, texture_api.h, runtime_c.h
  *   cuda_runtime.h      includes runtime_cxx.h, texture_cxx.h
  *   nvtx3/nvToolsExt.h  includes annotate.h

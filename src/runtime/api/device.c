@@ -126,6 +126,7 @@ discard_context(struct rt_device *device)
 	rt_graphics_discard(device);
 	rt_textures_discard(device);
 	rt_accounts_discard(device);
+	rt_external_memory_discard(device);
 	rt_captures_discard(device);
 	rt_waits_discard();
 	rt_modules_discard(device);

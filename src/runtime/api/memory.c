@@ -55,7 +55,7 @@ rt_free(void *pointer, bool pinned)
 	struct rt_block *block;
 	cudaError_t error = rt_device_current(&device);
 
-	if (error || !pointer)
+	if (error || !pointer || (!pinned && rt_external_memory_unmap(pointer)))
 		return error;
 	error = rt_find_freeable(pointer, pinned, &block);
 	if (!error)

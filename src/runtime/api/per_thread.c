@@ -162,6 +162,16 @@ PER_THREAD(cudaEventRecord, (cudaEvent_t event, cudaStream_t stream),
 PER_THREAD(cudaEventRecordWithFlags,
     (cudaEvent_t event, cudaStream_t stream, unsigned flags),
     (event, stream, flags))
+PER_THREAD(cudaSignalExternalSemaphoresAsync,
+    (const cudaExternalSemaphore_t *semaphores,
+	const struct cudaExternalSemaphoreSignalParams *parameters,
+	unsigned count, cudaStream_t stream),
+    (semaphores, parameters, count, stream))
+PER_THREAD(cudaWaitExternalSemaphoresAsync,
+    (const cudaExternalSemaphore_t *semaphores,
+	const struct cudaExternalSemaphoreWaitParams *parameters,
+	unsigned count, cudaStream_t stream),
+    (semaphores, parameters, count, stream))
 PER_THREAD(cudaLaunchKernel,
     (const void *function, dim3 grid, dim3 block, void **arguments,
 	size_t shared, cudaStream_t stream),

@@ -15,9 +15,16 @@
  */
 #define NODES_PER_CROSSING 8
 
+static bool
+is_wait(const struct rt_node *node)
+{
+	return node->operation.type == cudaGraphNodeTypeWaitEvent ||
+	    node->operation.type == cudaGraphNodeTypeExtSemaphoreWait;
+}
+
 /*
  * Puts a node after all that it depends on, and otherwise in the order of
- * creation, except that a wait for an event goes as late as it can: it then
+ * creation, except that a wait goes as late as it can: it then
  * holds back nothing in its queue that does not depend on it.
  */
 static cudaError_t
@@ -29,10 +36,7 @@ sort(struct rt_graph *graph)
 	size_t ready = 0, late = graph->count;
 	cudaError_t error = waiting && order ? cudaSuccess : rt_no_memory();
 
-#define MAKE_READY(node) \
-	(order[(node)->operation.type == cudaGraphNodeTypeWaitEvent \
-		 ? --late \
-		 : ready++] = (node))
+#define MAKE_READY(node) (order[is_wait(node) ? --late : ready++] = (node))
 	for (size_t i = 0; !error && i < graph->count; i++) {
 		waiting[i] = graph->nodes[i]->predecessors.count;
 		if (waiting[i] == 0)
@@ -104,8 +108,7 @@ can_overlap_kernels(const struct rt_node *node)
 	enum cudaGraphNodeType type = node->operation.type;
 
 	return type == cudaGraphNodeTypeMemcpy ||
-	    type == cudaGraphNodeTypeHost ||
-	    type == cudaGraphNodeTypeWaitEvent || node->child_count;
+	    type == cudaGraphNodeTypeHost || is_wait(node) || node->child_count;
 }
 
 /* A node goes on in a queue that a dependency ends.  Returns how many queues. */

@@ -2,11 +2,12 @@
  * Operations, which a stream does at once and a graph keeps for later; graphs of
  * them; and the capture of streams into graphs.
  *
- * May use: kernel/ and below.
+ * May use: kernel/, external/ and below.
  */
 #ifndef HEDDLE_RUNTIME_GRAPH_H
 #define HEDDLE_RUNTIME_GRAPH_H
 
+#include "runtime/external/external.h"
 #include "runtime/kernel/kernel.h"
 
 /* A block of memory that a graph holds, unless a reset has freed it. */
@@ -26,6 +27,7 @@ struct rt_operation {
 		struct cudaMemsetParams fill;
 		struct rt_call call;
 		cudaEvent_t event;
+		struct rt_semaphores semaphores;
 		struct {
 			struct rt_held memory;
 			size_t size;

@@ -36,6 +36,12 @@ rt_operation_enqueue(struct rt_stream *stream,
 		return rt_event_record(stream, operation->event);
 	case cudaGraphNodeTypeWaitEvent:
 		return rt_event_await(stream, operation->event);
+	case cudaGraphNodeTypeExtSemaphoreSignal:
+		return rt_semaphores_enqueue(stream, &operation->semaphores,
+		    true);
+	case cudaGraphNodeTypeExtSemaphoreWait:
+		return rt_semaphores_enqueue(stream, &operation->semaphores,
+		    false);
 	case cudaGraphNodeTypeMemAlloc:
 	case cudaGraphNodeTypeMemFree:
 		rt_allocation_enqueue(operation);
@@ -56,7 +62,8 @@ rt_operation_submit(struct rt_stream *stream,
 	cudaError_t error = rt_stream_begin(stream);
 	if (!error)
 		error = rt_operation_enqueue(stream, operation);
-	if (error)
+	/* A signal may have waited, after which the stream may be gone. */
+	if (error || operation->type == cudaGraphNodeTypeExtSemaphoreSignal)
 		return error;
 	return operation->type == cudaGraphNodeTypeKernel && launches_block()
 	    ? rt_stream_wait(stream)
@@ -72,6 +79,13 @@ held_block(const struct rt_operation *operation)
 	    : NULL;
 }
 
+static bool
+has_semaphores(const struct rt_operation *operation)
+{
+	return operation->type == cudaGraphNodeTypeExtSemaphoreSignal ||
+	    operation->type == cudaGraphNodeTypeExtSemaphoreWait;
+}
+
 cudaError_t
 rt_operation_copy(struct rt_operation *to, const struct rt_operation *from)
 {
@@ -85,6 +99,9 @@ rt_operation_copy(struct rt_operation *to, const struct rt_operation *from)
 		memcpy(copy.launch.arguments, from->launch.arguments,
 		    from->launch.size);
 	}
+	if (has_semaphores(from) &&
+	    rt_semaphores_copy(&copy.semaphores, &from->semaphores))
+		return cudaErrorMemoryAllocation;
 	if (block)
 		block->references++;
 	*to = copy;
@@ -96,6 +113,8 @@ rt_operation_free(struct rt_operation *operation)
 {
 	if (operation->type == cudaGraphNodeTypeKernel)
 		free(operation->launch.arguments);
+	if (has_semaphores(operation))
+		rt_semaphores_free(&operation->semaphores);
 	rt_block_release(held_block(operation));
 	operation->type = cudaGraphNodeTypeEmpty;
 }

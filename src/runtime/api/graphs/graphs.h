@@ -30,6 +30,15 @@ cudaError_t rt_described_set_in_exec(cudaGraphExec_t exec,
 /* For the types whose parameters can be changed. */
 struct rt_described rt_describe_node(const struct cudaGraphNodeParams *given);
 
+/* semaphores.c */
+struct rt_described rt_describe_semaphores(enum cudaGraphNodeType type,
+    struct rt_semaphores given);
+/* The kind is Signal or Wait. */
+#define RT_DESCRIBE_SEMAPHORES(kind, given) \
+	rt_describe_semaphores(cudaGraphNodeTypeExtSemaphore##kind, \
+	    (struct rt_semaphores){(given).extSemArray, \
+		(void *)(given).paramsArray, (given).numExtSems})
+
 /* attributes.c: refuses a grid that is too large for the current device. */
 cudaError_t rt_cooperative_set(struct rt_launch *launch, bool cooperative);
 

@@ -131,6 +131,10 @@ rt_describe_node(const struct cudaGraphNodeParams *given)
 		return describe_event(given->type, given->eventWait.event);
 	case cudaGraphNodeTypeEventRecord:
 		return describe_event(given->type, given->eventRecord.event);
+	case cudaGraphNodeTypeExtSemaphoreSignal:
+		return RT_DESCRIBE_SEMAPHORES(Signal, given->extSemSignal);
+	case cudaGraphNodeTypeExtSemaphoreWait:
+		return RT_DESCRIBE_SEMAPHORES(Wait, given->extSemWait);
 	case cudaGraphNodeTypeEmpty:
 		return result;
 	default:
