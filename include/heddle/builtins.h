@@ -56,6 +56,9 @@ __heddle_barrier_parameter(void);
 __HEDDLE_PURE const struct __heddle_children *__heddle_children_parameter(void);
 __HEDDLE_EFFECT struct __heddle_thread *__heddle_thread_state(void);
 
+/* A kernel's launch bounds, or the most threads that any block can have. */
+__HEDDLE_PURE unsigned __heddle_max_threads(const void *);
+
 /* A counter that never goes back. */
 __HEDDLE_EFFECT unsigned long long __heddle_clock(void);
 

@@ -157,7 +157,9 @@ clang_pass_compile(struct clang_pass *p)
 		p->has_managed = expansion_has(e, "__managed__");
 		p->reads_expansion = e->edited;
 		p->preprocessor_warnings = p->diagnostics;
-		p->repairs = (struct repairs){.expansion = e, .side = side};
+		p->repairs = (struct repairs){.expansion = e,
+		    .side = side,
+		    .relocatable = relocatable};
 	}
 	return start_compile(p);
 }

@@ -101,12 +101,12 @@ may_be_pending(unsigned long long stream)
 }
 
 static __HEDDLE_DEVICE cudaError_t
-check_launch(const void *kernel, unsigned max_threads,
-    const __heddle_shape &shape, unsigned long long stream)
+check_launch(const void *kernel, const __heddle_shape &shape,
+    unsigned long long stream)
 {
 	if (!kernel)
 		return keep_error(cudaErrorInvalidDeviceFunction);
-	if (!is_possible(shape, max_threads))
+	if (!is_possible(shape, __heddle_max_threads(kernel)))
 		return keep_error(cudaErrorInvalidConfiguration);
 	return keep_error(may_be_pending(stream)
 		? cudaSuccess
@@ -137,11 +137,11 @@ configure_launch(dim3 grid, dim3 block, size_t shared, cudaStream_t stream)
 /* Where the parameters go, or null if the launch has failed. */
 template <int>
 __attribute__((used, nodebug)) __device__ void *
-begin_launch(const void *kernel, unsigned size, unsigned max_threads)
+begin_launch(const void *kernel, unsigned size)
 {
 	__heddle_thread thread = *__heddle_thread_state();
 
-	if (check_launch(kernel, max_threads, thread.shape, thread.stream))
+	if (check_launch(kernel, thread.shape, thread.stream))
 		return nullptr;
 
 	__heddle_request *request = new_request(size);
@@ -217,7 +217,7 @@ cudaLaunchDevice(void *kernel, void *parameters, dim3 grid, dim3 block,
     unsigned shared = 0, cudaStream_t stream = 0)
 {
 	__heddle_shape shape = __heddle::shape_of(grid, block, shared);
-	cudaError_t error = __heddle::check_launch(kernel, 1024, shape,
+	cudaError_t error = __heddle::check_launch(kernel, shape,
 	    (unsigned long long)stream);
 
 	if (error != cudaSuccess)

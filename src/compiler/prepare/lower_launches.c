@@ -9,7 +9,7 @@
  *		launcher(p, n);
  *
  *		launcher(int *p, int n) {
- *			if (char *to = begin_launch(launcher, 16, 1024))
+ *			if (char *to = begin_launch(launcher, 16))
  *				*(int **)to = p, *(int *)(to + 8) = n;
  *		}
  *
@@ -71,15 +71,12 @@ add_launcher(struct program *program, const struct kernel *kernel,
 	    LLVMGlobalGetValueType(function));
 	LLVMValueRef arguments[] = {launcher,
 	    LLVMConstInt(LLVMInt32TypeInContext(program->context),
-		kernel->parameter_size, false),
-	    LLVMConstInt(LLVMInt32TypeInContext(program->context),
-		kernel->max_threads ? kernel->max_threads : MAX_BLOCK_SIZE,
-		false)};
+		kernel->parameter_size, false)};
 
 	LLVMReplaceAllUsesWith(function, launcher);
 	llvm_begin(b, llvm_new_block(launcher));
 
-	LLVMValueRef buffer = llvm_call(b, begin, arguments, 3);
+	LLVMValueRef buffer = llvm_call(b, begin, arguments, 2);
 	LLVMBasicBlockRef fill = llvm_new_block(launcher);
 	LLVMBasicBlockRef end = llvm_new_block(launcher);
 
@@ -95,12 +92,42 @@ add_launcher(struct program *program, const struct kernel *kernel,
 	LLVMDisposeBuilder(b);
 }
 
+/* The body of __heddle_max_threads, which compares with each bounded kernel. */
+static void
+define_bounds(struct program *program, LLVMValueRef function)
+{
+	LLVMBuilderRef b = LLVMCreateBuilderInContext(program->context);
+	LLVMTypeRef type = LLVMInt32TypeInContext(program->context);
+	LLVMValueRef most = LLVMConstInt(type, MAX_BLOCK_SIZE, false);
+
+	llvm_begin(b, llvm_new_block(function));
+	for (unsigned i = 0; i < program->kernels.count; i++) {
+		const struct kernel *kernel = program->kernels.items[i];
+
+		if (kernel->max_threads)
+			most = LLVMBuildSelect(b,
+			    LLVMBuildICmp(b, LLVMIntEQ,
+				LLVMGetParam(function, 0),
+				LLVMGetNamedFunction(program->module,
+				    kernel->name),
+				""),
+			    LLVMConstInt(type, kernel->max_threads, false),
+			    most, "");
+	}
+	LLVMBuildRet(b, most);
+	LLVMDisposeBuilder(b);
+}
+
 void
 lower_launches(struct program *program)
 {
 	LLVMValueRef configure = find_by_prefix(program, CONFIGURE_PREFIX);
 	LLVMValueRef begin = find_by_prefix(program, BEGIN_PREFIX);
+	LLVMValueRef bounds =
+	    LLVMGetNamedFunction(program->module, "__heddle_max_threads");
 
+	if (bounds)
+		define_bounds(program, bounds);
 	if (!configure || !begin)
 		return;
 	EACH_FUNCTION(function, program->module)

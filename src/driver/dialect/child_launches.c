@@ -1,7 +1,8 @@
 /*
- * Launches in device code, which clang takes only from release 22 and only with
- * -rdc.  Each one that it objects to goes into a lambda, and so does a kernel's
- * name whose address is taken.  include/heddle/device/child_grids.h says why.
+ * Launches in device code, which clang takes only from release 22.  Each one that
+ * it objects to goes into a lambda, and so does a kernel's name whose address is
+ * taken.  include/heddle/device/child_grids.h says why.  As under nvcc, a launch
+ * needs -rdc: without it, release 22 would emit a wrong call.
  *
  *	child<<<1, 32>>>(p);
  *	__heddle::naming_kernel([&] { return child<<<1, 32>>>(p); });
@@ -37,14 +38,13 @@ wrap(struct source *s, size_t first, size_t last)
 
 bool
 child_launches_repair(const struct diagnostic *d, struct source *s,
-    size_t token)
+    size_t token, bool relocatable)
 {
 	bool names_kernel =
 	    has_prefix(d->error, "reference to __global__ function");
 
 	if (!names_kernel &&
 	    !strstr(d->error, "'__cudaPushCallConfiguration'") &&
-	    !strstr(d->error, "kernel launch from __device__") &&
 	    !strstr(d->plain.data, "call to __global__ function from"))
 		return false;
 
@@ -52,7 +52,7 @@ child_launches_repair(const struct diagnostic *d, struct source *s,
 	size_t first = launch_kernel_start(s, end);
 
 	if (launch_opens(s, end))
-		return launch_close(s, end) != NO_TOKEN &&
+		return relocatable && launch_close(s, end) != NO_TOKEN &&
 		    wrap(s, first, s->tokens[launch_close(s, end) + 3].partner);
 	return names_kernel && !token_is(s, end, "(") &&
 	    wrap(s, first - token_is(s, first - 1, "&"), end - 1);

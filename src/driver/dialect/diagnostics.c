@@ -13,6 +13,10 @@ static const struct {
 	const char *message;
 	const char *note;
 } explanations[] = {
+    {"reference to __global__ function",
+	"launching a kernel from device code needs -rdc=true"},
+    {"'__cudaPushCallConfiguration'",
+	"launching a kernel from device code needs -rdc=true"},
     {"__host__ function 'cudaDeviceSynchronize'",
 	"since CUDA 12 a kernel cannot wait for its children: launch what comes "
 	"after them in cudaStreamTailLaunch"},

@@ -320,7 +320,7 @@ bool leniency_fold_floats(struct expansion *e);
 
 /* Queue edits if the error is about a kernel in device code.  True if so. */
 bool child_launches_repair(const struct diagnostic *diagnostic,
-    struct source *source, size_t token);
+    struct source *source, size_t token, bool relocatable);
 
 /* repair.c */
 
@@ -328,6 +328,7 @@ bool child_launches_repair(const struct diagnostic *diagnostic,
 struct repairs {
 	struct expansion *expansion;
 	enum space side;
+	bool relocatable; /* -rdc */
 	/* The other side's code is another compile's to judge. */
 	bool trust_other_side;
 	bool late_templates; /* set if templates are to be parsed when used */

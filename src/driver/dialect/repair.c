@@ -435,7 +435,7 @@ repair(const struct diagnostic *d, struct repairs *r)
 	    expansion_find(r->expansion, d, d->location)};
 
 	if (at.token != NO_TOKEN &&
-	    child_launches_repair(d, at.source, at.token))
+	    child_launches_repair(d, at.source, at.token, r->relocatable))
 		return true;
 	for (size_t i = 0; at.token != NO_TOKEN && i < COUNT_OF(repairs); i++)
 		if (strstr(d->error, repairs[i].message) &&
