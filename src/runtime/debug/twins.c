@@ -98,9 +98,9 @@ find(const struct image *image, const struct image_kernel *kernel,
 			if (strcmp(at->name, kernel->name) == 0) {
 				*launch = (struct rt_twin_launch){item->twin,
 				    kernel, at->run};
-				return at->run ? NULL
-					       : "it uses tensor cores or "
-						 "named barriers";
+				return at->run
+				    ? NULL
+				    : "it uses tensor cores or other PTX that the debugger lacks";
 			}
 	return "it was not compiled into the program with -G";
 }
