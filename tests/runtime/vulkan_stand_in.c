@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <threads.h>
 #include <unistd.h>
 #include <vulkan/vulkan_core.h>
 
@@ -77,7 +78,7 @@ static void
 await(VkSemaphore semaphore, uint64_t value)
 {
 	while (*semaphore->counter < value)
-		usleep(200);
+		thrd_sleep(&(struct timespec){.tv_nsec = 200000}, NULL);
 }
 
 static VkResult

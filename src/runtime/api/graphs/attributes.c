@@ -69,12 +69,14 @@ cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t to_handle,
 {
 	RT_API_CALL;
 	struct rt_node *to, *from;
-	cudaError_t error =
-	    rt_node_to_read(to_handle, cudaGraphNodeTypeKernel, &to, &to);
+	cudaError_t error = rt_node_find(to_handle, &to);
 
 	if (!error)
-		error = rt_node_to_read(from_handle, cudaGraphNodeTypeKernel,
-		    &from, &from);
+		error = rt_node_find(from_handle, &from);
+	if (!error)
+		error = rt_node_expect(to, cudaGraphNodeTypeKernel);
+	if (!error)
+		error = rt_node_expect(from, cudaGraphNodeTypeKernel);
 	if (!error)
 		error = rt_cooperative_set(&to->operation.launch,
 		    from->operation.launch.cooperative);
