@@ -28,6 +28,11 @@ for name in heddle nvidia-smi compute-sanitizer cuda-memcheck cuda-gdb \
 done
 link "$include" include
 link "$toolkit/lib64" lib
+# Newer releases of Meson look only here.  NVIDIA calls its ARM servers sbsa.
+target=targets/$(uname -m | sed s/aarch64/sbsa/)-linux
+mkdir -p "$toolkit/$target"
+link "$include" "$target/include"
+link "$toolkit/lib64" "$target/lib"
 # In the build tree, where bootstrap may put one.
 [ "$bin" != . ] || link cccl cccl
 link "$include" nvvm/include

@@ -41,17 +41,26 @@ __HEDDLE_IS(T power_of_two(int n),
     from_bits<T>((typename format<T>::word)(n + format<T>::bias)
 	<< format<T>::fraction))
 
-__HEDDLE_IS(T fabs(T x), __builtin_elementwise_abs(x))
-__HEDDLE_IS(T floor(T x), __builtin_elementwise_floor(x))
-__HEDDLE_IS(T ceil(T x), __builtin_elementwise_ceil(x))
-__HEDDLE_IS(T trunc(T x), __builtin_elementwise_trunc(x))
-__HEDDLE_IS(T rint(T x), __builtin_elementwise_rint(x))
-__HEDDLE_IS(T nearbyint(T x), __builtin_elementwise_rint(x))
-__HEDDLE_IS(T sqrt(T x), __builtin_elementwise_sqrt(x))
-__HEDDLE_IS(T fmin(T x, T y), __builtin_elementwise_min(x, y))
-__HEDDLE_IS(T fmax(T x, T y), __builtin_elementwise_max(x, y))
-__HEDDLE_IS(T copysign(T x, T y), __builtin_elementwise_copysign(x, y))
-__HEDDLE_IS(T fma(T x, T y, T z), __builtin_elementwise_fma(x, y, z))
+/* gcc compiles these for the host, and has a builtin for each precision. */
+#ifdef __clang__
+#define __HEDDLE_BUILTIN(name, c_name, ...) __builtin_elementwise_##name(__VA_ARGS__)
+#else
+#define __HEDDLE_BUILTIN(name, c_name, ...) \
+	(T)(sizeof(T) == 4 ? __builtin_##c_name##f(__VA_ARGS__) \
+			   : __builtin_##c_name(__VA_ARGS__))
+#endif
+__HEDDLE_IS(T fabs(T x), __HEDDLE_BUILTIN(abs, fabs, x))
+__HEDDLE_IS(T floor(T x), __HEDDLE_BUILTIN(floor, floor, x))
+__HEDDLE_IS(T ceil(T x), __HEDDLE_BUILTIN(ceil, ceil, x))
+__HEDDLE_IS(T trunc(T x), __HEDDLE_BUILTIN(trunc, trunc, x))
+__HEDDLE_IS(T rint(T x), __HEDDLE_BUILTIN(rint, rint, x))
+__HEDDLE_IS(T nearbyint(T x), __HEDDLE_BUILTIN(rint, rint, x))
+__HEDDLE_IS(T sqrt(T x), __HEDDLE_BUILTIN(sqrt, sqrt, x))
+__HEDDLE_IS(T fmin(T x, T y), __HEDDLE_BUILTIN(min, fmin, x, y))
+__HEDDLE_IS(T fmax(T x, T y), __HEDDLE_BUILTIN(max, fmax, x, y))
+__HEDDLE_IS(T copysign(T x, T y), __HEDDLE_BUILTIN(copysign, copysign, x, y))
+__HEDDLE_IS(T fma(T x, T y, T z), __HEDDLE_BUILTIN(fma, fma, x, y, z))
+#undef __HEDDLE_BUILTIN
 __HEDDLE_IS(T fdim(T x, T y), x <= y ? 0 : x - y)
 /* Adding exactly 0.5 would round 0.49999997f up to 1, so add an ulp less. */
 __HEDDLE_IS(T round(T x),
