@@ -102,7 +102,7 @@ compare(std::vector<int> n)
 int
 main(int argc, char **argv)
 {
-	int bits = argc > 1 ? atoi(argv[1]) : 21;
+	int bits = argc > 1 ? atoi(argv[1]) : 20;
 	std::vector<std::vector<int>> cases = {{16}, {64}, {256}, {1000},
 	    {1009}, {1024}, {4096}, {65536}, {1 << 20}, {1024, 1024},
 	    {64, 64, 64}};

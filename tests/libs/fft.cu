@@ -235,7 +235,7 @@ bad_arguments()
 	GIVES(INVALID_VALUE,
 	    cufftPlanMany(&plan, 1, n, n, 0, 4, n, 1, 4, CUFFT_C2C, 1));
 	GIVES(INVALID_SIZE,
-	    cufftPlanMany(&plan, 2, n, small, 1, 16, n, 1, 16, CUFFT_C2C, 1));
+	    cufftPlanMany(&plan, 2, n, n, 1, 16, small, 1, 16, CUFFT_C2C, 1));
 	GIVES(INVALID_SIZE,
 	    cufftPlan3d(&plan, 1 << 20, 1 << 20, 1 << 20, CUFFT_C2C));
 

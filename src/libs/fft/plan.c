@@ -44,14 +44,18 @@ check_layout(const struct fft_problem *problem, enum fft_buffer side)
 	const struct fft_layout *layout = &problem->layouts[side];
 	double extent = (double)layout->stride * (double)problem->n[0];
 
-	/* An input may be read many times over. */
+	/* What is only read may overlap itself. */
+	bool written = side == FFT_OUTPUT ||
+	    (fft_to_real(problem->type) && problem->rank > 1);
 	if (layout->stride < 1 ||
-	    (problem->batch > 1 && layout->distance < (side == FFT_OUTPUT)))
+	    (problem->batch > 1 && layout->distance < written))
 		return CUFFT_INVALID_VALUE;
 	for (int i = 1; i < problem->rank; i++) {
-		if (layout->embed[i] < (i == problem->rank - 1
-					       ? row_length(problem, side)
-					       : problem->n[i]))
+		long long needed = i == problem->rank - 1
+		    ? row_length(problem, side)
+		    : problem->n[i];
+
+		if (layout->embed[i] < (written ? needed : 1))
 			return CUFFT_INVALID_SIZE;
 		extent *= (double)layout->embed[i];
 	}
