@@ -11,6 +11,7 @@ for name in \
 	cudapy.test_constmem.TestCudaConstantMemory.test_const_array \
 	cudapy.test_cooperative_groups.TestCudaCooperativeGroups.test_sync_at_matrix_row \
 	cudapy.test_intrinsics.TestCudaIntrinsic.test_hfma \
+	cudapy.test_libdevice.TestLibdeviceCompilation.test___nv_tanh \
 	cudapy.test_powi.TestCudaPowi.test_powi \
 	cudapy.test_sm.TestSharedMemory.test_dynshared_slice_overlap \
 	cudapy.test_userexc \

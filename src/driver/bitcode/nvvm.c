@@ -331,6 +331,24 @@ link_input(LLVMModuleRef all, const struct nvvm_module *input,
 	return !LLVMLinkModules2(all, module);
 }
 
+/*
+ * Printed PTX calls __nv_tanh for the driver's tanh.  If our own function kept
+ * that name, it would then call itself.
+ */
+static void
+free_libdevice_names(LLVMModuleRef module)
+{
+	for (LLVMValueRef f = LLVMGetFirstFunction(module); f;
+	    f = LLVMGetNextFunction(f)) {
+		if (LLVMGetLinkage(f) != LLVMLinkOnceODRLinkage ||
+		    !has_prefix(name_of(f), "__nv_"))
+			continue;
+
+		const char *name = str_format("libdevice%s", name_of(f));
+		LLVMSetValueName2(f, name, strlen(name));
+	}
+}
+
 static bool
 link_all(LLVMModuleRef all, const struct nvvm_module *inputs, size_t count,
     const struct nvvm_settings *settings)
@@ -357,7 +375,10 @@ link_all(LLVMModuleRef all, const struct nvvm_module *inputs, size_t count,
 				LLVMDisposeModule(libdevice);
 				return false;
 			}
-	return !LLVMLinkModules2(all, libdevice);
+	if (LLVMLinkModules2(all, libdevice))
+		return false;
+	free_libdevice_names(all);
+	return true;
 }
 
 bool
