@@ -46,7 +46,12 @@ HB_INTEGER(HB_2, add_sat) HB_INTEGER(HB_2, sub_sat) HB_INTEGER(HB_2, max)
 HB_INTEGER(HB_2, min) HB_INTEGER(HB_2, mul_hi) HB_INTEGER(HB_2, rotate)
 HB_INTEGER(HB_3, clamp)
 HB_2(int, mul24) HB_2(uint, mul24) HB_3(int, mad24) HB_3(uint, mad24)
-#define F(T) HB_PURE u##T abs(T); HB_PURE u##T abs(u##T);
+#define HB_UNSIGNED(U, T) \
+	HB_PURE U abs(T); \
+	HB_PURE U##8 abs(T##8); \
+	HB_PURE U abs_diff(T, T); \
+	HB_PURE U##8 abs_diff(T##8, T##8);
+#define F(T) HB_UNSIGNED(u##T, T) HB_UNSIGNED(u##T, u##T)
 F(char) F(short) F(int) F(long)
 #undef F
 
