@@ -116,8 +116,8 @@ RAND_INLINE void
 rand_store(const struct rand_job *job, enum rand_kind kind,
     const unsigned *words, unsigned long long index)
 {
-	float floats[2];
-	double doubles[2];
+	float floats[2] = {0};
+	double doubles[2] = {0};
 
 	if (kind == RAND_uniform)
 		floats[0] = __heddle_uniform(words[0]);
