@@ -25,9 +25,9 @@ source_edit(struct source *s, size_t offset, size_t removed,
 	while (place > 0 && comes_after(&s->edits[place - 1], offset, removed))
 		place--;
 	/* Each instance of a template asks for the same. */
-	for (size_t i = place; i-- > 0 && s->edits[i].offset == offset;)
-		if (s->edits[i].removed == removed &&
-		    strcmp(s->edits[i].inserted, inserted) == 0)
+	for (size_t i = place; i > 0 && s->edits[i - 1].offset == offset; i--)
+		if (s->edits[i - 1].removed == removed &&
+		    strcmp(s->edits[i - 1].inserted, inserted) == 0)
 			return;
 	s->edits = pool_grow(s->edits, s->edit_count, sizeof *s->edits);
 	memmove(&s->edits[place + 1], &s->edits[place],

@@ -26,7 +26,7 @@ is_about_cuda(const char *error)
 {
 	return strstr(error, "global function") ||
 	    strstr(error, "__shared__") || strstr(error, "__constant__") ||
-	    strstr(error, "kernel");
+	    strstr(error, "kernel ");
 }
 
 static bool
@@ -136,9 +136,11 @@ unused_excuse(const struct diagnostics *diagnostics, struct repairs *r)
 
 	for (size_t i = 0; i < diagnostics->count; i++) {
 		const struct diagnostic *error = &diagnostics->items[i];
-		size_t token = error->error
-		    ? expansion_find(e, error, error->location)
-		    : NO_TOKEN;
+
+		if (!error->error)
+			continue;
+
+		size_t token = expansion_find(e, error, error->location);
 		const struct declaration *d = outline_find(e, token);
 
 		if (!d || d->body == NO_TOKEN ||
