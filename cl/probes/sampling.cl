@@ -100,12 +100,12 @@ hp_trace_sectors(__global hp_trace *trace, uint id, uint warp, const ulong *at,
 		ulong address = at[lane] & ~31ul;
 		__global hp_entry *entry = hp_find_line(trace, address >> 7);
 		uint bit = (reads ? 1 : 16) << (address >> 5 & 3);
+		uint age = max(now, entry->time) - min(now, entry->time);
 
 		if (!(entry->sectors & bit))
 			spread->fresh++;
 		else if (reads)
-			trace->ages[min(32 - clz(abs_diff(now, entry->time)),
-			    HP_AGES - 1u)]++;
+			trace->ages[min(32 - clz(age), HP_AGES - 1u)]++;
 		entry->sectors |= bit;
 		entry->time = now;
 		spread->low = spread->high ? min(spread->low, address) : address;
