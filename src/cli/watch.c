@@ -102,7 +102,6 @@ find_program(struct run *run)
 static void
 set_environment(const struct run *run, const char *journal, double timeout)
 {
-	const char *python = getenv("PYTHONPATH");
 	struct timespec now;
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
@@ -117,6 +116,9 @@ set_environment(const struct run *run, const char *journal, double timeout)
 	setenv("HEDDLE_TOOL_PAUSED", run->paused ? "1" : "", true);
 	if (strcmp(run->tool, "profile") == 0)
 		return;
+
+	const char *python = getenv("PYTHONPATH");
+
 	/* See src/jit/sitecustomize.py. */
 	setenv("PYTHONPATH",
 	    str_format("%s/python%s%s", toolkit_directory(), python ? ":" : "",
