@@ -58,6 +58,10 @@ template <class T> struct Panel {
 		    [&](unsigned point, unsigned line, size_t offset) {
 			    set(point, lines.in[offset].conjugate(sign), line);
 		    });
+		/* Idle lanes compute too, and heddle check sees what they read. */
+		if (threadIdx.x >= lines.count)
+			for (unsigned p = 0; p < job.points.count; p++)
+				set(p, {});
 		__syncwarp();
 		for (unsigned p = 1; fine && p < job.points.count; p++)
 			set(p,
