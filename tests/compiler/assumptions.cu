@@ -215,6 +215,35 @@ TEST(unsigned_steps_back)
 	out[threadIdx.x] = before < here ? *before : -2;
 }
 
+// It counts its destruction, unless it has been emptied, and points into itself.
+struct Token {
+	int *count, own = 0, *inner = &own;
+
+	__device__ Token(int *counter) : count(counter) {}
+	__device__ Token(const Token &other) : count(other.count) {}
+	__device__ ~Token() { count && ++*count; }
+};
+
+__device__ __noinline__ int
+consume(Token token, int2 plain, int depth)
+{
+	int deeper = depth ? consume(token, plain, depth - 1) : 0;
+
+	token.count = nullptr;
+	*token.inner = ++plain.x;
+	return deeper + token.own;
+}
+
+TEST(objects_passed_by_value)
+{
+	int destroyed = 0;
+	int2 plain = {zero + 4, 0};
+	Token token(&destroyed);
+	int sum = consume(token, plain, zero + 2);
+
+	out[threadIdx.x] = sum + 100 * destroyed + 1000 * plain.x;
+}
+
 int
 main()
 {
@@ -234,5 +263,6 @@ main()
 	CHECK(aligned_locals, 2 * t);
 	CHECK(table_of_shared_arrays, (1 + t % 2) * (t ^ 1));
 	CHECK(unsigned_steps_back, t);
+	CHECK(objects_passed_by_value, 4015);
 	return failures != 0;
 }

@@ -5,6 +5,7 @@
  *
  *	Before				After
  *	f(noundef x, nonnull r)		f(x, r)
+ *	f(byval temporary)		f(temporary)
  *	if (flag & 1)			if (flag != 0)
  *	(int)1e20f is poison		(int)1e20f is INT_MAX
  *
@@ -20,21 +21,21 @@
 
 #include "compiler/prepare/prepare.h"
 
-static const char *const attributes[] = {"noundef", "nonnull",
+/*
+ * An object that is passed by value is already a temporary of the caller's, which
+ * the caller destroys.  With "byval" the function would change a second copy, so
+ * that what it moved out of the object would be freed twice.
+ */
+static const char *const attributes[] = {"byval", "noundef", "nonnull",
     "dereferenceable", "dereferenceable_or_null", "align", "range"};
 static const char *const metadata[] = {"noundef", "nonnull", "dereferenceable",
     "dereferenceable_or_null", "align", "range", "invariant.load"};
 
-/* On a struct that is passed by value, "align" describes the copy. */
 static void
 strip_attributes(LLVMValueRef at, unsigned index)
 {
 	bool is_call = LLVMIsACallInst(at) != NULL;
-	unsigned by_value = llvm_attribute("byval");
 
-	if (is_call ? LLVMGetCallSiteEnumAttribute(at, index, by_value)
-		    : LLVMGetEnumAttributeAtIndex(at, index, by_value))
-		return;
 	for (size_t i = 0; i < COUNT_OF(attributes); i++) {
 		unsigned kind = llvm_attribute(attributes[i]);
 

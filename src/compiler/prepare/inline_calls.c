@@ -58,7 +58,7 @@ hold_calls(const struct call_node *node, bool held)
 }
 
 static void
-mark_function(struct program *program, const struct call_node *node)
+mark_function(const struct call_node *node)
 {
 	if (LLVMGetLinkage(node->function) == LLVMExternalLinkage)
 		return;
@@ -67,8 +67,6 @@ mark_function(struct program *program, const struct call_node *node)
 	    llvm_attribute(node->recursive ? "alwaysinline" : "noinline"));
 	llvm_mark(node->function,
 	    node->recursive ? "noinline" : "alwaysinline");
-	if (node->recursive)
-		own_struct_parameters(program, node->function);
 }
 
 /* What is left to do, which a round that achieves nothing leaves the same. */
@@ -118,7 +116,7 @@ inline_direct_calls(struct program *program, struct list *graph)
 
 			hold_calls(node,
 			    patient && node->growth > PATIENT_GROWTH);
-			mark_function(program, node);
+			mark_function(node);
 		}
 		if (!run_inliner(program))
 			return false;

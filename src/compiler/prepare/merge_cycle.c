@@ -32,24 +32,6 @@
 /* Of the number that says where to return to. */
 #define NUMBER_SIZE 4
 
-void
-own_struct_parameters(struct program *program, LLVMValueRef function)
-{
-	LLVMBuilderRef b = LLVMCreateBuilderInContext(program->context);
-
-	LLVMPositionBuilderBefore(b,
-	    LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
-	for (unsigned i = 0; i < LLVMCountParams(function); i++) {
-		if (!llvm_parameter(program, function, i).is_struct)
-			continue;
-		llvm_copy_parameter(program, b, function, i,
-		    LLVMGetParam(function, i));
-		LLVMRemoveEnumAttributeAtIndex(function, i + 1,
-		    llvm_attribute("byval"));
-	}
-	LLVMDisposeBuilder(b);
-}
-
 static LLVMValueRef
 number(const struct merged_cycle *m, uint64_t value)
 {
@@ -441,7 +423,6 @@ merge_cycle(struct program *program, const struct list *cycle)
 	}
 	declare_function(&m);
 	for (unsigned i = 0, first = 1; i < cycle->count; i++) {
-		own_struct_parameters(program, routines[i].function);
 		house_parameters(&m, &routines[i], first);
 		first += LLVMCountParams(routines[i].function);
 		routines[i].enter = llvm_new_block(m.function);

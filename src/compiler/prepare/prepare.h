@@ -124,8 +124,6 @@ struct merged_cycle {
 };
 
 /* merge_cycle.c */
-/* Have the function itself copy the structs that it is passed by value. */
-void own_struct_parameters(struct program *program, LLVMValueRef function);
 /* The list holds the call_node of each function. */
 void merge_cycle(struct program *program, const struct list *cycle);
 
