@@ -197,6 +197,8 @@ drive(char **argv)
 		return false;
 	if (settings.goal >= GOAL_HELP)
 		return print_information(settings.goal);
+	if (!settings_add_cccl(&settings))
+		return false;
 	if (settings.goal == GOAL_CLANGD) {
 		editor_print_configuration(&settings);
 		return true;

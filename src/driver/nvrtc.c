@@ -157,7 +157,8 @@ read_options(struct job *job)
 	}
 	if (!options_parse(&others, &options) ||
 	    !check_options(job, &options) ||
-	    !settings_read(&options, &job->settings))
+	    !settings_read(&options, &job->settings) ||
+	    !settings_add_cccl(&job->settings))
 		return false;
 	demote_copied_headers(&job->settings);
 	return true;

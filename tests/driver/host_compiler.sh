@@ -4,7 +4,7 @@
 . "${top_srcdir:?}/tests/driver/common.sh"
 need g++ gcov nm
 
-libraries=$(dirname "$HEDDLECC")/../lib64
+libraries=${top_builddir:?}/toolkit/lib64
 
 # by COMPILER OPTION...: it builds, and that compiler takes the host's code.
 by() {

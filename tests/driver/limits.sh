@@ -38,16 +38,17 @@ ln weights.h5 weights.h
 printf '#define WEIGHTS "weights.h5"\n#if 0\n#include "weights.h"\n#endif\n' >named.cu
 capped "$HEDDLECC" -c named.cu
 
-# A write that is cut short, by a signal or as by a full disk.
+# A write that is cut short, by a signal or as by a full disk.  With gcc, an
+# earlier and larger file would be cut.
 write_program a.cu
-"$HEDDLECC" -c a.cu
+"$HEDDLECC" -ccbin "$CLANG" -c a.cu
 size=$(($(wc -c <a.o) - 1))
-! capped --fsize=$size "$HEDDLECC" -c a.cu -o output/a.o || fail "it fitted"
+! capped --fsize=$size "$HEDDLECC" -ccbin "$CLANG" -c a.cu -o output/a.o || fail "it fitted"
 prints '' find temporary output -mindepth 1
 (
 	trap '' XFSZ
 	refuses 'cannot write output/a.o' \
-		capped --fsize=$size "$HEDDLECC" -c a.cu -o output/a.o
+		capped --fsize=$size "$HEDDLECC" -ccbin "$CLANG" -c a.cu -o output/a.o
 )
 prints '' find temporary output -mindepth 1
 

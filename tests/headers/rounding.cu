@@ -91,13 +91,12 @@ check(const Case<T> &k, int m)
 	volatile long long n = k.n;
 	volatile double wide = k.wide;
 	T (*volatile fused)(T, T, T) = std::fma;
-	T (*volatile rounded)(T) = std::rint;
 
 	fesetround(modes[m]);
 	volatile T real[operations] = {a + b, a * b, a / b, std::sqrt(a),
 	    fused(a, b, c), (T)n, (T)(long double)(unsigned long long)n,
 	    (T)(int)n, (float)wide};
-	volatile T whole = rounded(a);
+	volatile T whole = std::nearbyint(a);
 	fesetround(FE_TONEAREST);
 
 	for (int i = 0; i < operations; i++)

@@ -70,6 +70,24 @@ add_symbol(struct strlist *list, LLVMValueRef value)
 		strlist_add(list, str_copy(name, length));
 }
 
+/* A static texture is not exported, but it is in the list of what must stay. */
+static void
+add_kept_statics(struct strlist *list, LLVMModuleRef module)
+{
+	LLVMValueRef kept = LLVMGetNamedGlobal(module, "llvm.compiler.used");
+	LLVMValueRef items = kept ? LLVMGetInitializer(kept) : NULL;
+
+	for (int i = 0; items && i < LLVMGetNumOperands(items); i++) {
+		LLVMValueRef item = LLVMGetOperand(items, i);
+
+		if (LLVMIsAConstantExpr(item))
+			item = LLVMGetOperand(item, 0);
+		if (LLVMIsAGlobalVariable(item) &&
+		    LLVMGetLinkage(item) == LLVMInternalLinkage)
+			add_symbol(list, item);
+	}
+}
+
 /* clang exports a static variable if host code names it. */
 bool
 bitcode_list_symbols(const char *path, struct device_symbols *symbols)
@@ -86,6 +104,7 @@ bitcode_list_symbols(const char *path, struct device_symbols *symbols)
 		if (LLVMGetLinkage(global) != LLVMInternalLinkage &&
 		    LLVMGetLinkage(global) != LLVMPrivateLinkage)
 			add_symbol(&symbols->variables, global);
+	add_kept_statics(&symbols->variables, module);
 	LLVMContextDispose(LLVMGetModuleContext(module));
 	return true;
 }

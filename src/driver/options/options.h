@@ -128,5 +128,7 @@ struct settings {
 };
 
 bool settings_read(const struct options *options, struct settings *settings);
+/* Looks for Thrust and its kin, which needs the toolkit to be in place. */
+bool settings_add_cccl(struct settings *settings);
 
 #endif

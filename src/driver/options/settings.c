@@ -387,8 +387,8 @@ has_cxx17(const char *standard)
 }
 
 /* After the user's own directories, which may hold another copy. */
-static bool
-add_cccl(struct settings *s)
+bool
+settings_add_cccl(struct settings *s)
 {
 	const char *chosen = getenv(CCCL_VARIABLE);
 
@@ -427,5 +427,5 @@ settings_read(const struct options *options, struct settings *s)
 	if (s->writes_ptx)
 		s->image_suffix = ".ptx";
 	s->verbose |= s->dry_run;
-	return add_cccl(s);
+	return true;
 }
