@@ -70,25 +70,22 @@ add_symbol(struct strlist *list, LLVMValueRef value)
 		strlist_add(list, str_copy(name, length));
 }
 
-/* A static texture is not exported, but it is in the list of what must stay. */
-static void
-add_kept_statics(struct strlist *list, LLVMModuleRef module)
+/*
+ * clang exports a static variable if host code names it, but not a static texture
+ * or surface.  Those are the only ones in global memory with no first value.
+ */
+static bool
+host_may_name(LLVMValueRef global)
 {
-	LLVMValueRef kept = LLVMGetNamedGlobal(module, "llvm.compiler.used");
-	LLVMValueRef items = kept ? LLVMGetInitializer(kept) : NULL;
+	const unsigned global_memory = 1;
 
-	for (int i = 0; items && i < LLVMGetNumOperands(items); i++) {
-		LLVMValueRef item = LLVMGetOperand(items, i);
-
-		if (LLVMIsAConstantExpr(item))
-			item = LLVMGetOperand(item, 0);
-		if (LLVMIsAGlobalVariable(item) &&
-		    LLVMGetLinkage(item) == LLVMInternalLinkage)
-			add_symbol(list, item);
-	}
+	if (LLVMGetLinkage(global) != LLVMInternalLinkage)
+		return LLVMGetLinkage(global) != LLVMPrivateLinkage;
+	return LLVMGetPointerAddressSpace(LLVMTypeOf(global)) ==
+	    global_memory &&
+	    LLVMIsUndef(LLVMGetInitializer(global));
 }
 
-/* clang exports a static variable if host code names it. */
 bool
 bitcode_list_symbols(const char *path, struct device_symbols *symbols)
 {
@@ -101,10 +98,8 @@ bitcode_list_symbols(const char *path, struct device_symbols *symbols)
 		add_symbol(&symbols->functions, f);
 	for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
 	    global = LLVMGetNextGlobal(global))
-		if (LLVMGetLinkage(global) != LLVMInternalLinkage &&
-		    LLVMGetLinkage(global) != LLVMPrivateLinkage)
+		if (host_may_name(global))
 			add_symbol(&symbols->variables, global);
-	add_kept_statics(&symbols->variables, module);
 	LLVMContextDispose(LLVMGetModuleContext(module));
 	return true;
 }
