@@ -96,11 +96,19 @@ check_sizes() {
 	done
 }
 
+# Automake tells tests apart by their stems, and would run NAME.cu for NAME.sh.
+check_stems() {
+	find tests -name '*.sh' | while read -r script; do
+		[ ! -e "${script%.sh}.cu" ] || echo "$script is hidden by a .cu file"
+	done
+}
+
 cd "$top_srcdir" || exit 99
 {
 	check_calls
 	check_table
 	check_sizes
+	check_stems
 } >"$work/faults"
 cat "$work/faults"
 [ ! -s "$work/faults" ]

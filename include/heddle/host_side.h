@@ -7,7 +7,7 @@
 #define HEDDLE_HOST_SIDE_H
 
 /* A __host__ __device__ function that the host never calls may name it. */
-__attribute__((error("only the device has it"))) void __syncthreads();
+__attribute__((__error__("only the device has it"))) void __syncthreads();
 
 /* Stands for the stub that names it. */
 extern "C" void __heddle_own_kernel();

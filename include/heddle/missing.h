@@ -21,7 +21,7 @@
 	__attribute__((unavailable(__HEDDLE_LACKS(feature))))
 #else
 #define __HEDDLE_MISSING(feature) \
-	__attribute__((error(__HEDDLE_LACKS(feature))))
+	__attribute__((__error__(__HEDDLE_LACKS(feature))))
 #endif
 
 #if defined(__cplusplus) || __STDC_VERSION__ > 201710L

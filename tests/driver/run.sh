@@ -33,7 +33,7 @@ HEDDLE_CACHE_DIR=/dev/null/none prints 3 "$HEDDLE" run -DVALUE=3 a.cu
 echo 'int main() { return oops; }' >a.cu
 refuses 'a.cu:1:21: error' "$HEDDLE" run a.cu
 refuses usage "$HEDDLE" run
-refuses 'ends in .cu' "$HEDDLE" run A.CU
+refuses 'ends in .cu' "$HEDDLE" run a.cuda
 refuses 'unknown command' "$HEDDLE" walk
 
 "$HEDDLE" devices >described

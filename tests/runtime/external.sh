@@ -9,7 +9,7 @@ export VK_ICD_FILENAMES="$1"
 REAL_VULKAN=$("${CC:?}" -print-file-name=libvulkan.so.1)
 export REAL_VULKAN
 
-"${HEDDLECC:?}" "$top_srcdir/tests/runtime/external.cu" -o external
+"${HEDDLECC:?}" "$top_srcdir/tests/runtime/external_objects.cu" -o external
 mkdir stand-in
 "$CC" -shared -fPIC "$top_srcdir/tests/runtime/vulkan_stand_in.c" \
 	-o stand-in/libvulkan.so.1

@@ -7,7 +7,7 @@
 #define HEDDLE_DRIVER_ABSENT_H
 
 #define __HEDDLE_ABSENT(feature) \
-	__attribute__((error(feature " is not supported by Heddle")))
+	__attribute__((__error__(feature " is not supported by Heddle")))
 
 typedef struct __attribute__((aligned(64))) CUtensorMap_st {
 	cuuint64_t opaque[16];

@@ -293,6 +293,32 @@ repair_template_keyword(const struct error *at)
 	return true;
 }
 
+/* Cast<T>::apply<2>(x), which clang has read as two comparisons. */
+static bool
+repair_scoped_template(const struct error *at)
+{
+	struct source *s = at->source;
+
+	for (size_t name = at->token; token_is_word(s, name);) {
+		bool has_arguments = token_is(s, name + 1, "<");
+		size_t end =
+		    has_arguments ? token_angle_end(s, name + 1) : name;
+
+		if (end == NO_TOKEN)
+			return false;
+		if (token_is_pair(s, end + 1, "::")) {
+			name = end + 3;
+			continue;
+		}
+		if (name == at->token || !has_arguments ||
+		    !token_is(s, end + 1, "("))
+			return false;
+		source_insert(s, name, "template ");
+		return true;
+	}
+	return false;
+}
+
 /* twice(x), where twice is a member of a base that depends on a parameter. */
 static bool
 repair_base_member(const struct error *at)
@@ -416,6 +442,7 @@ static const struct {
     {"parameter of 'main'", repair_main_parameters},
     {"variable-sized object may not be", repair_variable_array},
     {"'template' keyword", repair_template_keyword},
+    {"overloaded function could not be resolved", repair_scoped_template},
     {"from dependent base class", repair_base_member},
     {"default argument references parameter", repair_default_argument},
     {"cannot jump from", repair_jump},

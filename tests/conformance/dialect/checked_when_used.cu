@@ -21,7 +21,8 @@ struct Node { int value; };
 __global__ void completed_later(int *out) { Node n = {3}; *out = weight<2>(&n); }
 
 template <int W> struct Row { int v[W]; template <int N> __device__ void store(int *to) const { *to += v[N]; } };
-template <int W> __global__ void no_keyword(int *out) { Row<W> r = {{10, 11, 12}}, *p = &r; r.store<2>(out); p->store<0>(out); }
+template <int W> struct Pick { template <int N> __device__ static void store(const Row<W> &r, int *to) { *to += r.v[N]; } };
+template <int W> __global__ void no_keyword(int *out) { Row<W> r = {{10, 6, 6}}, *p = &r; r.store<2>(out); p->store<0>(out); Pick<W>::store<W - 2>(r, out); }
 
 template <class T> struct View { const int size; T *data; __device__ void resize(int n) { size = n; } };
 #ifdef __CUDA_ARCH__
