@@ -73,6 +73,9 @@
 	X(cudaErrorInvalidDeviceFunction, 98, "invalid device function") \
 	X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected") \
 	X(cudaErrorInvalidDevice, 101, "invalid device ordinal") \
+	X(cudaErrorDeviceNotLicensed, 102, "the device has no licence") \
+	X(cudaErrorSoftwareValidityNotEstablished, 103, \
+	    "the software could not be verified") \
 	X(cudaErrorStartupFailure, 127, "startup failure in cuda runtime") \
 	X(cudaErrorInvalidKernelImage, 200, "device kernel image is invalid") \
 	X(cudaErrorDeviceUninitialized, 201, "invalid device context") \
@@ -99,12 +102,19 @@
 	X(cudaErrorInvalidPtx, 218, "a PTX JIT compilation failed") \
 	X(cudaErrorInvalidGraphicsContext, 219, \
 	    "invalid OpenGL or DirectX context") \
+	X(cudaErrorNvlinkUncorrectable, 220, \
+	    "a link between devices has failed") \
 	X(cudaErrorJitCompilerNotFound, 221, \
 	    "PTX JIT compiler library not found") \
 	X(cudaErrorUnsupportedPtxVersion, 222, \
 	    "the provided PTX was compiled with an unsupported toolchain.") \
 	X(cudaErrorJitCompilationDisabled, 223, \
 	    "PTX JIT compilation was disabled") \
+	X(cudaErrorUnsupportedExecAffinity, 224, \
+	    "that affinity is not supported") \
+	X(cudaErrorUnsupportedDevSideSync, 225, \
+	    "device code cannot wait for the device") \
+	X(cudaErrorContained, 226, "a fault on the device was contained") \
 	X(cudaErrorInvalidSource, 300, "device kernel image is invalid") \
 	X(cudaErrorFileNotFound, 301, "file not found") \
 	X(cudaErrorSharedObjectSymbolNotFound, 302, \
@@ -151,8 +161,24 @@
 	X(cudaErrorLaunchFailure, 719, "unspecified launch failure") \
 	X(cudaErrorCooperativeLaunchTooLarge, 720, \
 	    "too many blocks in cooperative launch") \
+	X(cudaErrorTensorMemoryLeak, 721, "tensor memory was not freed") \
 	X(cudaErrorNotPermitted, 800, "operation not permitted") \
 	X(cudaErrorNotSupported, 801, "operation not supported") \
+	X(cudaErrorSystemNotReady, 802, "the system is not ready") \
+	X(cudaErrorSystemDriverMismatch, 803, "the drivers do not match") \
+	X(cudaErrorCompatNotSupportedOnDevice, 804, \
+	    "the device cannot use a newer driver") \
+	X(cudaErrorMpsConnectionFailed, 805, \
+	    "no connection to the MPS server") \
+	X(cudaErrorMpsRpcFailure, 806, "a call to the MPS server failed") \
+	X(cudaErrorMpsServerNotReady, 807, "the MPS server is not ready") \
+	X(cudaErrorMpsMaxClientsReached, 808, "too many MPS clients") \
+	X(cudaErrorMpsMaxConnectionsReached, 809, "too many MPS connections") \
+	X(cudaErrorMpsClientTerminated, 810, \
+	    "the MPS server ended this client") \
+	X(cudaErrorCdpNotSupported, 811, "kernels cannot launch kernels here") \
+	X(cudaErrorCdpVersionMismatch, 812, \
+	    "two kinds of nested launch were mixed") \
 	X(cudaErrorStreamCaptureUnsupported, 900, \
 	    "operation not permitted when stream is capturing") \
 	X(cudaErrorStreamCaptureInvalidated, 901, \
@@ -174,6 +200,12 @@
 	X(cudaErrorTimeout, 909, "wait operation timed out") \
 	X(cudaErrorGraphExecUpdateFailure, 910, \
 	    "the graph update was not performed because it included changes which violated constraints specific to instantiated graph update") \
+	X(cudaErrorExternalDevice, 911, "an external device has failed") \
+	X(cudaErrorInvalidClusterSize, 912, "invalid cluster size") \
+	X(cudaErrorFunctionNotLoaded, 913, "the function is not loaded") \
+	X(cudaErrorInvalidResourceType, 914, "wrong type of resource") \
+	X(cudaErrorInvalidResourceConfiguration, 915, \
+	    "the resources do not suit the work") \
 	X(cudaErrorUnknown, 999, "unknown error")
 
 #endif
