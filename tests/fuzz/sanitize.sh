@@ -34,6 +34,8 @@ if [ "$kind" = thread ]; then
 	# The compiler has one thread.
 	set -- "$@" HEDDLECC="$HEDDLECC" HEDDLECC_DEPS=
 else
+	# Only "all" and "check" make the built sources by themselves.
+	"${MAKE:-make}" -s src/compiler/ptx/routines.inc
 	"${MAKE:-make}" -s heddlecc heddle toolkit/precompiled/stamp \
 		tests/compiler/run_passes
 fi

@@ -32,5 +32,5 @@ contains refusal 'launched at lab.py:10'
 contains refusal '1 error'
 
 sed -i 's/(100,/(128,/' lab.py
-"$HEDDLE" profile "$python" lab.py 2>profile
-contains profile cuLaunchKernel
+"$HEDDLE" profile "$python" lab.py 2>summary
+contains summary cuLaunchKernel

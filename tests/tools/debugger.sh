@@ -7,7 +7,7 @@ set -eu
 need gdb
 cp "$top_srcdir/tests/tools/debugged.cu" .
 "$HEDDLECC" -g -G debugged.cu -o debugged
-cuda_gdb=$(dirname "$HEDDLECC")/cuda-gdb
+cuda_gdb=${top_builddir:?}/toolkit/bin/cuda-gdb
 
 # The place of the line with this comment.
 at() {
