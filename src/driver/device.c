@@ -166,7 +166,7 @@ bool
 device_compile_ptx(const struct settings *settings, const char *source,
     const char *output)
 {
-	struct strbuf text, bitcode, image;
+	struct strbuf text, bitcode, image = {0};
 
 	if (settings->goal != GOAL_IMAGE || settings->writes_ptx)
 		return print_error("%s: PTX can only become a module file; use "

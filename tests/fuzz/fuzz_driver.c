@@ -29,7 +29,7 @@ fuzz_source(struct strbuf text)
 
 	size_t lines = count_lines(&source.text);
 	lexer_split(&source);
-	dialect_rewrite(&source, false);
+	rewrite_spelling(&source);
 	source_apply_edits(&source);
 	if (count_lines(&source.text) != lines)
 		abort();

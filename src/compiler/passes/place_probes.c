@@ -202,7 +202,8 @@ mark_peeks(struct ir_function *function, const struct ir_value *atomic)
 	IR_EACH_VALUE(value, function) {
 		if (value == atomic)
 			return;
-		if (value->op == IR_LOAD && value->block != atomic->block &&
+		if (value->op == IR_LOAD && value->site &&
+		    value->block != atomic->block &&
 		    is_same(value->operands[0], atomic->operands[0], 0))
 			value->site->is_volatile = true;
 	}
