@@ -69,16 +69,12 @@ tidy(char *name)
 	static const char *const scopes[] = {"cudapy::", "__main__::"};
 	char *tag, *end;
 
-	for (size_t i = 0; i < COUNT_OF(scopes); i++) {
-		if (!has_prefix(name, scopes[i]))
-			continue;
-
-		const char *rest = name + strlen(scopes[i]);
-
-		memmove(name, rest, strlen(rest) + 1);
-	}
+	for (size_t i = 0; i < COUNT_OF(scopes); i++)
+		if (has_prefix(name, scopes[i]))
+			memmove(name, name + strlen(scopes[i]),
+			    strlen(name) - strlen(scopes[i]) + 1);
 	while ((tag = strstr(name, "[abi:")) && (end = strchr(tag, ']')))
-		memmove(tag, end + 1, strlen(end));
+		memmove(tag, end + 1, strlen(end + 1) + 1);
 }
 
 const char *
