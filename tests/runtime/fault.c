@@ -90,8 +90,13 @@ run_kernels(struct program *program)
 	THEN(cudaLibraryGetManaged((void **)&tally, NULL, program->library,
 	    "tally"));
 	THEN(cudaDeviceSynchronize());
-	return !program->error && *tally == 11 && managed[0] == 1 &&
+
+	bool right = !program->error && *tally == 11 && managed[0] == 1 &&
 	    managed[1] == stepped(4, 2) && registered[0] == managed[1];
+
+	/* Those reads may have had to fetch pages, and that can fail too. */
+	THEN(cudaDeviceSynchronize());
+	return right && !program->error;
 }
 
 /* Plain OpenCL in a child graph that is updated, and then through an array. */

@@ -59,6 +59,10 @@ struct rt_migration {
 	size_t lent;	      /* how many are ON_DEVICE */
 };
 
+struct run {
+	size_t first, end; /* pages */
+};
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 static struct rt_migration migrations[MAX_MIGRATIONS];
@@ -107,22 +111,35 @@ set_access(const struct rt_migration *m, size_t first, size_t end,
 		   host_access[home]) == 0;
 }
 
+/*
+ * Moves on to the next run of pages whose homes are from `least` to `most`.  A walk
+ * starts with an empty run at its first page.
+ */
+static bool
+next_run(const struct rt_migration *m, struct run *run, size_t end,
+    enum home least, enum home most)
+{
+	run->first = run->end;
+	for (; run->end < end; run->end++) {
+		if (m->homes[run->end] >= least && m->homes[run->end] <= most)
+			continue;
+		if (run->end > run->first)
+			break;
+		run->first++;
+	}
+	return run->end > run->first;
+}
+
 /* Copies each run of pages that only one side has. */
 static cl_int
 copy_from(const struct rt_migration *m, size_t first, size_t end,
     enum home side)
 {
+	struct run run = {first, first};
 	cl_int status = CL_SUCCESS;
 
-	while (first < end && !status) {
-		size_t stop = first;
-
-		while (stop < end && m->homes[stop] == side)
-			stop++;
-		if (stop > first)
-			status = copy_pages(m, first, stop, side == ON_HOST);
-		first = stop + 1;
-	}
+	while (!status && next_run(m, &run, end, side, side))
+		status = copy_pages(m, run.first, run.end, side == ON_HOST);
 	return status;
 }
 
@@ -139,33 +156,36 @@ set_homes(struct rt_migration *m, size_t first, size_t end, enum home home)
 static cl_int
 lend(struct rt_migration *m, size_t first, size_t end, enum home home)
 {
+	struct run run = {first, first};
 	cl_int status = CL_SUCCESS;
 
-	end = rt_min(end, m->pages);
-	while (first < end && m->lent < m->pages && !status) {
-		size_t stop = first;
-
-		while (stop < end && m->homes[stop] < home)
-			stop++;
-		if (stop > first)
-			status = set_access(m, first, stop, home)
-			    ? copy_from(m, first, stop, ON_HOST)
-			    : CL_OUT_OF_HOST_MEMORY;
+	while (!status && m->lent < m->pages &&
+	    next_run(m, &run, rt_min(end, m->pages), ON_HOST, home - 1)) {
+		status = set_access(m, run.first, run.end, home)
+		    ? copy_from(m, run.first, run.end, ON_HOST)
+		    : CL_OUT_OF_HOST_MEMORY;
 		if (!status)
-			set_homes(m, first, stop, home);
-		first = stop + 1;
+			set_homes(m, run.first, run.end, home);
 	}
 	return status;
 }
 
-/* After a failure the host gets what it had, and its next wait gets the error. */
+/*
+ * After a failure the host gets what it had, and its next wait gets the error.
+ * There may be no such wait, so the failure is also printed.
+ */
 static void
 take_back(struct rt_migration *m, size_t first, size_t end, enum home home)
 {
 	cl_int status = copy_from(m, first, end, ON_DEVICE);
 
-	if (status)
+	if (status) {
 		m->slab->device->context.late_status = status;
+		rt_warn(
+		    "error: could not fetch the memory at %p from %s (OpenCL error %d), so the host sees old contents",
+		    (void *)(m->slab->base + first * PAGE),
+		    m->slab->device->name, status);
+	}
 	set_homes(m, first, end, home);
 	/* A process has only so many mappings, and the whole slab needs one. */
 	if (!set_access(m, first, end, home) && end - first < m->pages)
@@ -314,15 +334,9 @@ rt_migration_fetch(const void *address, size_t size, bool only_read)
 
 	pthread_mutex_lock(&lock);
 	await_loans(m, first, end);
-	while (first < end) {
-		size_t stop = first;
-
-		while (stop < end && m->homes[stop] > home)
-			stop++;
-		if (stop > first)
-			take_back(m, first, stop, home);
-		first = stop + 1;
-	}
+	for (struct run run = {first, first};
+	    next_run(m, &run, end, home + 1, ON_DEVICE);)
+		take_back(m, run.first, run.end, home);
 	pthread_mutex_unlock(&lock);
 }
 
