@@ -35,7 +35,6 @@ include src/cache/local.am
 include src/compiler/local.am
 include src/runtime/local.am
 include cl/local.am
-include include/local.am
 include src/libs/local.am
 include src/jit/local.am
 include docs/local.am

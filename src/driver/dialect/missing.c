@@ -50,7 +50,6 @@ static const struct feature {
     {"cuSPARSELt", LACKS_ALL, "", "cusparseLt.h"},
     {"cuFile", LACKS_ALL, "", "cufile.h"},
     {"CUPTI", LACKS_ALL, "", "cupti*.h nvperf_*.h"},
-    {"nvstd::function", LACKS_ALL, "", "nvfunctional"},
     {"OptiX", LACKS_ALL, "", "optix*.h"},
     {"TensorRT", LACKS_ALL, "", "NvInfer*.h"},
     {"video coding", LACKS_ALL, "", "nvcuvid.h cuviddec.h nvEncodeAPI.h"},
