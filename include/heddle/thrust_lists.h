@@ -9,6 +9,7 @@
 #ifndef HEDDLE_THRUST_LISTS_H
 #define HEDDLE_THRUST_LISTS_H
 
+#include <algorithm> /* which later versions bring in, and programs count on */
 #include <initializer_list>
 #include <thrust/version.h>
 #include <utility>

@@ -13,6 +13,10 @@ template <class F> struct Wrapper {
 	__device__ void operator()() const {}
 };
 
+struct NeverThrows {
+	__host__ __device__ int operator()(int x) const noexcept { return x; }
+};
+
 template <class F>
 __global__ void
 apply(F f, int *out)
@@ -29,6 +33,12 @@ main()
 
 	static_assert(KIND(decltype(device)) == 1 && KIND(decltype(both)) == 2, "");
 	static_assert(KIND(int) == 0 && KIND(Wrapper<decltype(device)>) == 0, "");
+
+	auto quiet_device = [=] __device__(int x) noexcept { return x + four; };
+	auto quiet_both = [] __host__ __device__(int x) mutable noexcept { return x; };
+
+	static_assert(KIND(decltype(quiet_device)) == 1 && KIND(decltype(quiet_both)) == 2, "");
+	static_assert(KIND(NeverThrows) == 0, "");
 	cudaMallocManaged(&out, sizeof *out);
 	apply<<<1, 1>>>(device, out);
 	return cudaDeviceSynchronize() || *out != 16;

@@ -1,7 +1,7 @@
 /*
  * nvcc's questions about a lambda's type.  Here any lambda can run in a kernel,
- * so one that the host can call counts as __host__ __device__.  So does a generic
- * lambda, which cannot be tried without its arguments.
+ * so one that the host can call counts as __host__ __device__.  So does one
+ * that captures nothing, and a generic one, which cannot be tried without arguments.
  */
 #ifndef HEDDLE_DEVICE_LAMBDA_TRAITS_H
 #define HEDDLE_DEVICE_LAMBDA_TRAITS_H
@@ -27,24 +27,27 @@ template <class T> __host__ __device__ T &&any_value();
 /* To a __host__ function, a call of a __device__ one does not compile. */
 #define __HEDDLE_TRY_ON_HOST(qualifier) \
 	template <class F, class R, class... A> \
-	__host__ auto try_on_host(R (F::*)(A...) qualifier, int) \
+	__host__ auto try_on_host(R (F::*)(A...) qualifier) \
 	    ->decltype(void(any_value<F>()(any_value<A>()...)), char());
 __HEDDLE_TRY_ON_HOST()
 __HEDDLE_TRY_ON_HOST(const)
 #undef __HEDDLE_TRY_ON_HOST
-template <class Call> __host__ long try_on_host(Call, long);
+__host__ long try_on_host(...);
 
 template <class F, class Call = decltype(&F::operator())>
 __host__ __device__ Call call_of(int);
 template <class F> __host__ __device__ int call_of(long);
-__host__ char try_on_host(int, int);
+__host__ char try_on_host(int);
 
-template <class T> struct lambda_traits {
-	static constexpr bool is_lambda =
-	    __is_class(T) && from_end_of_name<T>(lambda_parenthesis) == ')';
-	static constexpr bool on_device_only =
-	    is_lambda && sizeof(try_on_host(call_of<T>(0), 0)) != 1;
-	static constexpr bool on_both = is_lambda && !on_device_only;
+template <class T,
+    bool = __is_class(T) && from_end_of_name<T>(lambda_parenthesis) == ')'>
+struct lambda_traits {
+	static constexpr bool on_device_only = false, on_both = false;
+};
+
+template <class T> struct lambda_traits<T, true> {
+	static constexpr bool on_both = sizeof(try_on_host(call_of<T>(0))) == 1;
+	static constexpr bool on_device_only = !on_both;
 };
 
 } // namespace __heddle

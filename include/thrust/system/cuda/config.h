@@ -1,6 +1,6 @@
 /*
- * Under -dc, Thrust assumes that kernels can launch kernels, which Heddle does
- * not support.  This has it configure itself as it would without -dc.
+ * Under -dc, Thrust assumes that a kernel can wait for the kernels that it
+ * launches.  This has it configure itself as it would without -dc.
  */
 #pragma push_macro("__CUDACC_RDC__")
 #undef __CUDACC_RDC__
