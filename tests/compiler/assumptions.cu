@@ -244,6 +244,60 @@ TEST(objects_passed_by_value)
 	out[threadIdx.x] = sum + 100 * destroyed + 1000 * plain.x;
 }
 
+// These three race, but a GPU's warps all read before any is ready to write.
+TEST(result_of_tree_overwritten)
+{
+	__shared__ int partial[THREADS];
+	int t = threadIdx.x;
+
+	partial[t] = in[t];
+	__syncthreads();
+	for (int half = blockDim.x / 2; half; half /= 2) {
+		if (t < half)
+			partial[t] = max(partial[t], partial[t + half]);
+		__syncthreads();
+	}
+
+	int most = partial[0], sum = 0;
+
+	for (int i = t; i < 2 * THREADS + zero; i += THREADS)
+		sum += in[i] - most;
+	partial[t] = sum;
+	__syncthreads();
+	out[t] = partial[t ^ 32];
+}
+
+TEST(sums_of_warps_overwritten)
+{
+	__shared__ int sums[32];
+	int t = threadIdx.x, total = 0;
+
+	for (int row = 0; row < 3 + zero; row++) {
+		int sum = __reduce_add_sync(~0u, in[row * THREADS + t]);
+
+		if (t % 32 == 0)
+			sums[t / 32] = sum;
+		__syncthreads();
+		total += __reduce_add_sync(~0u,
+		    t % 32 < THREADS / 32 ? sums[t % 32] : 0);
+	}
+	out[t] = total;
+}
+
+TEST(next_job_overwritten)
+{
+	__shared__ int job;
+	int sum = 0;
+
+	for (int i = 0; i < 4 + zero; i++) {
+		if (threadIdx.x == 0)
+			job = in[i + 1];
+		__syncthreads();
+		sum += in[job * THREADS + threadIdx.x];
+	}
+	out[threadIdx.x] = sum;
+}
+
 int
 main()
 {
@@ -264,5 +318,14 @@ main()
 	CHECK(table_of_shared_arrays, (1 + t % 2) * (t ^ 1));
 	CHECK(unsigned_steps_back, t);
 	CHECK(objects_passed_by_value, 4015);
+
+	// In the thread form, the driver chooses the order of warps.
+	const char *form = getenv("HEDDLE_FORM");
+
+	if (!form || strcmp(form, "thread") != 0) {
+		CHECK(result_of_tree_overwritten, 2 * (t ^ 32) - 62);
+		CHECK(sums_of_warps_overwritten, 191 * 192 / 2);
+		CHECK(next_job_overwritten, 10 * THREADS + 4 * t);
+	}
 	return failures != 0;
 }

@@ -35,6 +35,7 @@ void defer_atomics(struct ir_function *function);
 void interleave_private(struct ir_function *function);
 void place_probes(struct ir_function *function);
 void place_objects(struct ir_function *function);
+void shield_broadcasts(struct ir_function *function);
 void lower_constant_loads(struct ir_function *function);
 void split_inductions(struct ir_function *function);
 void place_pauses(struct ir_function *function);

@@ -66,6 +66,8 @@ const struct pass pipeline[] = {
 	     PLAIN | FLOW | ORDER | SPACES,		0,	SHAPES),
 	PASS(place_objects,		ALL,
 	     0,						PLACES,	SHAPES),
+	PASS(shield_broadcasts,		VECTOR | SERIAL,
+	     PLAIN | FLOW | ORDER | SPACES | YIELDS | PLACES, 0, SHAPES),
 	PASS(mark_common_values,	VECTOR,
 	     PLAIN | ORDER | PLACES,			0,	SHAPES),
 	PASS(analyze_shapes,		ALL,
