@@ -64,6 +64,7 @@ HB __attribute__((pure)) float vload_half(size_t, const half *);
 HB __attribute__((pure)) float8 vload_half8(size_t, const half *);
 HB void vstore_half_rte(float, size_t, half *);
 HB void vstore_half_rte(double, size_t, half *);
+HB void vstore_half8_rte(float8, size_t, half *);
 HB void prefetch(const __global uchar *, size_t);
 
 #define F(f) HB_PURE size_t f(uint);

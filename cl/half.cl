@@ -1,7 +1,8 @@
 /*
- * The 16-bit floating types in the thread form, by the GPU's own instructions
- * where it has them.  A value is passed as its bits, and a pair fills a word,
- * with the first in the low half.  The warp form uses include/heddle/half/.
+ * The 16-bit floating types, by the device's own instructions where it has them.
+ * A value is passed as its bits, and a pair fills a word, with the first in the
+ * low half.  The warp form uses only the conversions of halves; the rest of its
+ * arithmetic is in include/heddle/half/.
  */
 #if HD_NVIDIA >= 53
 HD_INLINE float
@@ -37,7 +38,7 @@ hd_half_widen(uint bits)
 	}
 HD_PTX_FORMAT(half, "f16")
 #else
-HD_INLINE float
+HD_OVERLOAD float
 hd_half_widen(uint bits)
 {
 	ushort copy = bits;
@@ -45,7 +46,7 @@ hd_half_widen(uint bits)
 	return vload_half(0, (const half *)&copy);
 }
 
-HD_INLINE uint
+HD_OVERLOAD uint
 hd_half_nearest(float x)
 {
 	ushort bits;
@@ -55,6 +56,26 @@ hd_half_nearest(float x)
 }
 #endif
 
+#if HD_VECTOR
+HD_OVERLOAD float8
+hd_half_widen(int8 bits)
+{
+	short8 copy = __builtin_convertvector(bits, short8);
+
+	return vload_half8(0, (const half *)&copy);
+}
+
+HD_OVERLOAD int8
+hd_half_nearest(float8 x)
+{
+	ushort8 bits;
+
+	vstore_half8_rte(x, 0, (half *)&bits);
+	return x != x ? 0x7fff : __builtin_convertvector(bits, int8);
+}
+#endif
+
+#if !HD_WARP_FORM
 /*
  * Without an instruction, a * b + c is rounded to odd in float, so that rounding
  * it again does no harm.  A float holds the product exactly.
@@ -115,4 +136,5 @@ hd_brain_nearest(float x)
 }
 
 HD_FMA_IN_FLOAT(brain)
+#endif
 #endif

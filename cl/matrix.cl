@@ -29,29 +29,14 @@ typedef vfloat hd_floats;
 
 #define HD_AS_FLOATS(x) AS(vfloat, x)
 #define HD_TO_FLOATS(x, shift) TO(vfloat, AS(vint, x) >> (int)(shift))
-#define HV_HALF_PIECE(i, halves) vload_half8(i, (const half *)&halves)
-
-HD_INLINE vfloat
-hd_from_half(vuint bits)
-{
-	vushort halves = TO(vushort, bits);
-
-	return (vfloat)(HV_PIECES(HV_HALF_PIECE, halves));
-}
+#define hd_from_half(bits) HV_MAP1(vfloat, hd_half_widen, AS(vint, bits))
 #else
 typedef uint hd_words;
 typedef float hd_floats;
 
 #define HD_AS_FLOATS(x) as_float(x)
 #define HD_TO_FLOATS(x, shift) (float)((int)(x) >> (shift))
-
-HD_INLINE float
-hd_from_half(uint bits)
-{
-	ushort copy = bits;
-
-	return vload_half(0, (const half *)&copy);
-}
+#define hd_from_half(bits) hd_half_widen(bits)
 #endif
 
 /* An E4M3 whose exponent moves down a bit is a half, 256 times too small. */

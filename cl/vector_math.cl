@@ -52,6 +52,8 @@
 #define HV_WAY_floor HV_LISTED
 #define HV_WAY_fmax HV_LISTED
 #define HV_WAY_fmin HV_LISTED
+#define HV_WAY_hd_half_nearest HV_LISTED
+#define HV_WAY_hd_half_widen HV_LISTED
 #define HV_WAY_hd_unsigned_mul_hi HV_LISTED
 #define HV_WAY_mul_hi HV_LISTED
 #define HV_WAY_native_divide HV_LISTED

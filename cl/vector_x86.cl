@@ -36,6 +36,34 @@ hv_bits(vint x)
 #define HV_STORE_SOME_i32(at, x, mask) HV_PIECES(HV_X86_STORE, at, x, mask)
 #endif
 
+/* PoCL's own functions round in software. */
+#ifdef cl_khr_fp64
+#define HV_X86_ROUND(name, f, mode) \
+	HD_OVERLOAD float name(float x) { return f(x); } \
+	HD_OVERLOAD double name(double x) { return f(x); } \
+	HD_OVERLOAD float8 name(float8 x) \
+	{ \
+		return __builtin_ia32_roundps256(x, mode); \
+	} \
+	HD_OVERLOAD double8 name(double8 x) \
+	{ \
+		return (double8)(as_double4(__builtin_ia32_roundpd256(x.lo, mode)), \
+		    as_double4(__builtin_ia32_roundpd256(x.hi, mode))); \
+	}
+HV_X86_ROUND(hv_rint, rint, 8)
+HV_X86_ROUND(hv_floor, floor, 9)
+HV_X86_ROUND(hv_ceil, ceil, 10)
+HV_X86_ROUND(hv_trunc, trunc, 11)
+#undef rint
+#undef floor
+#undef ceil
+#undef trunc
+#define rint hv_rint
+#define floor hv_floor
+#define ceil hv_ceil
+#define trunc hv_trunc
+#endif
+
 #define HV_SHUFFLE_PIECE(x, source) \
 	as_uint8(__builtin_ia32_permvarsi256(as_int8(x), as_int8(source)))
 

@@ -24,6 +24,8 @@ extern "C" {
 
 /* A constant: true in the warp form, where branch-free code is vectorised. */
 __HEDDLE_PURE bool __heddle_vectorized(void);
+/* Whether the functions of cl/ are there, as they are not under the debugger. */
+__HEDDLE_PURE bool __heddle_has_library(void);
 
 /* In the thread form, a constant: whether the device runs that sm_NN's PTX. */
 __HEDDLE_PURE int __heddle_has_ptx(int) __asm__("__heddle_cl_hd_has_ptx_i32");

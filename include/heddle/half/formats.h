@@ -12,11 +12,16 @@ namespace __heddle {
 
 /*
  * In the thread form a format's functions are cl/half.cl's, which use the GPU's
- * instructions.  __HEDDLE_ON_GPU returns from the function if so.
+ * instructions.  __HEDDLE_ON_GPU returns from the function if so.  A CPU has
+ * instructions too, for converting halves.
  */
 #ifdef __CUDA_ARCH__
 #define __HEDDLE_ON_GPU(...) \
 	if (!__heddle_vectorized()) \
+	return __VA_ARGS__
+#define __HEDDLE_CONVERTED(Format, ...) \
+	if (!__heddle_vectorized() || \
+	    (Format::is_converted_by_cpu && __heddle_has_library())) \
 	return __VA_ARGS__
 #define __HEDDLE_GPU_FORMAT(name, pairs) \
 	struct gpu_##name { \
@@ -33,6 +38,7 @@ namespace __heddle {
 	};
 #else
 #define __HEDDLE_ON_GPU(...) (void)0
+#define __HEDDLE_CONVERTED(...) (void)0
 #define __HEDDLE_GPU_FORMAT(name, pairs) struct gpu_##name;
 #endif
 __HEDDLE_GPU_FORMAT(half, halves)
@@ -42,6 +48,7 @@ __HEDDLE_GPU_FORMAT(brain, brains)
 /* A sign, 5 bits of exponent and 10 of fraction; float has 8 and 23. */
 struct binary16 {
 	typedef gpu_half gpu;
+	static const bool is_converted_by_cpu = true;
 	static const unsigned one = 0x3c00;
 	static const unsigned least_normal = 0x400, infinity_bits = 0x7c00;
 	static const int extra_fraction = 23 - 10, extra_bias = 127 - 15;
@@ -50,7 +57,7 @@ struct binary16 {
 	static __HEDDLE_BOTH float
 	widen(unsigned bits)
 	{
-		__HEDDLE_ON_GPU(gpu::widen(bits));
+		__HEDDLE_CONVERTED(binary16, gpu::widen(bits));
 
 		unsigned rest = bits & 0x7fff;
 		unsigned tiny = bit_cast<unsigned>((float)(int)rest / 16777216);
@@ -82,6 +89,7 @@ struct binary16 {
 /* bfloat16, which is the upper half of a float. */
 struct brain16 {
 	typedef gpu_brain gpu;
+	static const bool is_converted_by_cpu = false;
 	static const unsigned one = 0x3f80;
 
 	static __HEDDLE_BOTH float
@@ -102,7 +110,8 @@ __HEDDLE_BOTH unsigned short
 shorten(float x, rounding mode)
 {
 	if (mode == nearest) {
-		__HEDDLE_ON_GPU((unsigned short)Format::gpu::nearest(x));
+		__HEDDLE_CONVERTED(Format,
+		    (unsigned short)Format::gpu::nearest(x));
 	}
 
 	unsigned sign = bit_cast<unsigned>(x) >> 31;

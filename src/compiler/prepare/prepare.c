@@ -206,6 +206,12 @@ bound_index(struct program *program, LLVMValueRef load)
 		LLVMMDNodeInContext2(program->context, range, 2)));
 }
 
+static void
+answer(LLVMValueRef question, bool yes)
+{
+	llvm_replace(question, LLVMConstInt(LLVMTypeOf(question), yes, false));
+}
+
 /* Tell the copy of the module what is true of its form. */
 static void
 state_facts(struct program *program, LLVMModuleRef module, enum image_form form)
@@ -223,12 +229,11 @@ state_facts(struct program *program, LLVMModuleRef module, enum image_form form)
 				LLVMSetMetadata(at, loop_hints, NULL);
 			if (LLVMIsALoadInst(at))
 				bound_index(program, at);
-			if (strcmp(llvm_callee(at), "__heddle_vectorized") != 0)
-				continue;
-			LLVMReplaceAllUsesWith(at,
-			    LLVMConstInt(LLVMTypeOf(at),
-				form == IMAGE_FORM_WARP, false));
-			LLVMInstructionEraseFromParent(at);
+			if (strcmp(llvm_callee(at), "__heddle_vectorized") == 0)
+				answer(at, form == IMAGE_FORM_WARP);
+			else if (strcmp(llvm_callee(at),
+				     "__heddle_has_library") == 0)
+				answer(at, true);
 		}
 	}
 }

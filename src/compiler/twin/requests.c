@@ -139,7 +139,8 @@ settle_choice(struct twin *twin, LLVMValueRef at)
 
 	if (!strcmp(callee, "__heddle_vectorized"))
 		llvm_replace(at, LLVMConstInt(LLVMTypeOf(at), 1, false));
-	else if (has_prefix(callee, OPENCL_PREFIX "hd_has_"))
+	else if (has_prefix(callee, OPENCL_PREFIX "hd_has_") ||
+	    !strcmp(callee, "__heddle_has_library"))
 		llvm_replace(at, LLVMConstNull(LLVMTypeOf(at)));
 	else if (has_prefix(callee, OPENCL_PREFIX "hd_processor_"))
 		llvm_replace(at, LLVMGetOperand(at, 0));

@@ -22,6 +22,7 @@
 	})
 
 REAL(bool, vectorized, (), false)
+REAL(bool, has_library, (), true)
 REAL(int, cl_hd_has_cuda_math_f32, (float), 1)
 REAL(int, cl_hd_has_ptx_i32, (int), 1)
 REAL(unsigned, lane, (), __nvvm_read_ptx_sreg_laneid())
