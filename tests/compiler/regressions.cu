@@ -124,6 +124,27 @@ TEST(uniform_inner_loop)
 	return result;
 }
 
+// Odd and even lanes meet on different trips, between a test and its use.
+TEST(test_before_meeting)
+{
+	unsigned result = 0;
+
+	for (unsigned trip = 0, start = 1; trip < 2 + in[0]; trip++, start *= 7) {
+		if (trip != t % 2)
+			continue;
+
+		bool small = in[start + t] < 1 << 24;
+#ifdef __CUDA_ARCH__
+		unsigned other = __shfl_xor_sync(~0u, t, 1);
+#else
+		unsigned other = t ^ 1;
+#endif
+
+		result = small ? other : 99;
+	}
+	return result;
+}
+
 // The index times the element's size does not fit 32 bits by itself.
 TEST(large_biased_index)
 {

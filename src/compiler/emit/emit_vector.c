@@ -146,7 +146,10 @@ emit_function(struct emitter *e, const struct ir_value *call)
 	emit(e, "))");
 }
 
-/* Repeating a comparison of this block beats expanding its lane mask. */
+/*
+ * Repeating a comparison of this block beats expanding its lane mask.  But a warp
+ * that splits may pause in between, and the operands are not saved.
+ */
 static void
 emit_select(struct emitter *e, const struct ir_value *select)
 {
@@ -158,7 +161,8 @@ emit_select(struct emitter *e, const struct ir_value *select)
 	}
 	emit(e, "SELECT(%s, ",
 	    emit_type_name(ir_integer_type(ir_size(select->type)), true, true));
-	if (ir_is_comparison(condition) && condition->block == select->block)
+	if (ir_is_comparison(condition) && condition->block == select->block &&
+	    !e->function->split_cause)
 		emit_template(e, condition,
 		    emit_templates[condition->op].vector, true);
 	else
