@@ -25,6 +25,8 @@
 #define OPTIMIZE \
 	"default<O2>,function(loop-unroll<O2;no-partial;no-runtime;no-peeling;" \
 	"full-unroll-max=8>),default<O2>"
+/* Stands for llvm.sqrt, which LLVM would take out of the branch that guards it. */
+#define KEPT_ROOT "heddle.sqrt"
 #define TIDY "function(sroa,sccp,simplifycfg,dce),globaldce"
 
 static void
@@ -144,7 +146,11 @@ simplify_call(struct program *program, LLVMBuilderRef b, LLVMValueRef at)
 	    : NULL;
 
 	llvm_position(b, at);
-	if (is_signed || has_prefix(callee, "llvm.fptoui.sat"))
+	if (has_prefix(callee, KEPT_ROOT))
+		llvm_replace(at,
+		    llvm_intrinsic(b, "llvm.sqrt", llvm_arguments(program, at),
+			1));
+	else if (is_signed || has_prefix(callee, "llvm.fptoui.sat"))
 		llvm_replace(at,
 		    LLVMBuildCast(b, is_signed ? LLVMFPToSI : LLVMFPToUI,
 			LLVMGetOperand(at, 0), LLVMTypeOf(at), ""));
@@ -193,11 +199,18 @@ optimize(struct program *program, LLVMTargetMachineRef machine,
 static void
 restrain(struct program *program, LLVMBuilderRef b, LLVMValueRef at)
 {
-	(void)program, (void)b;
+	const char *callee = llvm_callee(at);
+
 	if (LLVMCanValueUseFastMathFlags(at))
 		LLVMSetFastMathFlags(at, LLVMFastMathNone);
-	if (!strcmp(llvm_callee(at), "vprintf"))
+	if (!strcmp(callee, "vprintf"))
 		llvm_mark(LLVMGetCalledValue(at), "convergent");
+	if (!has_prefix(callee, "llvm.sqrt."))
+		return;
+	llvm_position(b, at);
+	llvm_replace(at,
+	    llvm_builtin(b, str_format(KEPT_ROOT "%s", strrchr(callee, '.')),
+		BUILTIN_PURE, LLVMTypeOf(at), llvm_arguments(program, at), 1));
 }
 
 static bool
