@@ -1,6 +1,12 @@
 /*
- * Make signed division of a thread's index in the grid unsigned, so that
- * analyze_shapes.c sees the usual warp's number to be uniform.
+ * Put arithmetic on indices in the form whose shapes analyze_shapes.c can see.
+ * LLVM merges two tests against one bound, which mixes a row with a column:
+ *
+ * Before:	max(row, column) < n
+ * After:	row < n && column < n
+ *
+ * The rest is for a launch under IMAGE_NEED_FULL_WARPS, in which a thread's index
+ * in the grid is never negative.  The usual warp's number is then uniform:
  *
  *		int i = blockIdx.x * blockDim.x + threadIdx.x;
  * Before:	warp = i / 32, lane = i % 32;
@@ -10,14 +16,10 @@
  *
  * Before:	row = (threadIdx.x >> 1) & 496;
  * After:	row = ((threadIdx.x >> 5) & 31) * 16;
- *
- * Needs: a launch under IMAGE_NEED_FULL_WARPS, in which i is never negative.
  */
 #include "config.h"
 
 #include "compiler/passes/passes.h"
-
-#define WARP_BITS 5
 
 static bool
 is_grid_index(const struct ir_value *value)
@@ -55,11 +57,43 @@ expose_warp_number(struct ir_function *function, struct ir_value *value)
 	    1 << (WARP_BITS - count));
 }
 
+/* Where this side of the test is the lesser or the greater of two values. */
+static void
+split_test(struct ir_function *function, struct ir_value *test, unsigned side)
+{
+	const struct ir_value *choice = test->operands[side];
+
+	if (choice->op != IR_SELECT || choice->uses > 1 || test->replacement ||
+	    choice->operands[0]->op != test->op)
+		return;
+
+	struct ir_value *const *pair = choice->operands[0]->operands;
+	bool greater = choice->operands[1] == pair[1];
+
+	if (choice->operands[1] != pair[greater] ||
+	    choice->operands[2] != pair[!greater])
+		return;
+
+	struct ir_builder b = ir_before(function, test);
+	struct ir_value *parts[2];
+
+	for (unsigned i = 0; i < 2; i++)
+		parts[i] =
+		    ir_binary(&b, test->op, side ? test->operands[0] : pair[i],
+			side ? pair[i] : test->operands[1]);
+	test->replacement =
+	    ir_binary(&b, greater != side ? IR_AND : IR_OR, parts[0], parts[1]);
+}
+
 void
 simplify_indices(struct ir_function *function)
 {
 	int64_t divisor;
 
+	IR_EACH_VALUE(value, function)
+		for (unsigned side = 0; side < 2; side++)
+			if (value->op == IR_LT || value->op == IR_SLT)
+				split_test(function, value, side);
 	if (function->grouping != IR_GROUP_FULL_WARPS)
 		return;
 	IR_EACH_VALUE(value, function) {
