@@ -59,7 +59,8 @@ prints '2 4 4 3 1' ./a.out
 
 [ -e "${top_builddir:?}/cccl" ] && [ -e "$top_builddir/cccl-newest" ] || exit 77
 ln -s "$top_builddir/cccl" .local/share/heddle/cccl
-"$HEDDLECC" "$current"
+# NDEBUG, as in CMake's Release, makes CCCL declare what assert calls.
+"$HEDDLECC" -DNDEBUG "$current"
 prints '256 128 5 1 2 5.000' ./a.out
 
 # As one file, since most of the time goes to reading headers.
