@@ -304,8 +304,14 @@ shape_of(const struct analyzer *analyzer, const struct ir_value *value)
 		return conversion_shape(value);
 	case IR_ASSEMBLY:
 	case IR_ATOMIC:
-	case IR_CALL:
 		return varying;
+	case IR_CALL:
+		/* A vector reads the clock once, as a GPU's warp does. */
+		return value->call == IR_CALL_CLOCK &&
+			analyzer->function->style == IR_STYLE_VECTOR &&
+			analyzer->grouping != IR_GROUP_BLOCK
+		    ? uniform
+		    : varying;
 	case IR_LOAD:
 		/* Two warps may read a volatile at different times. */
 		if (analyzer->loads_vary ||
