@@ -113,7 +113,7 @@ struct demand {
 bool
 launch_can_be_estimated(const struct launch *launch)
 {
-	return launch->sampled && launch->variant->vector;
+	return launch->sampled && !launch->variant->why_uncounted;
 }
 
 static void

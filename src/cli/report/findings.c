@@ -16,11 +16,16 @@ finding_is(const struct finding *finding, const char *kind)
 
 /* In a library's kernel, the user's line is that of the call. */
 static struct place
-place_of(const struct site *site, struct place launch)
+place_of(const struct site *site, const struct finding *finding)
 {
-	return !site || (launch.file && place_is_in_library(site->place))
-	    ? launch
-	    : site->place;
+	if (!site)
+		return finding->launch;
+
+	bool in_library = place_is_in_library(site->place) ||
+	    (finding->variant && finding->variant->in_library);
+
+	return in_library && finding->launch.file ? finding->launch
+						  : site->place;
 }
 
 /* The loop that a kernel was in, or else the kernel itself. */
@@ -38,7 +43,7 @@ place_of_timeout(const struct finding *finding)
 
 	if (!site.place.line)
 		site.place.line = strtoul(colon + 1, NULL, 10);
-	return place_of(&site, finding->launch);
+	return place_of(&site, finding);
 }
 
 /* Whether a launch failed, and its thread never asked for the last error. */
@@ -70,9 +75,9 @@ read_finding(struct journal *journal, const struct record *record)
 
 	const char *other_variant = record_text(record, "other_variant");
 
-	finding.place = place_of(finding.site, finding.launch);
+	finding.place = place_of(finding.site, &finding);
 	if (finding.other)
-		finding.other_place = place_of(finding.other, finding.launch);
+		finding.other_place = place_of(finding.other, &finding);
 	/* A missing wait is mended on the host. */
 	if (finding_is(&finding, "unordered")) {
 		finding.place = finding.launch;

@@ -41,7 +41,14 @@ parse_variant(const struct record *record)
 
 	variant->kernel = record_text(record, "kernel");
 	variant->location = record_text(record, "location");
-	variant->vector = record_number(record, "vector");
+	variant->in_library = variant->kernel && variant->location &&
+	    has_prefix(variant->kernel, "cu") &&
+	    !strchr(variant->kernel, '(') &&
+	    strstr(variant->location, LIBRARY_SOURCES);
+	if (variant->in_library)
+		variant->why_uncounted = "NVIDIA's library has other kernels";
+	else if (!record_number(record, "vector"))
+		variant->why_uncounted = "its threads ran one at a time";
 	for (char *line; (line = strsep(&rest, "\n")) && *line;) {
 		struct site *site = APPEND(variant->sites, variant->site_count);
 

@@ -13,7 +13,6 @@
 #define BATCH 4096
 /* Where the sources of the runtime lie, and of our cuBLAS and its kin. */
 #define RUNTIME_SOURCES "src/runtime/api/"
-#define LIBRARY_SOURCES "src/libs/"
 
 struct frame {
 	const char *address;

@@ -54,11 +54,14 @@ add_launch(struct reader *reader, struct launch *launch)
 	kernel->name = variant->kernel;
 	kernel->location = variant->location;
 	*APPEND(kernel->launches, kernel->launch_count) = launch;
-	kernel->uncounted += !variant->vector;
+	if (variant->why_uncounted) {
+		kernel->uncounted++;
+		kernel->why_uncounted = variant->why_uncounted;
+	}
 	kernel->blocks += launch->blocks;
 	kernel->counted_blocks +=
 	    launch->sampled ? launch->sampled : launch->blocks;
-	for (size_t i = 0; i < launch->tally_count; i++)
+	for (size_t i = 0; i < launch->tally_count && !variant->in_library; i++)
 		add_tally(reader, kernel, &launch->tallies[i]);
 }
 
@@ -205,10 +208,8 @@ metrics_note(const struct kernel_metrics *kernel)
 	strbuf_printf(&text, "%s, %zu launch%s", kernel->location,
 	    kernel->launch_count, kernel->launch_count == 1 ? "" : "es");
 	if (kernel->uncounted)
-		strbuf_printf(&text,
-		    "; %" PRIu64
-		    " not counted, since its threads ran one at a time",
-		    kernel->uncounted);
+		strbuf_printf(&text, "; %" PRIu64 " not counted, since %s",
+		    kernel->uncounted, kernel->why_uncounted);
 	else if (kernel->counted_blocks < kernel->blocks)
 		strbuf_printf(&text, "; scaled up from %s of its %s blocks",
 		    grouped(kernel->counted_blocks), grouped(kernel->blocks));

@@ -39,10 +39,14 @@ struct site {
 	unsigned mix[PROBE_CLASS_COUNT];
 };
 
+#define LIBRARY_SOURCES "src/libs/"
+
 struct variant {
 	const char *kernel;
 	const char *location;
-	bool vector;
+	/* Of cuBLAS or its kin: Heddle's own, and nothing like NVIDIA's. */
+	bool in_library;
+	const char *why_uncounted; /* or null */
 	struct site *sites;
 	size_t site_count;
 };
@@ -292,7 +296,8 @@ struct kernel_metrics {
 	struct launch **launches;
 	size_t launch_count;
 	uint64_t blocks, counted_blocks;
-	uint64_t uncounted; /* launches that ran one lane at a time */
+	uint64_t uncounted; /* launches */
+	const char *why_uncounted;
 	struct counts totals[METRIC_COUNT];
 	struct line_metrics **lines; /* by file and line */
 	size_t line_count;
