@@ -35,7 +35,12 @@ typedef enum cufftResult_t {
 	CUFFT_NO_WORKSPACE,
 	CUFFT_NOT_IMPLEMENTED,
 	CUFFT_LICENSE_ERROR,
-	CUFFT_NOT_SUPPORTED
+	CUFFT_NOT_SUPPORTED,
+	/* CUDA 13's, which its helper_cuda.h lists. */
+	CUFFT_MISSING_DEPENDENCY,
+	CUFFT_NVRTC_FAILURE,
+	CUFFT_NVJITLINK_FAILURE,
+	CUFFT_NVSHMEM_FAILURE
 } cufftResult;
 
 /* R and C are float, real and complex.  D and Z are the same in double. */
@@ -53,6 +58,7 @@ typedef double cufftDoubleReal;
 typedef cuComplex cufftComplex;
 typedef cuDoubleComplex cufftDoubleComplex;
 typedef int cufftHandle;
+#define CUFFT_PLAN_NULL -1
 
 __HEDDLE_BEGIN_C
 
