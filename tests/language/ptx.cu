@@ -21,6 +21,11 @@ typedef unsigned __int128 Wide;
 	    std::min<int>(a % 1000, b)) \
 	X("dp4a.s32.u32 %0, %1, 0x02000080U, %3;", \
 	    (signed char)a * 128 + (signed char)(a >> 24) * 2 + c) \
+	X("vabsdiff4.u32.u32.u32.add %0, %1, 0x00ff0080, %3;", \
+	    abs((int)(a & 255) - 128) + (a >> 8 & 255) + 255 - (a >> 16 & 255) + \
+		(a >> 24) + c) \
+	X("vabsdiff2.u32.s32.u32.add %0, %1, %2, 0;", \
+	    abs((short)a - (int)(b & 65535)) + abs((short)(a >> 16) - (int)(b >> 16))) \
 	X("shl.b32 %0, %1, %3;", c < 32 ? a << c : 0) \
 	X("shr.s32 %0, %1, %3;", (int)a >> std::min(c, 31u)) \
 	X("shf.r.clamp.b32 %0, %1, %2, %3;", \

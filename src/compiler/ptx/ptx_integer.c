@@ -163,14 +163,16 @@ PTX_TRANSLATOR(add_distance)
 	ptx_result(p, LLVMBuildAdd(p->b, distance, ptx_source(p, 3), ""));
 }
 
+/* It is signed if the instruction's type of that number is. */
 static LLVMValueRef
-field_of(struct ptx *p, unsigned operand, unsigned width, unsigned index)
+field_of(struct ptx *p, unsigned operand, unsigned width, unsigned index,
+    unsigned type)
 {
 	LLVMValueRef bits = ptx_with(p, LLVMLShr,
 	    ptx_source_as(p, operand, PTX_U32), width * index);
 
 	return ptx_cast(p, widen(p, bits, width), ptx_llvm_type(p, PTX_U32),
-	    p->instruction.types[operand - 1].kind == 's');
+	    p->instruction.types[type].kind == 's');
 }
 
 /* The variant is how many fields the first operand has.  The second has bytes. */
@@ -181,16 +183,37 @@ PTX_TRANSLATOR(dot_product)
 	LLVMValueRef sum = ptx_source_as(p, 3, PTX_U32);
 
 	for (unsigned i = 0; i < count; i++) {
-		LLVMValueRef a = field_of(p, 1, 32 / count, i);
+		LLVMValueRef a = field_of(p, 1, 32 / count, i, 0);
 
 		sum = LLVMBuildAdd(p->b, sum,
-		    LLVMBuildMul(p->b, a, field_of(p, 2, 8, first + i), ""),
+		    LLVMBuildMul(p->b, a, field_of(p, 2, 8, first + i, 1), ""),
 		    "");
 	}
 	ptx_result(p, sum);
 }
 
-/* The video instructions, only on whole unsigned words and with .add. */
+/* The distances between that many fields, summed: only the form with .add. */
+PTX_TRANSLATOR(sum_of_distances)
+{
+	unsigned count = (unsigned)variant;
+	LLVMValueRef sum = ptx_source_as(p, 3, PTX_U32);
+
+	if (!ptx_take(p, "add"))
+		ptx_unsupported(p);
+	for (unsigned i = 0; i < count; i++) {
+		LLVMValueRef a = field_of(p, 1, 32 / count, i, 1);
+		LLVMValueRef b = field_of(p, 2, 32 / count, i, 2);
+		LLVMValueRef distance = LLVMBuildSelect(p->b,
+		    LLVMBuildICmp(p->b, LLVMIntSLT, a, b, ""),
+		    LLVMBuildSub(p->b, b, a, ""), LLVMBuildSub(p->b, a, b, ""),
+		    "");
+
+		sum = LLVMBuildAdd(p->b, sum, distance, "");
+	}
+	ptx_result(p, sum);
+}
+
+/* The other video instructions, only on whole unsigned words and with .add. */
 PTX_TRANSLATOR(video)
 {
 	const struct ptx_type *types = p->instruction.types;
@@ -229,6 +252,8 @@ const struct ptx_opcode ptx_integer_opcodes[] = {
     {"sad", add_distance, "su", 0},
     {"dp4a", dot_product, "su", 4},
     {"dp2a", dot_product, "su", 2},
+    {"vabsdiff2", sum_of_distances, "su", 2},
+    {"vabsdiff4", sum_of_distances, "su", 4},
     {"vadd", video, "u", LLVMAdd},
     {"vshl", video, "u", LLVMShl},
     {"vshr", video, "u", LLVMLShr},
