@@ -67,6 +67,7 @@ START_TEST(misuse_changes_nothing)
 	FAILS(cudaMemcpy(host, freed, 4, cudaMemcpyDefault), InvalidValue);
 	FAILS(cudaMemcpy2D(cells, 4, host, 8, 8, 2, cudaMemcpyDefault),
 	    InvalidPitchValue);
+	OK(cudaMemcpy2D(cells, 8, &(uint64_t){0}, 0, 8, 1, cudaMemcpyDefault));
 	FAILS(cudaMemset(host, 1, 4), InvalidValue);
 	FAILS(cudaMemset(cells, 1, 101), InvalidValue);
 	FAILS(cudaMemset2D(cells, 4, 1, 8, 2), InvalidValue);

@@ -50,6 +50,9 @@ resolve(struct cudaPitchedPtr pointer, struct cudaPos at,
 {
 	size_t slice = 0, start, span;
 
+	/* One row needs no pitch, and NVIDIA's samples give it as 0. */
+	if (extent.height == 1 && extent.depth == 1 && !at.y && !at.z)
+		pointer.pitch = rt_max(pointer.pitch, extent.width);
 	if (extent.width > pointer.pitch)
 		return rt_fail(cudaErrorInvalidPitchValue,
 		    "the width exceeds the pitch");
