@@ -5,6 +5,12 @@
 __device__ int counter = 7;
 __device__ int *counter_address = &counter;
 __managed__ int tally = 3;
+static __constant__ unsigned hidden = 12;
+
+extern "C" __global__ void reveal(unsigned *cell)
+{
+    *cell = hidden;
+}
 
 // Steps do not commute, so the result shows their order.
 extern "C" __global__ void step(unsigned *cells, unsigned count, unsigned salt)

@@ -175,6 +175,24 @@ START_TEST(launches_are_checked)
 }
 END_TEST
 
+START_TEST(a_static_variable_has_its_plain_name)
+{
+	cudaLibrary_t library;
+	cudaKernel_t function;
+	unsigned *hidden, *cell, value = 34;
+	void *arguments[] = {(void *)&cell};
+
+	OK(cudaLibraryLoadFromFile(&library, kernels_path(), NULL, NULL, 0,
+	    NULL, NULL, 0));
+	OK(cudaLibraryGetKernel(&function, library, "reveal"));
+	OK(cudaLibraryGetGlobal((void **)&hidden, NULL, library, "hidden"));
+	OK(cudaMalloc((void **)&cell, sizeof *cell));
+	OK(cudaMemcpy(hidden, &value, sizeof value, cudaMemcpyHostToDevice));
+	OK(cudaLaunchKernel(function, ONE, ONE, arguments, 0, NULL));
+	ck_assert_uint_eq(read_cell(cell), value);
+}
+END_TEST
+
 void
 add_library_tests(TCase *tests)
 {
@@ -184,4 +202,5 @@ add_library_tests(TCase *tests)
 	    a_failed_build_names_the_kernel_and_keeps_the_log);
 	add_in_all_modes(tests, plain_opencl_takes_every_kind_of_parameter);
 	tcase_add_test(tests, launches_are_checked);
+	tcase_add_test(tests, a_static_variable_has_its_plain_name);
 }

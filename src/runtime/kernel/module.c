@@ -322,11 +322,23 @@ rt_module_kernel(const struct rt_module *module, const char *name)
 	return NULL;
 }
 
+/* nvcc leaves a static variable its plain name, where clang's is _ZL5count. */
+static bool
+goes_by(const char *own, const char *name)
+{
+	const size_t mark = strlen("_ZL");
+
+	return strcmp(own, name) == 0 ||
+	    (strncmp(own, "_ZL", mark) == 0 &&
+		strcmp(own + mark + strspn(own + mark, "0123456789"), name) ==
+		    0);
+}
+
 const struct image_variable *
 rt_module_variable(const struct rt_module *module, const char *name)
 {
 	for (uint32_t i = 0; i < module->image->variable_count; i++)
-		if (strcmp(module->image->variables[i].name, name) == 0)
+		if (goes_by(module->image->variables[i].name, name))
 			return &module->image->variables[i];
 	return NULL;
 }
