@@ -55,6 +55,7 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties,
 __HEDDLE_ANYWHERE cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute,
     int device);
 cudaError_t cudaDeviceGetPCIBusId(char *text, int length, int device);
+cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *text);
 cudaError_t cudaSetDeviceFlags(unsigned flags);
 cudaError_t cudaGetDeviceFlags(unsigned *flags);
 cudaError_t cudaDeviceSynchronize(void);

@@ -39,5 +39,29 @@ int main()
                          cudaMemLocation{cudaMemLocationTypeHost, 0}, 0);
     cudaMemcpyFromSymbol(&read, total, sizeof read);
     assert(read == 3 + 36 * 2 * 3);
+
+    // A copy to the second limit and one back, each changed in the graph and in its executable.
+    int values[] = {5, 6, 7}, results[3] = {};
+    cudaGraph_t graph;
+    cudaGraphExec_t exec;
+    cudaGraphNode_t in, out;
+    cudaGraphCreate(&graph, 0);
+    cudaGraphAddMemcpyNodeToSymbol(&in, graph, NULL, 0, limits, &values[0], 4, 0, cudaMemcpyDefault);
+    cudaGraphAddMemcpyNodeFromSymbol(&out, graph, &in, 1, &results[0], limits, 4, 0, cudaMemcpyDefault);
+    cudaGraphMemcpyNodeSetParamsToSymbol(in, limits, &values[1], 4, 4, cudaMemcpyDefault);
+    cudaGraphMemcpyNodeSetParamsFromSymbol(out, &results[1], limits, 4, 4, cudaMemcpyDefault);
+    cudaGraphInstantiate(&exec, graph);
+    cudaGraphLaunch(exec, 0);
+    cudaGraphExecMemcpyNodeSetParamsToSymbol(exec, in, limits, &values[2], 4, 4, cudaMemcpyDefault);
+    cudaGraphExecMemcpyNodeSetParamsFromSymbol(exec, out, &results[2], limits, 4, 4, cudaMemcpyDefault);
+    cudaGraphLaunch(exec, 0);
+    cudaDeviceSynchronize();
+    assert(results[0] == 0 && results[1] == 6 && results[2] == 7);
+
+    char bus[16];
+    int device = -1;
+    cudaDeviceGetPCIBusId(bus, sizeof bus, 0);
+    cudaDeviceGetByPCIBusId(&device, bus);
+    assert(device == 0);
     return cudaGetLastError();
 }

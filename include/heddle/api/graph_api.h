@@ -110,6 +110,12 @@ cudaError_t cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t node, void *to,
     const void *from, size_t size, enum cudaMemcpyKind kind);
 cudaError_t cudaGraphMemsetNodeGetParams(cudaGraphNode_t node,
     struct cudaMemsetParams *fill);
+cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node,
+    const void *symbol, const void *from, size_t size, size_t offset,
+    enum cudaMemcpyKind kind);
+cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node,
+    void *to, const void *symbol, size_t size, size_t offset,
+    enum cudaMemcpyKind kind);
 cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t node,
     const struct cudaMemsetParams *fill);
 cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t node,
@@ -225,6 +231,12 @@ cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t exec,
 cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t exec,
     cudaGraphNode_t node, void *to, const void *from, size_t size,
     enum cudaMemcpyKind kind);
+cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t exec,
+    cudaGraphNode_t node, const void *symbol, const void *from, size_t size,
+    size_t offset, enum cudaMemcpyKind kind);
+cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t exec,
+    cudaGraphNode_t node, void *to, const void *symbol, size_t size,
+    size_t offset, enum cudaMemcpyKind kind);
 cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t exec,
     cudaGraphNode_t node, const struct cudaMemsetParams *fill);
 cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t exec,

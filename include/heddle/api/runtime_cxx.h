@@ -361,6 +361,40 @@ cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *node, cudaGraph_t graph,
 	    __HEDDLE_ADDRESS(symbol), size, offset, kind);
 }
 
+__HEDDLE_TYPED
+cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const T &symbol,
+    const void *from, size_t size, size_t offset, cudaMemcpyKind kind)
+{
+	return ::cudaGraphMemcpyNodeSetParamsToSymbol(node,
+	    __HEDDLE_ADDRESS(symbol), from, size, offset, kind);
+}
+
+__HEDDLE_TYPED
+cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void *to,
+    const T &symbol, size_t size, size_t offset, cudaMemcpyKind kind)
+{
+	return ::cudaGraphMemcpyNodeSetParamsFromSymbol(node, to,
+	    __HEDDLE_ADDRESS(symbol), size, offset, kind);
+}
+
+__HEDDLE_TYPED
+cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t exec,
+    cudaGraphNode_t node, const T &symbol, const void *from, size_t size,
+    size_t offset, cudaMemcpyKind kind)
+{
+	return ::cudaGraphExecMemcpyNodeSetParamsToSymbol(exec, node,
+	    __HEDDLE_ADDRESS(symbol), from, size, offset, kind);
+}
+
+__HEDDLE_TYPED
+cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t exec,
+    cudaGraphNode_t node, void *to, const T &symbol, size_t size, size_t offset,
+    cudaMemcpyKind kind)
+{
+	return ::cudaGraphExecMemcpyNodeSetParamsFromSymbol(exec, node, to,
+	    __HEDDLE_ADDRESS(symbol), size, offset, kind);
+}
+
 __HEDDLE_CALL
 cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
     const cudaGraphNode_t *after, const cudaGraphEdgeData *data, size_t count,

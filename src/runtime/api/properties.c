@@ -56,6 +56,34 @@ cudaDeviceGetPCIBusId(char *text, int length, int device)
 	return rt_result(error);
 }
 
+/* The text may lack the domain or the function, as "3b:00.0" and "0000:3b:00". */
+cudaError_t
+cudaDeviceGetByPCIBusId(int *device, const char *text)
+{
+	RT_API_CALL;
+	const size_t domain = strlen("0000:"), shortest = strlen("3b:00.0");
+	char own[32];
+	int count = 0;
+	cudaError_t error =
+	    device && text ? cudaGetDeviceCount(&count) : rt_null_argument();
+
+	if (error)
+		return rt_result(error);
+
+	size_t length = strlen(text);
+
+	for (int i = 0; i < count && length >= shortest; i++) {
+		if (cudaDeviceGetPCIBusId(own, sizeof own, i) == cudaSuccess &&
+		    strncasecmp(own + (length == shortest ? domain : 0), text,
+			length) == 0) {
+			*device = i;
+			return cudaSuccess;
+		}
+	}
+	return rt_result(
+	    rt_fail(cudaErrorInvalidDevice, "no device is at %s", text));
+}
+
 static int
 count_matches(const struct cudaDeviceProp *have,
     const struct cudaDeviceProp *want)

@@ -167,30 +167,10 @@ cuDeviceGetPCIBusId(char *text, int length, CUdevice device)
 	return RT_AFTER_INIT(cudaDeviceGetPCIBusId(text, length, device));
 }
 
-/* The text may lack the domain or the function, as "3b:00.0" and "0000:3b:00". */
-static cudaError_t
-find_on_bus(CUdevice *result, const char *text)
-{
-	const size_t domain = strlen("0000:"), shortest = strlen("3b:00.0");
-	char own[32];
-
-	if (!result || !text)
-		return rt_null_argument();
-
-	size_t length = strlen(text);
-	for (int i = 0;
-	    cudaDeviceGetPCIBusId(own, sizeof own, i) == cudaSuccess; i++)
-		if (length >= shortest &&
-		    strncasecmp(own + (length == shortest ? domain : 0), text,
-			length) == 0)
-			return RT_GIVE(result, i);
-	return rt_fail(cudaErrorInvalidDevice, "no device is at %s", text);
-}
-
 CUresult
 cuDeviceGetByPCIBusId(CUdevice *device, const char *text)
 {
-	return RT_AFTER_INIT(find_on_bus(device, text));
+	return RT_AFTER_INIT(cudaDeviceGetByPCIBusId(device, text));
 }
 
 CUresult

@@ -338,6 +338,24 @@ cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t node, void *to, const void *from,
 }
 
 cudaError_t
+cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const void *symbol,
+    const void *from, size_t size, size_t offset, enum cudaMemcpyKind kind)
+{
+	RT_API_CALL;
+	return rt_result(rt_described_set(node,
+	    describe_symbol(symbol, (void *)from, size, offset, kind, true)));
+}
+
+cudaError_t
+cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void *to,
+    const void *symbol, size_t size, size_t offset, enum cudaMemcpyKind kind)
+{
+	RT_API_CALL;
+	return rt_result(rt_described_set(node,
+	    describe_symbol(symbol, to, size, offset, kind, false)));
+}
+
+cudaError_t
 cudaGraphMemsetNodeSetParams(cudaGraphNode_t node,
     const struct cudaMemsetParams *fill)
 {
@@ -396,6 +414,26 @@ cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t exec, cudaGraphNode_t node,
 	RT_API_CALL;
 	return rt_result(rt_described_set_in_exec(exec, node,
 	    describe_linear(to, from, size, kind)));
+}
+
+cudaError_t
+cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t exec,
+    cudaGraphNode_t node, const void *symbol, const void *from, size_t size,
+    size_t offset, enum cudaMemcpyKind kind)
+{
+	RT_API_CALL;
+	return rt_result(rt_described_set_in_exec(exec, node,
+	    describe_symbol(symbol, (void *)from, size, offset, kind, true)));
+}
+
+cudaError_t
+cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t exec,
+    cudaGraphNode_t node, void *to, const void *symbol, size_t size,
+    size_t offset, enum cudaMemcpyKind kind)
+{
+	RT_API_CALL;
+	return rt_result(rt_described_set_in_exec(exec, node,
+	    describe_symbol(symbol, to, size, offset, kind, false)));
 }
 
 cudaError_t
