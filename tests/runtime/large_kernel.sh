@@ -38,3 +38,14 @@ grep -q 'large.cu:704: note: .* one thread at a time.*it is large' log ||
 	fail "no reason was given: $(cat log)"
 [ "$(builds 1 100 1)" = "warp-lanes warp " ] || fail "it stayed slow: $(cat log)"
 [ "$(builds 1)" = "warp " ] || fail "the cache was ignored: $(cat log)"
+
+# A loop may be long, unless the kernel is a library's.
+mkdir -p own share/cccl
+for folder in own share/cccl; do
+	sed 's/{ \(out.*threadIdx.x\))/{ for (int i = gridDim.x; i--;) \1 + i)/' \
+		large.cu >$folder/looped.cu
+	"$HEDDLECC" -o large $folder/looped.cu
+	rm -r cache
+	builds 1 >>choices
+done
+prints 'warp warp-lanes ' cat choices

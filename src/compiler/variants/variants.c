@@ -51,20 +51,33 @@ lower(struct translation *t, enum ir_style style, enum ir_grouping grouping)
 	return note_resources(t->program, function, t->out) ? function : NULL;
 }
 
-/* A loop is guessed to be long, since it costs more to guess too little. */
+/*
+ * A loop is guessed to be long, since it costs more to guess too little.  But
+ * Thrust and CUB give more data to more threads, and keep their own loops short.
+ */
+static double
+guess_trips(const struct ir_loop *loop)
+{
+	const char *file = loop->latch->last->location.file;
+
+	return file && path_is_library_header(file) ? 4 : 1024;
+}
+
 static void
 measure(const struct ir_function *function, struct image_variant *variant)
 {
 	double work = 0;
 
-	IR_EACH_VALUE(value, function) {
+	IR_EACH_BLOCK(block, function) {
 		double times = 1;
 
-		for (const struct ir_loop *loop = value->block->loop; loop;
+		for (const struct ir_loop *loop = block->loop; loop;
 		    loop = loop->parent)
-			times *= 1024;
-		variant->size++;
-		work += times;
+			times *= guess_trips(loop);
+		IR_EACH_IN(value, block) {
+			variant->size++;
+			work += times;
+		}
 	}
 	variant->work = work < UINT32_MAX ? (uint32_t)work : UINT32_MAX;
 }

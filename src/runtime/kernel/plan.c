@@ -17,8 +17,8 @@
 /* In bytes: what alignment may add to an argument, and an arena's two. */
 #define ARGUMENT_PADDING 16
 #define ARENA_ARGUMENTS_SIZE 32
-/* A variant of this size takes a CPU's driver over two seconds to build. */
-#define LARGE_VARIANT 2500
+/* A variant of this size takes a CPU's driver a second or more to build. */
+#define LARGE_VARIANT 1000
 /* Unoptimised, so many operations run in a fiftieth of the build of one. */
 #define RUNS_PER_BUILD 10000
 
