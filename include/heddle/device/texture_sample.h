@@ -236,6 +236,15 @@ template <int Axes> struct cell {
 	}
 };
 
+/* Along an axis that clamps. */
+static __HEDDLE_DEVICE int
+nearest_texel(sampler t, int axis, float x)
+{
+	float size = (float)t.size[axis];
+
+	return (int)fmin(fmax(x * (t.normalized ? size : 1), 0.0f), size - 1);
+}
+
 template <class T, int Axes>
 __HEDDLE_DEVICE T
 sample(sampler t, float x, float y, float z, int layer = 0)
@@ -249,11 +258,19 @@ sample(sampler t, float x, float y, float z, int layer = 0)
 	cell<Axes> at(t, x, y, z, layer, filtered, true);
 	channels<T> sum = {};
 
-	/* The usual case stands apart, so that nothing is kept for the others. */
+	/* The usual cases stand apart, so that nothing is kept for the others. */
 	if (clamps & filtered)
 		return at.template blend_plain<T>(t);
-	if (!clamps)
-		at = cell<Axes>(t, x, y, z, layer, filtered, false);
+	if (clamps) {
+		int row = Axes > 1 ? nearest_texel(t, 1, y) : 0;
+		int plane = Axes > 2 ? nearest_texel(t, 2, z) : at.w.first;
+
+		return read_plain((const T *)at.data +
+		    (plane * (at.slice / (int)sizeof(T)) +
+			row * (at.pitch / (int)sizeof(T)) + nearest_texel(t, 0, x)))
+		    .result();
+	}
+	at = cell<Axes>(t, x, y, z, layer, filtered, false);
 	if (!filtered)
 		return at.template read<T>(t, 0, plain).result();
 	if (plain)

@@ -66,13 +66,23 @@ is_row(const struct ir_value *index, unsigned depth)
 	return false;
 }
 
+/* Such as a texture's coordinate. */
+static bool
+is_clamped_float(const struct ir_value *index)
+{
+	return index->op == IR_TO_SIGNED &&
+	    index->operands[0]->op == IR_FUNCTION &&
+	    strcmp(index->operands[0]->name, "fmin") == 0;
+}
+
 /* Clamped, wrapped and exchanged indices are mostly consecutive. */
 bool
 is_often_regular(const struct ir_value *index, unsigned depth)
 {
 	if (index->shape.kind != IR_VARYING)
 		return index->shape.stride == 1;
-	if (index->op == IR_THREAD_INDEX || is_row(index, 0))
+	if (index->op == IR_THREAD_INDEX || is_row(index, 0) ||
+	    is_clamped_float(index))
 		return true;
 	if (depth == MAX_DEPTH || ir_class_of(index) != IR_PURE ||
 	    index->op == IR_MUL || index->op == IR_SHL ||
