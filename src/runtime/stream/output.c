@@ -99,7 +99,7 @@ rt_output_collect(struct rt_device *device, const struct rt_stream *held)
 {
 	struct rt_context *context = &device->context;
 	bool in_use = is_in_use(context, held);
-	struct launch_log header;
+	struct launch_log header = {0};
 	cl_int status =
 	    rt_block_read(context->output, 0, &header, sizeof header);
 
