@@ -68,7 +68,7 @@ hd_cells_in(uint word, uint start, uint end)
 }
 
 HD_INLINE void
-hd_release(const hd_heap *heap, uint start, uint end)
+hd_release_cells(const hd_heap *heap, uint start, uint end)
 {
 	for (uint word = start / 32; start < end && 32 * word < end; word++)
 		atomic_and(&heap->bits[word], ~hd_cells_in(word, start, end));
@@ -91,7 +91,7 @@ hd_claim(hd_heap *heap, uint start, uint end)
 
 		if (taken) {
 			atomic_and(&heap->bits[word], ~wanted | taken);
-			hd_release(heap, start, 32 * word);
+			hd_release_cells(heap, start, 32 * word);
 			heap->contested = true;
 			return 32 * word + 32 - clz(taken);
 		}
@@ -192,6 +192,6 @@ hd_free(hd_context cx, ulong address)
 		return;
 	}
 	hd_fence_device();
-	hd_release(&heap, cell, cell + count);
+	hd_release_cells(&heap, cell, cell + count);
 	atomic_sub(&heap.header->used, count);
 }

@@ -1,4 +1,4 @@
-// variants: default thread buffers
+// variants: default thread buffers warp-lanes
 // The heap holds what its limit says, keeps blocks apart and reuses them.
 #include "../headers/harness.h"
 
