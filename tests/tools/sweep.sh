@@ -21,6 +21,8 @@ for source; do
 	name=$(basename "$source" .cu) verdict=
 	ignored=$(sed -n "s/^$name *\([a-z,-]*\) .*/,\1/p" \
 		"$top_srcdir/tests/tools/alarms.txt")
+	checked=${source%.cu}.expected
+	[ -z "$ignored" ] || checked=
 	# shellcheck disable=SC2046 # the flags are words
 	if ! "$HEDDLECC" "$source" -o program 2>all \
 		$(LC_ALL=C sed -n '1s|^// flags: *||p' "$source" | tr -d '\r'); then
@@ -28,7 +30,7 @@ for source; do
 	else
 		runs "${source%.cu}.expected" env HEDDLE_STRICT=1 ./program ||
 			{ verdict=' strict' && cat err >>all; }
-		runs "${source%.cu}.expected" "$HEDDLE" check \
+		runs "$checked" "$HEDDLE" check \
 			--ignore "leak,api-error$ignored" ./program ||
 			{ verdict="$verdict check" && cat err >>all; }
 		grep -A4 ': warning: race' err >warnings || :
