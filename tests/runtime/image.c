@@ -28,7 +28,7 @@ START_TEST(an_image_survives_a_round_trip)
 
 	ck_assert_int_eq(image_read(bytes, IMAGE_SIZE_UNKNOWN, &image),
 	    IMAGE_OK);
-	ck_assert_uint_eq(image->kernel_count, 4);
+	ck_assert_uint_eq(image->kernel_count, 5);
 	ck_assert_int_eq(image_write(image, &copy, &copy_size), IMAGE_OK);
 	ck_assert(copy_size == size && memcmp(copy, bytes, size) == 0);
 	free(copy);

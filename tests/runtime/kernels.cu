@@ -7,11 +7,6 @@ __device__ int *counter_address = &counter;
 __managed__ int tally = 3;
 static __constant__ unsigned hidden = 12;
 
-extern "C" __global__ void reveal(unsigned *cell)
-{
-    *cell = hidden;
-}
-
 // Steps do not commute, so the result shows their order.
 extern "C" __global__ void step(unsigned *cells, unsigned count, unsigned salt)
 {
@@ -42,4 +37,9 @@ extern "C" __global__ void descend(unsigned *cell, cudaGraphConditionalHandle ag
     step<<<1, 32, 0, cudaStreamTailLaunch>>>(cell, 1, 2);
     step<<<1, 32>>>(cell, 1, 1);
     cudaGraphSetConditional(again, 0);
+}
+
+extern "C" __global__ void reveal(unsigned *cell)
+{
+    *cell = hidden;
 }
