@@ -3,7 +3,11 @@
 #include <Eigen/Geometry>
 #include <boost/optional.hpp>
 #define CATCH_CONFIG_PREFIX_ALL
+#if __has_include(<catch2/catch_all.hpp>) // Catch2 3, as in Debian 13
+#include <catch2/catch_all.hpp>
+#else
 #include <catch2/catch.hpp>
+#endif
 #include <glm/glm.hpp>
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
