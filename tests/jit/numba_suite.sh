@@ -7,8 +7,8 @@ for name in \
 	cudadrv.test_context_stack \
 	cudadrv.test_cuda_memory \
 	cudadrv.test_linker.TestLinker.test_linking_lazy_compile \
-	cudapy.test_atomics.TestCudaAtomics.test_atomic_add_double \
-	cudapy.test_constmem.TestCudaConstantMemory.test_const_array \
+	cudapy.test_atomics.TestCudaAtomics.test_atomic_add_float \
+	cudapy.test_constmem.TestCudaConstantMemory.test_const_record \
 	cudapy.test_cooperative_groups.TestCudaCooperativeGroups.test_sync_at_matrix_row \
 	cudapy.test_intrinsics.TestCudaIntrinsic.test_hfma \
 	cudapy.test_libdevice.TestLibdeviceCompilation.test___nv_tanh \
