@@ -72,6 +72,8 @@ make_device_code(struct job *job, struct strbuf *code)
 		return true;
 	if ((settings->relocatable &&
 		!bitcode_rewrite(path, bitcode_join_statics)) ||
+	    (settings->goal == GOAL_IMAGE &&
+		!bitcode_rewrite(path, bitcode_keep_static_constants)) ||
 	    !read_result(path, &bitcode))
 		return false;
 	if (settings->as_unit) {

@@ -1,5 +1,5 @@
 /*
- * Reading and changing a bitcode file, and one fault of clang's that calls for it.
+ * Reading and changing a bitcode file, and the habits of clang's that call for it.
  */
 #include "config.h"
 
@@ -125,6 +125,31 @@ bitcode_join_statics(LLVMModuleRef module)
 			LLVMReplaceAllUsesWith(old, global);
 			LLVMDeleteGlobal(old);
 		}
+	}
+	return true;
+}
+
+/*
+ * A module's user may look a static __constant__ variable up and write to it.
+ * Clang 19 leaves those writable, but later ones mark them constant.
+ */
+bool
+bitcode_keep_static_constants(LLVMModuleRef module)
+{
+	const unsigned constant_memory = 4;
+	unsigned major, minor, patch;
+
+	LLVMGetVersion(&major, &minor, &patch);
+	if (major < 20)
+		return true;
+	for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
+	    global = LLVMGetNextGlobal(global)) {
+		size_t length;
+
+		if (has_prefix(LLVMGetValueName2(global, &length), "_ZL") &&
+		    LLVMGetPointerAddressSpace(LLVMTypeOf(global)) ==
+			constant_memory)
+			LLVMSetGlobalConstant(global, false);
 	}
 	return true;
 }
