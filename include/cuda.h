@@ -156,6 +156,29 @@ CUresult cuMemRangeGetAttribute(void *result, size_t resultSize,
 CUresult cuStreamAttachMemAsync(CUstream stream, CUdeviceptr pointer,
     size_t size, unsigned flags) __HEDDLE_STREAMED(cuStreamAttachMemAsync);
 
+/* Virtual memory */
+
+CUresult cuMemGetAllocationGranularity(size_t *size,
+    const CUmemAllocationProp *properties,
+    CUmemAllocationGranularity_flags flags);
+CUresult cuMemAddressReserve(CUdeviceptr *pointer, size_t size,
+    size_t alignment, CUdeviceptr wanted, unsigned long long flags);
+CUresult cuMemAddressFree(CUdeviceptr pointer, size_t size);
+CUresult cuMemCreate(CUmemGenericAllocationHandle *memory, size_t size,
+    const CUmemAllocationProp *properties, unsigned long long flags);
+CUresult cuMemRelease(CUmemGenericAllocationHandle memory);
+CUresult cuMemMap(CUdeviceptr pointer, size_t size, size_t offset,
+    CUmemGenericAllocationHandle memory, unsigned long long flags);
+CUresult cuMemUnmap(CUdeviceptr pointer, size_t size);
+CUresult cuMemSetAccess(CUdeviceptr pointer, size_t size,
+    const CUmemAccessDesc *accesses, size_t count);
+CUresult cuMemGetAccess(unsigned long long *flags,
+    const CUmemLocation *location, CUdeviceptr pointer);
+CUresult cuMemRetainAllocationHandle(CUmemGenericAllocationHandle *memory,
+    void *address);
+CUresult cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp *properties,
+    CUmemGenericAllocationHandle memory);
+
 /* Copying.  H is the host, D the device, and A an array. */
 
 CUresult cuMemcpy(CUdeviceptr to, CUdeviceptr from, size_t size)
@@ -498,20 +521,11 @@ CUresult cuIpcOpenMemHandle(CUdeviceptr *pointer, CUipcMemHandle handle,
 CUresult cuIpcCloseMemHandle(CUdeviceptr pointer);
 CUresult cuIpcGetEventHandle(CUipcEventHandle *handle, CUevent event);
 CUresult cuIpcOpenEventHandle(CUevent *event, CUipcEventHandle handle);
-CUresult cuMemGetAllocationGranularity(size_t *size,
-    const CUmemAllocationProp *properties,
-    CUmemAllocationGranularity_flags flags);
-CUresult cuMemAddressReserve(CUdeviceptr *pointer, size_t size,
-    size_t alignment, CUdeviceptr wanted, unsigned long long flags);
-CUresult cuMemAddressFree(CUdeviceptr pointer, size_t size);
-CUresult cuMemCreate(CUmemGenericAllocationHandle *memory, size_t size,
-    const CUmemAllocationProp *properties, unsigned long long flags);
-CUresult cuMemRelease(CUmemGenericAllocationHandle memory);
-CUresult cuMemMap(CUdeviceptr pointer, size_t size, size_t offset,
-    CUmemGenericAllocationHandle memory, unsigned long long flags);
-CUresult cuMemUnmap(CUdeviceptr pointer, size_t size);
-CUresult cuMemSetAccess(CUdeviceptr pointer, size_t size,
-    const CUmemAccessDesc *accesses, size_t count);
+CUresult cuMemExportToShareableHandle(void *shared,
+    CUmemGenericAllocationHandle memory, CUmemAllocationHandleType type,
+    unsigned long long flags);
+CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle *memory,
+    void *shared, CUmemAllocationHandleType type);
 CUresult cuGraphicsUnregisterResource(CUgraphicsResource resource);
 CUresult cuGraphicsMapResources(unsigned count, CUgraphicsResource *resources,
     CUstream stream);
@@ -541,7 +555,8 @@ CUresult cuGraphicsSubResourceGetMappedArray(CUarray *array,
 	__HEDDLE_SIXTH(0, __VA_ARGS__, cuCtxCreate_v4, cuCtxCreate, 0) \
 	(__VA_ARGS__)
 #define cuMemPrefetchAsync(...) \
-	__HEDDLE_SIXTH(__VA_ARGS__, cuMemPrefetchAsync_v2, cuMemPrefetchAsync, 0) \
+	__HEDDLE_SIXTH(__VA_ARGS__, cuMemPrefetchAsync_v2, cuMemPrefetchAsync, \
+	    0) \
 	(__VA_ARGS__)
 #endif
 

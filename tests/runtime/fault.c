@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "cuda.h"
 #include "stand_in.h"
 #include "suite.h"
 
@@ -22,6 +23,7 @@ struct program {
 
 /* Every step after the first error is skipped. */
 #define THEN(call) (program->error = program->error ? program->error : (call))
+#define THEN_DRIVER(call) THEN((cudaError_t)(call))
 
 static cudaError_t
 launch_step(const struct program *program, unsigned *cell, unsigned salt,
@@ -186,6 +188,34 @@ run_steered(struct program *program)
 	return !program->error && result == stepped(stepped(0, 1), 2);
 }
 
+/* Memory is mapped, and then moves to another address. */
+static bool
+run_mapped(struct program *program)
+{
+	const size_t size = 2 << 20;
+	const CUmemAllocationProp place = {.type =
+					       CU_MEM_ALLOCATION_TYPE_PINNED,
+	    .location = {CU_MEM_LOCATION_TYPE_DEVICE, 0}};
+	const CUmemAccessDesc access = {place.location,
+	    CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+	CUmemGenericAllocationHandle handle = 0;
+	CUdeviceptr at = 0;
+	unsigned result = 0;
+
+	THEN(cudaFree(NULL));
+	THEN_DRIVER(cuMemAddressReserve(&at, 2 * size, 0, 0, 0));
+	THEN_DRIVER(cuMemCreate(&handle, size, &place, 0));
+	THEN_DRIVER(cuMemMap(at, size, 0, handle, 0));
+	THEN_DRIVER(cuMemSetAccess(at, size, &access, 1));
+	THEN_DRIVER(cuMemsetD32(at, 42, 1));
+	THEN_DRIVER(cuMemUnmap(at, size));
+	THEN_DRIVER(cuMemMap(at + size, size, 0, handle, 0));
+	THEN_DRIVER(cuMemSetAccess(at + size, size, &access, 1));
+	THEN_DRIVER(cuMemcpyDtoH(&result, at + size, sizeof result));
+	cuMemRelease(handle);
+	return !program->error && result == 42;
+}
+
 static bool
 run_with_fault(bool (*run)(struct program *), long n, cudaError_t *error)
 {
@@ -255,6 +285,13 @@ START_TEST(other_failures_are_errors_and_leak_nothing)
 }
 END_TEST
 
+START_TEST(failures_in_mapping_are_errors_and_leak_nothing)
+{
+	use_mode(_i);
+	fail_in_turn(run_mapped, 5);
+}
+END_TEST
+
 START_TEST(failures_in_steering_are_errors_and_leak_nothing)
 {
 	use_mode(_i);
@@ -270,4 +307,6 @@ add_fault_tests(TCase *tests)
 	add_in_all_modes(tests, other_failures_are_errors_and_leak_nothing);
 	add_in_both_modes(tests,
 	    failures_in_steering_are_errors_and_leak_nothing);
+	add_in_both_modes(tests,
+	    failures_in_mapping_are_errors_and_leak_nothing);
 }

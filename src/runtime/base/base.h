@@ -155,6 +155,7 @@ enum rt_handle_kind {
 	RT_LINK,
 	RT_REFERENCE,
 	RT_GRAPHICS_RESOURCE,
+	RT_CHUNK,
 };
 
 /* Null for want of memory. */

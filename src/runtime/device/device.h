@@ -146,6 +146,7 @@ struct rt_memory {
 	size_t magnitudes[64];
 	uint64_t magnitude_mask;
 	size_t deferred_bytes; /* freed, but a stream has yet to get there */
+	size_t unmapped_bytes; /* in reservations */
 	size_t graph_bytes, graph_peak; /* that graphs' nodes have allocated */
 	cl_kernel locator;		/* RT_STORAGE_FLAT */
 	unsigned alias_count; /* registered ranges that have a mirror */

@@ -83,6 +83,17 @@
 	X(cuMemPoolGetAttribute) \
 	X(cuMemPoolSetAccess) \
 	X(cuMemPoolTrimTo) \
+	X(cuMemGetAllocationGranularity) \
+	X(cuMemAddressReserve) \
+	X(cuMemAddressFree) \
+	X(cuMemCreate) \
+	X(cuMemRelease) \
+	X(cuMemMap) \
+	X(cuMemUnmap) \
+	X(cuMemSetAccess) \
+	X(cuMemGetAccess) \
+	X(cuMemRetainAllocationHandle) \
+	X(cuMemGetAllocationPropertiesFromHandle) \
 	X(cuMemAdvise) \
 	X(cuMemAdvise_v2) \
 	X(cuMemRangeGetAttribute) \
@@ -343,7 +354,6 @@
 #define RT_PRIVATE_TABLES \
 	"a library with NVIDIA's own runtime in it, such as PyTorch or CuPy,"
 #define RT_SHARING "sharing with another process"
-#define RT_MAPPING "mapping memory at a chosen address"
 #define RT_GRAPHICS "graphics interop through the driver API"
 
 /* X(name, what is not supported) */
@@ -362,14 +372,8 @@
 	X(cuIpcCloseMemHandle, RT_SHARING) \
 	X(cuIpcGetEventHandle, RT_SHARING) \
 	X(cuIpcOpenEventHandle, RT_SHARING) \
-	X(cuMemGetAllocationGranularity, RT_MAPPING) \
-	X(cuMemAddressReserve, RT_MAPPING) \
-	X(cuMemAddressFree, RT_MAPPING) \
-	X(cuMemCreate, RT_MAPPING) \
-	X(cuMemRelease, RT_MAPPING) \
-	X(cuMemMap, RT_MAPPING) \
-	X(cuMemUnmap, RT_MAPPING) \
-	X(cuMemSetAccess, RT_MAPPING) \
+	X(cuMemExportToShareableHandle, RT_SHARING) \
+	X(cuMemImportFromShareableHandle, RT_SHARING) \
 	X(cuGraphicsUnregisterResource, RT_GRAPHICS) \
 	X(cuGraphicsMapResources, RT_GRAPHICS) \
 	X(cuGraphicsUnmapResources, RT_GRAPHICS) \

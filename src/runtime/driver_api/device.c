@@ -57,7 +57,7 @@ cuDeviceGet(CUdevice *device, int ordinal)
 	return RT_AFTER_INIT(get(device, ordinal));
 }
 
-/* The attributes that the runtime API lacks are of features that we lack. */
+/* Of the features whose attributes the runtime API lacks, we have one. */
 static cudaError_t
 get_attribute(int *value, CUdevice_attribute attribute, CUdevice ordinal)
 {
@@ -72,7 +72,9 @@ get_attribute(int *value, CUdevice_attribute attribute, CUdevice ordinal)
 		    (enum cudaDeviceAttr)attribute, ordinal);
 
 	cudaError_t error = rt_device_at(ordinal, &device);
-	return error ? error : RT_GIVE(value, 0);
+	bool has = attribute ==
+	    CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED;
+	return error ? error : RT_GIVE(value, has);
 }
 
 CUresult

@@ -38,6 +38,7 @@ value_of(CUpointer_attribute attribute, struct rt_block *block, char *pointer)
 {
 	const struct rt_block *host = block->alias_of ? block->alias_of : block;
 	bool on_device = block->kind == RT_KIND_DEVICE && !block->alias_of;
+	const struct rt_reservation *reservation = block->reservation;
 	void *address = NULL;
 
 	switch (attribute) {
@@ -61,11 +62,14 @@ value_of(CUpointer_attribute attribute, struct rt_block *block, char *pointer)
 	case ATTRIBUTE(DEVICE_ORDINAL):
 		return block->device->ordinal;
 	case ATTRIBUTE(RANGE_START_ADDR):
-		return (uintptr_t)block->address;
+		return (uintptr_t)(reservation ? reservation->start
+					       : block->address);
 	case ATTRIBUTE(RANGE_SIZE):
-		return block->size;
+		return reservation ? reservation->size : block->size;
+	case ATTRIBUTE(MAPPED):
+		return !reservation || rt_chunk_mapped_at(pointer);
 	default:
-		return attribute == ATTRIBUTE(MAPPED);
+		return 0;
 	}
 }
 
@@ -134,14 +138,15 @@ static cudaError_t
 get_range(CUdeviceptr *start, size_t *size, CUdeviceptr pointer)
 {
 	const struct rt_block *block = rt_block_find(rt_pointer(pointer), 1);
+	const struct rt_chunk *chunk = rt_chunk_mapped_at(rt_pointer(pointer));
 
-	if (!block)
+	if (!block || (block->reservation && !chunk))
 		return rt_fail(cudaErrorSymbolNotFound,
 		    "%p is in no allocation", rt_pointer(pointer));
 	if (start)
-		*start = (uintptr_t)block->address;
+		*start = (uintptr_t)(chunk ? chunk->address : block->address);
 	if (size)
-		*size = block->size;
+		*size = chunk ? chunk->size : block->size;
 	return cudaSuccess;
 }
 

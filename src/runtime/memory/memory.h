@@ -62,6 +62,7 @@ struct rt_block {
 	LIST_ENTRY(rt_block) link;
 
 	struct rt_advice *advice; /* for each page, once any is given */
+	struct rt_reservation *reservation; /* that lies in it, or null */
 
 	/* A module's variables: see constant_copy.c. */
 	unsigned char *constant_copy;
@@ -135,6 +136,50 @@ void rt_block_unindex(struct rt_block *block);
 size_t rt_pool_available(const struct rt_device *device, enum rt_pool_id id);
 void rt_pool_trim(struct rt_device *device);
 void rt_memory_discard(struct rt_device *device);
+
+/* reservation.c: chunks are made of granules, and mapped at their bounds. */
+#define RT_GRANULE ((size_t)2 << 20)
+
+struct rt_reservation {
+	LIST_ENTRY(rt_reservation) link;
+	struct rt_block *block;
+	char *start;
+	size_t size;	 /* as asked for */
+	size_t usable;	 /* how much of that lies in the block */
+	size_t occupied; /* by chunks, mapped or not */
+	bool freed;	 /* by the user, while it holds chunks' bytes */
+	struct rt_chunk *granules[]; /* whose bytes lie in each, or null */
+};
+
+struct rt_chunk {
+	void *handle;
+	struct rt_device *device;
+	size_t size;
+	unsigned references; /* the user's */
+	bool mapped;
+	/* Its bytes are at an address in its home, or saved, or nowhere yet. */
+	struct rt_reservation *home;
+	char *address;
+	void *saved;
+	unsigned char access[RT_MAX_DEVICES]; /* CUmemAccess_flags */
+};
+
+cudaError_t rt_reservation_create(struct rt_device *device, size_t size,
+    size_t alignment, struct rt_reservation **reservation);
+/* Fails while a chunk is mapped in it. */
+cudaError_t rt_reservation_free(struct rt_reservation *reservation);
+/* The one whose usable part holds the address, or null. */
+struct rt_reservation *rt_reservation_find(const void *address);
+/* Forgets a device's reservations and their chunks, ahead of its slabs. */
+void rt_reservations_discard(const struct rt_device *device);
+cudaError_t rt_chunk_create(struct rt_device *device, size_t size,
+    struct rt_chunk **chunk);
+cudaError_t rt_chunk_map(struct rt_chunk *chunk, char *address);
+/* A chunk ends once it is neither mapped nor referred to. */
+void rt_chunk_unmap(struct rt_chunk *chunk);
+void rt_chunk_release(struct rt_chunk *chunk);
+/* Null if there is none. */
+struct rt_chunk *rt_chunk_mapped_at(const void *address);
 
 /* properties.c: here, since some depend on the device's storage. */
 void rt_properties_read(const struct rt_device *device,

@@ -285,6 +285,9 @@ rt_pool_available(const struct rt_device *device, enum rt_pool_id id)
 		size = device->cpu ? size : host_size;
 		used = pools[RT_POOL_PINNED].used_bytes +
 		    pools[RT_POOL_MANAGED].used_bytes;
+	} else if (device->native) {
+		/* The host gives out a page only when it is touched. */
+		used -= device->context.memory.unmapped_bytes;
 	}
 	return size - rt_min(used, size);
 }
@@ -426,6 +429,7 @@ rt_memory_discard(struct rt_device *device)
 	struct rt_memory *memory = &device->context.memory;
 	struct rt_block *block = LIST_FIRST(&memory->registered), *next;
 
+	rt_reservations_discard(device);
 	for (; block; block = next) {
 		next = LIST_NEXT(block, link);
 		rt_registered_destroy(block);
