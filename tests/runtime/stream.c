@@ -1,6 +1,7 @@
 /* Streams, events and host functions. */
 #include "config.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -162,6 +163,50 @@ START_TEST(thousands_of_launches_keep_their_order)
 }
 END_TEST
 
+#define GATES 2000
+
+struct relay {
+	cudaStream_t stream;
+	atomic_bool gates[GATES], started, done;
+	int count;
+};
+
+/* Keeps a closed gate in the stream, until it is told to stop. */
+static void *
+feed_gates(void *data)
+{
+	struct relay *relay = data;
+
+	while (relay->count < GATES && !relay->done) {
+		cudaLaunchHostFunc(relay->stream, wait_at_gate,
+		    &relay->gates[relay->count]);
+		if (relay->count)
+			relay->gates[relay->count - 1] = true;
+		relay->count++;
+		relay->started = true;
+		usleep(5000);
+	}
+	relay->gates[relay->count - 1] = true;
+	return NULL;
+}
+
+START_TEST(a_wait_ends_though_another_thread_adds_work)
+{
+	static struct relay relay;
+	pthread_t thread;
+
+	relay.stream = new_stream(cudaStreamNonBlocking);
+	ck_assert_int_eq(pthread_create(&thread, NULL, feed_gates, &relay), 0);
+	while (!relay.started)
+		usleep(1000);
+	OK(cudaDeviceSynchronize());
+	relay.done = true;
+	ck_assert_int_eq(pthread_join(thread, NULL), 0);
+	OK(cudaDeviceSynchronize());
+	ck_assert_int_lt(relay.count, GATES);
+}
+END_TEST
+
 START_TEST(output_comes_in_order_at_a_wait)
 {
 	use_mode(_i);
@@ -263,6 +308,7 @@ add_stream_tests(TCase *tests)
 	tcase_add_test(tests, elapsed_time_has_the_work_but_not_the_build);
 	tcase_add_test(tests, launches_block_when_asked_to);
 	tcase_add_test(tests, thousands_of_launches_keep_their_order);
+	tcase_add_test(tests, a_wait_ends_though_another_thread_adds_work);
 	add_in_all_modes(tests, output_comes_in_order_at_a_wait);
 	add_in_all_modes(tests, a_callback_follows_earlier_output_and_faults);
 	add_in_all_modes(tests, a_fault_lasts_until_a_reset);

@@ -85,6 +85,8 @@ enum rt_quirk {
 	RT_QUIRK_HOST_CLOCK = 1 << 24,
 	/* Reads all of clang's opencl-c.h for each build, unless its guard is set. */
 	RT_QUIRK_SLOW_HEADER = 1 << 25,
+	/* Its clFinish also waits for commands that are queued meanwhile. */
+	RT_QUIRK_FINISH_DRAINS = 1 << 26,
 };
 
 /* Whether a driver's sub-groups can serve as warps. */

@@ -19,11 +19,12 @@ static const struct driver {
      * work-items the first one's way: see tests/compiler/regressions.cu.
      * Both finish a build on the worker thread that runs the first launch.  On
      * 3.1 a binary adds a fifth to a cold build, and saves 30 ms on a warm one.
+     * On 3.1 clFinish never returns while another thread keeps the queue fed.
      */
     {"Portable Computing Language", NULL,
 	RT_QUIRK_SIMPLE_BARRIERS | RT_QUIRK_LATE_COMPILE |
 	    RT_QUIRK_COSTLY_BINARIES | RT_QUIRK_KERNEL_LIBRARIES |
-	    RT_QUIRK_HOST_CLOCK},
+	    RT_QUIRK_HOST_CLOCK | RT_QUIRK_FINISH_DRAINS},
     /*
      * Measured on driver 580.  clFlush adds 1 us to a 4.4 us launch, and
      * naming SVM as much again.  SVM has a second copy on the host, and a

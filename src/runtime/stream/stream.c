@@ -222,6 +222,8 @@ rt_stream_added(struct rt_stream *stream)
 	struct rt_context *context = &stream->device->context;
 
 	stream->serial++;
+	stream->feeder = stream->feeder ? stream->feeder : &rt_thread;
+	stream->shared |= stream->feeder != &rt_thread;
 	forget(&stream->tail);
 	if (!stream->busy) {
 		stream->busy = true;
@@ -390,6 +392,25 @@ waited(struct rt_stream *stream, uint64_t serial, cl_int status)
 	return rt_device_waited(device, status);
 }
 
+/* Waits for the work so far.  A marker costs more, so it is used only if need be. */
+static cl_int
+finish(struct rt_stream *stream)
+{
+	cl_event tail = NULL;
+
+	if (stream->device->quirks & RT_QUIRK_FINISH_DRAINS &&
+	    (stream->shared || stream->feeder != &rt_thread))
+		tail = rt_stream_tail(stream, &tail) ? NULL
+						     : rt_marker_retain(tail);
+	rt_unlock();
+
+	cl_int status =
+	    tail ? rt_cl.WaitForEvents(1, &tail) : rt_cl.Finish(stream->queue);
+	rt_lock();
+	rt_marker_release(tail);
+	return status;
+}
+
 cudaError_t
 rt_stream_wait(struct rt_stream *stream)
 {
@@ -399,9 +420,7 @@ rt_stream_wait(struct rt_stream *stream)
 	stream->references++;
 	if (stream->busy) {
 		rt_latch_open(stream);
-		rt_unlock();
-		status = rt_cl.Finish(stream->queue);
-		rt_lock();
+		status = finish(stream);
 		stream->round = rt_max(stream->round, round);
 	}
 	return waited(stream, serial, status);

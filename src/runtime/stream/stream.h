@@ -40,6 +40,10 @@ struct rt_stream {
 	LIST_ENTRY(rt_stream) link, unjoined_link, unchecked_link;
 	TAILQ_ENTRY(rt_stream) busy_link, draining_link;
 
+	/* The first thread to give it work, and whether another has too. */
+	const struct rt_thread *feeder;
+	bool shared;
+
 	uint64_t serial; /* how many commands it has been given */
 	uint64_t round;	 /* the context's, at its oldest unfinished work */
 	/* How many of the legacy stream's commands it is behind. */
