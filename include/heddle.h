@@ -17,7 +17,8 @@ struct heddleDeviceDescription {
 	int computeUnits;
 	int fp64;
 	int nativeWarps; /* warp functions stay in the thread form */
-	int reserved[44];
+	int tensorCores; /* wmma on 16-bit numbers uses the GPU's own instructions */
+	int reserved[43];
 	/* After cudaGetDeviceProperties: its memory clock and width are real. */
 	int knowsBandwidth;
 	char otherPlatform[64]; /* a second driver of this GPU, or "" */

@@ -70,6 +70,16 @@ typedef enum nvmlClockType_enum {
 	NVML_CLOCK_VIDEO
 } nvmlClockType_t;
 
+typedef enum nvmlEnableState_enum {
+	NVML_FEATURE_DISABLED,
+	NVML_FEATURE_ENABLED
+} nvmlEnableState_t;
+
+typedef enum nvmlRestrictedAPI_enum {
+	NVML_RESTRICTED_API_SET_APPLICATION_CLOCKS,
+	NVML_RESTRICTED_API_SET_AUTO_BOOSTED_CLOCKS
+} nvmlRestrictedAPI_t;
+
 typedef enum nvmlComputeMode_enum {
 	NVML_COMPUTEMODE_DEFAULT,
 	NVML_COMPUTEMODE_EXCLUSIVE_THREAD,
@@ -126,6 +136,8 @@ typedef struct nvmlSample_st {
  * X(name after nvmlDevice, the types of its parameters after the device)
  */
 #define __HEDDLE_NVML_UNKNOWN(X) \
+	X(GetAPIRestriction, nvmlRestrictedAPI_t a, nvmlEnableState_t *b) \
+	X(GetApplicationsClock, nvmlClockType_t a, unsigned *b) \
 	X(GetClockInfo, nvmlClockType_t a, unsigned *b) \
 	X(GetCurrentClocksThrottleReasons, unsigned long long *a) \
 	X(GetEnforcedPowerLimit, unsigned *a) \
@@ -135,10 +147,13 @@ typedef struct nvmlSample_st {
 	X(GetSamples, nvmlSamplingType_t a, unsigned long long b, \
 	    nvmlValueType_t *c, unsigned *d, nvmlSample_t *e) \
 	X(GetSerial, char *a, unsigned b) \
+	X(GetSupportedGraphicsClocks, unsigned a, unsigned *b, unsigned *c) \
+	X(GetSupportedMemoryClocks, unsigned *a, unsigned *b) \
 	X(GetTemperature, nvmlTemperatureSensors_t a, unsigned *b) \
 	X(GetTemperatureThreshold, nvmlTemperatureThresholds_t a, unsigned *b) \
 	X(GetTotalEnergyConsumption, unsigned long long *a) \
 	X(GetUtilizationRates, nvmlUtilization_t *a) \
+	X(SetApplicationsClocks, unsigned a, unsigned b) \
 	X(SetComputeMode, nvmlComputeMode_t a)
 
 __HEDDLE_BEGIN_C
@@ -157,6 +172,7 @@ nvmlReturn_t nvmlDeviceGetHandleByUUID(const char *uuid, nvmlDevice_t *device);
 nvmlReturn_t nvmlDeviceGetHandleByPciBusId_v2(const char *address,
     nvmlDevice_t *device);
 
+nvmlReturn_t nvmlDeviceResetApplicationsClocks(nvmlDevice_t device);
 nvmlReturn_t nvmlDeviceGetIndex(nvmlDevice_t device, unsigned *index);
 nvmlReturn_t nvmlDeviceGetName(nvmlDevice_t device, char *name, unsigned size);
 nvmlReturn_t nvmlDeviceGetUUID(nvmlDevice_t device, char *uuid, unsigned size);

@@ -8,7 +8,7 @@ cat >common.h <<'END'
 #include <cuda_egl_interop.h>
 #include <cudaGL.h>
 #include <cudnn.h>
-#include <cusolverDn.h>
+#include <cusolverSp.h>
 #include <nccl.h>
 #include <npp.h>
 static cudnnHandle_t handle;

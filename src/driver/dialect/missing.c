@@ -38,8 +38,6 @@ static const struct feature {
 	const char *headers;
 } features[] = {
     {"cuDNN", LACKS_ALL, "cudnn[A-Z]* CUDNN_*", "cudnn_*.h"},
-    {"cuSOLVER", LACKS_ALL, "cusolver[A-Z]* CUSOLVER_* syevjInfo_t",
-	"cusolver[A-Z]*.h"},
     {"NCCL", LACKS_ALL, "nccl[A-Z]* NCCL_*", "nccl_*.h"},
     {"NPP", LACKS_ALL, "npp[A-Z]* npp[is][A-Z]* Npp* NPP_* NPPI_*",
 	"npp[is]*.h nppcore.h nppdefs.h"},
@@ -69,6 +67,8 @@ static const struct feature {
     {"cuBLAS", LACKS_SOME, "cublas[A-Z]* CUBLAS_* CUBLASLT_*", "cublas*.h"},
     {"cuRAND", LACKS_SOME, "curand[A-Z_]* CURAND_*", "curand_*.h"},
     {"cuFFT", LACKS_SOME, "cufft[A-Z]* CUFFT_*", "cufft[dM]*.h* cudalibxt.h"},
+    {"cuSOLVER", LACKS_SOME, "cusolver[A-Z]* CUSOLVER_* syevjInfo_t",
+	"cusolver[A-Z]*.h"},
     {"cuSPARSE", LACKS_SOME, "cusparse[A-Z]* CUSPARSE_*", ""},
     {"NVML", LACKS_SOME, "nvml[A-Z]* NVML_*", ""},
     {"NVRTC", LACKS_SOME, "nvrtc[A-Z]* NVRTC_*", ""},

@@ -4,12 +4,13 @@
  * The fast kernels take real, general matrices of float or double.  Any other
  * operand (half, complex, symmetric...) is first mixed into a temporary one of
  * those, and a result is mixed back.  So cublasHgemm is two mixes, the kernel
- * of cublasSgemm, and a third mix.
+ * of cublasSgemm, and a third mix, unless the device has tensor cores.
  *
  * A routine begins a call, checks its arguments as cuBLAS does, takes some
  * steps, and ends the call.  Steps do nothing once the call has failed.
  *
- * The steps are in call.c and product.c, and cuBLASLt in the files lt_*.
+ * The steps are in call.c, product.c and solve.c.  cuBLASLt is in the files lt_*,
+ * and cuSOLVER in cusolver.c.
  */
 #ifndef HEDDLE_LIBS_BLAS_H
 #define HEDDLE_LIBS_BLAS_H
@@ -94,6 +95,8 @@ void heddle_blas_launch(struct blas_call *call, const char *name,
 void heddle_blas_cover(struct blas_call *call, const char *name, unsigned rows,
     unsigned columns, dim3 block, struct blas_job job);
 
+/* Does nothing to a null array. */
+void heddle_blas_clear(struct blas_call *call, void *array, size_t size);
 /* c = alpha a factor + beta b, element by element. */
 void heddle_blas_mix(struct blas_call *call, struct blas_job job);
 void heddle_blas_assign(struct blas_call *call, int m, int n,
@@ -103,6 +106,10 @@ void heddle_blas_apply(struct blas_call *call, enum blas_function function,
     int m, int n, struct blas_operand x);
 /* c = alpha a b + beta c, for operands of any type and shape. */
 void heddle_blas_multiply(struct blas_call *call, struct blas_job job);
+/* Make c its LU factors.  singular must hold 0. */
+void heddle_blas_factor(struct blas_call *call, struct blas_job job);
+/* Solve with the factors in a, in place in c. */
+void heddle_blas_solve_factored(struct blas_call *call, struct blas_job job);
 
 /* The type of a product's scalars, or else the call is refused. */
 cudaDataType heddle_blas_scale_type(struct blas_call *call,

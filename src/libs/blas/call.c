@@ -146,6 +146,14 @@ heddle_blas_cover(struct blas_call *call, const char *name, unsigned rows,
 	    libs_pieces(job.m, rows) * libs_pieces(job.n, columns), block, job);
 }
 
+void
+heddle_blas_clear(struct blas_call *call, void *array, size_t size)
+{
+	if (!call->status && array &&
+	    cudaMemsetAsync(array, 0, size, call->stream) != cudaSuccess)
+		call->status = CUBLAS_STATUS_EXECUTION_FAILED;
+}
+
 /* Threads go down c's columns, so those should be what is contiguous. */
 void
 heddle_blas_mix(struct blas_call *call, struct blas_job job)

@@ -47,6 +47,7 @@ struct blas_job {
 	void *partials;		    /* of a reduction: one for each block */
 	int *pivots, *singular;	    /* of LU: m, and one, for each member */
 	int function, backwards;
+	int first; /* of LU: the first column, or pivot, to work on */
 };
 
 /* Most blocks have this many threads. */
@@ -61,6 +62,8 @@ struct blas_job {
 #define BLAS_GEMV_OUTPUTS 8
 #define BLAS_SMALL_TILE 64
 #define BLAS_LARGE_TILE 128
+/* The 16-bit numbers that the tensor cores' kernel reads at once. */
+#define BLAS_TENSOR_RUN 8
 #define BLAS_PANEL_ROWS 32
 #define BLAS_PANEL_COLUMNS 192
 

@@ -5,4 +5,5 @@
 #include "matrix.cuh"
 #include "mix.cuh"
 #include "solve.cuh"
+#include "tensor.cuh"
 #include "vector.cuh"

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include <limits.h>
+#include <stdint.h>
 
 #include "libs/blas/blas.h"
 
@@ -82,6 +83,46 @@ made_plain(struct blas_call *call, int m, int n, struct blas_operand x)
 	return copied(call, call->real, m, n, x);
 }
 
+static bool
+suits_tensor_cores(const struct blas_call *call, const struct blas_job *job)
+{
+	unsigned mode = call->handle->math_mode & ~CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
+
+	return call->handle->device.tensor_cores && job->n > 1 && job->k > 0 &&
+	    job->k <= INT_MAX / 2 && mode != CUBLAS_PEDANTIC_MATH &&
+	    job->a.type == job->b.type &&
+	    (job->a.type == CUDA_R_16F || job->a.type == CUDA_R_16BF);
+}
+
+/* A matrix whose columns are whole, aligned runs.  A copy pads them with 0. */
+static struct blas_operand
+made_of_runs(struct blas_call *call, int m, int n, struct blas_operand x)
+{
+	const int run = BLAS_TENSOR_RUN, size = (int)libs_size_of(x.type);
+	int padded = (int)libs_pieces(m, run) * run;
+
+	if (x.down == 1 && !x.indirect && (uintptr_t)x.data % (run * size) == 0 &&
+	    (m | x.across | x.stride | x.offset) % run == 0)
+		return x;
+
+	struct blas_operand copy = heddle_blas_temporary(call, x.type, padded, n);
+	if (padded != m)
+		heddle_blas_clear(call, copy.data, copy.stride * call->count * size);
+	heddle_blas_assign(call, m, n, blas_constant(call, 1, 0), x, copy);
+	return copy;
+}
+
+static void
+multiply_on_tensor_cores(struct blas_call *call, struct blas_job job)
+{
+	job.a = blas_transposed(
+	    made_of_runs(call, job.k, job.m, blas_transposed(job.a)));
+	job.b = made_of_runs(call, job.k, job.n, job.b);
+	heddle_blas_cover(call,
+	    job.a.type == CUDA_R_16F ? "gemm_halves" : "gemm_brains",
+	    BLAS_LARGE_TILE, BLAS_LARGE_TILE, libs_shape(BLAS_BLOCK, 1), job);
+}
+
 /*
  * A complex product is a real one of twice the height and depth, with no more
  * arithmetic.  For one element of each, a b = c is
@@ -150,9 +191,13 @@ heddle_blas_multiply(struct blas_call *call, struct blas_job job)
 	}
 	if (complex)
 		make_real(call, &real);
-	real.a = made_plain(call, real.m, real.k, real.a);
-	real.b = made_plain(call, real.k, real.n, real.b);
-	multiply_plain(call, real);
+	if (suits_tensor_cores(call, &real)) {
+		multiply_on_tensor_cores(call, real);
+	} else {
+		real.a = made_plain(call, real.m, real.k, real.a);
+		real.b = made_plain(call, real.k, real.n, real.b);
+		multiply_plain(call, real);
+	}
 	if (!direct)
 		heddle_blas_mix(call, job);
 	heddle_blas_release(call, held);

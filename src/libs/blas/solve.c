@@ -1,4 +1,4 @@
-/* cuBLAS's routines on triangular matrices, and batched LU. */
+/* cuBLAS's routines on triangular matrices, and LU. */
 #include "config.h"
 
 #include "libs/blas/blas.h"
@@ -148,12 +148,55 @@ with_vector(cublasHandle_t handle, bool inverse, int n, struct triangle a,
 	return heddle_blas_end(&call);
 }
 
+/* Swap the rows of some columns of c, as the pivots from first to end say. */
 static void
-factor(struct blas_call *call, int n, struct blas_operand a, int *pivots,
-    int *singular)
+permute_part(struct blas_call *call, struct blas_job job, int first, int end,
+    int column, int columns)
 {
-	heddle_blas_launch(call, "factor", 1, blas_tile_block(),
-	    (struct blas_job){.c = a, .m = n, .pivots = pivots, singular});
+	job.c = blas_part(job.c, 0, column);
+	job.n = columns;
+	job.first = first;
+	job.k = end;
+	job.singular = NULL;
+	heddle_blas_cover(call, "permute", job.m, BLAS_TILE,
+	    libs_shape(BLAS_TILE, 1), job);
+}
+
+/*
+ * Factor the columns from job.first to job.n.  The left half is factored, its
+ * share is taken from the right half, and then that is, as in solve.
+ */
+void
+heddle_blas_factor(struct blas_call *call, struct blas_job job)
+{
+	int first = job.first, end = job.m < job.n ? job.m : job.n;
+
+	if (call->status || first >= end)
+		return;
+	if (job.n - first <= MOST_ROWS) {
+		heddle_blas_launch(call, "factor", 1, blas_tile_block(), job);
+		return;
+	}
+
+	int width = (int)libs_pieces((job.n - first) / 2, MOST_ROWS) * MOST_ROWS;
+	int middle = width < end - first ? first + width : end;
+	struct blas_job left = job, right = job;
+	struct blas_operand lower = blas_part(job.c, first, first);
+	struct blas_operand upper = blas_part(job.c, first, middle);
+
+	left.n = right.first = middle;
+	lower.shape = BLAS_UNIT_TRIANGULAR;
+	lower.lower = true;
+	heddle_blas_factor(call, left);
+	permute_part(call, job, first, middle, middle, job.n - middle);
+	solve(call, middle - first, job.n - middle, lower, upper);
+	heddle_blas_multiply(call,
+	    (struct blas_job){blas_part(job.c, middle, first), upper,
+		blas_part(job.c, middle, middle), blas_constant(call, -1, 0),
+		blas_constant(call, 1, 0), job.m - middle, job.n - middle,
+		middle - first});
+	heddle_blas_factor(call, right);
+	permute_part(call, job, middle, end, first, middle - first);
 }
 
 static cublasStatus_t
@@ -167,17 +210,20 @@ getrf(cublasHandle_t handle, int n, struct blas_matrix a, int *pivots,
 		return call.status;
 	blas_require(&call, a.data);
 	call.count = count;
-	factor(&call, n, blas_general(a), pivots, info);
+	heddle_blas_clear(&call, info, count * sizeof *info);
+	heddle_blas_factor(&call,
+	    (struct blas_job){.c = blas_general(a), .m = n, n, .pivots = pivots,
+		info});
 	return heddle_blas_end(&call);
 }
 
-/* Solve with the factors in job.a, in place in job.c. */
-static void
-solve_factored(struct blas_call *call, struct blas_job job)
+void
+heddle_blas_solve_factored(struct blas_call *call, struct blas_job job)
 {
 	struct blas_operand lower = job.a, upper = job.a;
 	dim3 block = libs_shape(BLAS_TILE, 1);
 
+	job.k = job.m;
 	/* A transpose has its ones in the upper factor, and its pivots last. */
 	lower.lower = true;
 	lower.shape = job.backwards ? BLAS_TRIANGULAR : BLAS_UNIT_TRIANGULAR;
@@ -213,7 +259,7 @@ getrs(cublasHandle_t handle, int n, int columns, struct blas_matrix a,
 		return call.status;
 	blas_require(&call, a.data && b.data);
 	call.count = count;
-	solve_factored(&call,
+	heddle_blas_solve_factored(&call,
 	    (struct blas_job){blas_general(a), .c = blas_general(b), .m = n,
 		columns, .pivots = (int *)pivots,
 		.backwards = a.op != CUBLAS_OP_N});
@@ -242,11 +288,12 @@ invert(cublasHandle_t handle, int n, struct blas_matrix a, bool factored,
 		job.pivots =
 		    heddle_blas_temporary(&call, CUDA_R_32I, n, 1).data;
 		heddle_blas_assign(&call, n, n, one, blas_general(a), job.a);
-		factor(&call, n, job.a, job.pivots, NULL);
+		heddle_blas_factor(&call,
+		    (struct blas_job){.c = job.a, .m = n, n, .pivots = job.pivots});
 	}
 	heddle_blas_assign(&call, n, n, one,
 	    (struct blas_operand){.shape = BLAS_IDENTITY}, job.c);
-	solve_factored(&call, job);
+	heddle_blas_solve_factored(&call, job);
 	return heddle_blas_end(&call);
 }
 

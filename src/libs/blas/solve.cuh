@@ -95,15 +95,16 @@ find_pivot(const Cells<T> &c, int k, int m)
 	return pivot;
 }
 
-/* A block factors c in place, with partial pivoting if there are pivots. */
+/* A block factors some columns of c, with partial pivoting if there are pivots. */
 template <class T>
 DEVICE void
 factor(const blas_job &job, int member)
 {
 	Cells<T> c(job.c, member);
-	int m = job.m, t = threadIdx.y * BLAS_TILE + threadIdx.x, singular = 0;
+	int m = job.m, n = job.n, singular = 0;
+	int t = threadIdx.y * BLAS_TILE + threadIdx.x;
 
-	for (int k = 0; k < m; k++) {
+	for (int k = job.first; k < min(m, n); k++) {
 		int pivot = job.pivots ? find_pivot(c, k, m) : k;
 		Complex<T> divisor = c(pivot, k);
 
@@ -112,23 +113,23 @@ factor(const blas_job &job, int member)
 		if (divisor.is_zero() && !singular)
 			singular = k + 1;
 		__syncthreads();
-		for (int j = t; j < m && pivot != k; j += BLAS_BLOCK)
+		for (int j = job.first + t; j < n && pivot != k; j += BLAS_BLOCK)
 			c.swap_rows(k, pivot, j);
 		__syncthreads();
 		for (int i = k + 1 + t; i < m && !divisor.is_zero();
 		    i += BLAS_BLOCK)
 			c.set(i, k, divided(c(i, k), divisor));
 		__syncthreads();
-		for (int j = k + 1 + threadIdx.y; j < m; j += ROWS)
+		for (int j = k + 1 + threadIdx.y; j < n; j += ROWS)
 			for (int i = k + 1 + threadIdx.x; i < m; i += BLAS_TILE)
 				c.set(i, j, c(i, j) - scaled(c(k, j), c(i, k)));
 		__syncthreads();
 	}
-	if (t == 0 && job.singular)
+	if (t == 0 && job.singular && !job.singular[member])
 		job.singular[member] = singular;
 }
 
-/* Swap c's rows as the pivots say, and note the first 0 on a's diagonal. */
+/* Swap c's rows as the pivots up to k say, and note the first 0 on a's diagonal. */
 template <class T>
 DEVICE void
 permute(const blas_job &job, int member)
@@ -136,8 +137,9 @@ permute(const blas_job &job, int member)
 	Cells<T> a(job.a, member), c(job.c, member);
 	unsigned j = blockIdx.x * BLAS_TILE + threadIdx.x;
 
-	for (int turn = 0; turn < job.m && j < job.n && job.pivots; turn++) {
-		int i = job.backwards ? job.m - 1 - turn : turn;
+	for (int turn = job.first; turn < job.k && j < job.n && job.pivots;
+	    turn++) {
+		int i = job.backwards ? job.k - 1 - turn : turn;
 
 		c.swap_rows(i, job.pivots[(size_t)member * job.m + i] - 1, j);
 	}

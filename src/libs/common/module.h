@@ -48,6 +48,7 @@ libs_launch(struct libs_module *module, const char *name, dim3 grid, dim3 block,
 struct libs_device {
 	bool vectors; /* it prefers the warp form */
 	bool fp64;
+	bool tensor_cores;
 	int compute_units;
 };
 
@@ -62,7 +63,7 @@ libs_describe(struct libs_device *device)
 	    heddleDeviceDescribe(&description, current) != cudaSuccess)
 		return false;
 	*device = (struct libs_device){strcmp(description.form, "warp") == 0,
-	    description.fp64, description.computeUnits};
+	    description.fp64, description.tensorCores, description.computeUnits};
 	return true;
 }
 

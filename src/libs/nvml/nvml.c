@@ -315,6 +315,12 @@ nvmlDeviceGetComputeMode(nvmlDevice_t device, nvmlComputeMode_t *mode)
 	return result;
 }
 
+nvmlReturn_t
+nvmlDeviceResetApplicationsClocks(nvmlDevice_t device)
+{
+	return nvmlDeviceSetApplicationsClocks(device, 0, 0);
+}
+
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #define X(name, ...) \
 	nvmlReturn_t nvmlDevice##name(nvmlDevice_t device, __VA_ARGS__) \

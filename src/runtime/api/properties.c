@@ -133,6 +133,9 @@ heddleDeviceDescribe(struct heddleDeviceDescription *description, int ordinal)
 	    .computeUnits = (int)device->compute_units,
 	    .fp64 = device->fp64,
 	    .nativeWarps = (device->offers & IMAGE_NEED_NATIVE_WARPS) != 0,
+	    .tensorCores = device->form == IMAGE_FORM_THREAD &&
+		device->offers & IMAGE_NEED_NATIVE_WARPS &&
+		device->quirks & RT_QUIRK_NV_EXTENSIONS && device->sm >= 80,
 	    .knowsBandwidth = rt_figures_have_bandwidth(&device->figures),
 	};
 	if (device->spare)
