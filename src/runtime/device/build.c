@@ -14,6 +14,8 @@
  * Until then its entry is a byte for each build so far.
  */
 #define BUILDS_WITHOUT_BINARY 2
+/* What NVIDIA's driver answers to any call once a kernel has faulted. */
+#define NVIDIA_FAULTED (-9999)
 
 static void
 make_key(const struct rt_device *device, const struct rt_build *build,
@@ -131,6 +133,8 @@ report_failure(const struct rt_device *device, const struct rt_build *build,
 {
 	size_t size = 0;
 
+	if (status == NVIDIA_FAULTED)
+		return rt_fail(cudaErrorIllegalAddress, "an earlier kernel has faulted");
 	(void)rt_cl.GetProgramBuildInfo(program, device->id,
 	    CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
 
