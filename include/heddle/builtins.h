@@ -53,13 +53,15 @@ __HEDDLE_SYNC void __heddle_fence_block(void);
 __HEDDLE_SYNC void __heddle_fence_device(void);
 
 /* Hidden parameters, and the thread's own state: see device/grid_layout.h. */
-__HEDDLE_EFFECT struct __heddle_grid_barrier *const *
-__heddle_barrier_parameter(void);
+__HEDDLE_EFFECT struct __heddle_grid_barrier *const *__heddle_barrier_parameter(
+    void);
 __HEDDLE_PURE const struct __heddle_children *__heddle_children_parameter(void);
 __HEDDLE_EFFECT struct __heddle_thread *__heddle_thread_state(void);
 
 /* A kernel's launch bounds, or the most threads that any block can have. */
 __HEDDLE_PURE unsigned __heddle_max_threads(const void *);
+/* The bytes that a kernel's parameters take. */
+__HEDDLE_PURE unsigned __heddle_parameter_size(const void *);
 
 /* A counter that never goes back. */
 __HEDDLE_EFFECT unsigned long long __heddle_clock(void);

@@ -168,7 +168,7 @@ cudaCGSynchronize(u64, u32)
 	return cudaSuccess;
 }
 
-/* The helpers of driver/bitcode/nvvm.c: each gives a word and a flag. */
+/* The helpers of driver/bitcode/nvvm.c.  The first four give a word and a flag. */
 
 static __device__ u64
 pair(u32 word, u32 flag)
@@ -228,4 +228,54 @@ extern "C" __device__ u64
 __heddle_nvvm_match64(u32 mask, u64 value)
 {
 	return match(mask, value);
+}
+
+extern "C" __device__ void
+__heddle_nvvm_barrier()
+{
+	__syncthreads();
+}
+
+extern "C" __device__ void *
+__heddle_nvvm_buffer(u64 alignment, u64 size)
+{
+	return cudaGetParameterBuffer(alignment, size);
+}
+
+extern "C" __device__ int
+__heddle_nvvm_launch(void *kernel, void *buffer, u32 columns, u32 rows,
+    u32 planes, u32 x, u32 y, u32 z, u32 shared, cudaStream_t stream)
+{
+	return cudaLaunchDevice(kernel, buffer, {columns, rows, planes},
+	    {x, y, z}, shared, stream);
+}
+
+/* The request before the buffer keeps the kernel and its shape for the launch. */
+extern "C" __device__ void *
+__heddle_nvvm_shaped_buffer(void *kernel, u32 columns, u32 rows, u32 planes,
+    u32 x, u32 y, u32 z, u32 shared)
+{
+	__heddle_request *request =
+	    __heddle::new_request(__heddle_parameter_size(kernel));
+
+	if (!request)
+		return nullptr;
+	request->kernel = (u64)kernel;
+	request->shape = {{columns, rows, planes}, {x, y, z}, shared};
+	return request + 1;
+}
+
+extern "C" __device__ int
+__heddle_nvvm_launch_shaped(void *buffer, cudaStream_t stream)
+{
+	if (!buffer)
+		return __heddle::keep_error(cudaErrorInvalidValue);
+
+	__heddle_request *request = (__heddle_request *)buffer - 1;
+	cudaError_t error = __heddle::check_launch((void *)request->kernel,
+	    request->shape, (u64)stream);
+
+	if (error == cudaSuccess)
+		__heddle::submit(request, __heddle_request_launch, (u64)stream);
+	return error;
 }

@@ -182,7 +182,7 @@ LLVMModuleRef llvm_new_module(LLVMContextRef context, const char *name);
 /* releases.c */
 /* Give kernels the PTX kernel calling convention, and this if it is bounded. */
 #define MAX_THREADS_ATTRIBUTE "nvvm.maxntid"
-void release_mark_kernels(struct program *program);
+void release_apply_notes(struct program *program);
 /* The PTX for llvm.nvvm.NAME, if it is one that has been renamed; or null. */
 const char *release_intrinsic_text(const char *name);
 

@@ -147,7 +147,7 @@ add_kernel(struct program *program, LLVMValueRef function)
 static void
 find_kernels(struct program *program)
 {
-	release_mark_kernels(program);
+	release_apply_notes(program);
 	EACH_FUNCTION(function, program->module)
 		if (!LLVMIsDeclaration(function) &&
 		    LLVMGetFunctionCallConv(function) == LLVMPTXKernelCallConv)

@@ -56,9 +56,9 @@ release_intrinsic_text(const char *name)
 	return NULL;
 }
 
-/* A note is {function, "key", value}. */
+/* A note is {function or variable, "key", value}. */
 static void
-apply_note(LLVMValueRef note)
+apply_note(struct program *program, LLVMValueRef note)
 {
 	LLVMValueRef fields[3];
 	unsigned length;
@@ -67,14 +67,24 @@ apply_note(LLVMValueRef note)
 	if (LLVMGetMDNodeNumOperands(note) != 3)
 		return;
 	LLVMGetMDNodeOperands(note, fields);
-	if (!fields[0] || !LLVMIsAFunction(fields[0]))
+
+	const char *key =
+	    fields[1] ? LLVMGetMDString(fields[1], &length) : NULL;
+
+	if (!fields[0] || !key)
 		return;
+	if (LLVMIsAGlobalVariable(fields[0]) && !strcmp(key, "managed")) {
+		const char *name = llvm_name(fields[0]);
 
-	const char *key = LLVMGetMDString(fields[1], &length);
-
-	if (key && !strcmp(key, "kernel"))
+		LLVMSetExternallyInitialized(fields[0], true);
+		list_add(&program->arena, &program->managed,
+		    arena_copy(&program->arena, name, strlen(name)));
+	}
+	if (!LLVMIsAFunction(fields[0]))
+		return;
+	if (!strcmp(key, "kernel"))
 		LLVMSetFunctionCallConv(fields[0], LLVMPTXKernelCallConv);
-	if (key && !strcmp(key, "maxntidx")) {
+	if (!strcmp(key, "maxntidx")) {
 		snprintf(number, sizeof number, "%llu",
 		    LLVMConstIntGetZExtValue(fields[2]));
 		LLVMAddTargetDependentFunctionAttr(fields[0],
@@ -82,9 +92,12 @@ apply_note(LLVMValueRef note)
 	}
 }
 
-/* Notes mark kernels in 19, and hold __launch_bounds__ up to 20. */
+/*
+ * Notes mark kernels in 19, and hold __launch_bounds__ up to 20.  In NVVM's IR
+ * they also mark managed variables.
+ */
 void
-release_mark_kernels(struct program *program)
+release_apply_notes(struct program *program)
 {
 	unsigned count =
 	    LLVMGetNamedMetadataNumOperands(program->module, NOTES);
@@ -92,5 +105,5 @@ release_mark_kernels(struct program *program)
 
 	LLVMGetNamedMetadataOperands(program->module, NOTES, notes);
 	for (unsigned i = 0; i < count; i++)
-		apply_note(notes[i]);
+		apply_note(program, notes[i]);
 }

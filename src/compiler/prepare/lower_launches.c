@@ -92,29 +92,47 @@ add_launcher(struct program *program, const struct kernel *kernel,
 	LLVMDisposeBuilder(b);
 }
 
-/* The body of __heddle_max_threads, which compares with each bounded kernel. */
-static void
-define_bounds(struct program *program, LLVMValueRef function)
+static unsigned
+bounds_of(const struct kernel *kernel)
 {
+	return kernel->max_threads;
+}
+
+static unsigned
+parameter_size_of(const struct kernel *kernel)
+{
+	return kernel->parameter_size;
+}
+
+/* A builtin that compares its argument with each kernel whose number is not 0. */
+static void
+define_lookup(struct program *program, const char *name,
+    unsigned (*number_of)(const struct kernel *), unsigned otherwise)
+{
+	LLVMValueRef function = LLVMGetNamedFunction(program->module, name);
+
+	if (!function)
+		return;
+
 	LLVMBuilderRef b = LLVMCreateBuilderInContext(program->context);
 	LLVMTypeRef type = LLVMInt32TypeInContext(program->context);
-	LLVMValueRef most = LLVMConstInt(type, MAX_BLOCK_SIZE, false);
+	LLVMValueRef result = LLVMConstInt(type, otherwise, false);
 
 	llvm_begin(b, llvm_new_block(function));
 	for (unsigned i = 0; i < program->kernels.count; i++) {
 		const struct kernel *kernel = program->kernels.items[i];
 
-		if (kernel->max_threads)
-			most = LLVMBuildSelect(b,
+		if (number_of(kernel))
+			result = LLVMBuildSelect(b,
 			    LLVMBuildICmp(b, LLVMIntEQ,
 				LLVMGetParam(function, 0),
 				LLVMGetNamedFunction(program->module,
 				    kernel->name),
 				""),
-			    LLVMConstInt(type, kernel->max_threads, false),
-			    most, "");
+			    LLVMConstInt(type, number_of(kernel), false),
+			    result, "");
 	}
-	LLVMBuildRet(b, most);
+	LLVMBuildRet(b, result);
 	LLVMDisposeBuilder(b);
 }
 
@@ -123,11 +141,10 @@ lower_launches(struct program *program)
 {
 	LLVMValueRef configure = find_by_prefix(program, CONFIGURE_PREFIX);
 	LLVMValueRef begin = find_by_prefix(program, BEGIN_PREFIX);
-	LLVMValueRef bounds =
-	    LLVMGetNamedFunction(program->module, "__heddle_max_threads");
 
-	if (bounds)
-		define_bounds(program, bounds);
+	define_lookup(program, "__heddle_max_threads", bounds_of,
+	    MAX_BLOCK_SIZE);
+	define_lookup(program, "__heddle_parameter_size", parameter_size_of, 0);
 	if (!configure || !begin)
 		return;
 	EACH_FUNCTION(function, program->module)

@@ -4,9 +4,10 @@
  * NVVM's IR is LLVM 7's, which later releases still read.  What differs is that:
  *
  *   - math functions are calls of __nv_*, which our libdevice defines;
- *   - a few intrinsics are NVVM's alone, and become calls into libdevice too;
+ *   - a few intrinsics are NVVM's alone: these, and launches, call libdevice too;
  *   - any product and sum may be fused, where clang marks those that may;
- *   - the host may use any external variable, where clang marks those that it may.
+ *   - the host may use any variable that is external or in llvm.used, where
+ *     clang marks those that it may.
  */
 #include "config.h"
 
@@ -24,16 +25,25 @@
 #include "driver/bitcode/bitcode.h"
 
 #define SHARED_SPACE 3
-#define MAX_ARGUMENTS 5
+#define MAX_ARGUMENTS 10
 
-/* Each gives {i32, i1}.  Its helper gives an i64, with the flag in bit 32. */
-static const struct {
-	const char *intrinsic, *helper;
-} pairs[] = {
-    {"llvm.nvvm.shfl.sync.i32", "__heddle_nvvm_shuffle"},
-    {"llvm.nvvm.vote.sync", "__heddle_nvvm_vote"},
-    {"llvm.nvvm.match.all.sync.i32", "__heddle_nvvm_match32"},
-    {"llvm.nvvm.match.all.sync.i64", "__heddle_nvvm_match64"},
+/*
+ * The calls that go to a helper in libdevice.  It takes a structure's fields one
+ * by one.  For {i32, i1} it gives an i64, with the flag in bit 32.
+ */
+static const struct helper {
+	const char *call, *name;
+	unsigned count; /* of the helper's parameters */
+} helpers[] = {
+    {"llvm.nvvm.shfl.sync.i32", "__heddle_nvvm_shuffle", 5},
+    {"llvm.nvvm.vote.sync", "__heddle_nvvm_vote", 3},
+    {"llvm.nvvm.match.all.sync.i32", "__heddle_nvvm_match32", 2},
+    {"llvm.nvvm.match.all.sync.i64", "__heddle_nvvm_match64", 2},
+    {"llvm.cuda.syncthreads", "__heddle_nvvm_barrier", 0},
+    {"cudaGetParameterBuffer", "__heddle_nvvm_buffer", 2},
+    {"cudaLaunchDevice", "__heddle_nvvm_launch", 10},
+    {"cudaGetParameterBufferV2", "__heddle_nvvm_shaped_buffer", 8},
+    {"cudaLaunchDeviceV2", "__heddle_nvvm_launch_shaped", 2},
 };
 
 static const char *
@@ -55,32 +65,67 @@ on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unused)
 	LLVMDisposeMessage(text);
 }
 
+static unsigned
+field_count(LLVMTypeRef type)
+{
+	return LLVMGetTypeKind(type) == LLVMStructTypeKind
+	    ? LLVMCountStructElementTypes(type)
+	    : 0;
+}
+
+/* Gives the count, though it stores no more than MAX_ARGUMENTS. */
+static unsigned
+spread_arguments(LLVMBuilderRef builder, LLVMValueRef call,
+    LLVMValueRef *arguments)
+{
+	unsigned count = 0;
+
+	for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+		LLVMValueRef value = LLVMGetOperand(call, i);
+		unsigned fields = field_count(LLVMTypeOf(value));
+
+		for (unsigned j = 0; j < (fields ? fields : 1); j++, count++)
+			if (count < MAX_ARGUMENTS)
+				arguments[count] = fields
+				    ? LLVMBuildExtractValue(builder, value, j,
+					  "")
+				    : value;
+	}
+	return count;
+}
+
+/* Null if the call does not suit the helper. */
 static LLVMValueRef
 call_helper(LLVMBuilderRef builder, LLVMModuleRef module, LLVMValueRef call,
-    const char *name)
+    const struct helper *helper)
 {
 	LLVMContextRef context = LLVMGetModuleContext(module);
 	LLVMTypeRef word = LLVMInt64TypeInContext(context),
 		    types[MAX_ARGUMENTS];
 	LLVMValueRef arguments[MAX_ARGUMENTS];
-	unsigned count = LLVMGetNumArgOperands(call);
+	unsigned count = spread_arguments(builder, call, arguments);
+	bool is_pair = field_count(LLVMTypeOf(call)) == 2;
 
-	for (unsigned i = 0; i < count; i++) {
-		arguments[i] = LLVMGetOperand(call, i);
+	if (count != helper->count || count > MAX_ARGUMENTS)
+		return NULL;
+	for (unsigned i = 0; i < count; i++)
 		types[i] = LLVMTypeOf(arguments[i]);
-	}
 
-	LLVMTypeRef type = LLVMFunctionType(word, types, count, false);
-	LLVMValueRef helper = LLVMGetNamedFunction(module, name);
-	LLVMValueRef both = LLVMBuildCall2(builder, type,
-	    helper ? helper : LLVMAddFunction(module, name, type), arguments,
-	    count, "");
+	LLVMTypeRef type = LLVMFunctionType(is_pair ? word : LLVMTypeOf(call),
+	    types, count, false);
+	LLVMValueRef function = LLVMGetNamedFunction(module, helper->name);
+	LLVMValueRef result = LLVMBuildCall2(builder, type,
+	    function ? function : LLVMAddFunction(module, helper->name, type),
+	    arguments, count, "");
+
+	if (!is_pair)
+		return result;
+
 	LLVMValueRef pair = LLVMGetPoison(LLVMTypeOf(call));
-
 	for (unsigned i = 0; i < 2; i++)
 		pair = LLVMBuildInsertValue(builder, pair,
 		    LLVMBuildTrunc(builder,
-			LLVMBuildLShr(builder, both,
+			LLVMBuildLShr(builder, result,
 			    LLVMConstInt(word, i * 32ULL, false), ""),
 			LLVMStructGetTypeAtIndex(LLVMTypeOf(call), i), ""),
 		    i, "");
@@ -99,13 +144,9 @@ replacement_of(LLVMBuilderRef builder, LLVMModuleRef module, LLVMValueRef call)
 	if (has_prefix(name, "llvm.nvvm.ptr."))
 		return LLVMBuildAddrSpaceCast(builder, LLVMGetOperand(call, 0),
 		    type, "");
-	for (size_t i = 0; i < COUNT_OF(pairs); i++)
-		if (!strcmp(name, pairs[i].intrinsic) &&
-		    LLVMGetNumArgOperands(call) <= MAX_ARGUMENTS &&
-		    LLVMGetTypeKind(type) == LLVMStructTypeKind &&
-		    LLVMCountStructElementTypes(type) == 2)
-			return call_helper(builder, module, call,
-			    pairs[i].helper);
+	for (size_t i = 0; i < COUNT_OF(helpers); i++)
+		if (!strcmp(name, helpers[i].call))
+			return call_helper(builder, module, call, &helpers[i]);
 	return NULL;
 }
 
@@ -193,6 +234,16 @@ adapt_function(LLVMBuilderRef builder, LLVMValueRef function,
 }
 
 static void
+offer_to_host(LLVMValueRef value)
+{
+	while (LLVMIsAConstantExpr(value))
+		value = LLVMGetOperand(value, 0);
+	if (LLVMIsAGlobalVariable(value) && !LLVMIsDeclaration(value) &&
+	    LLVMGetPointerAddressSpace(LLVMTypeOf(value)) != SHARED_SPACE)
+		LLVMSetExternallyInitialized(value, true);
+}
+
+static void
 adapt(LLVMModuleRef module, const struct nvvm_settings *settings)
 {
 	LLVMBuilderRef builder =
@@ -204,13 +255,15 @@ adapt(LLVMModuleRef module, const struct nvvm_settings *settings)
 			adapt_function(builder, f, settings);
 	for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
 	    global = LLVMGetNextGlobal(global))
-		if (!LLVMIsDeclaration(global) &&
-		    LLVMGetLinkage(global) != LLVMInternalLinkage &&
+		if (LLVMGetLinkage(global) != LLVMInternalLinkage &&
 		    LLVMGetLinkage(global) != LLVMPrivateLinkage &&
-		    LLVMGetLinkage(global) != LLVMAppendingLinkage &&
-		    LLVMGetPointerAddressSpace(LLVMTypeOf(global)) !=
-			SHARED_SPACE)
-			LLVMSetExternallyInitialized(global, true);
+		    LLVMGetLinkage(global) != LLVMAppendingLinkage)
+			offer_to_host(global);
+
+	LLVMValueRef used = LLVMGetNamedGlobal(module, "llvm.used");
+	used = used ? LLVMGetInitializer(used) : NULL;
+	for (int i = 0; used && i < LLVMGetNumOperands(used); i++)
+		offer_to_host(LLVMGetOperand(used, i));
 	LLVMDisposeBuilder(builder);
 }
 
