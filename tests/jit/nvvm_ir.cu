@@ -108,5 +108,9 @@ int main()
     EXPECT(!cuLaunchKernel(parent, 1, 1, 1, 64, 1, 1, 0, NULL, NULL, NULL));
     EXPECT(!cuCtxSynchronize());
     EXPECT(*(int *)total == 6 + 10 * (6 * (63 + 37) + 7 * (400 + 600)));
+
+    // The children of a launch still run if the module is unloaded at once.
+    EXPECT(!cuLaunchKernel(parent, 1, 1, 1, 64, 1, 1, 0, NULL, NULL, NULL));
+    EXPECT(!cuModuleUnload(module) && !cuCtxSynchronize());
     return 0;
 }

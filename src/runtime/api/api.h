@@ -62,6 +62,8 @@ void rt_start_once(void);
 
 /* device.c: starts the context, and fails if it has a fault. */
 cudaError_t rt_device_current(struct rt_device **device);
+/* Waits for every device, and gives the first fault. */
+cudaError_t rt_devices_wait(void);
 
 /* What the driver API calls the context that the runtime API uses by default. */
 static inline struct CUctx_st *

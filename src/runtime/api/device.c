@@ -26,6 +26,23 @@ rt_device_current(struct rt_device **device)
 }
 
 cudaError_t
+rt_devices_wait(void)
+{
+	struct rt_device *device;
+	cudaError_t first = cudaSuccess;
+	int count;
+
+	(void)rt_device_count(&count); /* 0 on failure */
+	for (int i = 0; i < count && !rt_device_at(i, &device); i++) {
+		cudaError_t error =
+		    device->context.id ? rt_streams_wait(device) : cudaSuccess;
+
+		first = first ? first : error;
+	}
+	return first;
+}
+
+cudaError_t
 cudaGetDeviceCount(int *count)
 {
 	RT_API_CALL;

@@ -142,6 +142,8 @@ cudaLibraryUnload(cudaLibrary_t library)
 		return rt_result(rt_fail(cudaErrorNotPermitted,
 		    "called from a host function"));
 	rt_handle_destroy(library);
+	/* Its kernels may still launch each other.  A fault is sticky. */
+	(void)rt_devices_wait();
 	rt_references_forget(module);
 	rt_module_destroy(module);
 	return cudaSuccess;

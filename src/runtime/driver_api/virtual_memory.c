@@ -265,17 +265,9 @@ static cudaError_t
 unmap(const char *start, size_t size)
 {
 	cudaError_t error = check_range(start, size);
-	int count;
 
-	/* Any device may be copying the memory. */
-	(void)rt_device_count(&count); /* 0 on failure */
-	for (int i = 0; i < count && !error; i++) {
-		struct rt_device *device;
-
-		error = rt_device_at(i, &device);
-		if (!error && device->context.id)
-			error = rt_streams_wait(device);
-	}
+	if (!error) /* any of them may be copying the memory */
+		error = rt_devices_wait();
 	if (!error) /* again, since other threads ran meanwhile */
 		error = check_range(start, size);
 	for (size_t at = 0; at < size && !error;) {
