@@ -73,7 +73,7 @@ make_device_code(struct job *job, struct strbuf *code)
 	if ((settings->relocatable &&
 		!bitcode_rewrite(path, bitcode_join_statics)) ||
 	    (settings->goal == GOAL_IMAGE &&
-		!bitcode_rewrite(path, bitcode_keep_static_constants)) ||
+		!bitcode_keep_static_constants(path)) ||
 	    !read_result(path, &bitcode))
 		return false;
 	if (settings->as_unit) {

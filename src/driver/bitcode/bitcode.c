@@ -131,17 +131,14 @@ bitcode_join_statics(LLVMModuleRef module)
 
 /*
  * A module's user may look a static __constant__ variable up and write to it.
- * Clang 19 leaves those writable, but later ones mark them constant.
+ * Clang 19 leaves those writable.  Later ones mark them constant, whatever other
+ * attributes they have.
  */
-bool
-bitcode_keep_static_constants(LLVMModuleRef module)
+static bool
+unmark_static_constants(LLVMModuleRef module)
 {
 	const unsigned constant_memory = 4;
-	unsigned major, minor, patch;
 
-	LLVMGetVersion(&major, &minor, &patch);
-	if (major < 20)
-		return true;
 	for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
 	    global = LLVMGetNextGlobal(global)) {
 		size_t length;
@@ -152,4 +149,13 @@ bitcode_keep_static_constants(LLVMModuleRef module)
 			LLVMSetGlobalConstant(global, false);
 	}
 	return true;
+}
+
+bool
+bitcode_keep_static_constants(const char *path)
+{
+	unsigned major, minor, patch;
+
+	LLVMGetVersion(&major, &minor, &patch);
+	return major < 20 || bitcode_rewrite(path, unmark_static_constants);
 }

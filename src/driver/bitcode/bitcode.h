@@ -19,13 +19,14 @@ struct device_symbols {
 
 bool bitcode_list_symbols(const char *path, struct device_symbols *symbols);
 
-/* Apply one of the others to a file, in place. */
+/* Changes a module's device code, so that its static variables are not folded. */
+bool bitcode_keep_static_constants(const char *path);
+
+/* Apply one of those below to a file, in place. */
 bool bitcode_rewrite(const char *path, bool (*rewrite)(LLVMModuleRef module));
 
 /* Device code: give each static variable one name. */
 bool bitcode_join_statics(LLVMModuleRef module);
-/* Device code of a module: keep the optimiser from folding static variables. */
-bool bitcode_keep_static_constants(LLVMModuleRef module);
 /* Device code: keep the link from taking another unit's inline functions. */
 bool bitcode_keep_inline_functions(LLVMModuleRef module);
 /* Device code: mark the divisions as --use_fast_math would have them. */
