@@ -140,27 +140,37 @@ PTX_TRANSLATOR(absolute)
 }
 
 static LLVMValueRef
-extreme(struct ptx *p, bool greatest)
+extreme(struct ptx *p, LLVMValueRef a, LLVMValueRef b, bool with_sign,
+    bool greatest)
 {
 	static const char *const names[2][2] = {{"llvm.umin", "llvm.umax"},
 	    {"llvm.smin", "llvm.smax"}};
-	LLVMValueRef a = ptx_source(p, 1);
 
-	return llvm_intrinsic(p->b, names[is_signed(p)][greatest],
-	    (LLVMValueRef[]){a, ptx_source(p, 2)}, 2);
+	return llvm_intrinsic(p->b, names[with_sign][greatest],
+	    (LLVMValueRef[]){a, b}, 2);
 }
 
 PTX_TRANSLATOR(extremum)
 {
-	ptx_result(p, extreme(p, variant));
+	LLVMValueRef a = ptx_source(p, 1);
+
+	ptx_result(p, extreme(p, a, ptx_source(p, 2), is_signed(p), variant));
+}
+
+static LLVMValueRef
+distance(struct ptx *p, LLVMValueRef a, LLVMValueRef b, bool with_sign)
+{
+	LLVMValueRef most = extreme(p, a, b, with_sign, true);
+
+	return LLVMBuildSub(p->b, most, extreme(p, a, b, with_sign, false), "");
 }
 
 PTX_TRANSLATOR(add_distance)
 {
-	LLVMValueRef most = extreme(p, true);
-	LLVMValueRef distance = LLVMBuildSub(p->b, most, extreme(p, false), "");
+	LLVMValueRef a = ptx_source(p, 1);
+	LLVMValueRef gap = distance(p, a, ptx_source(p, 2), is_signed(p));
 
-	ptx_result(p, LLVMBuildAdd(p->b, distance, ptx_source(p, 3), ""));
+	ptx_result(p, LLVMBuildAdd(p->b, gap, ptx_source(p, 3), ""));
 }
 
 /* It is signed if the instruction's type of that number is. */
@@ -203,12 +213,8 @@ PTX_TRANSLATOR(sum_of_distances)
 	for (unsigned i = 0; i < count; i++) {
 		LLVMValueRef a = field_of(p, 1, 32 / count, i, 1);
 		LLVMValueRef b = field_of(p, 2, 32 / count, i, 2);
-		LLVMValueRef distance = LLVMBuildSelect(p->b,
-		    LLVMBuildICmp(p->b, LLVMIntSLT, a, b, ""),
-		    LLVMBuildSub(p->b, b, a, ""), LLVMBuildSub(p->b, a, b, ""),
-		    "");
 
-		sum = LLVMBuildAdd(p->b, sum, distance, "");
+		sum = LLVMBuildAdd(p->b, sum, distance(p, a, b, true), "");
 	}
 	ptx_result(p, sum);
 }
