@@ -1,4 +1,4 @@
-/* cuSPARSE's generic API, its conversions and its sorts.  Link with -lcusparse. */
+/* cuSPARSE's generic API, conversions, sorts and ILU.  Link with -lcusparse. */
 #ifndef HEDDLE_CUSPARSE_H
 #define HEDDLE_CUSPARSE_H
 
@@ -129,9 +129,33 @@ typedef enum {
 	CUSPARSE_CSR2CSC_ALG2
 } cusparseCsr2CscAlg_t;
 
-typedef enum { CUSPARSE_SPARSETODENSE_ALG_DEFAULT } cusparseSparseToDenseAlg_t;
-typedef enum { CUSPARSE_DENSETOSPARSE_ALG_DEFAULT } cusparseDenseToSparseAlg_t;
+typedef enum {
+	CUSPARSE_SPARSETODENSE_ALG_DEFAULT
+} cusparseSparseToDenseAlg_t;
+typedef enum {
+	CUSPARSE_DENSETOSPARSE_ALG_DEFAULT
+} cusparseDenseToSparseAlg_t;
+typedef enum {
+	CUSPARSE_SPSV_ALG_DEFAULT
+} cusparseSpSVAlg_t;
 
+typedef enum {
+	CUSPARSE_SPSV_UPDATE_GENERAL,
+	CUSPARSE_SPSV_UPDATE_DIAGONAL
+} cusparseSpSVUpdate_t;
+
+typedef enum {
+	CUSPARSE_SPMAT_FILL_MODE,
+	CUSPARSE_SPMAT_DIAG_TYPE
+} cusparseSpMatAttribute_t;
+
+typedef enum {
+	CUSPARSE_SOLVE_POLICY_NO_LEVEL,
+	CUSPARSE_SOLVE_POLICY_USE_LEVEL
+} cusparseSolvePolicy_t;
+
+typedef struct cusparseSpSVDescr *cusparseSpSVDescr_t;
+typedef struct csrilu02Info *csrilu02Info_t;
 typedef struct cusparseContext *cusparseHandle_t;
 typedef struct cusparseMatDescr *cusparseMatDescr_t;
 
@@ -154,7 +178,8 @@ cusparseStatus_t cusparseGetVersion(cusparseHandle_t handle, int *version);
 cusparseStatus_t cusparseGetProperty(libraryPropertyType property, int *value);
 const char *cusparseGetErrorName(cusparseStatus_t status);
 const char *cusparseGetErrorString(cusparseStatus_t status);
-cusparseStatus_t cusparseSetStream(cusparseHandle_t handle, cudaStream_t stream);
+cusparseStatus_t cusparseSetStream(cusparseHandle_t handle,
+    cudaStream_t stream);
 cusparseStatus_t cusparseGetStream(cusparseHandle_t handle,
     cudaStream_t *stream);
 cusparseStatus_t cusparseSetPointerMode(cusparseHandle_t handle,
@@ -209,15 +234,16 @@ __HEDDLE_CUSPARSE_DESCRIPTOR(DnMat)
 	    Void **values, cusparseIndexType_t *indexType, \
 	    cusparseIndexBase_t *base, cudaDataType *type); \
 	cusparseStatus_t cusparseCreate##Const##SpVec( \
-	    cusparse##Const##SpVecDescr_t *vector, int64_t size, int64_t count, \
-	    Void *indices, Void *values, cusparseIndexType_t indexType, \
-	    cusparseIndexBase_t base, cudaDataType type); \
+	    cusparse##Const##SpVecDescr_t *vector, int64_t size, \
+	    int64_t count, Void *indices, Void *values, \
+	    cusparseIndexType_t indexType, cusparseIndexBase_t base, \
+	    cudaDataType type); \
 	cusparseStatus_t cusparseCreate##Const##DnVec( \
 	    cusparse##Const##DnVecDescr_t *vector, int64_t size, Void *values, \
 	    cudaDataType type); \
 	cusparseStatus_t cusparse##Const##DnVecGet( \
-	    cusparse##Const##DnVecDescr_t vector, int64_t *size, Void **values, \
-	    cudaDataType *type); \
+	    cusparse##Const##DnVecDescr_t vector, int64_t *size, \
+	    Void **values, cudaDataType *type); \
 	cusparseStatus_t cusparseCreate##Const##DnMat( \
 	    cusparse##Const##DnMatDescr_t *matrix, int64_t rows, \
 	    int64_t columns, int64_t ld, Void *values, cudaDataType type, \
@@ -241,6 +267,10 @@ cusparseStatus_t cusparseSpMatGetFormat(cusparseConstSpMatDescr_t matrix,
     cusparseFormat_t *format);
 cusparseStatus_t cusparseSpMatGetIndexBase(cusparseConstSpMatDescr_t matrix,
     cusparseIndexBase_t *base);
+cusparseStatus_t cusparseSpMatGetAttribute(cusparseConstSpMatDescr_t matrix,
+    cusparseSpMatAttribute_t attribute, void *value, size_t size);
+cusparseStatus_t cusparseSpMatSetAttribute(cusparseSpMatDescr_t matrix,
+    cusparseSpMatAttribute_t attribute, void *value, size_t size);
 cusparseStatus_t cusparseCsrSetStridedBatch(cusparseSpMatDescr_t matrix,
     int members, int64_t offsetStride, int64_t entryStride);
 cusparseStatus_t cusparseCooSetStridedBatch(cusparseSpMatDescr_t matrix,
@@ -267,6 +297,58 @@ cusparseStatus_t cusparseSpMM_bufferSize(__HEDDLE_CUSPARSE_SPMM, size_t *size);
 cusparseStatus_t cusparseSpMM_preprocess(__HEDDLE_CUSPARSE_SPMM, void *buffer);
 cusparseStatus_t cusparseSpMM(__HEDDLE_CUSPARSE_SPMM, void *buffer);
 
+/* Find y from a y = alpha x, for the triangle that a's attributes name. */
+#define __HEDDLE_CUSPARSE_SPSV \
+	cusparseHandle_t handle, cusparseOperation_t op, const void *alpha, \
+	    cusparseConstSpMatDescr_t a, cusparseConstDnVecDescr_t x, \
+	    cusparseDnVecDescr_t y, cudaDataType arithmetic, \
+	    cusparseSpSVAlg_t algorithm, cusparseSpSVDescr_t solver
+cusparseStatus_t cusparseSpSV_createDescr(cusparseSpSVDescr_t *solver);
+cusparseStatus_t cusparseSpSV_destroyDescr(cusparseSpSVDescr_t solver);
+cusparseStatus_t cusparseSpSV_bufferSize(__HEDDLE_CUSPARSE_SPSV, size_t *size);
+cusparseStatus_t cusparseSpSV_analysis(__HEDDLE_CUSPARSE_SPSV, void *buffer);
+cusparseStatus_t cusparseSpSV_solve(__HEDDLE_CUSPARSE_SPSV);
+cusparseStatus_t cusparseSpSV_updateMatrix(cusparseHandle_t handle,
+    cusparseSpSVDescr_t solver, void *values, cusparseSpSVUpdate_t part);
+
+/* Replace a matrix by its incomplete factors: L, less its diagonal of ones, and U. */
+#define __HEDDLE_CUSPARSE_ILU(T) \
+	cusparseHandle_t handle, int m, int count, \
+	    cusparseMatDescr_t descriptor, T *values, const int *offsets, \
+	    const int *columns, csrilu02Info_t info
+#define __HEDDLE_CUSPARSE_FACTORS(X, T) \
+	cusparseStatus_t cusparse##X##csrilu02_bufferSize( \
+	    __HEDDLE_CUSPARSE_ILU(T), int *size); \
+	cusparseStatus_t cusparse##X##csrilu02_bufferSizeExt( \
+	    __HEDDLE_CUSPARSE_ILU(T), size_t *size); \
+	cusparseStatus_t cusparse##X##csrilu02_analysis(__HEDDLE_CUSPARSE_ILU( \
+							    const T), \
+	    cusparseSolvePolicy_t policy, void *buffer); \
+	cusparseStatus_t cusparse##X##csrilu02(__HEDDLE_CUSPARSE_ILU(T), \
+	    cusparseSolvePolicy_t policy, void *buffer); \
+	cusparseStatus_t cusparse##X##csrilu02_numericBoost( \
+	    cusparseHandle_t handle, csrilu02Info_t info, int on, \
+	    double *tolerance, T *boost);
+__HEDDLE_CUSPARSE_FACTORS(S, float)
+__HEDDLE_CUSPARSE_FACTORS(D, double)
+__HEDDLE_CUSPARSE_FACTORS(C, cuComplex)
+__HEDDLE_CUSPARSE_FACTORS(Z, cuDoubleComplex)
+cusparseStatus_t cusparseCreateCsrilu02Info(csrilu02Info_t *info);
+cusparseStatus_t cusparseDestroyCsrilu02Info(csrilu02Info_t info);
+cusparseStatus_t cusparseXcsrilu02_zeroPivot(cusparseHandle_t handle,
+    csrilu02Info_t info, int *position);
+
+/* y = alpha x + beta y, and the dot product of x and y */
+cusparseStatus_t cusparseAxpby(cusparseHandle_t handle, const void *alpha,
+    cusparseConstSpVecDescr_t x, const void *beta, cusparseDnVecDescr_t y);
+cusparseStatus_t cusparseSpVV_bufferSize(cusparseHandle_t handle,
+    cusparseOperation_t op, cusparseConstSpVecDescr_t x,
+    cusparseConstDnVecDescr_t y, const void *result, cudaDataType arithmetic,
+    size_t *size);
+cusparseStatus_t cusparseSpVV(cusparseHandle_t handle, cusparseOperation_t op,
+    cusparseConstSpVecDescr_t x, cusparseConstDnVecDescr_t y, void *result,
+    cudaDataType arithmetic, void *buffer);
+
 cusparseStatus_t cusparseGather(cusparseHandle_t handle,
     cusparseConstDnVecDescr_t from, cusparseSpVecDescr_t to);
 cusparseStatus_t cusparseScatter(cusparseHandle_t handle,
@@ -280,7 +362,8 @@ cusparseStatus_t cusparseScatter(cusparseHandle_t handle,
 	    cusparseSpMatDescr_t to, cusparseDenseToSparseAlg_t algorithm
 cusparseStatus_t cusparseSparseToDense_bufferSize(__HEDDLE_CUSPARSE_TO_DENSE,
     size_t *size);
-cusparseStatus_t cusparseSparseToDense(__HEDDLE_CUSPARSE_TO_DENSE, void *buffer);
+cusparseStatus_t cusparseSparseToDense(__HEDDLE_CUSPARSE_TO_DENSE,
+    void *buffer);
 cusparseStatus_t cusparseDenseToSparse_bufferSize(__HEDDLE_CUSPARSE_TO_SPARSE,
     size_t *size);
 cusparseStatus_t cusparseDenseToSparse_analysis(__HEDDLE_CUSPARSE_TO_SPARSE,
@@ -308,8 +391,8 @@ cusparseStatus_t cusparseCreateIdentityPermutation(cusparseHandle_t handle,
     int count, int *permutation);
 #define __HEDDLE_CUSPARSE_SORT(format) \
 	cusparseStatus_t cusparseX##format##sort_bufferSizeExt( \
-	    cusparseHandle_t handle, int m, int n, int count, const int *majors, \
-	    const int *minors, size_t *size);
+	    cusparseHandle_t handle, int m, int n, int count, \
+	    const int *majors, const int *minors, size_t *size);
 __HEDDLE_CUSPARSE_SORT(coo)
 __HEDDLE_CUSPARSE_SORT(csr)
 __HEDDLE_CUSPARSE_SORT(csc)
@@ -327,6 +410,7 @@ cusparseStatus_t cusparseXcscsort(cusparseHandle_t handle, int m, int n,
 __HEDDLE_END_C
 
 #undef __HEDDLE_CUSPARSE_SORT
+#undef __HEDDLE_CUSPARSE_FACTORS
 #undef __HEDDLE_CUSPARSE_CREATORS
 #undef __HEDDLE_CUSPARSE_COMPRESSED
 #undef __HEDDLE_CUSPARSE_PROPERTY

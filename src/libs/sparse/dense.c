@@ -130,12 +130,11 @@ cusparseDenseToSparse_analysis(__HEDDLE_CUSPARSE_TO_SPARSE, void *buffer)
 	    heddle_sparse_launch(handle, "from_dense", job.a.lines, 1, job);
 	if (!status)
 		status = heddle_sparse_launch(handle, "add_up", 1, 1, job);
+	if (!status)
+		status = sparse_copy(handle, &count, job.starts + job.a.lines,
+		    sizeof count, true);
 	if (status)
 		return status;
-	if (cudaMemcpyAsync(&count, job.starts + job.a.lines, sizeof count,
-		cudaMemcpyDefault, handle->stream) != cudaSuccess ||
-	    cudaStreamSynchronize(handle->stream) != cudaSuccess)
-		return CUSPARSE_STATUS_EXECUTION_FAILED;
 	if (!job.a.majors.wide && count >= INT32_MAX)
 		return CUSPARSE_STATUS_INSUFFICIENT_RESOURCES;
 	to->array.count = count;

@@ -119,7 +119,7 @@ create_sparse(void *out, cusparseFormat_t format, int64_t rows, int64_t columns,
 		indices_of(minors, minor_type, base), (void *)values,
 		format == CUSPARSE_FORMAT_CSC ? columns : rows, count, type,
 		.compressed = format != CUSPARSE_FORMAT_COO},
-	    format, rows, columns, 1};
+	    format, rows, columns, .members = 1};
 
 	return create(out,
 	    can_index(minor_type, base, rows) &&
@@ -138,6 +138,40 @@ cusparseSpMatGetSize(cusparseConstSpMatDescr_t matrix, int64_t *rows,
 	*rows = matrix->rows;
 	*columns = matrix->columns;
 	*count = matrix->array.count;
+	return SUCCESS;
+}
+
+static bool
+is_attribute(cusparseSpMatAttribute_t attribute, const void *value, size_t size)
+{
+	return (unsigned)attribute <= CUSPARSE_SPMAT_DIAG_TYPE && value &&
+	    size == sizeof(unsigned);
+}
+
+cusparseStatus_t
+cusparseSpMatGetAttribute(cusparseConstSpMatDescr_t matrix,
+    cusparseSpMatAttribute_t attribute, void *value, size_t size)
+{
+	if (!matrix || !is_attribute(attribute, value, size))
+		return INVALID;
+	*(unsigned *)value = attribute == CUSPARSE_SPMAT_FILL_MODE
+	    ? (unsigned)matrix->fill
+	    : (unsigned)matrix->diagonal;
+	return SUCCESS;
+}
+
+/* Each attribute is 0 or 1. */
+cusparseStatus_t
+cusparseSpMatSetAttribute(cusparseSpMatDescr_t matrix,
+    cusparseSpMatAttribute_t attribute, void *value, size_t size)
+{
+	if (!matrix || !is_attribute(attribute, value, size) ||
+	    *(unsigned *)value > 1)
+		return INVALID;
+	if (attribute == CUSPARSE_SPMAT_FILL_MODE)
+		matrix->fill = *(cusparseFillMode_t *)value;
+	else
+		matrix->diagonal = *(cusparseDiagType_t *)value;
 	return SUCCESS;
 }
 

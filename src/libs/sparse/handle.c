@@ -40,6 +40,19 @@ heddle_sparse_launch(cusparseHandle_t handle, const char *name,
 }
 
 cusparseStatus_t
+heddle_sparse_compute(cusparseHandle_t handle, cudaDataType type,
+    const char *name, long long threads, int members, struct sparse_job job)
+{
+	bool single = libs_real_of(type) == CUDA_R_32F;
+	char kernel[32];
+
+	if (!single && !handle->device.fp64)
+		return CUSPARSE_STATUS_ARCH_MISMATCH;
+	snprintf(kernel, sizeof kernel, "%c%s", single ? 's' : 'd', name);
+	return heddle_sparse_launch(handle, kernel, threads, members, job);
+}
+
+cusparseStatus_t
 cusparseCreate(cusparseHandle_t *handle)
 {
 	struct libs_device device;

@@ -38,6 +38,16 @@ struct sparse_record {
 	int origin;
 };
 
+/* See triangle.h.  Entries are numbered as in the matrix, and all else from 0. */
+struct sparse_triangle {
+	int *order, *levels; /* the rows, and where each level starts there */
+	int *entries,
+	    *starts;	/* those beside the diagonal, and each row's first */
+	int *columns;	/* of every entry */
+	int *diagonals; /* each row's entry, or else the count plus the row */
+	int first, end; /* the levels of this launch */
+};
+
 struct sparse_job {
 	struct sparse_entries a;
 	struct sparse_dense b, c;
@@ -54,6 +64,10 @@ struct sparse_job {
 	int transposed; /* the minor index comes first */
 	int group_bits; /* 2^group_bits threads share a line */
 	int run;	/* the length of a sort's sorted runs */
+	struct sparse_triangle triangle;
+	unsigned *pivot; /* the first row whose pivot is 0 */
+	int unit;	 /* the diagonal counts as ones */
+	int boosts;	 /* small pivots are replaced */
 };
 
 #define SPARSE_BLOCK 256

@@ -3,6 +3,16 @@
 #include "job.h"
 
 #define KERNEL(name) extern "C" __global__ void cusparse_##name(sparse_job job)
+/* One in float and one in double, from a template. */
+#define KERNELS(name) \
+	KERNEL(s##name) \
+	{ \
+		name<float>(job); \
+	} \
+	KERNEL(d##name) \
+	{ \
+		name<double>(job); \
+	}
 
 DEVICE long long
 thread_index()
@@ -90,3 +100,5 @@ struct Cell {
 
 #include "convert.cuh"
 #include "multiply.cuh"
+#include "triangle.cuh"
+#include "vector.cuh"

@@ -77,12 +77,8 @@ static cusparseStatus_t
 launch(const struct request *r, const struct product *p, const char *name,
     long long rows, struct sparse_job job)
 {
-	char kernel[32];
-
-	snprintf(kernel, sizeof kernel, "%c%s",
-	    libs_real_of(r->arithmetic) == CUDA_R_32F ? 's' : 'd', name);
-	return heddle_sparse_launch(r->handle, kernel, rows * job.c.columns,
-	    p->members, job);
+	return heddle_sparse_compute(r->handle, r->arithmetic, name,
+	    rows * job.c.columns, p->members, job);
 }
 
 /* On a GPU, neighbouring threads read along a line, or else along b's rows. */
@@ -129,14 +125,12 @@ static cusparseStatus_t
 multiply(const struct request *r, struct product *p, void *buffer)
 {
 	struct sparse_job *job = &p->job;
-	bool on_device =
-	    r->handle->pointer_mode == CUSPARSE_POINTER_MODE_DEVICE;
 
 	if (!sparse_has_entries(&job->a) || !sparse_has_elements(&job->b) ||
 	    !sparse_has_elements(&job->c))
 		return CUSPARSE_STATUS_INVALID_VALUE;
-	job->alpha = libs_scalar(r->alpha, r->arithmetic, on_device);
-	job->beta = libs_scalar(r->beta, r->arithmetic, on_device);
+	job->alpha = sparse_scalar(r->handle, r->alpha, r->arithmetic);
+	job->beta = sparse_scalar(r->handle, r->beta, r->arithmetic);
 	return p->gathers ? gather(r, p) : scatter(r, p, buffer);
 }
 

@@ -107,15 +107,6 @@ scale(const sparse_job &job)
 	store(job.c.data, place(job.c, cell.i, cell.j), job.c.type, value);
 }
 
-#define KERNELS(name) \
-	KERNEL(s##name) \
-	{ \
-		name<float>(job); \
-	} \
-	KERNEL(d##name) \
-	{ \
-		name<double>(job); \
-	}
 KERNELS(gather)
 KERNELS(scatter)
 KERNELS(scale)

@@ -28,6 +28,8 @@ struct cusparseSpMatDescr {
 	cusparseFormat_t format;
 	int64_t rows, columns;
 	int members;
+	cusparseFillMode_t fill;
+	cusparseDiagType_t diagonal;
 };
 
 struct cusparseSpVecDescr {
@@ -46,10 +48,34 @@ struct cusparseDnVecDescr {
 	struct sparse_dense array;
 };
 
+#define SPARSE_HIDDEN __attribute__((visibility("hidden")))
+
 /* Launch cusparse_NAME with so many threads for each member, if there are any. */
-__attribute__((visibility("hidden"))) cusparseStatus_t
-heddle_sparse_launch(cusparseHandle_t handle, const char *name,
-    long long threads, int members, struct sparse_job job);
+SPARSE_HIDDEN cusparseStatus_t heddle_sparse_launch(cusparseHandle_t handle,
+    const char *name, long long threads, int members, struct sparse_job job);
+/* The same for the kernel of that name which computes with this type. */
+SPARSE_HIDDEN cusparseStatus_t heddle_sparse_compute(cusparseHandle_t handle,
+    cudaDataType type, const char *name, long long threads, int members,
+    struct sparse_job job);
+
+/* In the handle's stream, between any two kinds of memory. */
+static inline cusparseStatus_t
+sparse_copy(cusparseHandle_t handle, void *to, const void *from, size_t size,
+    bool wait)
+{
+	if (cudaMemcpyAsync(to, from, size, cudaMemcpyDefault,
+		handle->stream) ||
+	    (wait && cudaStreamSynchronize(handle->stream)))
+		return CUSPARSE_STATUS_EXECUTION_FAILED;
+	return CUSPARSE_STATUS_SUCCESS;
+}
+
+static inline struct libs_scalar
+sparse_scalar(cusparseHandle_t handle, const void *pointer, cudaDataType type)
+{
+	return libs_scalar(pointer, type,
+	    handle->pointer_mode == CUSPARSE_POINTER_MODE_DEVICE);
+}
 
 /* What a routine answers to its handle and its other arguments. */
 static inline cusparseStatus_t
