@@ -30,3 +30,11 @@ for profile in rx7900 xe radeonsi; do
 		gpus/pinned_buffer_idle_during_launches runtime/managed_memory \
 		runtime/events runtime/host_callbacks runtime/graph_capture_update
 done
+
+# A GPU's reservation takes real memory, unlike a CPU's.
+for profile in rx7900 xe radeonsi; do
+	on $profile sh "$top_srcdir/tests/run-cuda.sh" \
+		"$top_srcdir/tests/runtime/virtual_memory.cu" >log 2>&1 ||
+		{ cat log; fail "virtual memory on $profile"; }
+	lacks log 'layer:'
+done
