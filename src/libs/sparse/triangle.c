@@ -155,35 +155,37 @@ publish(cusparseHandle_t handle, struct sparse_analysis *s, int *host)
 
 cusparseStatus_t
 heddle_sparse_analyse(cusparseHandle_t handle, const struct sparse_entries *a,
-    bool transposed, bool lower, struct sparse_analysis *s)
+    bool transposed, bool lower, struct sparse_analysis *analysis)
 {
-	heddle_sparse_forget(s);
+	heddle_sparse_forget(analysis);
 	if (a->count >= INT_MAX - a->lines)
 		return sparse_refuse("the triangle is too large");
-	s->rows = (int)a->lines;
-	s->count = (int)a->count;
 
+	struct sparse_analysis s = {.rows = (int)a->lines,
+	    .count = (int)a->count};
 	/* After the triangle come each entry's row, and each row's level. */
-	int *host = calloc(size_of(s) + s->count + s->rows, sizeof *host);
+	int *host = calloc(size_of(&s) + s.count + s.rows, sizeof *host);
 	if (!host)
 		return CUSPARSE_STATUS_ALLOC_FAILED;
 
-	struct sparse_triangle t = lay_out(s, host);
-	int *rows = host + size_of(s);
+	struct sparse_triangle t = lay_out(&s, host);
+	int *rows = host + size_of(&s);
 	cusparseStatus_t status =
 	    read_majors(handle, a, t.starts, transposed ? t.columns : rows);
 	if (!status)
 		status = read_indices(handle, &a->minors, a->count,
 		    a->lines - 1, transposed ? rows : t.columns);
 	if (!status)
-		status = find_entries(s, &t, rows, lower);
+		status = find_entries(&s, &t, rows, lower);
 	if (!status) {
-		find_levels(s, &t, rows + s->count, lower);
-		status = publish(handle, s, host);
+		find_levels(&s, &t, rows + s.count, lower);
+		status = publish(handle, &s, host);
 	}
 	free(host);
 	if (status)
-		heddle_sparse_forget(s);
+		heddle_sparse_forget(&s);
+	else
+		*analysis = s;
 	return status;
 }
 
@@ -193,7 +195,7 @@ heddle_sparse_forget(struct sparse_analysis *s)
 	if (s->memory)
 		(void)cudaFree(s->memory); /* a fault is sticky */
 	free(s->levels);
-	*s = (struct sparse_analysis){0};
+	s->levels = s->memory = NULL;
 }
 
 static int

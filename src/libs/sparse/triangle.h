@@ -8,7 +8,7 @@
 
 #include "libs/sparse/sparse.h"
 
-/* All zeros before an analysis. */
+/* It has no memory before an analysis, or after one that has failed. */
 struct sparse_analysis {
 	struct sparse_triangle on_device; /* its arrays start at memory */
 	void *memory;
