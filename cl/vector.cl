@@ -70,13 +70,24 @@ typedef uint vbool;
 /*
  * A condition is a scalar, a comparison of vectors, or a lane mask.  MASK and
  * BITS make a lane mask of the first two, and EXPAND makes a comparison of one.
+ * SELECT picks by a comparison and CHOOSE by a lane mask; BLEND expects it full.
  */
 #define MASK(condition) (-(uint)(condition))
-#define BITS(comparison) hv_bits(TO(vint, comparison))
+#define BITS(comparison) \
+	(sizeof(comparison) == HD_LANES ? hv_byte_bits(TO(vchar, comparison)) \
+					: hv_bits(TO(vint, comparison)))
 #define EXPAND(mask) ((SPLAT(vuint, mask) & SPLAT(vuint, 1) << HV_LANE) != 0)
 #define SELECT(S, comparison, a, b) (TO(S, comparison) ? (a) : (b))
+#define CHOOSE(S, mask, a, b) (HV_EXPAND_##S(mask) ? (a) : (b))
 #define BLEND(S, mask, a, b) \
-	(HD_LIKELY(mask == HV_ALL) ? (a) : SELECT(S, EXPAND(mask), a, b))
+	(HD_LIKELY(mask == HV_ALL) ? (a) : CHOOSE(S, mask, a, b))
+#define HV_BYTE_OF_MASK(i, mask) ((uchar8)(uchar)((mask) >> 8 * i))
+#define HV_EXPAND_vchar(mask) \
+	(((vuchar)(HV_PIECES(HV_BYTE_OF_MASK, mask)) & \
+	     TO(vuchar, SPLAT(vuint, 1) << HV_LANE % 8)) != (uchar)0)
+#define HV_EXPAND_vshort(mask) TO(vshort, HV_EXPAND_vchar(mask))
+#define HV_EXPAND_vint EXPAND
+#define HV_EXPAND_vlong(mask) TO(vlong, EXPAND(mask))
 #define MERGE(mask, a, b) ((mask) & (a) | ~(mask) & (b))
 #define RAMP(V, start, stride) \
 	(SPLAT(V, start) + TO(V, HV_LANE) * TO(V, SPLAT(vlong, stride)))

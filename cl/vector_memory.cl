@@ -214,6 +214,12 @@ hv_is_straight(int start, int step)
 #define HV_STORE_SOME_i16 hv_store_some_i16
 #define HV_STORE_SOME_i64 hv_store_some_i64
 
+typedef uint4 __attribute__((may_alias, aligned(1))) hv_sixteen;
+
+#define HV_COPY_SIXTEEN(to, from, offset) \
+	*(__global hv_sixteen *)(to + (offset)) = \
+	    *(hv_sixteen *)((uchar *)from + (offset))
+
 #define HV_STORES(N, T, S, size) \
 	HD_OUTLINE void hv_store_each_##N(vulong address, v##T value, vbool mask) \
 	{ \
@@ -230,8 +236,16 @@ hv_is_straight(int start, int step)
 	HD_OUTLINE void hv_store_some_##N(ulong at, v##T value, vbool mask) \
 	{ \
 		LANES(T) x = {value}; \
-		EACH_LANE(lane, mask, \
-		    HV_ELEMENT(T, size, at + lane * size) = x.lanes[lane]) \
+		uint start = HV_FIRST(mask) * size, end = (32 - clz(mask)) * size; \
+		if (mask + (mask & -mask) & mask || end - start < 16) { \
+			EACH_LANE(lane, mask, \
+			    HV_ELEMENT(T, size, at + lane * size) = x.lanes[lane]) \
+			return; \
+		} \
+		/* Lanes side by side go in sixteens, and the last may overlap. */ \
+		_Pragma("nounroll") for (; start + 16 < end; start += 16) \
+			HV_COPY_SIXTEEN(at, &x, start); \
+		HV_COPY_SIXTEEN(at, &x, end - 16); \
 	} \
 	HD_INLINE void hv_store_##N(ulong at, v##T value, vbool mask) \
 	{ \
@@ -243,7 +257,7 @@ hv_is_straight(int start, int step)
 	HD_INLINE void hv_store_##N##_own(ulong at, v##T value, vbool mask) \
 	{ \
 		if (mask != HV_ALL) \
-			value = SELECT(v##S, EXPAND(mask), value, HV_AT(T, 1, at)); \
+			value = CHOOSE(v##S, mask, value, HV_AT(T, 1, at)); \
 		HV_AT(T, 1, at) = value; \
 	} \
 	HD_OUTLINE void hv_scatter_##N(ulong base, vint index, long scale, \

@@ -46,7 +46,7 @@ hv_scatter_i32_crossed_own(ulong at, uint flip, vuint value, vbool mask)
 {
 	vuint old = (vuint)(HV_PIECES(HV_LOAD_CROSSED, at, flip));
 
-	value = SELECT(vint, EXPAND(mask), value, old);
+	value = CHOOSE(vint, mask, value, old);
 	HV_PIECES(HV_STORE_CROSSED, at, flip, value);
 }
 

@@ -9,6 +9,10 @@
 /* Fetch a line to write it.  A CPU without the instruction ignores it. */
 #define HV_CLAIM(at) __asm__("prefetchw (%0)" : : "r"(at))
 
+#define HV_PREFETCH(at, stride) \
+	_Pragma("unroll") for (uint i = 0; i < HD_LANES * stride; i += 64) \
+		__builtin_prefetch((void *)(at + i))
+
 #define HV_X86_BITS(i, x) \
 	bits |= (uint)__builtin_ia32_movmskps256(as_float8(HV_PIECE(i, x))) << 8 * i
 
@@ -27,6 +31,10 @@ hv_bits(vint x)
 #endif
 	return bits;
 }
+
+#if HD_LANES == 32
+#define hv_byte_bits(x) ((uint)__builtin_ia32_pmovmskb256(x))
+#endif
 
 /* AVX2 has masked stores too, but on AMD they are slower than a loop. */
 #ifdef __AVX512VL__
@@ -108,6 +116,7 @@ hv_x86_permute_piece(vuint x, int8 source)
 #else
 
 #define HV_CLAIM(at) prefetch((const __global uchar *)(at), 1)
+#define HV_PREFETCH(at, stride) (void)0
 
 HD_INLINE vbool
 hv_bits(vint x)
@@ -123,4 +132,8 @@ hv_bits(vint x)
 	return four.x | four.y | four.z | four.w;
 }
 
+#endif
+
+#ifndef hv_byte_bits
+#define hv_byte_bits(x) hv_bits(TO(vint, x))
 #endif

@@ -28,11 +28,18 @@ void analyze_common_shapes(struct ir_function *function);
 /* So that a use of stale shapes or a stale schedule cannot go unnoticed. */
 void forget_shapes(struct ir_function *function);
 
+/* guess_shapes.c.  The first is for a new value, and says if its shape changed. */
+bool guess_shape(struct ir_value *value);
+void guess_shapes(struct ir_function *function);
+
 /* find_races.c: sets may_race in each site. */
 void find_races(struct ir_function *function);
 
 /* weigh_kernel.c: whether a block's threads have shared memory or barriers. */
 bool shares_within_block(const struct ir_function *function);
+/* Whether it, if not null, and each around it seem to count to at most this. */
+bool is_short_loop(const struct ir_function *function,
+    const struct ir_loop *loop, unsigned trips);
 
 /* schedule.c.  All but the first ask about the schedule that it has made. */
 void schedule_blocks(struct ir_function *function);

@@ -129,7 +129,8 @@ prefers_wide_vectors(const struct ir_function *function)
 	IR_EACH_VALUE(value, function)
 		operations += value->shape.kind == IR_VARYING;
 	IR_EACH_BLOCK(block, function)
-		branches += block->loop && schedule_diverges(block);
+		branches += block->loop && schedule_diverges(block) &&
+		    !is_bounds_test(block->last->operands[0], 0);
 	return operations <= WIDE_OPERATIONS && branches <= WIDE_BRANCHES;
 }
 
@@ -143,6 +144,26 @@ shares_within_block(const struct ir_function *function)
 			return true;
 	}
 	return function->shared_size || ir_find(function, IR_BARRIER);
+}
+
+bool
+is_short_loop(const struct ir_function *function, const struct ir_loop *loop,
+    unsigned trips)
+{
+	if (!loop)
+		return true;
+	for (unsigned i = loop->header->index; i <= loop->latch->index; i++) {
+		const struct ir_block *block = ir_block_at(function, i);
+		const struct ir_value *test =
+		    ir_leaves(block, loop) ? block->last->operands[0] : NULL;
+
+		if (test &&
+		    (!ir_is_comparison(test) ||
+			test->operands[1]->op != IR_CONSTANT ||
+			ir_bits(test->operands[1]) > trips))
+			return false;
+	}
+	return is_short_loop(function, loop->parent, trips);
 }
 
 /*
@@ -159,17 +180,9 @@ prefers_rows(const struct ir_function *function)
 		if (value->flags & (IR_STRIDED | IR_SPACED) &&
 		    value->operands[value->count - 1]->op != IR_CONSTANT)
 			return false;
-	IR_EACH_BLOCK(block, function) {
-		const struct ir_value *test = ir_leaves(block, block->loop)
-		    ? block->last->operands[0]
-		    : NULL;
-
-		if (test &&
-		    (!ir_is_comparison(test) ||
-			test->operands[1]->op != IR_CONSTANT ||
-			ir_bits(test->operands[1]) > TRIPS))
+	for (unsigned i = 0; i < function->loops.count; i++)
+		if (!is_short_loop(function, function->loops.items[i], TRIPS))
 			return false;
-	}
 	return true;
 }
 

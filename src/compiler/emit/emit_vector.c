@@ -159,14 +159,17 @@ emit_select(struct emitter *e, const struct ir_value *select)
 		emit_template(e, select, "$u0 ? $1 : $2", true);
 		return;
 	}
-	emit(e, "SELECT(%s, ",
+
+	bool repeats = ir_is_comparison(condition) &&
+	    condition->block == select->block && !e->function->split_cause;
+
+	emit(e, "%s(%s, ", repeats ? "SELECT" : "CHOOSE",
 	    emit_type_name(ir_integer_type(ir_size(select->type)), true, true));
-	if (ir_is_comparison(condition) && condition->block == select->block &&
-	    !e->function->split_cause)
+	if (repeats)
 		emit_template(e, condition,
 		    emit_templates[condition->op].vector, true);
 	else
-		emit_template(e, select, "EXPAND($0)", true);
+		emit_template(e, select, "$0", true);
 	emit_template(e, select, ", $1, $2)", true);
 }
 
@@ -182,6 +185,10 @@ uniform_division(const struct emitter *e, const struct ir_value *value)
 	};
 	const char *template = templates[value->op];
 
+	/* As a call, the driver leaves it in its branch. */
+	if (value->flags & IR_RARE)
+		template = value->op == IR_UREM ? "hv_urem_$N_rarely($0, $u1)"
+						: "hv_srem_$N_rarely($0, $u1)";
 	return template && !emit_as_vector(e, value->operands[1]) ? template
 								  : NULL;
 }

@@ -34,9 +34,8 @@ emit_phi_copy(struct emitter *e, const struct ir_value *phi,
 		if (phi->type == IR_BOOL)
 			emit(e, "MERGE(%s, ", lanes);
 		else
-			emit(e,
-			    phi->flags & IR_AT_EDGE ? "BLEND(%s, %s, "
-						    : "SELECT(%s, EXPAND(%s), ",
+			emit(e, "%s(%s, %s, ",
+			    phi->flags & IR_AT_EDGE ? "BLEND" : "CHOOSE",
 			    emit_type_name(ir_integer_type(ir_size(phi->type)),
 				true, true),
 			    lanes);

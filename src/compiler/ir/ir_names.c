@@ -38,6 +38,7 @@ const struct ir_name ir_flag_names[] = {
     {"spaced", IR_SPACED},
     {"tiled", IR_TILED},
     {"crossed", IR_CROSSED},
+    {"rare", IR_RARE},
     {"often_regular", IR_OFTEN_REGULAR},
     {"walks", IR_WALKS},
     {"deferred", IR_DEFERRED},

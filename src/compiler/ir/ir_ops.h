@@ -158,6 +158,8 @@ enum ir_property {
 	/* A base, any value to store, and a signed 32-bit index to scale. */ \
 	X(GATHER,	READ,	IR_ANY_COUNT, SCALE, IR_FROM_BASE) \
 	X(SCATTER,	EFFECT,	IR_ANY_COUNT, SCALE, IR_FROM_BASE) \
+	/* A hint that base + lane * stride will be used. */ \
+	X(PREFETCH,	EFFECT,	1, STRIDE, 0) \
 	/* Drops what a walk has read ahead: see mark_row_walks.c. */ \
 	X(FORGET,	EFFECT,	0, WALK, 0) \
 	\

@@ -29,6 +29,7 @@ void order_blocks(struct ir_function *function);
 void split_loads(struct ir_function *function);
 void simplify_indices(struct ir_function *function);
 void infer_spaces(struct ir_function *function);
+void fetch_ahead(struct ir_function *function);
 void find_waits(struct ir_function *function);
 void lower_generic_pointers(struct ir_function *function);
 void defer_atomics(struct ir_function *function);

@@ -105,6 +105,8 @@ const struct pass pipeline[] = {
 	     VECTORS,					0,	0),
 	PASS(lower_ramps,		VECTOR,
 	     VECTORS | SHAPES,				RAMPS,	0),
+	PASS(fetch_ahead,		VECTOR,
+	     SHAPES | RAMPS,				0,	0),
 	PASS(find_phases,		VECTOR,
 	     SHAPES | PAUSES,				0,	0),
 	PASS(save_across_pauses,	VECTOR,
