@@ -134,6 +134,14 @@ apply_address_mode(sampler t, int axis, int i)
 						       : 2 * size - 1 - i;
 }
 
+/* From 0 to last.  A GPU's conversion stops at 0 by itself. */
+static __HEDDLE_DEVICE int
+clamp_whole(float x, float last)
+{
+	return __heddle_vectorized() ? (int)fmin(fmax(x, 0.0f), last)
+				     : (int)min((unsigned)x, (unsigned)last);
+}
+
 /* The two texels that a sample lies between, and the share of the second. */
 struct span {
 	int first, second;
@@ -144,6 +152,26 @@ struct span {
 	end(bool is_second) const
 	{
 		return first + (is_second ? second - first : 0);
+	}
+
+	/* A neighbour with no weight is not read, since it may be a NaN. */
+	__HEDDLE_DEVICE int
+	step() const
+	{
+		return weight != 0 ? second - first : 0;
+	}
+
+	/* With no weight b is a, and a tiny share of an infinity is no NaN. */
+	template <class T>
+	__HEDDLE_DEVICE channels<T>
+	mix(channels<T> a, channels<T> b) const
+	{
+#pragma unroll
+		for (int c = 0; c < a.number; c++)
+			a.word[c] = bits_of(fma(weight + 1e-30f,
+			    from_bits<float>(b.word[c]),
+			    (1 - weight) * from_bits<float>(a.word[c])));
+		return a;
 	}
 };
 
@@ -160,8 +188,7 @@ span_of(sampler t, int axis, float x, bool filtered, bool clamps = false)
 	int size = t.size[axis];
 	float steps = (float)size * weight_steps;
 	int fixed = clamps
-	    ? (int)fmin(fmax(fma(x, t.normalized ? steps : weight_steps, start),
-			    0.0f),
+	    ? clamp_whole(fma(x, t.normalized ? steps : weight_steps, start),
 		  steps - weight_steps)
 	    : (int)floor(
 		  fma(texel_coordinate(t, axis, x), (float)weight_steps, start));
@@ -171,7 +198,7 @@ span_of(sampler t, int axis, float x, bool filtered, bool clamps = false)
 	    stepping;
 
 	if (clamps)
-		return {first, first + (weight != 0), weight};
+		return {first, first + 1, weight};
 	return {apply_address_mode(t, axis, first),
 	    apply_address_mode(t, axis, first + 1), weight};
 }
@@ -196,21 +223,17 @@ template <int Axes> struct cell {
 
 	template <class T>
 	__HEDDLE_DEVICE channels<T>
-	read(sampler t, int corner, bool plain) const
+	read(sampler t, int corner) const
 	{
-		int x = u.end(corner & 1), y = v.end(corner & 2), z = w.end(corner & 4);
-
-		if (!plain)
-			return read_texel<T>(t, x, y, z);
-		return read_plain(
-		    (const T *)(data + (z * slice + y * pitch + x * (int)sizeof(T))));
+		return read_texel<T>(t, u.end(corner & 1), v.end(corner & 2),
+		    w.end(corner & 4));
 	}
 
 	template <class T>
 	__HEDDLE_DEVICE void
-	blend(channels<T> &sum, sampler t, int corner, bool plain) const
+	blend(channels<T> &sum, sampler t, int corner) const
 	{
-		channels<T> value = read<T>(t, corner, plain);
+		channels<T> value = read<T>(t, corner);
 		float weight = (corner & 1 ? u.weight : 1 - u.weight) *
 		    (corner & 2 ? v.weight : 1 - v.weight) *
 		    (corner & 4 ? w.weight : 1 - w.weight);
@@ -223,15 +246,47 @@ template <int Axes> struct cell {
 			    from_bits<float>(sum.word[c])));
 	}
 
+	/* The rest are for a plain texture, whose texels they count from data. */
+	template <class T>
+	__HEDDLE_DEVICE int
+	place(int x, int y, int z) const
+	{
+		return z * (slice / (int)sizeof(T)) + y * (pitch / (int)sizeof(T)) + x;
+	}
+
+	template <class T>
+	__HEDDLE_DEVICE channels<T>
+	read_at(int place) const
+	{
+		return read_plain((const T *)data + place);
+	}
+
+	template <class T>
+	__HEDDLE_DEVICE channels<T>
+	blend_row(int at) const
+	{
+		return u.mix(read_at<T>(at), read_at<T>(at + u.step()));
+	}
+
+	template <class T>
+	__HEDDLE_DEVICE channels<T>
+	blend_plane(int at) const
+	{
+		channels<T> row = blend_row<T>(at);
+
+		return Axes < 2 ? row
+				: v.mix(row, blend_row<T>(at + place<T>(0, v.step(), 0)));
+	}
+
 	template <class T>
 	__HEDDLE_DEVICE T
-	blend_plain(sampler t) const
+	blend_plain() const
 	{
-		channels<T> sum = {};
+		int at = place<T>(u.first, v.first, w.first);
+		channels<T> sum = blend_plane<T>(at);
 
-#pragma unroll
-		for (int corner = 0; corner < 1 << Axes; corner++)
-			blend(sum, t, corner, true);
+		if (Axes > 2)
+			sum = w.mix(sum, blend_plane<T>(at + place<T>(0, 0, w.step())));
 		return sum.result();
 	}
 };
@@ -242,7 +297,7 @@ nearest_texel(sampler t, int axis, float x)
 {
 	float size = (float)t.size[axis];
 
-	return (int)fmin(fmax(x * (t.normalized ? size : 1), 0.0f), size - 1);
+	return clamp_whole(x * (t.normalized ? size : 1), size - 1);
 }
 
 template <class T, int Axes>
@@ -260,24 +315,25 @@ sample(sampler t, float x, float y, float z, int layer = 0)
 
 	/* The usual cases stand apart, so that nothing is kept for the others. */
 	if (clamps & filtered)
-		return at.template blend_plain<T>(t);
+		return at.template blend_plain<T>();
 	if (clamps) {
 		int row = Axes > 1 ? nearest_texel(t, 1, y) : 0;
 		int plane = Axes > 2 ? nearest_texel(t, 2, z) : at.w.first;
 
-		return read_plain((const T *)at.data +
-		    (plane * (at.slice / (int)sizeof(T)) +
-			row * (at.pitch / (int)sizeof(T)) + nearest_texel(t, 0, x)))
-		    .result();
+		return at.template read_at<T>(
+		    at.template place<T>(nearest_texel(t, 0, x), row, plane)).result();
 	}
 	at = cell<Axes>(t, x, y, z, layer, filtered, false);
-	if (!filtered)
-		return at.template read<T>(t, 0, plain).result();
+	if (plain & filtered)
+		return at.template blend_plain<T>();
 	if (plain)
-		return at.template blend_plain<T>(t);
+		return at.template read_at<T>(
+		    at.template place<T>(at.u.first, at.v.first, at.w.first)).result();
+	if (!filtered)
+		return at.template read<T>(t, 0).result();
 #pragma nounroll
 	for (int corner = 0; corner < 1 << Axes; corner++)
-		at.blend(sum, t, corner, false);
+		at.blend(sum, t, corner);
 	return sum.result();
 }
 
