@@ -1,4 +1,4 @@
-// Time cuFFT and cublasSgemm, and check their results.  Built once by heddlecc
+// Time cuFFT and cuBLAS, and check their results.  Built once by heddlecc
 // and once by nvcc, it compares Heddle's libraries with NVIDIA's.
 //
 // Usage: libraries [LOG2_POINTS]   the points of all a batch's transforms
@@ -118,6 +118,21 @@ fft(const char *kind, cufftType type, std::vector<int> n, Array<T> &in,
 }
 
 // The inputs are small integers, so the sums are exact.
+template <class T>
+static void
+check_product(int n, cublasOperation_t op, const Array<T> &a, const Array<T> &b,
+    const Array<float> &c)
+{
+	for (int i = n * n - 1; i >= 0; i -= n * n / 37) {
+		float sum = 0;
+
+		for (int k = 0; k < n; k++)
+			sum += (float)a.host[op ? i % n * n + k : i % n + k * n] *
+			    (float)b.host[i / n * n + k];
+		NEED(c.result(i) == sum);
+	}
+}
+
 static void
 sgemm(cublasHandle_t handle, int n, cublasOperation_t op)
 {
@@ -128,14 +143,23 @@ sgemm(cublasHandle_t handle, int n, cublasOperation_t op)
 		return cublasSgemm(handle, op, CUBLAS_OP_N, n, n, n, &one,
 		    a.device, n, b.device, n, &zero, c.device, n);
 	});
-	for (int i = n * n - 1; i >= 0; i -= n * n / 37) {
-		float sum = 0;
+	check_product(n, op, a, b, c);
+}
 
-		for (int k = 0; k < n; k++)
-			sum += a.host[op ? i % n * n + k : i % n + k * n] *
-			    b.host[i / n * n + k];
-		NEED(c.result(i) == sum);
-	}
+static void
+hgemm(cublasHandle_t handle, int n, cublasOperation_t op)
+{
+	Array<__half> a(n * n), b(n * n + 1);
+	Array<float> c(n * n);
+	float one = 1, zero = 0;
+
+	report((op ? "halves TN " : "halves NN ") + std::to_string(n), [&] {
+		return cublasGemmEx(handle, op, CUBLAS_OP_N, n, n, n, &one,
+		    a.device, CUDA_R_16F, n, b.device, CUDA_R_16F, n, &zero,
+		    c.device, CUDA_R_32F, n, CUBLAS_COMPUTE_32F,
+		    CUBLAS_GEMM_DEFAULT);
+	});
+	check_product(n, op, a, b, c);
 }
 
 int
@@ -164,6 +188,8 @@ main(int argc, char **argv)
 
 	NEED(!cublasCreate(&handle));
 	for (int n = 1024; n * n <= 1 << bits; n *= 2)
-		for (cublasOperation_t op : {CUBLAS_OP_N, CUBLAS_OP_T})
+		for (cublasOperation_t op : {CUBLAS_OP_N, CUBLAS_OP_T}) {
 			sgemm(handle, n, op);
+			hgemm(handle, n, op);
+		}
 }

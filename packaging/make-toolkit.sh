@@ -62,7 +62,7 @@ link "$toolkit/lib64/libcudart_static.a" lib64/libheddle.a
 
 # Build files name these, and CMake gives up on a whole project for want of one.
 # Their headers either need no library or say that it is not supported.
-for name in cudadevrt culibos nvToolsExt cufftw; do
+for name in cudadevrt culibos nvToolsExt cufftw nvJitLink; do
 	printf '!<arch>\n' >"$toolkit/lib64/lib$name.a"
 done
 
