@@ -283,8 +283,8 @@ gemm_panel(const blas_job &job, int member)
 
 KERNELS(gemm_small,
     each_member<gemm_tile<T, BLAS_SMALL_TILE, BLAS_SMALL_TILE, 16, 4, 4>>)
-KERNEL_IN(float, cublas_sgemm_medium,
-    each_member<gemm_tile<T, BLAS_LARGE_TILE, BLAS_SMALL_TILE, 16, 8, 4>>)
+KERNEL_IN(float, __launch_bounds__(BLAS_BLOCK / 2) cublas_sgemm_medium,
+    each_member<gemm_tile<T, BLAS_LARGE_TILE, BLAS_SMALL_TILE, 16, 8, 8>>)
 KERNEL_IN(float, __launch_bounds__(BLAS_BLOCK, 2) cublas_sgemm_large,
     each_member<gemm_tile<T, BLAS_LARGE_TILE, BLAS_LARGE_TILE, 16, 8, 8>>)
 /* The sums fill half the registers: of 16 with 32 bytes, or of 32 with 64. */

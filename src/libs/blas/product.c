@@ -23,16 +23,16 @@ suits_gemv(const struct blas_call *call, const struct blas_job *job)
 	    (job->a.down == 1 || job->a.across == 1);
 }
 
-/* A larger tile is faster once there is about one for each compute unit. */
+/* A larger tile is faster once each compute unit has about so many of them. */
 static bool
 suits_tiles(const struct blas_call *call, const struct blas_job *job, int rows,
-    int columns)
+    int columns, int each)
 {
 	long long tiles = (long long)(job->m / rows) * (job->n / columns);
 
 	return call->real == CUDA_R_32F &&
 	    (double)tiles * call->count >=
-	    0.9 * call->handle->device.compute_units;
+	    0.9 * each * call->handle->device.compute_units;
 }
 
 static void
@@ -52,11 +52,11 @@ multiply_plain(struct blas_call *call, struct blas_job job)
 		    has_wide_vectors() ? "gemm_wide" : "gemm_narrow",
 		    BLAS_PANEL_ROWS, BLAS_PANEL_COLUMNS,
 		    libs_shape(BLAS_PANEL_ROWS, 1), job);
-	else if (suits_tiles(call, &job, large, large))
+	else if (suits_tiles(call, &job, large, large, 2))
 		heddle_blas_cover(call, "gemm_large", large, large, block, job);
-	else if (suits_tiles(call, &job, large, small))
-		heddle_blas_cover(call, "gemm_medium", large, small, block,
-		    job);
+	else if (suits_tiles(call, &job, large, small, 1))
+		heddle_blas_cover(call, "gemm_medium", large, small,
+		    libs_shape(BLAS_BLOCK / 2, 1), job);
 	else
 		heddle_blas_cover(call, "gemm_small", small, small, block, job);
 }
