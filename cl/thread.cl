@@ -71,7 +71,7 @@ typedef struct __attribute__((aligned(16))) {
 	(*(__global T *)(HD_GLOBAL(args.segments[0]) + (long)(offset)))
 #endif
 
-#if HD_DYNAMIC_SHARED
+#if HD_DYNAMIC_SHARED && !defined(HD_FIXED_SHARED)
 #define HD_SHARED_PARAMETER , __local uint4 *shared
 #else
 #define HD_SHARED_PARAMETER
@@ -80,12 +80,15 @@ typedef struct __attribute__((aligned(16))) {
 	HD_ARGS_PARAMETER HD_SHARED_PARAMETER HD_CONSTANT_PARAMETER \
 	    HD_ARENA_PARAMETERS
 
-#if HD_DYNAMIC_SHARED
+#define HD_DECLARE_SHARED(size) \
+	__local uchar shared[size] __attribute__((aligned(16))); \
+	cx.shared = shared;
+#ifdef HD_FIXED_SHARED
+#define HD_BEGIN_SHARED HD_DECLARE_SHARED(HD_FIXED_SHARED)
+#elif HD_DYNAMIC_SHARED
 #define HD_BEGIN_SHARED cx.shared = (__local uchar *)shared;
 #elif HD_SHARED_SIZE
-#define HD_BEGIN_SHARED \
-	__local uchar shared[HD_SHARED_SIZE] __attribute__((aligned(16))); \
-	cx.shared = shared;
+#define HD_BEGIN_SHARED HD_DECLARE_SHARED(HD_SHARED_SIZE)
 #else
 #define HD_BEGIN_SHARED cx.shared = 0;
 #endif

@@ -117,6 +117,7 @@ enum image_kernel_flag {
 	/* Its rows may be cut into vectors of 8 or 16, and are faster so. */
 	IMAGE_KERNEL_NARROW = 1 << 14,
 	IMAGE_KERNEL_BUILTINS = 1 << 15, /* its library knows HD_OWN_BUILTINS */
+	IMAGE_KERNEL_FIXED_SHARED = 1 << 16, /* and HD_FIXED_SHARED */
 };
 
 struct image_kernel {

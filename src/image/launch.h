@@ -10,7 +10,8 @@
  *      names its allocations through clSetKernelExecInfo.  The last parameters
  *      may be hidden ones: see include/heddle/device/grid_layout.h.
  *   2. Thread form with IMAGE_KERNEL_DYNAMIC_SHARED only: local memory of
- *      shared_size plus the dynamic size, and at least 16 bytes.
+ *      shared_size plus the dynamic size, and at least 16 bytes.  Not under
+ *      HD_FIXED_SHARED.
  *   3. Under HD_CONSTANT_ARGUMENT, by value, constant_size bytes of the device
  *      segment from constant_start.
  *   4. Under HD_ARENAS=N, N pairs of a buffer and a ulong2 that gives the
@@ -39,6 +40,8 @@
  *   HD_CONSTANT_ARGUMENT  optional, in the thread form with a constant_size
  *   HD_OWN_BUILTINS       optional, with IMAGE_KERNEL_BUILTINS: the driver does
  *                         not declare the functions of OpenCL C 1.2
+ *   HD_FIXED_SHARED=N     optional, in the thread form with IMAGE_KERNEL_FIXED_SHARED:
+ *                         the kernel declares N bytes for all its shared memory
  *   HD_SIMPLE_BARRIERS    thread form on PoCL
  *   HD_NO_ASSEMBLY        the thread form must have no CPU's inline assembly
  *   HD_HOST_MEMORY        on AMD: a kernel may reach memory of the host's

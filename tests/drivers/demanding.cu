@@ -78,12 +78,15 @@ main(int, char **argv)
 	} launches[] = {{"both_limits", both_limits, 1024},
 	    {"large_block", large_block, 1000},
 	    {"much_shared", much_shared, 64, 48 << 10},
+	    {"more_shared", much_shared, 64, 100 << 10},
+	    {"most_shared", much_shared, 64, 227 << 10},
 	    {"early_return", early_return, 64}, {"one_warp", one_warp, 64},
 	    {"with_double", with_double, 1}, {"with_floats", with_floats, 64}};
 	int *device, sum = 0;
 
 	cudaMalloc(&device, sizeof sum);
 	cudaMemset(device, 0, sizeof sum);
+	cudaFuncSetAttribute(much_shared, cudaFuncAttributeMaxDynamicSharedMemorySize, 227 << 10);
 	for (auto launch : launches)
 		for (int blocks = 1; blocks <= 2; blocks++)
 			if (!strcmp(launch.name, argv[1]))

@@ -29,8 +29,10 @@ build(cl_program program, cl_uint count, const cl_device_id *devices,
     void *data)
 {
 	char portable[1024], version[64] = "";
+	const char *array = strstr(options, "HD_FIXED_SHARED=");
 
 	if (getenv("LAYER_BUILDS") ||
+	    (array && strtoul(strchr(array, '=') + 1, NULL, 10) > acting->array_size) ||
 	    (strstr(options, "-cl-std=") &&
 		strstr(acting->driver->language, "1.1")))
 		return CL_BUILD_PROGRAM_FAILURE;
@@ -123,7 +125,7 @@ limits_check_launch(cl_kernel kernel, cl_uint rank, const size_t *local)
 	    (acting->driver->habits & ANNOUNCED_GROUPS &&
 		items > UNANNOUNCED_GROUP && !announced[0]))
 		return CL_INVALID_WORK_GROUP_SIZE;
-	return shared > (acting->local_size ? acting->local_size : 64 << 10)
+	return shared > (acting->local_size ? acting->local_size : 64 << 10) && shared > acting->array_size
 	    ? CL_OUT_OF_RESOURCES
 	    : CL_SUCCESS;
 }

@@ -75,7 +75,8 @@ static const struct profile profiles[] = {
     {"clover", &clover, MESA_7900, .vendor = AMD, .units = 96, .group = 256,
 	.allocation = 2 * GIB},
     {"h200", &cuda, "NVIDIA H200", .vendor = NVIDIA, .bus = 0x19, .units = 132,
-	.group = 1024, .local_size = 48 << 10, .allocation = 34 * GIB},
+	.group = 1024, .local_size = 48 << 10, .array_size = (227 << 10) - 4,
+	.allocation = 34 * GIB},
     {"small", &plain, "Small GPU", .units = 2, .group = 256,
 	.local_size = 32 << 10, .allocation = GIB},
 };

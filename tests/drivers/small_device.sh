@@ -24,6 +24,14 @@ falls_back both_limits 18889728 "than the device's local memory" on small
 falls_back much_shared 2353056 "than the device's local memory" on small
 falls_back one_warp 3360 "$(place one_warp)" on small
 
+# NVIDIA has more local memory than it reports, but only for an array.
+prints 2353056 on h200 HEDDLE_LOG=1 ./demanding more_shared 2>log
+contains log '-DHD_FIXED_SHARED=102400'
+lacks log 'warp form'
+prints 2353056 on h200 ./demanding most_shared 2>warnings
+contains warnings 'kernel much_shared(int*) runs in the warp form'
+prints 1 grep -c . warnings
+
 prints 1498500 on small HEDDLE_LOG=1 ./demanding large_block 2>log
 contains log '(thread-folded, '
 contains log '-DHD_FOLD=4 -DHD_FOLD_WIDTH=256'

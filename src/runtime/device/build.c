@@ -142,7 +142,7 @@ report_failure(const struct rt_device *device, const struct rt_build *build,
 	if (log && size)
 		(void)rt_cl.GetProgramBuildInfo(program, device->id,
 		    CL_PROGRAM_BUILD_LOG, size, log, NULL);
-	rt_warn(
+	(build->is_trial ? rt_log : rt_warn)(
 	    "the driver of %s could not build %s (OpenCL error %d)\noptions: %s\n%s%s",
 	    device->name, build->name, status, build->options, log ? log : "",
 	    log ? rt_quirks_advise(log) : "");

@@ -87,6 +87,8 @@ enum rt_quirk {
 	RT_QUIRK_SLOW_HEADER = 1 << 25,
 	/* Its clFinish also waits for commands that are queued meanwhile. */
 	RT_QUIRK_FINISH_DRAINS = 1 << 26,
+	/* A kernel may declare more local memory than the device reports. */
+	RT_QUIRK_HIDDEN_LOCAL_MEMORY = 1 << 27,
 };
 
 /* Whether a driver's sub-groups can serve as warps. */
@@ -333,6 +335,7 @@ struct rt_build {
 	const char *options;
 	bool from_source; /* never from the cache */
 	bool keeps_lock;
+	bool is_trial; /* a failure is only logged */
 };
 
 /* Whether it has been built before, here or by another process. */

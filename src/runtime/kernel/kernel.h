@@ -102,6 +102,7 @@ rt_volume(dim3 shape)
 	X(subgroups, "-DHD_SUBGROUPS") \
 	X(host_memory, "-DHD_HOST_MEMORY") \
 	X(constant_argument, "-DHD_CONSTANT_ARGUMENT") \
+	X(fixed_shared, "-DHD_FIXED_SHARED=") \
 	X(lanes, "-DHD_LANES=") \
 	X(apart, "-DHD_APART") \
 	X(seamless, "-DHD_SEAMLESS") \
@@ -144,7 +145,7 @@ struct rt_program {
 	struct rt_guarded guarded;
 	bool building;
 	bool launched;
-	bool unfit;	     /* the device refused its work-group */
+	bool unfit;	     /* the device refused its work-group or its shared memory */
 	bool narrow;	     /* its sub-groups turned out smaller than warps */
 	uint64_t generation; /* of the slabs that the kernel has been told of */
 };

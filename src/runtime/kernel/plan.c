@@ -17,6 +17,8 @@
 /* In bytes: what alignment may add to an argument, and an arena's two. */
 #define ARGUMENT_PADDING 16
 #define ARENA_ARGUMENTS_SIZE 32
+/* Each size of shared memory that is fixed takes a build. */
+#define FIXED_SHARED_STEP 2048
 /* A variant of this size takes a CPU's driver a second or more to build. */
 #define LARGE_VARIANT 1000
 /* Unoptimised, so many operations run in a fiftieth of the build of one. */
@@ -55,6 +57,20 @@ offers_to(const struct rt_device *device, const struct rt_kernel *kernel)
 	    : device->offers;
 }
 
+/* The array that would hold shared memory too large for an argument, or 0. */
+static uint32_t
+fixed_shared(const struct rt_device *device, const struct rt_kernel *kernel,
+    const struct rt_launch *launch)
+{
+	size_t size = kernel->info->shared_size + launch->shared;
+
+	return size > device->local_size &&
+		device->quirks & RT_QUIRK_HIDDEN_LOCAL_MEMORY &&
+		kernel->info->flags & IMAGE_KERNEL_FIXED_SHARED
+	    ? (uint32_t)rt_round_up(size, FIXED_SHARED_STEP)
+	    : 0;
+}
+
 static bool
 is_narrow(const struct image_kernel *kernel, const struct rt_plan *plan)
 {
@@ -89,6 +105,7 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 	    .stack_size = launch_stack_size(kernel->info,
 		(uint32_t)device->context.limits[cudaLimitStackSize]),
 	    .registers = warp ? 0 : rt_register_limit(device, kernel, launch),
+	    .fixed_shared = warp ? 0 : fixed_shared(device, kernel, launch),
 	    .one_row = folded || on_subgroups,
 	    .fold = folded ? 2 : 0,
 	    .fold_width = folded ? launch_fold_width(block, 2) : 0,
@@ -244,7 +261,8 @@ obstacle(const struct rt_device *device, const struct rt_kernel *kernel,
 		return "its warps cannot be folded";
 	if (launch->cooperative && !rt_grid_is_resident(device, kernel, launch))
 		return "its cooperative grid is larger than the device is sure to hold";
-	if (kernel->info->shared_size + launch->shared > device->local_size)
+	if (kernel->info->shared_size + launch->shared > device->local_size &&
+	    !fixed_shared(device, kernel, launch))
 		return "its shared memory is larger than the device's local memory";
 	return NULL;
 }

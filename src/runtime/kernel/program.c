@@ -25,7 +25,8 @@ describe_build(const struct rt_kernel *kernel, const struct rt_device *device,
 	rt_plan_options(device, plan, options);
 	*build = (struct rt_build){.sources = sources,
 	    .source_count = variant->source_count,
-	    .options = options};
+	    .options = options,
+	    .is_trial = plan->fixed_shared};
 	return sources;
 }
 
@@ -121,6 +122,11 @@ add_program(struct rt_kernel *kernel, struct rt_device *device,
 	cudaError_t error = plan->variant ? build_variant(kernel, program)
 					  : build_plain(kernel, program);
 	program->building = false;
+	/* Only the build tells whether this GPU and driver have that much. */
+	if (error == cudaErrorInvalidKernelImage && plan->fixed_shared) {
+		program->unfit = true;
+		error = cudaSuccess;
+	}
 	/* Rejected source is remembered, so that it is reported only once. */
 	if (error && error != cudaErrorInvalidKernelImage)
 		remove_program(kernel, program);
@@ -142,7 +148,7 @@ rt_program_get(struct rt_kernel *kernel, struct rt_device *device,
 		rt_pause();
 	if (!*result)
 		error = add_program(kernel, device, plan, result);
-	else if (!(*result)->kernel)
+	else if (!(*result)->kernel && !(*result)->unfit)
 		error = rt_fail(cudaErrorInvalidKernelImage,
 		    "the build failed before");
 	kernel->module->holds--;
