@@ -42,14 +42,15 @@ hv_tile_is_narrow(HV_TILE_PARAMETERS)
 #define HV_TILE_PIECE(i, T) (*(__global hv_eight_##T *)HV_TILE_AT(8 * i))
 #define HV_TILE_GET(lane, T) (*(__global hv_one_##T *)HV_TILE_AT(lane))
 /*
- * Whether they read a known column of rows of four words, as in tile[8 * x + 1].
+ * Whether they read a known column of short rows, as in tile[8 * x + 1].
  * The loads of the other columns then share the work of hv_column.
  */
 #define HV_TILE_OFFSET(lane) ((start + HV_TILE_INDEX(lane, long)) * scale)
 #define HV_TILE_IS_COLUMN(size) \
 	(size == 4 && HV_MAY_OVERREAD(0, 0) && \
 	    __builtin_constant_p(start * scale & 12) && __builtin_constant_p(a) && \
-	    a && !((a | d | e) * scale & 12) && b == 2 * a && c == 4 * a)
+	    (uint)a * scale - 1 < 32 && !((a | d | e) * scale & 12) && \
+	    b == 2 * a && c == 4 * a)
 #define HV_TILE_COLUMN(i, T) \
 	TO(T##8, hv_column(base + (HV_TILE_OFFSET(8 * i) & ~12l), (long)a * scale, \
 	    start * scale >> 2 & 3))
