@@ -14,6 +14,13 @@
 /* A program may ask for nearly all memory, and then use little of it. */
 #define MAX_PATTERN_FILL ((size_t)256 << 20)
 
+/*
+ * NVIDIA's driver keeps a fill's offset in 32 bits with a sign, and writes to
+ * the wrong place.  A fill beyond that goes through sub-buffers, which start
+ * at multiples of this.
+ */
+#define FILL_WINDOW ((size_t)1 << 30)
+
 #define BOUNCE_SIZE ((size_t)16 << 20)
 
 static struct rt_end
@@ -28,10 +35,9 @@ advanced(struct rt_end end, size_t x, size_t y, size_t z)
 
 /* Drivers fill several times faster with a wide pattern. */
 static cl_int
-fill_row(struct rt_commands *commands, const struct rt_transfer *transfer,
-    struct rt_end to)
+fill_near(struct rt_commands *commands, const struct rt_transfer *transfer,
+    struct rt_end to, size_t size)
 {
-	size_t size = transfer->extent.width;
 	size_t head = rt_min(-to.offset % RT_MAX_PATTERN, size);
 	size_t body = (size - head) / RT_MAX_PATTERN * RT_MAX_PATTERN;
 	size_t parts[3] = {head, body, size - head - body};
@@ -48,6 +54,32 @@ fill_row(struct rt_commands *commands, const struct rt_transfer *transfer,
 			    i == 1 ? RT_MAX_PATTERN : transfer->pattern_size,
 			    to.offset, parts[i], 0, NULL,
 			    rt_commands_next(commands));
+	return status;
+}
+
+static cl_int
+fill_row(struct rt_commands *commands, const struct rt_transfer *transfer,
+    struct rt_end to)
+{
+	size_t end = to.offset + transfer->extent.width;
+	cl_int status = CL_SUCCESS;
+
+	if (end <= INT32_MAX)
+		return fill_near(commands, transfer, to, end - to.offset);
+	while (to.offset < end && !status) {
+		struct rt_end near = {.offset = to.offset % FILL_WINDOW};
+		cl_buffer_region window = {.origin = to.offset - near.offset};
+
+		window.size = rt_min(end - window.origin, FILL_WINDOW);
+		near.buffer = rt_cl.CreateSubBuffer(to.buffer, 0,
+		    CL_BUFFER_CREATE_TYPE_REGION, &window, &status);
+		if (status)
+			break;
+		status = fill_near(commands, transfer, near,
+		    window.size - near.offset);
+		(void)rt_cl.ReleaseMemObject(near.buffer);
+		to.offset = window.origin + window.size;
+	}
 	return status;
 }
 

@@ -99,10 +99,21 @@ enqueue_in_queue(struct rt_stream *stream, const struct rt_transfer *transfer)
 	return error ? error : marked;
 }
 
+/* Drivers refuse such a copy, and the way through the host is slow. */
+static bool
+is_onto_itself(const struct rt_transfer *transfer)
+{
+	const struct rt_end *to = &transfer->to, *from = &transfer->from;
+
+	return to->buffer && to->buffer == from->buffer &&
+	    to->offset == from->offset && to->pitch == from->pitch &&
+	    to->slice == from->slice;
+}
+
 static cudaError_t
 enqueue(struct rt_stream *stream, const struct rt_transfer *transfer)
 {
-	if (rt_extent_is_empty(transfer->extent))
+	if (rt_extent_is_empty(transfer->extent) || is_onto_itself(transfer))
 		return cudaSuccess;
 	note_write(transfer, transfer->staged);
 	if (!stream->busy && is_all_host(transfer) && !migrates(transfer) &&
