@@ -89,6 +89,8 @@ enum rt_quirk {
 	RT_QUIRK_FINISH_DRAINS = 1 << 26,
 	/* A kernel may declare more local memory than the device reports. */
 	RT_QUIRK_HIDDEN_LOCAL_MEMORY = 1 << 27,
+	/* Cuts the offset of a fill or a rectangle to 32 bits, with no error. */
+	RT_QUIRK_NARROW_OFFSETS = 1 << 28,
 };
 
 /* Whether a driver's sub-groups can serve as warps. */

@@ -31,14 +31,15 @@ static const struct driver {
      * small read of it takes 55 us where a buffer's takes 9.  A __constant
      * pointer is read with global loads.  That loads wait is assumed from
      * CUDA, whose lazy loading does.  An H200 reports 48 KB of local memory, and
-     * holds an argument to that, but builds and runs an array of 224 KB.
+     * holds an argument to that, but builds and runs an array of 224 KB.  A fill
+     * goes astray from 2 GiB on, and a rectangle from 4.
      */
     {"NVIDIA CUDA", "HD_NVIDIA",
 	RT_QUIRK_EAGER | RT_QUIRK_RESIDENT_SVM | RT_QUIRK_FLAT_ADDRESSES |
 	    RT_QUIRK_SELF_SELECTING | RT_QUIRK_CONSTANT_ARGUMENTS |
 	    RT_QUIRK_LOADS_WAIT | RT_QUIRK_NV_EXTENSIONS |
 	    RT_QUIRK_HARDWARE_WARPS | RT_QUIRK_FINISH_REPORTS |
-	    RT_QUIRK_HIDDEN_LOCAL_MEMORY},
+	    RT_QUIRK_HIDDEN_LOCAL_MEMORY | RT_QUIRK_NARROW_OFFSETS},
     /*
      * From the source of 5.7 to 6.4.  A launch copies its list of SVM, but reads
      * the length from the kernel later, and is dropped if that has grown.  Only

@@ -14,12 +14,8 @@
 /* A program may ask for nearly all memory, and then use little of it. */
 #define MAX_PATTERN_FILL ((size_t)256 << 20)
 
-/*
- * NVIDIA's driver keeps a fill's offset in 32 bits with a sign, and writes to
- * the wrong place.  A fill beyond that goes through sub-buffers, which start
- * at multiples of this.
- */
-#define FILL_WINDOW ((size_t)1 << 30)
+/* Sub-buffers start at multiples of this. */
+#define WINDOW ((size_t)1 << 30)
 
 #define BOUNCE_SIZE ((size_t)16 << 20)
 
@@ -31,6 +27,33 @@ advanced(struct rt_end end, size_t x, size_t y, size_t z)
 	end.host = end.host ? end.host + distance : NULL;
 	end.offset += distance;
 	return end;
+}
+
+/*
+ * Where offsets are narrow, an end that lies far into its buffer moves to a
+ * sub-buffer, `*window`, which holds `size` bytes from there.  Not everywhere:
+ * PoCL 3.1 crashes on a rectangle in a sub-buffer.
+ */
+static cl_int
+bring_near(struct rt_end *end, size_t size, cl_mem *window)
+{
+	size_t offset = end->offset % WINDOW;
+	cl_buffer_region region = {end->offset - offset, offset + size};
+	cl_int status = CL_SUCCESS;
+
+	if (!end->buffer || end->offset <= INT32_MAX || !(end->device->quirks & RT_QUIRK_NARROW_OFFSETS))
+		return status;
+	end->buffer = *window = rt_cl.CreateSubBuffer(end->buffer, 0,
+	    CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+	end->offset = offset;
+	return status;
+}
+
+static void
+close_window(cl_mem window)
+{
+	if (window)
+		(void)rt_cl.ReleaseMemObject(window);
 }
 
 /* Drivers fill several times faster with a wide pattern. */
@@ -64,21 +87,16 @@ fill_row(struct rt_commands *commands, const struct rt_transfer *transfer,
 	size_t end = to.offset + transfer->extent.width;
 	cl_int status = CL_SUCCESS;
 
-	if (end <= INT32_MAX)
-		return fill_near(commands, transfer, to, end - to.offset);
 	while (to.offset < end && !status) {
-		struct rt_end near = {.offset = to.offset % FILL_WINDOW};
-		cl_buffer_region window = {.origin = to.offset - near.offset};
+		size_t size = rt_min(end - to.offset, WINDOW - to.offset % WINDOW);
+		struct rt_end near = to;
+		cl_mem window = NULL;
 
-		window.size = rt_min(end - window.origin, FILL_WINDOW);
-		near.buffer = rt_cl.CreateSubBuffer(to.buffer, 0,
-		    CL_BUFFER_CREATE_TYPE_REGION, &window, &status);
-		if (status)
-			break;
-		status = fill_near(commands, transfer, near,
-		    window.size - near.offset);
-		(void)rt_cl.ReleaseMemObject(near.buffer);
-		to.offset = window.origin + window.size;
+		status = bring_near(&near, size, &window);
+		if (!status)
+			status = fill_near(commands, transfer, near, size);
+		close_window(window);
+		to.offset += size;
 	}
 	return status;
 }
@@ -100,7 +118,7 @@ copy_row(struct rt_commands *commands, struct rt_end to, struct rt_end from,
 }
 
 static cl_int
-copy_plane(struct rt_commands *commands, struct rt_end to, struct rt_end from,
+copy_near(struct rt_commands *commands, struct rt_end to, struct rt_end from,
     struct cudaExtent extent)
 {
 	const size_t region[3] = {extent.width, extent.height, 1};
@@ -118,6 +136,25 @@ copy_plane(struct rt_commands *commands, struct rt_end to, struct rt_end from,
 	return rt_cl.EnqueueCopyBufferRect(commands->queue, from.buffer,
 	    to.buffer, source, target, region, from.pitch, 0, to.pitch, 0, 0,
 	    NULL, rt_commands_next(commands));
+}
+
+static cl_int
+copy_plane(struct rt_commands *commands, struct rt_end to, struct rt_end from,
+    struct cudaExtent extent)
+{
+	struct rt_end *ends[2] = {&to, &from};
+	cl_mem windows[2] = {NULL, NULL};
+	cl_int status = CL_SUCCESS;
+
+	for (int i = 0; i < 2 && !status; i++)
+		status = bring_near(ends[i],
+		    (extent.height - 1) * ends[i]->pitch + extent.width,
+		    &windows[i]);
+	if (!status)
+		status = copy_near(commands, to, from, extent);
+	close_window(windows[0]);
+	close_window(windows[1]);
+	return status;
 }
 
 cl_int
