@@ -67,7 +67,8 @@ struct profile {
 	cl_uint units_in_sub_slice;
 	size_t group;
 	cl_ulong local_size;
-	cl_ulong array_size; /* of local memory that a kernel declares, if more */
+	cl_ulong
+	    array_size; /* of local memory that a kernel declares, if more */
 	cl_ulong allocation;
 	bool integrated;
 };

@@ -32,7 +32,9 @@ build(cl_program program, cl_uint count, const cl_device_id *devices,
 	const char *array = strstr(options, "HD_FIXED_SHARED=");
 
 	if (getenv("LAYER_BUILDS") ||
-	    (array && strtoul(strchr(array, '=') + 1, NULL, 10) > acting->array_size) ||
+	    (array &&
+		strtoul(strchr(array, '=') + 1, NULL, 10) >
+		    acting->array_size) ||
 	    (strstr(options, "-cl-std=") &&
 		strstr(acting->driver->language, "1.1")))
 		return CL_BUILD_PROGRAM_FAILURE;
@@ -125,7 +127,8 @@ limits_check_launch(cl_kernel kernel, cl_uint rank, const size_t *local)
 	    (acting->driver->habits & ANNOUNCED_GROUPS &&
 		items > UNANNOUNCED_GROUP && !announced[0]))
 		return CL_INVALID_WORK_GROUP_SIZE;
-	return shared > (acting->local_size ? acting->local_size : 64 << 10) && shared > acting->array_size
+	return shared > (acting->local_size ? acting->local_size : 64 << 10) &&
+		shared > acting->array_size
 	    ? CL_OUT_OF_RESOURCES
 	    : CL_SUCCESS;
 }

@@ -23,7 +23,8 @@ bool
 guess_shape(struct ir_value *value)
 {
 	enum ir_shape_kind before = value->shape.kind;
-	unsigned linear = 0, varying = !ir_is_pure(value) && value->op != IR_LOAD;
+	unsigned linear = 0,
+		 varying = !ir_is_pure(value) && value->op != IR_LOAD;
 
 	for (unsigned i = 0; i < value->count; i++) {
 		struct ir_value *operand = value->operands[i];
@@ -41,7 +42,8 @@ guess_shape(struct ir_value *value)
 			value->operands[0]->shape.kind == IR_LINEAR)));
 
 	value->shape.kind = varying || (linear && !keeps_stride) ? IR_VARYING
-	    : linear ? IR_LINEAR : IR_UNIFORM;
+	    : linear						 ? IR_LINEAR
+								 : IR_UNIFORM;
 	return value->shape.kind != before;
 }
 

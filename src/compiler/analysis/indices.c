@@ -85,8 +85,8 @@ is_often_regular(const struct ir_value *index, unsigned depth)
 	    is_clamped_float(index))
 		return true;
 	if (depth == MAX_DEPTH || ir_class_of(index) != IR_PURE ||
-	    index->flags & IR_RARE || index->op == IR_MUL || index->op == IR_SHL ||
-	    index->op == IR_LSHR || index->op == IR_ASHR)
+	    index->flags & IR_RARE || index->op == IR_MUL ||
+	    index->op == IR_SHL || index->op == IR_LSHR || index->op == IR_ASHR)
 		return false;
 	/* As in i = next[i]: after one trip, the first value says nothing. */
 	for (unsigned i = 0; index->op == IR_PHI && i < index->count; i++)

@@ -77,7 +77,8 @@ enum ir_flag {
 	IR_IDLES = 1 << 12,	 /* a yield in a loop that only waits */
 	IR_INNER_EXIT = 1 << 13, /* see mark_inner_exits.c */
 	IR_AT_EDGE = 1 << 14,	 /* see mark_edge_phis.c */
-	IR_RARE = 1 << 16, /* a remainder that few lanes need: see split_loads.c */
+	IR_RARE =
+	    1 << 16, /* a remainder that few lanes need: see split_loads.c */
 };
 
 struct ir_location {

@@ -73,7 +73,8 @@ slope_of_operation(struct search *s, struct ir_value *value, unsigned depth)
 		return slopes[0];
 	if (ir_has(value, IR_ADDS) || value->op == IR_OR)
 		return ir_binary(&s->b, IR_ADD, slopes[0], slopes[1]);
-	if (value->op == IR_XOR && ir_is_constant(value->operands[1], &bits) && bits == -1)
+	if (value->op == IR_XOR && ir_is_constant(value->operands[1], &bits) &&
+	    bits == -1)
 		return ir_binary(&s->b, IR_SUB, zero, slopes[0]);
 	if (value->op == IR_SUB)
 		return ir_binary(&s->b, IR_SUB, slopes[0], slopes[1]);
@@ -92,7 +93,8 @@ slope(struct search *s, struct ir_value *value, unsigned depth)
 		return known;
 	s->has_rows |= value->op == IR_THREAD_INDEX && ir_axis(value);
 	if (value->op == IR_BLOCK_INDEX || value->op == IR_PHI)
-		known = ir_constant(&s->b, IR_I64, is_builtin_x(value, IR_BLOCK_INDEX));
+		known = ir_constant(&s->b, IR_I64,
+		    is_builtin_x(value, IR_BLOCK_INDEX));
 	else
 		known = slope_of_operation(s, value, depth);
 	if (known)
@@ -107,7 +109,8 @@ fetch_ahead(struct ir_function *function)
 	if (function->probes || !shares_within_block(function))
 		return;
 	IR_EACH_VALUE(access, function) {
-		if ((access->op != IR_LOAD_RAMP && access->op != IR_STORE_RAMP) ||
+		if ((access->op != IR_LOAD_RAMP &&
+			access->op != IR_STORE_RAMP) ||
 		    access->space != IR_GLOBAL ||
 		    !is_short_loop(function, access->block->loop, MAX_ROWS))
 			continue;
@@ -121,7 +124,8 @@ fetch_ahead(struct ir_function *function)
 		struct ir_value *hint = ir_unary(&s.b, IR_PREFETCH, IR_VOID,
 		    ir_binary(&s.b, IR_OFFSET, access->operands[0], distance));
 
-		hint->immediate = access->op == IR_LOAD_RAMP ? (uint64_t)ir_stride(access)
+		hint->immediate = access->op == IR_LOAD_RAMP
+		    ? (uint64_t)ir_stride(access)
 		    : (access->count - 1) * ir_size(ir_access_type(access));
 	}
 }

@@ -184,10 +184,13 @@ absorb_linear_terms(struct address *a, const struct ir_value *access)
 		const struct term *term = &a->terms[i];
 		struct ir_value *index = peel_constant(a, term);
 		/* threadIdx.x itself cannot wrap, so lane 0's will do. */
-		int64_t step = index->op == IR_THREAD_INDEX ? 0 : term->value->shape.stride;
+		int64_t step = index->op == IR_THREAD_INDEX
+		    ? 0
+		    : term->value->shape.stride;
 
 		if (step)
-			index = ir_binary(b, IR_ADD, index, ir_with(b, IR_MUL, first, step));
+			index = ir_binary(b, IR_ADD, index,
+			    ir_with(b, IR_MUL, first, step));
 		index = ir_resize(b, index, IR_I64, is_signed(term));
 		a->offset = ir_binary(b, IR_ADD, a->offset,
 		    ir_with(b, IR_MUL, index, term->scale));
@@ -195,7 +198,8 @@ absorb_linear_terms(struct address *a, const struct ir_value *access)
 	}
 	if (first_stride)
 		a->offset = ir_binary(b, IR_SUB, a->offset,
-		    ir_with(b, IR_MUL, ir_resize(b, first, IR_I64, false), first_stride));
+		    ir_with(b, IR_MUL, ir_resize(b, first, IR_I64, false),
+			first_stride));
 	a->stride += stride;
 	a->count = 0;
 	if (is_far(access))

@@ -77,14 +77,15 @@ supposing(struct ir_builder *b, struct ir_value *value,
 	if (!may_lead_to(value, choice, depth))
 		return value;
 	for (unsigned i = 0; i < value->count; i++) {
-		operands[i] =
-		    supposing(b, value->operands[i], choice, outcome, depth + 1);
+		operands[i] = supposing(b, value->operands[i], choice, outcome,
+		    depth + 1);
 		changes |= operands[i] != value->operands[i];
 	}
 	if (!changes)
 		return value;
 
-	struct ir_value *copy = ir_insert(b, value->op, value->type, value->count);
+	struct ir_value *copy =
+	    ir_insert(b, value->op, value->type, value->count);
 
 	memcpy((void *)copy->operands, (void *)operands,
 	    value->count * sizeof *operands);
@@ -103,7 +104,8 @@ end_of_arm(struct ir_function *function, struct ir_block *block, unsigned index)
 	if (pred->succ_count == 1)
 		return pred->last;
 
-	struct ir_builder b = {function, ir_new_block(function), NULL, pred->last->location};
+	struct ir_builder b = {function, ir_new_block(function), NULL,
+	    pred->last->location};
 
 	pred->succs[pred->succs[0] != block] = b.block;
 	list_add(function->arena, &b.block->preds, pred);
@@ -152,7 +154,9 @@ can_rise(const struct ir_value *load, const struct ir_value *phi)
 	for (unsigned i = 0; i < block->preds.count; i++) {
 		const struct ir_value *root = root_of(phi->operands[i]);
 
-		if (root == phi || (root->op == IR_TO_POINTER && root->operands[0]->op == IR_LOAD))
+		if (root == phi ||
+		    (root->op == IR_TO_POINTER &&
+			root->operands[0]->op == IR_LOAD))
 			return false;
 	}
 	return block->preds.count > 1;
@@ -223,8 +227,9 @@ find_edge(struct ir_value *value, unsigned depth)
 	case IR_SELECT:
 		if (operands[1]->shape.kind == IR_VARYING ||
 		    operands[2]->shape.kind == IR_VARYING)
-			return find_edge(operands[1 +
-					     (operands[2]->shape.kind == IR_VARYING)],
+			return find_edge(
+			    operands[1 +
+				(operands[2]->shape.kind == IR_VARYING)],
 			    depth + 1);
 		return is_test_of_lanes(operands[0]) ? value : NULL;
 	case IR_ADD:
@@ -257,7 +262,8 @@ split_remainder(struct ir_function *function, struct ir_value *load,
     struct ir_value *remainder)
 {
 	struct ir_builder b = ir_before(function, load);
-	struct ir_value *x = remainder->operands[0], *n = remainder->operands[1];
+	struct ir_value *x = remainder->operands[0],
+			*n = remainder->operands[1];
 	struct ir_value *bound = ir_ternary(&b, IR_SELECT,
 	    ir_with(&b, IR_LT, n, MAX_DIVISOR), n, ir_constant(&b, IR_I32, 0));
 	struct ir_value *outcomes[] = {x, ir_binary(&b, IR_SUB, x, n)};
@@ -266,7 +272,8 @@ split_remainder(struct ir_function *function, struct ir_value *load,
 		b = ir_before(function, load);
 		load = split_by(function, load,
 		    ir_binary(&b, IR_LT, outcomes[i], bound), remainder,
-		    outcomes[i], remainder)->operands[1];
+		    outcomes[i], remainder)
+			   ->operands[1];
 	}
 	/* So that only the last arm pays for the division. */
 	b = ir_before(function, load);
@@ -274,7 +281,8 @@ split_remainder(struct ir_function *function, struct ir_value *load,
 	struct ir_value *rare = ir_binary(&b, remainder->op, x, n);
 
 	rare->flags |= IR_RARE;
-	load->operands[0] = supposing(&b, load->operands[0], remainder, rare, 0);
+	load->operands[0] =
+	    supposing(&b, load->operands[0], remainder, rare, 0);
 }
 
 static void
@@ -295,8 +303,9 @@ split_choices(struct splitter *s, struct ir_value *load, unsigned splits)
 		return;
 	}
 
-	const struct ir_value *phi = split_by(s->function, load,
-	    choice->operands[0], choice, choice->operands[1], choice->operands[2]);
+	const struct ir_value *phi =
+	    split_by(s->function, load, choice->operands[0], choice,
+		choice->operands[1], choice->operands[2]);
 
 	for (unsigned i = 0; i < 2; i++)
 		split_choices(s, phi->operands[i], splits + 1);

@@ -62,7 +62,8 @@ begin_entry(struct program *program, const struct kernel *kernel,
 	out->entry = entry_name(out->display_name);
 	out->location =
 	    describe_location(locate_kernel(program, kernel->name), NULL);
-	out->flags = IMAGE_KERNEL_SUBGROUPS | IMAGE_KERNEL_BUILTINS | IMAGE_KERNEL_FIXED_SHARED;
+	out->flags = IMAGE_KERNEL_SUBGROUPS | IMAGE_KERNEL_BUILTINS |
+	    IMAGE_KERNEL_FIXED_SHARED;
 	/* Until a variant shows otherwise. */
 	out->flags |= IMAGE_KERNEL_DIRECT | IMAGE_KERNEL_LIBRARY_WAITS;
 	out->max_threads = kernel->max_threads;

@@ -80,8 +80,11 @@ getrf(cusolverDnHandle_t handle, int m, int n, struct blas_matrix a,
 	blas_require(&call, blas_fits(a, m, n) && (a.data || !m || !n));
 	heddle_blas_clear(&call, info, sizeof *info);
 	heddle_blas_factor(&call,
-	    (struct blas_job){.c = blas_general(a), .m = m, n,
-		.pivots = pivots, info});
+	    (struct blas_job){.c = blas_general(a),
+		.m = m,
+		n,
+		.pivots = pivots,
+		info});
 	return status_of(heddle_blas_end(&call));
 }
 

@@ -86,7 +86,8 @@ made_plain(struct blas_call *call, int m, int n, struct blas_operand x)
 static bool
 suits_tensor_cores(const struct blas_call *call, const struct blas_job *job)
 {
-	unsigned mode = call->handle->math_mode & ~CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
+	unsigned mode = call->handle->math_mode &
+	    ~CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
 
 	return call->handle->device.tensor_cores && job->n > 1 && job->k > 0 &&
 	    job->k <= INT_MAX / 2 && mode != CUBLAS_PEDANTIC_MATH &&
@@ -101,13 +102,16 @@ made_of_runs(struct blas_call *call, int m, int n, struct blas_operand x)
 	const int run = BLAS_TENSOR_RUN, size = (int)libs_size_of(x.type);
 	int padded = (int)libs_pieces(m, run) * run;
 
-	if (x.down == 1 && !x.indirect && (uintptr_t)x.data % (run * size) == 0 &&
+	if (x.down == 1 && !x.indirect &&
+	    (uintptr_t)x.data % (run * size) == 0 &&
 	    (m | x.across | x.stride | x.offset) % run == 0)
 		return x;
 
-	struct blas_operand copy = heddle_blas_temporary(call, x.type, padded, n);
+	struct blas_operand copy =
+	    heddle_blas_temporary(call, x.type, padded, n);
 	if (padded != m)
-		heddle_blas_clear(call, copy.data, copy.stride * call->count * size);
+		heddle_blas_clear(call, copy.data,
+		    copy.stride * call->count * size);
 	heddle_blas_assign(call, m, n, blas_constant(call, 1, 0), x, copy);
 	return copy;
 }

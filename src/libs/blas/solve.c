@@ -178,7 +178,8 @@ heddle_blas_factor(struct blas_call *call, struct blas_job job)
 		return;
 	}
 
-	int width = (int)libs_pieces((job.n - first) / 2, MOST_ROWS) * MOST_ROWS;
+	int width =
+	    (int)libs_pieces((job.n - first) / 2, MOST_ROWS) * MOST_ROWS;
 	int middle = width < end - first ? first + width : end;
 	struct blas_job left = job, right = job;
 	struct blas_operand lower = blas_part(job.c, first, first);
@@ -212,7 +213,10 @@ getrf(cublasHandle_t handle, int n, struct blas_matrix a, int *pivots,
 	call.count = count;
 	heddle_blas_clear(&call, info, count * sizeof *info);
 	heddle_blas_factor(&call,
-	    (struct blas_job){.c = blas_general(a), .m = n, n, .pivots = pivots,
+	    (struct blas_job){.c = blas_general(a),
+		.m = n,
+		n,
+		.pivots = pivots,
 		info});
 	return heddle_blas_end(&call);
 }
@@ -289,7 +293,10 @@ invert(cublasHandle_t handle, int n, struct blas_matrix a, bool factored,
 		    heddle_blas_temporary(&call, CUDA_R_32I, n, 1).data;
 		heddle_blas_assign(&call, n, n, one, blas_general(a), job.a);
 		heddle_blas_factor(&call,
-		    (struct blas_job){.c = job.a, .m = n, n, .pivots = job.pivots});
+		    (struct blas_job){.c = job.a,
+			.m = n,
+			n,
+			.pivots = job.pivots});
 	}
 	heddle_blas_assign(&call, n, n, one,
 	    (struct blas_operand){.shape = BLAS_IDENTITY}, job.c);

@@ -63,7 +63,8 @@ libs_describe(struct libs_device *device)
 	    heddleDeviceDescribe(&description, current) != cudaSuccess)
 		return false;
 	*device = (struct libs_device){strcmp(description.form, "warp") == 0,
-	    description.fp64, description.tensorCores, description.computeUnits};
+	    description.fp64, description.tensorCores,
+	    description.computeUnits};
 	return true;
 }
 

@@ -134,7 +134,8 @@ report_failure(const struct rt_device *device, const struct rt_build *build,
 	size_t size = 0;
 
 	if (status == NVIDIA_FAULTED)
-		return rt_fail(cudaErrorIllegalAddress, "an earlier kernel has faulted");
+		return rt_fail(cudaErrorIllegalAddress,
+		    "an earlier kernel has faulted");
 	(void)rt_cl.GetProgramBuildInfo(program, device->id,
 	    CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
 

@@ -22,7 +22,7 @@
 #define MAX_VIGIL 100000
 
 static pthread_cond_t *_Atomic sleepers; /* where PoCL's idle threads wait */
-static atomic_uint calls; /* to those threads */
+static atomic_uint calls;		 /* to those threads */
 static atomic_bool may_spare, sparing;
 static atomic_bool leading;   /* a thread is in a work-group, and came first */
 static atomic_bool all_woken; /* since that thread came */
@@ -69,12 +69,14 @@ sleep_late(pthread_cond_t *condition, pthread_mutex_t *mutex)
 void
 rt_waking_start(const struct rt_device *device)
 {
-	static struct rt_import imports[] = {
-	    {.name = "pthread_cond_broadcast", .replacement = (void *)wake_some},
+	static struct rt_import imports[] = {{.name = "pthread_cond_broadcast",
+						 .replacement =
+						     (void *)wake_some},
 	    {.name = "pthread_cond_wait", .replacement = (void *)sleep_late}};
 
 	may_spare = device->compute_units > 2;
-	rt_imports_redirect("libpocl-devices-pthread", imports, RT_COUNT(imports));
+	rt_imports_redirect("libpocl-devices-pthread", imports,
+	    RT_COUNT(imports));
 }
 
 void

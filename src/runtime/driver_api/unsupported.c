@@ -8,7 +8,8 @@
 static cudaError_t
 refuse(const char *message)
 {
-	return rt_thread.depth > 1 ? rt_fail(cudaErrorNotSupported, "%s", message)
+	return rt_thread.depth > 1
+	    ? rt_fail(cudaErrorNotSupported, "%s", message)
 	    : rt_refuse(cudaErrorNotSupported, "%s", message);
 }
 

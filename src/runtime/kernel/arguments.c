@@ -224,7 +224,8 @@ set_generated(struct rt_program *program, const struct rt_kernel *kernel,
 		    launch->arguments);
 	}
 	if (!status && program->plan.variant->form == IMAGE_FORM_THREAD &&
-	    info->flags & IMAGE_KERNEL_DYNAMIC_SHARED && !program->plan.fixed_shared)
+	    info->flags & IMAGE_KERNEL_DYNAMIC_SHARED &&
+	    !program->plan.fixed_shared)
 		status = rt_cl.SetKernelArg(program->kernel, index++,
 		    rt_max(info->shared_size + launch->shared, MIN_LOCAL_SIZE),
 		    NULL);

@@ -145,7 +145,7 @@ struct rt_program {
 	struct rt_guarded guarded;
 	bool building;
 	bool launched;
-	bool unfit;	     /* the device refused its work-group or its shared memory */
+	bool unfit; /* the device refused its work-group or its shared memory */
 	bool narrow;	     /* its sub-groups turned out smaller than warps */
 	uint64_t generation; /* of the slabs that the kernel has been told of */
 };

@@ -41,7 +41,8 @@ bring_near(struct rt_end *end, size_t size, cl_mem *window)
 	cl_buffer_region region = {end->offset - offset, offset + size};
 	cl_int status = CL_SUCCESS;
 
-	if (!end->buffer || end->offset <= INT32_MAX || !(end->device->quirks & RT_QUIRK_NARROW_OFFSETS))
+	if (!end->buffer || end->offset <= INT32_MAX ||
+	    !(end->device->quirks & RT_QUIRK_NARROW_OFFSETS))
 		return status;
 	end->buffer = *window = rt_cl.CreateSubBuffer(end->buffer, 0,
 	    CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
@@ -88,7 +89,8 @@ fill_row(struct rt_commands *commands, const struct rt_transfer *transfer,
 	cl_int status = CL_SUCCESS;
 
 	while (to.offset < end && !status) {
-		size_t size = rt_min(end - to.offset, WINDOW - to.offset % WINDOW);
+		size_t size =
+		    rt_min(end - to.offset, WINDOW - to.offset % WINDOW);
 		struct rt_end near = to;
 		cl_mem window = NULL;
 
