@@ -99,7 +99,7 @@ suits_tensor_cores(const struct blas_call *call, const struct blas_job *job)
 static struct blas_operand
 made_of_runs(struct blas_call *call, int m, int n, struct blas_operand x)
 {
-	const int run = BLAS_TENSOR_RUN, size = (int)libs_size_of(x.type);
+	const int run = BLAS_TENSOR_RUN, size = sizeof(uint16_t);
 	int padded = (int)libs_pieces(m, run) * run;
 
 	if (x.down == 1 && !x.indirect &&
