@@ -156,8 +156,14 @@ HV_RAMP_TESTS(i64, ulong)
 		    row += HV_PER_ROW) \
 			_Pragma("nounroll") for (worker.x = first; worker.x < end; \
 			    worker.x++) \
-				_Pragma("nounroll") for (uint warp = row; \
-				    warp < row + HV_PER_ROW; warp++)
+				HV_EACH_WARP_OF_ROW
+/* Out of a loop of one trip, a driver would hoist even what is seldom needed. */
+#if HD_ROWS && (defined(HD_SEAMLESS) || HD_BLOCK_X && HD_BLOCK_X <= HD_LANES)
+#define HV_EACH_WARP_OF_ROW for (uint warp = row, once = 1; once; once = 0)
+#else
+#define HV_EACH_WARP_OF_ROW \
+	_Pragma("nounroll") for (uint warp = row; warp < row + HV_PER_ROW; warp++)
+#endif
 #define HV_BEGIN_WARP(state) \
 	__global hd_state *s = (__global hd_state *)cx.states + state; \
 	vbool mask = PRESENT, edge

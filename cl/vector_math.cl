@@ -128,11 +128,18 @@ HV_OF_ANGLE(hv_tan, tan)
 #define HV_WAY_native_cos HV_LISTED
 
 #if defined(__FMA__) || defined(__aarch64__)
-/* Where the CPU has an fma instruction, clang always uses it for this. */
+/*
+ * Where the CPU has an fma instruction, clang always uses it for this.  One that
+ * adds a constant is likely to be a step of a polynomial.
+ */
+#ifndef HV_IN_STEP
+#define HV_IN_STEP(N, x) x
+#endif
 #define HV_FMA(N, V) \
 	HD_INLINE V hv_fma_##N(V a, V b, V c) \
 	{ \
-		_Pragma("OPENCL FP_CONTRACT ON") return a * b + c; \
+		_Pragma("OPENCL FP_CONTRACT ON") V sum = a * b + c; \
+		return __builtin_constant_p(c[0]) ? HV_IN_STEP(N, sum) : sum; \
 	}
 #else
 #define HV_FMA(N, V) \

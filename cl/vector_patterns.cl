@@ -52,32 +52,30 @@ hv_scatter_i32_crossed_own(ulong at, uint flip, vuint value, vbool mask)
 
 /*
  * A walk is a small cache for lanes that each read along a row of their own:
- * see mark_row_walks.c.  A line has eight words from each lane's row,
- * transposed, so that words[k] is what the warp reads on the kth trip.  It is
- * known by lane 0's address and the distance between rows.  The bits of held
- * say which of a walk's eight lines are filled.
+ * see mark_row_walks.c.  It has a run of words from each lane's row, transposed,
+ * so that words[k] is what the warp reads on the kth trip.
  */
-typedef struct {
-	union {
-		vuint vector;
-		uint8 pieces[HD_LANES / 8];
-	} words[8];
-	ulong at;
-	long bytes;
-} hv_line;
+#define HV_WALK_WORDS 64
 
-/* Clears the bits of an address that choose one of a line's words. */
-#define HV_LINE_START(at) ((at) & ~28ul)
+typedef union {
+	vuint vector;
+	uint8 pieces[HD_LANES / 8];
+} hv_word;
+
+typedef struct {
+	ulong start; /* of lane 0's run */
+	ulong size;  /* of the run, in bytes */
+	long bytes;  /* from one row to the next */
+} hv_run;
 
 #define HV_WALK(id) \
-	hv_line lines##id[8]; \
-	uint held##id = 0
+	hv_word words##id[HV_WALK_WORDS]; \
+	hv_run run##id = {0}
 
-HD_OUTLINE void
-hv_fill_line(hv_line *line, ulong at, long bytes)
+HD_INLINE void
+hv_read_eight_words(hv_word *words, ulong at, long bytes)
 {
-	line->at = at;
-	line->bytes = bytes;
+#pragma nounroll
 	for (uint i = 0; i < HD_LANES / 8; i++, at += 8 * bytes) {
 #pragma unroll
 		for (uint word = 0; word < 8; word += 4) {
@@ -88,23 +86,24 @@ hv_fill_line(hv_line *line, ulong at, long bytes)
 				columns[j] = hv_column(at + 4 * word, bytes, j);
 #pragma unroll
 			for (uint j = 0; j < 4; j++)
-				line->words[word + j].pieces[i] = columns[j];
+				words[word + j].pieces[i] = columns[j];
 		}
 	}
 }
 
+/* The run grows at its end.  Any other miss starts one, in the walk's direction. */
 HD_INLINE vuint
-hv_walk(hv_line *lines, uint *held, ulong at, long bytes)
+hv_walk(hv_word *words, hv_run *run, ulong at, long bytes)
 {
-	uint slot = at / 32 % 8;
-	hv_line *line = &lines[slot];
-
-	if (!(*held >> slot & 1) || line->at != HV_LINE_START(at) ||
-	    line->bytes != bytes) {
-		hv_fill_line(line, HV_LINE_START(at), bytes);
-		*held |= 1 << slot;
+	if (!HD_LIKELY(at - run->start < run->size && bytes == run->bytes)) {
+		if (at - run->start != run->size || bytes != run->bytes ||
+		    run->size == 4 * HV_WALK_WORDS)
+			*run = (hv_run){at == run->start - 4 ? at - 28 : at, 0, bytes};
+		hv_read_eight_words(words + run->size / 4, run->start + run->size,
+		    bytes);
+		run->size += 32;
 	}
-	return line->words[at / 4 % 8].vector;
+	return words[(at - run->start) / 4].vector;
 }
 
 #ifdef HD_TIGHT_MEMORY
@@ -113,23 +112,29 @@ hv_walk(hv_line *lines, uint *held, ulong at, long bytes)
 #define HV_MAY_WALK(mask) (mask == HV_ALL)
 #endif
 
+/* A walk calls nothing, or its loop would have to keep its sums in memory. */
+#define HV_RETURN_EACH(address) \
+	LANES(uint) x = {0}; \
+	EACH_LANE(lane, mask, x.lanes[lane] = HV_ELEMENT(uint, 4, address)) \
+	return x.vector
+
 HD_INLINE vuint
-hv_gather_i32_spaced_walk(ulong at, long bytes, hv_line *lines, uint *held,
+hv_gather_i32_spaced_walk(ulong at, long bytes, hv_word *words, hv_run *run,
     vbool mask)
 {
 	if (HD_LIKELY(HV_MAY_WALK(mask)))
-		return hv_walk(lines, held, at, bytes);
-	return hv_gather_i32_spaced(at, bytes, mask);
+		return hv_walk(words, run, at, bytes);
+	HV_RETURN_EACH(at + lane * bytes);
 }
 
 HD_INLINE vuint
 hv_gather_i32_strided_walk(ulong base, uint start, uint step, int scale,
-    hv_line *lines, uint *held, vbool mask)
+    hv_word *words, hv_run *run, vbool mask)
 {
 	if (HD_LIKELY(HV_MAY_WALK(mask) && hv_is_straight(start, step)))
-		return hv_walk(lines, held, base + (long)(int)start * scale,
+		return hv_walk(words, run, base + (long)(int)start * scale,
 		    (long)(int)step * scale);
-	return hv_gather_i32_strided(base, start, step, scale, mask);
+	HV_RETURN_EACH(base + (long)(int)(start + lane * step) * scale);
 }
 
 #endif

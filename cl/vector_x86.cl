@@ -9,8 +9,9 @@
 /* Fetch a line to write it.  A CPU without the instruction ignores it. */
 #define HV_CLAIM(at) __asm__("prefetchw (%0)" : : "r"(at))
 
+/* By last bytes, since a row that starts within a line shares it with the last. */
 #define HV_PREFETCH(at, stride) \
-	_Pragma("unroll") for (uint i = 0; i < HD_LANES * stride; i += 64) \
+	_Pragma("unroll") for (int i = HD_LANES * stride - 1; i >= 0; i -= 64) \
 		__builtin_prefetch((void *)(at + i))
 
 #define HV_X86_BITS(i, x) \
@@ -36,12 +37,60 @@ hv_bits(vint x)
 #define hv_byte_bits(x) ((uint)__builtin_ia32_pmovmskb256(x))
 #endif
 
-/* AVX2 has masked stores too, but on AMD they are slower than a loop. */
+/* AVX2's masked store is slow on AMD, so empty pieces skip it. */
 #ifdef __AVX512VL__
 #define HV_X86_STORE(i, at, x, mask) \
 	__builtin_ia32_storedqusi256_mask((void *)(at + 32 * i), \
 	    as_int8(HV_PIECE(i, x)), (uchar)(mask >> 8 * i))
+#else
+#define HV_X86_STORE(i, at, x, mask) \
+	(mask >> 8 * i & 255 \
+		? __builtin_ia32_maskstored256((void *)(at + 32 * i), \
+		      (int8)(mask >> 8 * i) << (int8)(31, 30, 29, 28, 27, 26, 25, 24), \
+		      as_int8(HV_PIECE(i, x))) \
+		: (void)0)
+#endif
 #define HV_STORE_SOME_i32(at, x, mask) HV_PIECES(HV_X86_STORE, at, x, mask)
+
+/*
+ * A vector of several registers gives a core several chains to work on at once.
+ * But with only 16 registers, LLVM finishes one chain before it starts the next.
+ * This empty instruction takes four registers together, which holds them in step.
+ */
+#ifndef __AVX512F__
+#define HV_HOLD(a, b, c, d) __asm__("" : "+x"(a), "+x"(b), "+x"(c), "+x"(d))
+#define HV_IN_STEP(N, x) hv_in_step_##N(x)
+
+HD_INLINE vfloat
+hv_in_step_f32(vfloat x)
+{
+#if HD_LANES == 32
+	float8 a = x.lo.lo, b = x.lo.hi, c = x.hi.lo, d = x.hi.hi;
+
+	HV_HOLD(a, b, c, d);
+	x = (vfloat)(a, b, c, d);
+#endif
+	return x;
+}
+
+#if HD_FP64
+HD_INLINE double16
+hv_sixteen_in_step(double16 x)
+{
+	double4 a = x.lo.lo, b = x.lo.hi, c = x.hi.lo, d = x.hi.hi;
+
+	HV_HOLD(a, b, c, d);
+	return (double16)(a, b, c, d);
+}
+
+#if HD_LANES == 32
+#define hv_in_step_f64(x) (vdouble)(hv_sixteen_in_step(x.lo), hv_sixteen_in_step(x.hi))
+#elif HD_LANES == 16
+#define hv_in_step_f64 hv_sixteen_in_step
+#else
+#define hv_in_step_f64(x) x
+#endif
+#endif
 #endif
 
 /* PoCL's own functions round in software. */

@@ -211,6 +211,8 @@ constant_operation_shape(const struct ir_value *value, uint64_t constant)
 	case IR_XOR:
 		if (constant == UINT64_MAX)
 			return stepping(value, a.kind, -(uint64_t)a.stride, 0);
+		__attribute__((fallthrough));
+	case IR_OR:
 		return bits <= zeros_of(constant)
 		    ? stepping(value, a.kind, a.stride,
 			  smaller(a.zeros, zeros_of(constant)))

@@ -99,6 +99,23 @@ combine(struct ir_builder *b, const struct ir_value *value,
 	return true;
 }
 
+/* As in tile | 8: bits below those of every step are the same in all lanes. */
+static bool
+sets_low_bits(struct ir_builder *b, const struct ir_value *index,
+    struct tile *tile)
+{
+	int64_t bits, step;
+
+	if (!ir_is_constant(index->operands[1], &bits) || bits < 0)
+		return false;
+	for (unsigned i = 0; i < WARP_BITS; i++)
+		if (!ir_is_constant(tile->steps[i], &step) ||
+		    (step && (step & -step) <= bits))
+			return false;
+	tile->start = ir_binary(b, index->op, tile->start, index->operands[1]);
+	return true;
+}
+
 bool
 find_tile(struct ir_builder *b, struct ir_value *index, unsigned depth,
     struct tile *tile)
@@ -122,6 +139,9 @@ find_tile(struct ir_builder *b, struct ir_value *index, unsigned depth,
 			    ir_constant(b, IR_I32, field.places[i]);
 		return true;
 	}
+	if (depth < MAX_DEPTH && (index->op == IR_OR || index->op == IR_XOR))
+		return find_tile(b, index->operands[0], depth + 1, tile) &&
+		    sets_low_bits(b, index, tile);
 	return depth < MAX_DEPTH &&
 	    (index->op == IR_ADD || index->op == IR_SUB ||
 		index->op == IR_MUL || index->op == IR_SHL) &&

@@ -148,10 +148,12 @@ emit_object(struct emitter *e, const struct ir_object *object)
 		emit(e, e->folded ? "a%u[HD_COPY]" : "a%u", object->id);
 }
 
-static const char *
-keeper_of(const struct ir_value *value)
+/* Where a saved value is kept. */
+static void
+emit_saved(struct emitter *e, const struct ir_value *value)
 {
-	return value->flags & IR_COMMON ? "k." : "s->";
+	emit(e, "%sv%u", value->flags & IR_COMMON ? "k." : "s->",
+	    (value->saved_as ? value->saved_as : value)->id);
 }
 
 void
@@ -166,7 +168,7 @@ emit_value(struct emitter *e, const struct ir_value *value)
 		    false);
 	else if (value->flags & IR_SAVED &&
 	    e->stretches[value->id] != e->stretch)
-		emit(e, "%sv%u", keeper_of(value), value->id);
+		emit_saved(e, value);
 	else
 		emit(e, "v%u", value->id);
 }
@@ -265,9 +267,11 @@ emit_end(struct emitter *e, const struct ir_value *value)
 {
 	emit(e, ";\n");
 	e->stretches[value->id] = e->stretch;
-	if (value->flags & IR_SAVED)
-		emit(e, "\t%sv%u = v%u;\n", keeper_of(value), value->id,
-		    value->id);
+	if (!(value->flags & IR_SAVED))
+		return;
+	emit(e, "\t");
+	emit_saved(e, value);
+	emit(e, " = v%u;\n", value->id);
 }
 
 void

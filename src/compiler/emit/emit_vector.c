@@ -122,7 +122,7 @@ emit_access(struct emitter *e, const struct ir_value *access)
 	}
 	emit_template(e, access, rest, true);
 	if (access->flags & IR_WALKS)
-		emit(e, ", lines%u, &held%u", access->id, access->id);
+		emit(e, ", words%u, &run%u", access->id, access->id);
 	for (unsigned i = 1; i <= stored; i++) {
 		emit(e, ", AS(%s, ", bits);
 		emit_widened(e, access->operands[i]);

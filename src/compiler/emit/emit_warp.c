@@ -255,7 +255,10 @@ emit_block(struct emitter *e, const struct ir_block *block)
 		return;
 	}
 	if (block->succ_count == 2) {
-		emit_template(e, block->last, "\tif ($0) {\n", false);
+		emit_template(e, block->last,
+		    block->last->flags & IR_RARE ? "\tif (!HD_LIKELY(!$0)) {\n"
+						 : "\tif ($0) {\n",
+		    false);
 		emit_uniform_edge(e, block, block->succs[0], "\t\t");
 		emit(e, "\t}\n");
 	}

@@ -74,5 +74,5 @@ const struct emit_templates emit_templates[IR_OP_COUNT] = {
     [IR_RAMP_EQ] = {NULL, "hv_ramp_eq_$n($u0, $u1)"},
     [IR_RAMP_LT] = {NULL, "hv_ramp_lt_$n($u0, $u1)"},
     [IR_PREFETCH] = {"HV_PREFETCH($0, $I)", NULL},
-    [IR_FORGET] = {"held$I = 0", NULL},
+    [IR_FORGET] = {"run$I.size = 0", NULL},
 };

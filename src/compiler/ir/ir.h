@@ -68,8 +68,7 @@ enum ir_flag {
 	IR_STRIDED = 1 << 6, /* a start and a step */
 	IR_SPACED = 1 << 7,  /* the bytes from one lane to the next */
 	IR_CROSSED = 1 << 8, /* what to xor with the lane's number */
-	IR_TILED =
-	    1 << 15, /* a start, and a step for each bit of that number */
+	IR_TILED = 1 << 15,  /* a start, and a step for each of its bits */
 	/* Its index is worth a test at run time for being consecutive. */
 	IR_OFTEN_REGULAR = 1 << 9,
 	IR_WALKS = 1 << 10,	 /* see mark_row_walks.c */
@@ -77,8 +76,8 @@ enum ir_flag {
 	IR_IDLES = 1 << 12,	 /* a yield in a loop that only waits */
 	IR_INNER_EXIT = 1 << 13, /* see mark_inner_exits.c */
 	IR_AT_EDGE = 1 << 14,	 /* see mark_edge_phis.c */
-	IR_RARE =
-	    1 << 16, /* a remainder that few lanes need: see split_loads.c */
+	/* A remainder that few lanes need, or a branch that is seldom taken. */
+	IR_RARE = 1 << 16,
 };
 
 struct ir_location {
@@ -205,6 +204,7 @@ struct ir_value {
 	struct site *site;	/* see place_probes.c */
 	struct ir_pause *pause; /* see place_pauses.c */
 	unsigned kept_in;	/* from 1: see keep_in_registers.c */
+	const struct ir_value *saved_as; /* see share_states.c */
 	unsigned alignment;
 	enum ir_space space; /* of a pointer, or of an access */
 	struct ir_shape shape;
@@ -622,6 +622,9 @@ void ir_link(struct ir_function *function, struct ir_block *from,
 /* Move the value and all after it to a new block; the old one has no end. */
 struct ir_block *ir_split_before(struct ir_function *function,
     struct ir_value *value);
+/* Put a block that only jumps on the edge from this pred, and return it. */
+struct ir_block *ir_split_edge(struct ir_function *function,
+    struct ir_block *block, unsigned index);
 unsigned ir_pred_index(const struct ir_block *block,
     const struct ir_block *pred);
 bool ir_in_loop(const struct ir_block *block, const struct ir_loop *loop);
@@ -647,6 +650,9 @@ void ir_place(struct ir_builder *builder, struct ir_value *value);
 /* With count null operands. */
 struct ir_value *ir_insert(struct ir_builder *builder, enum ir_op op,
     enum ir_type type, unsigned count);
+/* One like the value, with the same operands in an array of its own. */
+struct ir_value *ir_copy(struct ir_builder *builder,
+    const struct ir_value *value);
 struct ir_value *ir_unary(struct ir_builder *builder, enum ir_op op,
     enum ir_type type, struct ir_value *a);
 /* A comparison gives a bool, and anything else the type of a. */

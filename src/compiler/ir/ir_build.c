@@ -65,6 +65,41 @@ ir_insert(struct ir_builder *builder, enum ir_op op, enum ir_type type,
 	return value;
 }
 
+struct ir_value *
+ir_copy(struct ir_builder *builder, const struct ir_value *value)
+{
+	struct ir_value *copy =
+	    ir_insert(builder, value->op, value->type, value->count);
+
+	for (unsigned i = 0; i < value->count; i++)
+		copy->operands[i] = value->operands[i];
+	copy->flags = value->flags;
+	copy->immediate = value->immediate;
+	copy->mode = value->mode;
+	copy->name = value->name;
+	copy->alignment = value->alignment;
+	copy->space = value->space;
+	copy->shape = value->shape;
+	copy->location = value->location;
+	return copy;
+}
+
+struct ir_block *
+ir_split_edge(struct ir_function *function, struct ir_block *block,
+    unsigned index)
+{
+	struct ir_block *pred = ir_pred(block, index);
+	struct ir_builder b = {function, ir_new_block(function), NULL,
+	    pred->last->location};
+
+	pred->succs[pred->succs[0] != block] = b.block;
+	list_add(function->arena, &b.block->preds, pred);
+	b.block->succs[b.block->succ_count++] = block;
+	block->preds.items[index] = b.block;
+	ir_insert(&b, IR_JUMP, IR_VOID, 0);
+	return b.block;
+}
+
 /* Keeps uniformity up to date for the passes that run after its analysis. */
 static void
 attach(struct ir_value *value, unsigned index, struct ir_value *operand)

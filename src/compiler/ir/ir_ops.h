@@ -40,6 +40,7 @@ enum ir_property {
 	    1 << 4, /* an access in which a lane has its own pointer */
 	IR_FROM_BASE = 1 << 5, /* an access from one pointer for all lanes */
 	IR_OF_LANE_0 = 1 << 6, /* its operands are scalars, and it is not */
+	IR_QUICK = 1 << 7,     /* on integers, one instruction of any CPU */
 };
 
 #define IR_ANY_COUNT (-1)
@@ -68,16 +69,16 @@ enum ir_property {
 	X(OBJECT,	LEAF,	0, NONE, 0) \
 	\
 	X(PHI,		PURE,	IR_ANY_COUNT, NONE, IR_ALIKE) \
-	X(ADD,		PURE,	2, NONE, IR_ALIKE | IR_ADDS) \
-	X(SUB,		PURE,	2, NONE, IR_ALIKE) \
-	X(MUL,		PURE,	2, NONE, IR_ALIKE) \
-	X(AND,		PURE,	2, NONE, IR_ALIKE) \
-	X(OR,		PURE,	2, NONE, IR_ALIKE) \
-	X(XOR,		PURE,	2, NONE, IR_ALIKE) \
+	X(ADD,		PURE,	2, NONE, IR_ALIKE | IR_ADDS | IR_QUICK) \
+	X(SUB,		PURE,	2, NONE, IR_ALIKE | IR_QUICK) \
+	X(MUL,		PURE,	2, NONE, IR_ALIKE | IR_QUICK) \
+	X(AND,		PURE,	2, NONE, IR_ALIKE | IR_QUICK) \
+	X(OR,		PURE,	2, NONE, IR_ALIKE | IR_QUICK) \
+	X(XOR,		PURE,	2, NONE, IR_ALIKE | IR_QUICK) \
 	/* 32 or 64 bits.  Shifts take their count modulo the width. */ \
-	X(SHL,		PURE,	2, NONE, IR_ALIKE) \
-	X(LSHR,		PURE,	2, NONE, IR_ALIKE) \
-	X(ASHR,		PURE,	2, NONE, IR_ALIKE) \
+	X(SHL,		PURE,	2, NONE, IR_ALIKE | IR_QUICK) \
+	X(LSHR,		PURE,	2, NONE, IR_ALIKE | IR_QUICK) \
+	X(ASHR,		PURE,	2, NONE, IR_ALIKE | IR_QUICK) \
 	X(UDIV,		PURE,	2, NONE, IR_ALIKE) \
 	X(UREM,		PURE,	2, NONE, IR_ALIKE) \
 	X(SDIV,		PURE,	2, NONE, IR_ALIKE) \
@@ -96,8 +97,8 @@ enum ir_property {
 	X(SLT,		PURE,	2, NONE, IR_ALIKE | IR_COMPARES) \
 	X(SELECT,	PURE,	3, NONE, 0) \
 	/* Unsigned to any type, or float to float; and signed to any type. */ \
-	X(CONVERT,	PURE,	1, NONE, IR_CONVERTS) \
-	X(CONVERT_SIGNED, PURE,	1, NONE, IR_CONVERTS) \
+	X(CONVERT,	PURE,	1, NONE, IR_CONVERTS | IR_QUICK) \
+	X(CONVERT_SIGNED, PURE,	1, NONE, IR_CONVERTS | IR_QUICK) \
 	/* From a float, saturating. */ \
 	X(TO_UNSIGNED,	PURE,	1, NONE, 0) \
 	X(TO_SIGNED,	PURE,	1, NONE, 0) \
@@ -105,7 +106,7 @@ enum ir_property {
 	/* An OpenCL C function by name, which no pass looks into. */ \
 	X(FUNCTION,	PURE,	IR_ANY_COUNT, NONE, 0) \
 	/* A pointer plus a 64-bit number of bytes. */ \
-	X(OFFSET,	PURE,	2, NONE, IR_ADDS) \
+	X(OFFSET,	PURE,	2, NONE, IR_ADDS | IR_QUICK) \
 	/* Between pointers and the addresses that CUDA code sees. */ \
 	X(TO_POINTER,	PURE,	1, SAVE_NUMBER, 0) \
 	X(TO_ADDRESS,	PURE,	1, SAVE_NUMBER, 0) \

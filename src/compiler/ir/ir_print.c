@@ -172,6 +172,8 @@ note_roles(struct printer *p, const struct ir_value *value)
 		note_site(p, value->site);
 	if (value->pause)
 		word(p, "pause=%u", value->pause->number);
+	if (value->saved_as)
+		word(p, "saved_as=v%u", value->saved_as->id);
 	if (value->kept_in)
 		word(p, "kept_in=%u", value->kept_in);
 	word_if(p, "split_cause", value == p->function->split_cause);

@@ -83,6 +83,7 @@ const char *llvm_callee(LLVMValueRef instruction);
 /* A snapshot, so the caller may change the function as it goes. */
 struct list llvm_instructions(struct program *program, LLVMValueRef function);
 unsigned llvm_attribute(const char *name);
+unsigned llvm_metadata_kind(const struct program *program, const char *name);
 /* A parameter's type and alignment, or those of the struct that it copies. */
 struct llvm_parameter {
 	LLVMTypeRef type;

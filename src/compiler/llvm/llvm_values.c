@@ -43,6 +43,12 @@ llvm_instructions(struct program *program, LLVMValueRef function)
 }
 
 unsigned
+llvm_metadata_kind(const struct program *program, const char *name)
+{
+	return LLVMGetMDKindIDInContext(program->context, name, strlen(name));
+}
+
+unsigned
 llvm_attribute(const char *name)
 {
 	return LLVMGetEnumAttributeKindForName(name, strlen(name));

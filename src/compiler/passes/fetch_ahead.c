@@ -26,7 +26,9 @@ struct search {
 static bool
 is_zero(const struct ir_value *value)
 {
-	return value->op == IR_CONSTANT && !ir_bits(value);
+	int64_t number;
+
+	return ir_is_constant(value, &number) && !number;
 }
 
 static struct ir_value *slope(struct search *s, struct ir_value *value,

@@ -70,13 +70,13 @@ compare_by_scalars(struct ir_function *function, struct ir_value *test)
 		bound = ir_with(&b, IR_XOR, bound, sign);
 	}
 
-	struct ir_value *below = ramp_test(&b, IR_RAMP_LT, start, bound);
-
 	if (!swapped)
-		return below;
-	return ir_not(&b,
-	    ir_binary(&b, IR_OR, below,
-		ramp_test(&b, IR_RAMP_EQ, start, bound)));
+		return ramp_test(&b, IR_RAMP_LT, start, bound);
+
+	struct ir_value *next = ir_with(&b, IR_ADD, bound, 1);
+
+	return ir_binary(&b, IR_AND, ir_with(&b, IR_NE, next, 0),
+	    ir_not(&b, ramp_test(&b, IR_RAMP_LT, start, next)));
 }
 
 static void

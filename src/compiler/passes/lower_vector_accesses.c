@@ -157,6 +157,20 @@ peel_constant(struct address *a, const struct term *term)
 	return sum->operands[0];
 }
 
+/*
+ * Whether lane 0's index, taken as signed, leads to every active lane's address.
+ * It does if theirs are nowhere near the least int, as in a[i - 1] with lane 0 at -1.
+ */
+static bool
+counts_from_lane_zero(const struct term *term, const struct ir_value *access)
+{
+	int64_t stride = term->value->shape.stride;
+
+	return term->conversion && stride > 0 && stride <= MAX_STRIDE &&
+	    (term->conversion->flags & IR_NOT_NEGATIVE ||
+		(is_signed(term) && !is_far(access)));
+}
+
 /* Fold terms that are all linear 32-bit values into the offset and stride. */
 static void
 absorb_linear_terms(struct address *a, const struct ir_value *access)
@@ -182,16 +196,17 @@ absorb_linear_terms(struct address *a, const struct ir_value *access)
 
 	for (unsigned i = 0; i < a->count; i++) {
 		const struct term *term = &a->terms[i];
+		bool direct = counts_from_lane_zero(term, access);
 		struct ir_value *index = peel_constant(a, term);
 		/* threadIdx.x itself cannot wrap, so lane 0's will do. */
-		int64_t step = index->op == IR_THREAD_INDEX
+		int64_t step = direct || index->op == IR_THREAD_INDEX
 		    ? 0
 		    : term->value->shape.stride;
 
 		if (step)
 			index = ir_binary(b, IR_ADD, index,
 			    ir_with(b, IR_MUL, first, step));
-		index = ir_resize(b, index, IR_I64, is_signed(term));
+		index = ir_resize(b, index, IR_I64, direct || is_signed(term));
 		a->offset = ir_binary(b, IR_ADD, a->offset,
 		    ir_with(b, IR_MUL, index, term->scale));
 		first_stride += step * term->scale;
@@ -255,27 +270,49 @@ rewrite_indexed(struct address *a, struct ir_value *access,
 	}
 }
 
-/*
- * The store that directly follows another and writes the next field, or null.
- */
-static struct ir_value *
-next_field(const struct ir_value *store, unsigned size)
+/* How far into its struct an access lies from the first store, or UINT64_MAX. */
+static uint64_t
+distance(const struct ir_value *first, const struct ir_value *access)
 {
-	uint64_t offset = 0, next_offset = 0;
-	struct ir_value *next = store->next;
+	uint64_t start = 0, offset = 0;
 
-	while (ir_class_of(next) == IR_PURE)
-		next = next->next;
-	if (next->op != IR_STORE || ir_size(ir_access_type(next)) != size ||
-	    (store->flags | next->flags) & IR_VOLATILE)
-		return NULL;
-	if (ir_strip_offsets(store->operands[0], &offset) !=
-	    ir_strip_offsets(next->operands[0], &next_offset))
-		return NULL;
-	return next_offset == offset + size ? next : NULL;
+	return ir_strip_offsets(first->operands[0], &start) ==
+		ir_strip_offsets(access->operands[0], &offset)
+	    ? offset - start
+	    : UINT64_MAX;
 }
 
-/* Stores that fill a whole struct in each lane become one. */
+/* Whether the stores of a struct's first bytes may come after the value. */
+static bool
+may_pass(const struct ir_value *first, unsigned bytes,
+    const struct ir_value *value)
+{
+	if (value->op != IR_LOAD || value->flags & IR_VOLATILE)
+		return ir_class_of(value) == IR_PURE;
+	if (value->space != first->space)
+		return value->space != IR_GENERIC && first->space != IR_GENERIC;
+	return distance(first, value) >= bytes &&
+	    distance(first, value) < MAX_STRIDE;
+}
+
+/* The next store after this one, if it writes the next field; or null. */
+static struct ir_value *
+next_field(const struct ir_value *first, const struct ir_value *store,
+    unsigned size)
+{
+	unsigned bytes = (unsigned)distance(first, store) + size;
+	struct ir_value *next = store->next;
+
+	while (may_pass(first, bytes, next))
+		next = next->next;
+	return next->op == IR_STORE && ir_size(ir_access_type(next)) == size &&
+		!((store->flags | next->flags) & IR_VOLATILE) &&
+		distance(first, next) == bytes
+	    ? next
+	    : NULL;
+}
+
+/* Stores that fill a whole struct in each lane become one, as in p.x++, p.y++. */
 static bool
 merge_fields(struct address *a, struct ir_value *first, unsigned count)
 {
@@ -285,7 +322,8 @@ merge_fields(struct address *a, struct ir_value *first, unsigned count)
 	if (first->site)
 		return false;
 	for (unsigned i = 1; i < count; i++)
-		if (!(stores[i] = next_field(stores[i - 1], a->stride / count)))
+		if (!(stores[i] = next_field(first, stores[i - 1],
+			  a->stride / count)))
 			return false;
 
 	struct ir_value **operands =

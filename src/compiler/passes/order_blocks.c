@@ -117,7 +117,7 @@ sort_in_reverse_postorder(struct ordering *o)
 	renumber(function);
 }
 
-/* Put a block of its own on each edge that goes back. */
+/* Give each edge that goes back a block of its own, if it has none. */
 static void
 add_latches(struct ir_function *function)
 {
@@ -127,18 +127,11 @@ add_latches(struct ir_function *function)
 		struct ir_block *block = ir_block_at(function, i / 2);
 		struct ir_block *header = block->succs[i % 2];
 
-		if (i % 2 >= block->succ_count || header->index > block->index)
-			continue;
-
-		struct ir_block *latch = ir_new_block(function);
-		struct ir_builder builder = {function, latch, NULL,
-		    block->last->location};
-
-		ir_insert(&builder, IR_JUMP, IR_VOID, 0);
-		block->succs[i % 2] = latch;
-		list_add(function->arena, &latch->preds, block);
-		latch->succs[latch->succ_count++] = header;
-		header->preds.items[ir_pred_index(header, block)] = latch;
+		if (i % 2 < block->succ_count &&
+		    header->index <= block->index &&
+		    (block->first->op != IR_JUMP || block->preds.count > 1))
+			ir_split_edge(function, header,
+			    ir_pred_index(header, block));
 	}
 }
 
@@ -198,6 +191,9 @@ claim_loop(struct ir_function *function, struct ir_block *latch)
 static void
 find_loops(struct ir_function *function)
 {
+	function->loops.count = 0;
+	IR_EACH_BLOCK(block, function)
+		block->loop = NULL;
 	IR_EACH_BLOCK(block, function)
 		for (unsigned i = 0; i < block->preds.count; i++)
 			if (ir_pred(block, i)->index >= block->index)

@@ -45,6 +45,8 @@ void lower_vector_accesses(struct ir_function *function);
 void mark_row_walks(struct ir_function *function);
 void tile_strides(struct ir_function *function);
 void lower_ramps(struct ir_function *function);
+void add_shortcuts(struct ir_function *function);
+void recompute_indices(struct ir_function *function);
 void save_across_pauses(struct ir_function *function);
 void place_serial_pauses(struct ir_function *function);
 void save_across_stretches(struct ir_function *function);

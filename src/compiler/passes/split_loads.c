@@ -84,13 +84,11 @@ supposing(struct ir_builder *b, struct ir_value *value,
 	if (!changes)
 		return value;
 
-	struct ir_value *copy =
-	    ir_insert(b, value->op, value->type, value->count);
+	struct ir_value *copy = ir_copy(b, value);
 
 	memcpy((void *)copy->operands, (void *)operands,
 	    value->count * sizeof *operands);
-	copy->immediate = value->immediate;
-	copy->flags = value->flags;
+	copy->shape = (struct ir_shape){IR_UNIFORM, 0, 0};
 	guess_shape(copy);
 	return copy;
 }
@@ -101,17 +99,9 @@ end_of_arm(struct ir_function *function, struct ir_block *block, unsigned index)
 {
 	struct ir_block *pred = ir_pred(block, index);
 
-	if (pred->succ_count == 1)
-		return pred->last;
-
-	struct ir_builder b = {function, ir_new_block(function), NULL,
-	    pred->last->location};
-
-	pred->succs[pred->succs[0] != block] = b.block;
-	list_add(function->arena, &b.block->preds, pred);
-	b.block->succs[b.block->succ_count++] = block;
-	block->preds.items[index] = b.block;
-	return ir_insert(&b, IR_JUMP, IR_VOID, 0);
+	return (pred->succ_count == 1 ? pred
+				      : ir_split_edge(function, block, index))
+	    ->last;
 }
 
 /* Each arm that leads to the load's block reads by its own outcome. */

@@ -129,9 +129,7 @@ drop_from_instruction(struct program *program, LLVMBuilderRef builder,
 	else if (LLVMIsALoadInst(at))
 		for (size_t i = 0; i < COUNT_OF(metadata); i++)
 			LLVMSetMetadata(at,
-			    LLVMGetMDKindIDInContext(program->context,
-				metadata[i], strlen(metadata[i])),
-			    NULL);
+			    llvm_metadata_kind(program, metadata[i]), NULL);
 }
 
 void

@@ -208,9 +208,7 @@ forget_scopes(const struct merged_cycle *m, LLVMValueRef at)
 	static const char *const kinds[] = {"alias.scope", "noalias"};
 
 	for (unsigned i = 0; i < 2; i++)
-		LLVMSetMetadata(at,
-		    LLVMGetMDKindIDInContext(m->program->context, kinds[i],
-			(unsigned)strlen(kinds[i])),
+		LLVMSetMetadata(at, llvm_metadata_kind(m->program, kinds[i]),
 		    NULL);
 }
 

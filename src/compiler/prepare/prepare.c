@@ -73,18 +73,12 @@ keep_to(struct program *program, LLVMModuleRef module,
 	}
 }
 
-static unsigned
-metadata_kind(const struct program *program, const char *name)
-{
-	return LLVMGetMDKindIDInContext(program->context, name, strlen(name));
-}
-
 /* Put the hints of #pragma unroll where LLVM does not look, or back. */
 static void
 toggle_hints(struct program *program)
 {
-	unsigned shown = metadata_kind(program, "llvm.loop");
-	unsigned hidden = metadata_kind(program, "heddle.loop");
+	unsigned shown = llvm_metadata_kind(program, "llvm.loop");
+	unsigned hidden = llvm_metadata_kind(program, "heddle.loop");
 
 	EACH_FUNCTION(function, program->module)
 		for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function);
@@ -201,7 +195,7 @@ bound_index(struct program *program, LLVMValueRef load)
 	    LLVMValueAsMetadata(LLVMConstInt(type, high, false)),
 	};
 
-	LLVMSetMetadata(load, metadata_kind(program, "range"),
+	LLVMSetMetadata(load, llvm_metadata_kind(program, "range"),
 	    LLVMMetadataAsValue(program->context,
 		LLVMMDNodeInContext2(program->context, range, 2)));
 }
@@ -216,7 +210,7 @@ answer(LLVMValueRef question, bool yes)
 static void
 state_facts(struct program *program, LLVMModuleRef module, enum image_form form)
 {
-	unsigned loop_hints = metadata_kind(program, "llvm.loop");
+	unsigned loop_hints = llvm_metadata_kind(program, "llvm.loop");
 
 	EACH_FUNCTION(function, module) {
 		struct list all = llvm_instructions(program, function);
@@ -256,6 +250,7 @@ optimize(struct program *program, LLVMModuleRef module, enum image_form form)
 		return llvm_run_passes(program, module, LOOPS "," UNROLL("")) &&
 		    promote_memory(program, module) &&
 		    join_halves(program, module);
+	set_shared_apart(program, module);
 	if (!llvm_run_passes(program, module,
 		LOOPS "," UNROLL(";full-unroll-max=5")) ||
 	    !promote_memory(program, module))
@@ -278,7 +273,8 @@ optimize(struct program *program, LLVMModuleRef module, enum image_form form)
 		    promote_memory(program, module);
 	}
 	keep_to(program, module, NULL);
-	return done;
+	/* Unrolled trips may share work, now that their branches have gone. */
+	return done && llvm_run_passes(program, module, "function(early-cse)");
 }
 
 LLVMModuleRef

@@ -29,6 +29,7 @@ void lower_launches(struct program *program);
 void prepare_probes(struct program *program);
 bool inline_calls(struct program *program);
 bool join_halves(struct program *program, LLVMModuleRef module);
+void set_shared_apart(struct program *program, LLVMModuleRef module);
 void expand_wide_integers(struct program *program, LLVMModuleRef module);
 void expand_copies(struct program *program, LLVMModuleRef module);
 

@@ -1,0 +1,360 @@
+/*
+ * Give a warp a shortcut through code that tests indices against bounds.  Most
+ * warps lie wholly on one side of each bound, and so need no lane masks.
+ *
+ * Before:	if (x < n) { a = x > 0 ? in[x - 1] : 0; out[x] = a; }
+ * After:	if (the lanes differ on x < n) goto masked;
+ *		if (lane 0's x < n) {
+ *			if (the lanes differ on x > 0) goto masked;
+ *			a = lane 0's x > 0 ? in[x - 1] : 0; out[x] = a;
+ *		}
+ *		goto end;
+ *	masked:	the code as it was
+ *
+ * A warp that leaves the shortcut starts again from the top, so it can leave
+ * only while it has changed nothing.  Tests after that point keep their masks.
+ *
+ * Needs:      the schedule, and ramps lowered.
+ * Guarantees: the blocks are ordered and scheduled afresh.
+ */
+#include "config.h"
+
+#include <limits.h>
+
+#include "compiler/passes/passes.h"
+
+/* A shortcut may copy so many values for each test that it saves. */
+#define VALUES_PER_TEST 60
+/* How many tests one in a loop counts for, and the trips of a short loop. */
+#define TRIPS 8
+/* How far back to follow operands. */
+#define MAX_DEPTH 4
+/* Copies slow the build, so a kernel gets only so many values more. */
+#define MAX_COPIED 2000
+
+/* The basic blocks from a fork up to where its lanes are together again. */
+struct region {
+	struct ir_function *function;
+	struct ir_block *fork;
+	unsigned end; /* the index after its last */
+	/* Its tests that the shortcut makes for all lanes at once. */
+	struct list users;
+	struct table copies; /* of its blocks and values */
+};
+
+static bool
+has_block(const struct region *r, const struct ir_block *block)
+{
+	return block->index >= r->fork->index && block->index < r->end;
+}
+
+/* Whether it is a branch or a select by a mask that is mostly full or empty. */
+static bool
+uses_bounds(const struct ir_value *value)
+{
+	return (value->op == IR_BRANCH ||
+		   (value->op == IR_SELECT && value->type != IR_BOOL)) &&
+	    value->operands[0]->shape.kind == IR_VARYING &&
+	    is_bounds_test(value->operands[0], 0);
+}
+
+static bool
+is_invariant(const struct ir_value *value, const struct ir_loop *loop,
+    unsigned depth)
+{
+	if (!ir_in_loop(value->block, loop))
+		return true;
+	if (!ir_is_pure(value) || value->op == IR_PHI || depth == MAX_DEPTH)
+		return false;
+	for (unsigned i = 0; i < value->count; i++)
+		if (!is_invariant(value->operands[i], loop, depth + 1))
+			return false;
+	return true;
+}
+
+/* As in j != i: a bound that the loop moves will pass through every warp. */
+static bool
+sweeps(const struct ir_value *test, const struct ir_loop *loop)
+{
+	if (test->shape.kind == IR_UNIFORM)
+		return false;
+	if (test->op == IR_RAMP_EQ || test->op == IR_RAMP_LT)
+		return !is_invariant(test->operands[1], loop, 0);
+	for (unsigned i = 0; i < test->count; i++)
+		if (sweeps(test->operands[i], loop))
+			return true;
+	return false;
+}
+
+/* The outermost loop of the region around a block, or null. */
+static const struct ir_loop *
+loop_within(const struct region *r, const struct ir_block *block)
+{
+	const struct ir_loop *found = NULL;
+
+	for (const struct ir_loop *loop = block->loop; loop != r->fork->loop;
+	    loop = loop->parent)
+		found = loop;
+	return found;
+}
+
+static bool
+is_worth_trying(const struct region *r, const struct ir_value *user)
+{
+	const struct ir_loop *loop = loop_within(r, user->block);
+
+	if (!uses_bounds(user))
+		return false;
+	return !loop ||
+	    (!sweeps(user->operands[0], loop) &&
+		!(user->op == IR_BRANCH &&
+		    ir_leaves(user->block, user->block->loop)));
+}
+
+/* Whether no warp may leave the shortcut once it has run the value. */
+static bool
+commits(const struct region *r, const struct ir_value *value)
+{
+	if (value->op == IR_BRANCH)
+		return schedule_diverges(value->block) &&
+		    !is_worth_trying(r, value);
+	return value->flags & IR_VOLATILE ||
+	    (ir_class_of(value) == IR_EFFECT && value->op != IR_PREFETCH);
+}
+
+/* Returns how many tests they count for. */
+static unsigned
+find_users(struct region *r)
+{
+	unsigned weight = 0;
+
+	for (struct ir_value *value = r->fork->last;
+	    value && has_block(r, value->block);
+	    value = ir_following(r->function, value)) {
+		const struct ir_loop *loop = loop_within(r, value->block);
+
+		if (commits(r, value)) {
+			/* The loop's earlier tests come after it too. */
+			while (loop &&
+			    ir_in_loop(((struct ir_value *)r->users
+					       .items[r->users.count - 1])
+					   ->block,
+				loop)) {
+				r->users.count--;
+				weight -= TRIPS;
+			}
+			break;
+		}
+		if (is_worth_trying(r, value)) {
+			list_add(r->function->arena, &r->users, value);
+			weight += loop ? TRIPS : 1;
+		}
+	}
+	return weight;
+}
+
+/* Returns how many values it has, or UINT_MAX if it cannot be copied. */
+static unsigned
+find_end(struct region *r, unsigned blocks)
+{
+	const struct ir_loop *loop = r->fork->loop;
+	unsigned size = 0;
+
+	for (r->end = r->fork->index + 1; r->end < blocks; r->end++) {
+		const struct ir_block *block = ir_block_at(r->function, r->end);
+
+		if (schedule_is_whole(r->function, block) ||
+		    !has_block(r, block->dominator) ||
+		    !ir_in_loop(block, loop) || (loop && block == loop->latch))
+			break;
+		IR_EACH_IN(value, block) {
+			if (ir_class_of(value) == IR_SYNC ||
+			    value->op == IR_FORGET || value->flags & IR_WALKS)
+				return UINT_MAX;
+			size++;
+		}
+	}
+	/* Its values must reach the code after it through phis alone. */
+	for (unsigned i = r->fork->index; i < r->end; i++) {
+		const struct ir_block *block = ir_block_at(r->function, i);
+
+		for (unsigned j = 0; j < block->succ_count; j++) {
+			const struct ir_block *succ = block->succs[j];
+
+			if (!has_block(r, succ) &&
+			    succ->dominator->index > r->fork->index)
+				return UINT_MAX;
+		}
+	}
+	return size;
+}
+
+static void *
+copy_of(const struct region *r, void *original)
+{
+	void *copy = table_get(&r->copies, original);
+
+	return copy ? copy : original;
+}
+
+static void
+copy_block(struct region *r, struct ir_block *block)
+{
+	struct ir_builder b = {r->function, ir_new_block(r->function), NULL,
+	    block->last->location};
+
+	table_put(r->function->arena, &r->copies, block, b.block);
+	IR_EACH_IN(value, block)
+		table_put(r->function->arena, &r->copies, value,
+		    ir_copy(&b, value));
+}
+
+/* A new edge into a block outside, beside the one from this original. */
+static void
+add_exit(struct region *r, struct ir_block *from, struct ir_block *to)
+{
+	unsigned index = ir_pred_index(to, from);
+
+	list_add(r->function->arena, &to->preds, copy_of(r, from));
+	IR_EACH_PHI(phi, to) {
+		struct ir_value **operands = ARENA_NEW(r->function->arena,
+		    struct ir_value *, phi->count + 1);
+
+		for (unsigned i = 0; i < phi->count; i++)
+			operands[i] = phi->operands[i];
+		operands[phi->count++] = copy_of(r, operands[index]);
+		phi->operands = operands;
+	}
+}
+
+static void
+link_copy(struct region *r, struct ir_block *block)
+{
+	struct ir_block *copy = copy_of(r, block);
+
+	IR_EACH_IN(value, copy)
+		for (unsigned i = 0; i < value->count; i++)
+			value->operands[i] = copy_of(r, value->operands[i]);
+	for (unsigned i = 0; i < block->preds.count; i++)
+		list_add(r->function->arena, &copy->preds,
+		    copy_of(r, ir_pred(block, i)));
+	for (unsigned i = 0; i < block->succ_count; i++) {
+		struct ir_block *succ = block->succs[i];
+
+		copy->succs[copy->succ_count++] = copy_of(r, succ);
+		if (copy->succs[i] == succ)
+			add_exit(r, block, succ);
+	}
+}
+
+/* The test as lane 0 makes it.  Adds to *differ that another lane may not. */
+static struct ir_value *
+test_once(struct ir_builder *b, struct ir_value *test, struct ir_value **differ)
+{
+	if (test->shape.kind == IR_UNIFORM)
+		return test;
+	if (test->op != IR_RAMP_LT && test->op != IR_RAMP_EQ) {
+		struct ir_value *copy = ir_copy(b, test);
+		struct ir_builder before = ir_before(b->function, copy);
+
+		for (unsigned i = 0; i < test->count; i++)
+			copy->operands[i] =
+			    test_once(&before, test->operands[i], differ);
+		copy->shape.kind = IR_UNIFORM;
+		return copy;
+	}
+
+	struct ir_value *start = test->operands[0], *bound = test->operands[1];
+	struct ir_value *lanes = ir_resize(b,
+	    ir_leaf(b, IR_LANE_COUNT, IR_I32, 0), start->type, false);
+	struct ir_value *gap = ir_binary(b, IR_SUB, bound, start);
+
+	if (test->op == IR_RAMP_EQ) {
+		*differ = ir_binary(b, IR_OR, *differ,
+		    ir_binary(b, IR_LT, gap, lanes));
+		return ir_constant(b, IR_BOOL, false);
+	}
+
+	struct ir_value *last = ir_with(b, IR_SUB, lanes, 1);
+	struct ir_value *crosses =
+	    ir_binary(b, IR_LT, ir_with(b, IR_SUB, gap, 1), last);
+	struct ir_value *wraps = ir_binary(b, IR_LT, ir_not(b, last), start);
+
+	*differ =
+	    ir_binary(b, IR_OR, *differ, ir_binary(b, IR_OR, crosses, wraps));
+	return ir_binary(b, IR_LT, start, bound);
+}
+
+static void
+guard(struct ir_function *function, struct ir_value *user,
+    struct ir_block *masked)
+{
+	struct ir_builder b = ir_before(function, user);
+	struct ir_value *differ = ir_constant(&b, IR_BOOL, false);
+
+	user->operands[0] = test_once(&b, user->operands[0], &differ);
+
+	struct ir_block *rest = ir_split_before(function, user);
+
+	b.before = NULL;
+	ir_unary(&b, IR_BRANCH, IR_VOID, differ)->flags |= IR_RARE;
+	ir_link(function, b.block, masked);
+	ir_link(function, b.block, rest);
+}
+
+static void
+add_shortcut(struct region *r)
+{
+	struct ir_function *function = r->function;
+	struct ir_builder b = {function, r->fork, NULL,
+	    r->fork->last->location};
+	struct ir_block *masked = ir_split_before(function, r->fork->last);
+	struct list blocks = {0};
+
+	list_add(function->arena, &blocks, masked);
+	for (unsigned i = r->fork->index + 1; i < r->end; i++)
+		list_add(function->arena, &blocks, ir_block_at(function, i));
+	for (unsigned i = 0; i < blocks.count; i++)
+		copy_block(r, blocks.items[i]);
+	for (unsigned i = 0; i < blocks.count; i++)
+		link_copy(r, blocks.items[i]);
+	ir_insert(&b, IR_JUMP, IR_VOID, 0);
+	ir_link(function, r->fork, copy_of(r, masked));
+	for (unsigned i = 0; i < r->users.count; i++)
+		guard(function, copy_of(r, r->users.items[i]), masked);
+}
+
+void
+add_shortcuts(struct ir_function *function)
+{
+	struct list regions = {0};
+	unsigned room = MAX_COPIED;
+
+	if (function->probes || ir_takes_turns(function))
+		return;
+	IR_EACH_BLOCK(block, function) {
+		if (!schedule_is_whole(function, block) ||
+		    !uses_bounds(block->last))
+			continue;
+
+		struct region *r = ARENA_NEW(function->arena, struct region, 1);
+
+		*r = (struct region){.function = function, .fork = block};
+
+		unsigned size = find_end(r, function->blocks.count);
+
+		/* The fork's own test costs as much either way. */
+		if (size > room || size > VALUES_PER_TEST * (find_users(r) - 1))
+			continue;
+		room -= size;
+		list_add(function->arena, &regions, r);
+	}
+	if (!regions.count)
+		return;
+	for (unsigned i = 0; i < regions.count; i++)
+		add_shortcut(regions.items[i]);
+	order_blocks(function);
+	IR_EACH_BLOCK(block, function)
+		block->parked = NULL;
+	schedule_blocks(function);
+}
