@@ -161,14 +161,20 @@ struct span {
 		return weight != 0 ? second - first : 0;
 	}
 
-	/* With no weight b is a, and a tiny share of an infinity is no NaN. */
+	/* With no step the two are one, and a tiny share of an infinity is no NaN. */
+	__HEDDLE_DEVICE float
+	share() const
+	{
+		return weight + 1e-30f;
+	}
+
 	template <class T>
 	__HEDDLE_DEVICE channels<T>
-	mix(channels<T> a, channels<T> b) const
+	mix(channels<T> a, channels<T> b, float share_of_b) const
 	{
 #pragma unroll
 		for (int c = 0; c < a.number; c++)
-			a.word[c] = bits_of(fma(weight + 1e-30f,
+			a.word[c] = bits_of(fma(share_of_b,
 			    from_bits<float>(b.word[c]),
 			    (1 - weight) * from_bits<float>(a.word[c])));
 		return a;
@@ -261,11 +267,19 @@ template <int Axes> struct cell {
 		return read_plain((const T *)data + place);
 	}
 
+	/* A GPU skips a read for nothing, and then needs only one address. */
 	template <class T>
 	__HEDDLE_DEVICE channels<T>
 	blend_row(int at) const
 	{
-		return u.mix(read_at<T>(at), read_at<T>(at + u.step()));
+		const T *first = (const T *)data + at;
+		channels<T> row = read_plain(first);
+
+		if (__heddle_vectorized())
+			return u.mix(row, read_at<T>(at + u.step()), u.share());
+		if (u.weight != 0)
+			row = u.mix(row, read_plain(first + (u.second - u.first)), u.weight);
+		return row;
 	}
 
 	template <class T>
@@ -275,7 +289,7 @@ template <int Axes> struct cell {
 		channels<T> row = blend_row<T>(at);
 
 		return Axes < 2 ? row
-				: v.mix(row, blend_row<T>(at + place<T>(0, v.step(), 0)));
+				: v.mix(row, blend_row<T>(at + place<T>(0, v.step(), 0)), v.share());
 	}
 
 	template <class T>
@@ -286,7 +300,7 @@ template <int Axes> struct cell {
 		channels<T> sum = blend_plane<T>(at);
 
 		if (Axes > 2)
-			sum = w.mix(sum, blend_plane<T>(at + place<T>(0, 0, w.step())));
+			sum = w.mix(sum, blend_plane<T>(at + place<T>(0, 0, w.step())), w.share());
 		return sum.result();
 	}
 };

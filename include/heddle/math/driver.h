@@ -87,11 +87,25 @@ __HEDDLE_OURS_UNLESS_NVIDIA(erfc)
 __HEDDLE_OURS_UNLESS_NVIDIA(cbrt)
 #undef __HEDDLE_OURS_UNLESS_NVIDIA
 
+struct near_math {
+	static __HEDDLE_DEVICE float
+	reciprocal(float x)
+	{
+		return driver::native_divide(1.0f, x);
+	}
+
+	static __HEDDLE_DEVICE float
+	exp(float x)
+	{
+		return on_nvidia() ? driver::exp(x) : __heddle::exp(x);
+	}
+};
+
 /* In float even NVIDIA's driver 580 is out, by 6 ulps. */
 __HEDDLE_YIELDING __HEDDLE_DEVICE float
 erfc(float x)
 {
-	return __heddle::erfc(x);
+	return quick_erfc<near_math>(x);
 }
 
 /* We have erf only for float. */

@@ -39,29 +39,6 @@ exp_times(wide<T> power, wide<T> factor)
 	return scale(value_of(fraction * factor), n);
 }
 
-/* exp(power) erfcx(x), for x from 0 to 30. */
-__HEDDLE_YIELDING __HEDDLE_BOTH double
-gaussian_tail(wide<double> power, double x)
-{
-	return exp_times(power, positive_erfcx(x));
-}
-
-/* Float has the ulps to spare for two divisions, each corrected once. */
-__HEDDLE_YIELDING __HEDDLE_BOTH float
-gaussian_tail(wide<float> power, float x)
-{
-	__HEDDLE_EXACT
-	float over_sum = 1 / (x + 3), over_line = 1 / fma(2.0f, x, 1.0f);
-	float q = (x - 3) * over_sum;
-	float fit = fit_erfcx(
-	    fma(fma(-q, x, fma(-3.0f, q + 1, x)), over_sum, q));
-	float ratio = fma(fit, over_line, over_line);
-	float miss = fma(-2 * x, ratio, 1.0f) + (fit - ratio);
-	float fall = exp(power.high);
-
-	return fma(ratio, fall, fma(ratio, power.low, miss * over_line) * fall);
-}
-
 __HEDDLE_YIELDING __HEDDLE_BOTH float
 erf(float x)
 {
@@ -73,12 +50,39 @@ erf(float x)
 	return copysign(a < 1 ? small : 1 - exp(fit_log_erfc(a - 1)), x);
 }
 
+/* From here on, erfc rounds to 0. */
+constexpr float vanished_erfc = 30;
+
 __HEDDLE_REAL T
 erfc(T x)
 {
-	const T vanished = 30; /* from here on the tail rounds to 0 */
-	T a = clamp_magnitude(fabs(x), vanished);
-	T tail = gaussian_tail(exact_product(a, -a), a);
+	T a = clamp_magnitude(fabs(x), (T)vanished_erfc);
+	T tail = exp_times(exact_product(a, -a), positive_erfcx(a));
+
+	return x < 0 ? 2 - tail : tail;
+}
+
+/*
+ * Float has the ulps to spare for a GPU's own exp and reciprocals, which Near
+ * gives.  Each quotient is corrected once.
+ */
+template <class Near>
+__HEDDLE_DEVICE float
+quick_erfc(float x)
+{
+	__HEDDLE_EXACT
+	float a = clamp_magnitude(fabs(x), vanished_erfc);
+	wide<float> power = exact_product(a, -a);
+	float over_sum = Near::reciprocal(a + 3);
+	float over_line = Near::reciprocal(fma(2.0f, a, 1.0f));
+	float q = (a - 3) * over_sum;
+	float fit = fit_erfcx(
+	    fma(fma(-q, a, fma(-3.0f, q + 1, a)), over_sum, q));
+	float ratio = fma(fit, over_line, over_line);
+	float miss = fma(-2 * a, ratio, 1.0f) + (fit - ratio);
+	float fall = Near::exp(power.high);
+	float tail =
+	    fma(ratio, fall, fma(ratio, power.low, miss * over_line) * fall);
 
 	return x < 0 ? 2 - tail : tail;
 }

@@ -379,11 +379,12 @@ struct rt_staged_copy {
 	char *host;
 	size_t size;
 	bool upload;
-	struct rt_block *pinned;
+	char *pinned;
+	size_t pinned_size;
 };
 
-/* Pinned memory for a pageable copy, or null if the driver should do it. */
-struct rt_block *rt_staging_acquire(struct rt_device *device, size_t size);
+/* The pinned memory that such a copy needs, or 0 if the driver should do it. */
+size_t rt_staging_size(const struct rt_device *device, size_t size);
 /* Without the lock. */
 cl_int rt_staging_run(const struct rt_staged_copy *copy);
 

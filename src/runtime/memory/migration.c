@@ -57,6 +57,10 @@ struct rt_migration {
 	unsigned char *homes; /* an enum home for each page */
 	size_t pages;	      /* how many may be in use */
 	size_t lent;	      /* how many are ON_DEVICE */
+	/* For long runs, once there has been one. */
+	void *pinned;
+	size_t pinned_size;
+	cl_mem pinned_buffer;
 };
 
 struct run {
@@ -87,8 +91,22 @@ rt_migrates(const void *address)
 	return migration_at(address) != NULL;
 }
 
+/* Without the pinned memory, the driver can still do the copy. */
+static bool
+can_stage(struct rt_migration *m, size_t size)
+{
+	size_t wanted = rt_staging_size(m->slab->device, size);
+
+	if (wanted && !m->pinned) {
+		m->pinned_size = wanted;
+		(void)rt_pin(m->slab->device, &m->pinned, wanted,
+		    &m->pinned_buffer);
+	}
+	return wanted && m->pinned;
+}
+
 static cl_int
-copy_pages(const struct rt_migration *m, size_t first, size_t end, bool sends)
+copy_pages(struct rt_migration *m, size_t first, size_t end, bool sends)
 {
 	const struct rt_slab *slab = m->slab;
 	struct rt_end host = {.host = m->back_door + first * PAGE};
@@ -96,11 +114,17 @@ copy_pages(const struct rt_migration *m, size_t first, size_t end, bool sends)
 	    .buffer = slab->buffer,
 	    .offset = first * PAGE,
 	    .host = slab->backing ? slab->backing + first * PAGE : NULL};
+	size_t size = (end - first) * PAGE;
 
+	if (can_stage(m, size))
+		return rt_staging_run(
+		    &(struct rt_staged_copy){slab->device->context.queue,
+			slab->buffer, device.offset, host.host, size, sends,
+			m->pinned, m->pinned_size});
 	return rt_transfer_run_on_host(
 	    &(struct rt_transfer){.to = sends ? device : host,
 		.from = sends ? host : device,
-		.extent = {(end - first) * PAGE, 1, 1}});
+		.extent = {size, 1, 1}});
 }
 
 static bool
@@ -132,8 +156,7 @@ next_run(const struct rt_migration *m, struct run *run, size_t end,
 
 /* Copies each run of pages that only one side has. */
 static cl_int
-copy_from(const struct rt_migration *m, size_t first, size_t end,
-    enum home side)
+copy_from(struct rt_migration *m, size_t first, size_t end, enum home side)
 {
 	struct run run = {first, first};
 	cl_int status = CL_SUCCESS;
@@ -398,6 +421,9 @@ rt_migration_destroy(struct rt_migration *m)
 	await_loans(m, 0, m->pages);
 	munmap(m->back_door, m->size);
 	free(m->homes);
+	if (m->pinned)
+		rt_unpin(m->slab->device, m->pinned, m->pinned_buffer);
+	m->pinned = NULL;
 	m->size = 0;
 	migration_count--;
 	pthread_mutex_unlock(&lock);

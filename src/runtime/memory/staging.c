@@ -1,5 +1,5 @@
 /*
- * Large copies between pageable memory and a discrete GPU.
+ * Large copies between pageable or managed memory and a discrete GPU.
  *
  * The driver passes these through pinned memory on one thread, and that memcpy
  * is several times slower than the bus.  Here a few threads share it.  Each has
@@ -95,28 +95,24 @@ count_threads(void)
 	return cores < 1 ? 1 : rt_min((size_t)cores, MAX_THREADS);
 }
 
-struct rt_block *
-rt_staging_acquire(struct rt_device *device, size_t size)
+size_t
+rt_staging_size(const struct rt_device *device, size_t size)
 {
-	struct rt_block *pinned = NULL;
-
-	/* Without the memory, the driver can still do the copy. */
-	if (rt_storage_of(device, RT_POOL_PINNED)->is_pinned &&
-	    size >= LEAST_SIZE)
-		(void)rt_block_allocate_internal(device, RT_KIND_PINNED,
-		    count_threads() * 2 * PIECE_SIZE, 0, &pinned);
-	return pinned;
+	return rt_storage_of(device, RT_POOL_PINNED)->is_pinned &&
+		size >= LEAST_SIZE
+	    ? count_threads() * 2 * PIECE_SIZE
+	    : 0;
 }
 
 cl_int
 rt_staging_run(const struct rt_staged_copy *copy)
 {
-	size_t count = copy->pinned->size / (2 * PIECE_SIZE);
+	size_t count = copy->pinned_size / (2 * PIECE_SIZE);
 	struct share shares[MAX_THREADS];
 	cl_int status = CL_SUCCESS;
 
 	for (size_t i = 0; i < count; i++) {
-		char *pinned = copy->pinned->address + i * 2 * PIECE_SIZE;
+		char *pinned = copy->pinned + i * 2 * PIECE_SIZE;
 
 		shares[i] = (struct share){.copy = copy,
 		    .first = i * PIECE_SIZE,

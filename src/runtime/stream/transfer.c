@@ -140,6 +140,19 @@ is_pageable_row(const struct rt_transfer *transfer)
 	    transfer->extent.width == rt_transfer_size(transfer);
 }
 
+/* Null if the driver should do the copy, which it can without this memory. */
+static struct rt_block *
+acquire_staging(struct rt_device *device, const struct rt_transfer *transfer)
+{
+	size_t size = rt_staging_size(device, transfer->extent.width);
+	struct rt_block *pinned = NULL;
+
+	if (size && is_pageable_row(transfer))
+		(void)rt_block_allocate_internal(device, RT_KIND_PINNED, size,
+		    0, &pinned);
+	return pinned;
+}
+
 static cl_int
 run_in_pieces(cl_command_queue queue, const struct rt_transfer *transfer,
     struct rt_block *pinned)
@@ -149,7 +162,7 @@ run_in_pieces(cl_command_queue queue, const struct rt_transfer *transfer,
 
 	return rt_staging_run(&(struct rt_staged_copy){queue, far->buffer,
 	    far->offset, upload ? transfer->from.host : transfer->to.host,
-	    transfer->extent.width, upload, pinned});
+	    transfer->extent.width, upload, pinned->address, pinned->size});
 }
 
 static cudaError_t
@@ -157,9 +170,8 @@ run_and_wait(struct rt_stream *stream, struct rt_transfer *transfer)
 {
 	struct rt_device *device = stream->device;
 	bool queued = !is_all_host(transfer) && suits_queue(transfer, device);
-	struct rt_block *pinned = queued && is_pageable_row(transfer)
-	    ? rt_staging_acquire(device, transfer->extent.width)
-	    : NULL;
+	struct rt_block *pinned =
+	    queued ? acquire_staging(device, transfer) : NULL;
 	/* Not the stream's own, which the lock guards. */
 	struct rt_commands commands = rt_commands_for(device, stream->queue);
 	cl_int status = CL_SUCCESS;
