@@ -150,6 +150,8 @@ HV_RAMP_TESTS(i64, ulong)
 
 #define HV_EACH_WARP \
 	_Pragma("nounroll") for (uint warp = 0; warp < HD_STATES; warp++)
+#define HV_EVERY(step) \
+	_Pragma("nounroll") for (uint first = 0; first < HD_STATES; first += step)
 #define HV_EACH_WARP_BY_ROWS \
 	for (uint first, end; hd_next_run(&worker, &first, &end);) \
 		_Pragma("nounroll") for (uint row = 0; row < HD_STATES; \
@@ -198,11 +200,12 @@ HV_RAMP_TESTS(i64, ulong)
 #define HV_BEGIN_PHASES() \
 	hd_common before, after = {0}; \
 	uint next, votes = 0, tally
-#define HV_EACH_WARP_OF_PHASE \
+#define HV_EACH_WARP_OF_PHASE(step) \
 	before = after, next = 0, tally = votes, votes = 0; \
-	HV_EACH_WARP
+	HV_EVERY(step)
 #define HV_BEGIN_PHASE() \
 	hd_common k = before; \
+	const uint warp = first; \
 	HV_BEGIN_WARP(warp)
 #define HV_END_PHASE(at) \
 	after = k; \

@@ -1,5 +1,6 @@
-// Code that is full of bounds tests, and values that cross barriers, against the
-// same code on the host.  Some warps take each shortcut, and some leave it midway.
+// Code that is full of bounds tests, values that cross barriers, and sums for which
+// warps run abreast, against the same code on the host.  Some warps take each
+// shortcut, and some leave it midway.
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -7,7 +8,7 @@
 constexpr int WIDTH = 150, HEIGHT = 6, BLOCK = 96;
 
 struct Data {
-	int in[HEIGHT][WIDTH], out[5][HEIGHT][WIDTH];
+	int in[HEIGHT][WIDTH], out[7][HEIGHT][WIDTH];
 	int3 points[HEIGHT][WIDTH];
 };
 
@@ -100,6 +101,53 @@ carry_on_host(Data *d, int trips)
 	}
 }
 
+// Rows run abreast, but for those that part at the last row or column.
+__host__ __device__ void
+multiply(Data *d, int x, int y, int trips)
+{
+	if (x >= WIDTH || y >= HEIGHT - 1)
+		return;
+
+	int sum = 0;
+
+	for (int k = 0; k < trips; k++)
+		sum += d->in[y][k] * d->in[k][x];
+	d->out[5][y][x] += sum;
+}
+
+__global__ void
+multiply_all(Data *d, int trips)
+{
+	multiply(d, blockIdx.x * blockDim.x + threadIdx.x,
+	    blockIdx.y * blockDim.y + threadIdx.y, trips);
+}
+
+__global__ void
+multiply_tiles(Data *d, int trips)
+{
+	__shared__ int tile[HEIGHT][32];
+	int x = threadIdx.x, y = threadIdx.y, sum = 0;
+
+	tile[y][x] = d->in[y][x];
+	__syncthreads();
+	for (int k = 0; k < trips; k++)
+		sum += tile[y][k] * tile[k % 2][x];
+	d->out[6][y][x] += sum;
+}
+
+static void
+run_on_host(Data *d, dim3 block, int radius, unsigned far)
+{
+	for (int y = 0; y < HEIGHT; y++)
+		for (int x = 0; x < WIDTH; x++) {
+			visit(d, x, y, radius, far);
+			multiply(d, x, y, radius);
+			for (int k = 0; k < radius && x < block.x && y < block.y; k++)
+				d->out[6][y][x] += d->in[y][k] * d->in[k % 2][x];
+		}
+	carry_on_host(d, radius);
+}
+
 int
 main()
 {
@@ -112,17 +160,19 @@ main()
 	cudaMalloc(&device, sizeof *device);
 	for (int radius : {0, 1, 5})
 		for (unsigned far : {0u, -50u, -64u, -100u})
-			for (dim3 block : {dim3(32, 2), dim3(16, 3)}) {
+			for (dim3 block : {dim3(32, 2), dim3(16, 3), dim3(16, 4), dim3(20, 6)}) {
+				dim3 grid(WIDTH / block.x + 1, HEIGHT / block.y + 1);
+
 				wanted = start;
-				for (int i = 0; i < WIDTH * HEIGHT; i++)
-					visit(&wanted, i % WIDTH, i / WIDTH, radius, far);
-				carry_on_host(&wanted, radius);
+				run_on_host(&wanted, block, radius, far);
 				cudaMemcpy(device, &start, sizeof start, cudaMemcpyDefault);
-				visit_all<<<dim3(WIDTH / block.x + 1, HEIGHT / block.y), block>>>(device, radius, far);
+				visit_all<<<grid, block>>>(device, radius, far);
+				multiply_all<<<grid, block>>>(device, radius);
+				multiply_tiles<<<1, block>>>(device, radius);
 				carry<<<1, BLOCK>>>(device, radius);
 				if (cudaMemcpy(&got, device, sizeof got, cudaMemcpyDefault) ||
 				    memcmp(&got, &wanted, sizeof got)) {
-					printf("wrong for %d and %u in rows of %u\n", radius, far, block.x);
+					printf("wrong for %d and %u in blocks of %ux%u\n", radius, far, block.x, block.y);
 					failures++;
 				}
 			}

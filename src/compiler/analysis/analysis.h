@@ -18,6 +18,7 @@ void regroup_by_warps(struct ir_function *function);
 void find_warp_hazards(struct ir_function *function);
 void find_phases(struct ir_function *function);
 void share_states(struct ir_function *function);
+void mark_abreast(struct ir_function *function);
 void mark_inner_exits(struct ir_function *function);
 void mark_edge_phis(struct ir_function *function);
 void weigh_kernel(struct ir_function *function);
@@ -38,7 +39,9 @@ void find_races(struct ir_function *function);
 
 /* weigh_kernel.c: whether a block's threads have shared memory or barriers. */
 bool shares_within_block(const struct ir_function *function);
-/* Whether it, if not null, and each around it seem to count to at most this. */
+bool loop_has_barrier(const struct ir_function *function,
+    const struct ir_loop *loop);
+/* Whether it seems to count to at most this. */
 bool is_short_loop(const struct ir_function *function,
     const struct ir_loop *loop, unsigned trips);
 

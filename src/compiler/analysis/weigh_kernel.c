@@ -147,11 +147,18 @@ shares_within_block(const struct ir_function *function)
 }
 
 bool
+loop_has_barrier(const struct ir_function *function, const struct ir_loop *loop)
+{
+	for (unsigned i = loop->header->index; i < loop->latch->index; i++)
+		if (ir_barrier_of(ir_block_at(function, i)))
+			return true;
+	return false;
+}
+
+bool
 is_short_loop(const struct ir_function *function, const struct ir_loop *loop,
     unsigned trips)
 {
-	if (!loop)
-		return true;
 	for (unsigned i = loop->header->index; i <= loop->latch->index; i++) {
 		const struct ir_block *block = ir_block_at(function, i);
 		const struct ir_value *test =
@@ -163,7 +170,7 @@ is_short_loop(const struct ir_function *function, const struct ir_loop *loop,
 			ir_bits(test->operands[1]) > trips))
 			return false;
 	}
-	return is_short_loop(function, loop->parent, trips);
+	return true;
 }
 
 /*

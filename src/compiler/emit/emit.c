@@ -78,7 +78,15 @@ void
 emit_declaration(struct emitter *e, const struct ir_value *value, char prefix)
 {
 	emit_variable_type(e, value);
-	emit(e, "%c%u", prefix, value->id);
+	emit(e, "%c%u%s", prefix, value->id,
+	    emit_for_each_warp(e, value) ? "[HV_ABREAST]" : "");
+}
+
+void
+emit_variable(struct emitter *e, const struct ir_value *value, char prefix)
+{
+	emit(e, "%c%u%s", prefix, value->id,
+	    emit_for_each_warp(e, value) ? "[j]" : "");
 }
 
 /* In decimal if that is short and exact, so that people can read it. */
@@ -170,7 +178,7 @@ emit_value(struct emitter *e, const struct ir_value *value)
 	    e->stretches[value->id] != e->stretch)
 		emit_saved(e, value);
 	else
-		emit(e, "v%u", value->id);
+		emit_variable(e, value, 'v');
 }
 
 void
@@ -256,22 +264,28 @@ emit_begin(struct emitter *e, const struct ir_value *value)
 		emit(e, "\t/* line %u */\n", e->line);
 	}
 	emit(e, "\t");
+	if (value->type != IR_VOID)
+		emit_declaration(e, value, 'v');
+	if (emit_for_each_warp(e, value))
+		emit(e, "; HV_EACH_ABREAST(");
 	if (value->type == IR_VOID)
 		return;
-	emit_declaration(e, value, 'v');
+	if (emit_for_each_warp(e, value))
+		emit_variable(e, value, 'v');
 	emit(e, " = ");
 }
 
 void
 emit_end(struct emitter *e, const struct ir_value *value)
 {
-	emit(e, ";\n");
 	e->stretches[value->id] = e->stretch;
-	if (!(value->flags & IR_SAVED))
-		return;
-	emit(e, "\t");
-	emit_saved(e, value);
-	emit(e, " = v%u;\n", value->id);
+	if (value->flags & IR_SAVED) {
+		emit(e, ";\n\t");
+		emit_saved(e, value);
+		emit(e, " = ");
+		emit_variable(e, value, 'v');
+	}
+	emit(e, emit_for_each_warp(e, value) ? ");\n" : ";\n");
 }
 
 void
@@ -283,7 +297,9 @@ emit_phi_variables(struct emitter *e, const char *indent)
 		IR_EACH_PHI(phi, block) {
 			emit(e, "%s", indent);
 			emit_declaration(e, phi, 'p');
-			emit(e, " = 0;\n");
+			emit(e,
+			    emit_for_each_warp(e, phi) ? " = {0};\n"
+						       : " = 0;\n");
 		}
 	}
 }

@@ -51,6 +51,13 @@ emit_includes(const struct emitter *e, const struct ir_block *block)
 	return !e->phase || e->phase->reaches[block->index];
 }
 
+/* Whether each of the warps that run abreast has a variable of its own. */
+static inline bool
+emit_for_each_warp(const struct emitter *e, const struct ir_value *value)
+{
+	return e->phase && e->phase->abreast && !(value->flags & IR_COMMON);
+}
+
 /* templates.c */
 extern const struct emit_templates {
 	const char *scalar;
@@ -65,6 +72,9 @@ const char *emit_name_of(const struct ir_value *value);
 /* The type of a value's variable, ready for a name to follow. */
 void emit_variable_type(struct emitter *e, const struct ir_value *value);
 void emit_declaration(struct emitter *e, const struct ir_value *value,
+    char prefix);
+/* Its vN or pN. */
+void emit_variable(struct emitter *e, const struct ir_value *value,
     char prefix);
 void emit_value(struct emitter *e, const struct ir_value *value);
 /* As a vector or lane mask, even if it is uniform. */
@@ -91,6 +101,13 @@ void emit_scalar_branch(struct emitter *e, const struct ir_block *block);
 
 /* emit_vector.c */
 void emit_vector(struct emitter *e, const struct ir_value *value);
+
+/* emit_warp.c: what an edge gives the phis at its end, in these lanes or all. */
+void emit_warp_phis(struct emitter *e, const struct ir_block *from,
+    const struct ir_block *to, const char *lanes, const char *indent);
+
+/* emit_trial.c: ends by opening the loop for warps that did not stay abreast. */
+void emit_trial(struct emitter *e);
 
 /* emit_results.c: false if the operation is not one of its own. */
 bool emit_results(struct emitter *e, const struct ir_value *value);

@@ -24,8 +24,11 @@ emit_phi_copy(struct emitter *e, const struct ir_value *phi,
     const struct ir_value *source, const char *lanes)
 {
 	const char *home = home_of(phi->block);
+	bool each = emit_for_each_warp(e, phi);
 
-	emit(e, "%sp%u = ", home, phi->id);
+	emit(e, "%s%s", each ? "HV_EACH_ABREAST(" : "", home);
+	emit_variable(e, phi, 'p');
+	emit(e, " = ");
 	if (!emit_as_vector(e, phi)) {
 		emit_value(e, source);
 	} else if (!lanes) {
@@ -42,12 +45,12 @@ emit_phi_copy(struct emitter *e, const struct ir_value *phi,
 		emit_widened(e, source);
 		emit(e, ", %sp%u)", home, phi->id);
 	}
-	emit(e, ";\n");
+	emit(e, each ? ");\n" : ";\n");
 }
 
 /* Lanes already parked at the target keep their own values. */
-static void
-emit_phi_copies(struct emitter *e, const struct ir_block *from,
+void
+emit_warp_phis(struct emitter *e, const struct ir_block *from,
     const struct ir_block *to, const char *lanes, const char *indent)
 {
 	unsigned index = ir_pred_index(to, from);
@@ -84,7 +87,7 @@ emit_uniform_edge(struct emitter *e, const struct ir_block *from,
 {
 	const struct ir_block *next = schedule_next(e->function, from);
 
-	emit_phi_copies(e, from, to, "mask", indent);
+	emit_warp_phis(e, from, to, "mask", indent);
 	if (!next || to->index < next->index) {
 		emit(e, "%sgoto b%u%s;\n", indent, to->index, e->suffix);
 		return;
@@ -108,7 +111,7 @@ emit_divergent_branch(struct emitter *e, const struct ir_block *block)
 		emit(e, "\t%sw%u |= edge;\n", home_of(to), to->index);
 		if (rare)
 			emit(e, "\tif (edge) {\n");
-		emit_phi_copies(e, block, to, "edge", rare ? "\t\t" : "\t");
+		emit_warp_phis(e, block, to, "edge", rare ? "\t\t" : "\t");
 		if (rare)
 			emit(e, "\t}\n");
 	}
@@ -302,7 +305,9 @@ emit_warps(struct emitter *e)
 {
 	bool pauses = e->function->pauses.count;
 
-	if (e->function->by_rows)
+	if (e->function->trial)
+		emit_trial(e);
+	else if (e->function->by_rows)
 		emit(e, "\tHV_EACH_WARP_BY_ROWS {\n");
 	else
 		emit(e, "\tHD_EACH_BLOCK %s {\n",
@@ -313,7 +318,8 @@ emit_warps(struct emitter *e)
 		emit_dispatch(e);
 	IR_EACH_BLOCK(block, e->function)
 		emit_block(e, block);
-	emit(e, "done:\n\t%s;\n\t}\n", pauses ? "HV_EXIT()" : "");
+	emit(e, "done:\n\t%s;\n\t}%s\n", pauses ? "HV_EXIT()" : "",
+	    e->function->trial ? "}" : "");
 }
 
 static void
@@ -325,8 +331,9 @@ emit_phase(struct emitter *e, const struct ir_phase *phase)
 	e->phase = phase;
 	e->stretch++;
 	snprintf(e->suffix, sizeof e->suffix, "_%u", number);
-	emit(e, "phase%u:\n\tHV_EACH_WARP_OF_PHASE {\n\tHV_BEGIN_PHASE();\n",
-	    number);
+	emit(e,
+	    "phase%u:\n\tHV_EACH_WARP_OF_PHASE(%s) {\n\tHV_BEGIN_PHASE();\n",
+	    number, phase->abreast ? "HV_ABREAST" : "1");
 	emit_variables(e);
 	if (barrier) {
 		emit_tally(e, barrier);

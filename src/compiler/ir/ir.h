@@ -249,6 +249,7 @@ struct ir_pause {
 struct ir_phase {
 	const struct ir_value *barrier;
 	bool *reaches; /* by block */
+	bool abreast;  /* see mark_abreast.c */
 };
 
 /* What limits the ways to run a kernel: the first value that does, or null. */
@@ -360,6 +361,8 @@ struct ir_function {
 	uint64_t allocation_limit;
 	/* find_phases.c */
 	struct list phases;
+	/* mark_abreast.c: what warps try to run abreast, or null */
+	const struct ir_phase *trial;
 	/* weigh_kernel.c */
 	bool prefers_scalars, prefers_narrow_vectors, prefers_wide_vectors,
 	    by_rows;

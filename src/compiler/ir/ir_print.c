@@ -244,12 +244,15 @@ print_label(struct printer *p, const struct ir_block *block)
 	}
 	if (p->notes & IR_NOTE_OTHERS) {
 		word_if(p, "suspended", block->suspended);
+		word_if(p, "trial",
+		    function->trial && function->trial->reaches[block->index]);
 		for (unsigned i = 0; i < function->phases.count; i++) {
 			const struct ir_phase *phase =
 			    function->phases.items[i];
 
 			if (phase->reaches[block->index])
-				word(p, "phase=%u", i);
+				word(p, "phase=%u%s", i,
+				    phase->abreast ? ",abreast" : "");
 		}
 	}
 	fputc('\n', p->out);

@@ -58,13 +58,15 @@ uses_bounds(const struct ir_value *value)
 	    is_bounds_test(value->operands[0], 0);
 }
 
+/* Only a guess, which takes memory to stay as it is. */
 static bool
 is_invariant(const struct ir_value *value, const struct ir_loop *loop,
     unsigned depth)
 {
 	if (!ir_in_loop(value->block, loop))
 		return true;
-	if (!ir_is_pure(value) || value->op == IR_PHI || depth == MAX_DEPTH)
+	if ((!ir_is_pure(value) && value->op != IR_LOAD) ||
+	    value->op == IR_PHI || depth == MAX_DEPTH)
 		return false;
 	for (unsigned i = 0; i < value->count; i++)
 		if (!is_invariant(value->operands[i], loop, depth + 1))

@@ -1,6 +1,7 @@
 /*
- * Start fetching the next block's tile.  A CPU follows a few streams of
- * neighbouring lines by itself, but a tile lies in many rows.
+ * Start fetching the next block's tile, or in a loop around barriers the next
+ * trip's.  A CPU follows a few streams of neighbouring lines by itself, but a tile
+ * lies in many rows.
  *
  * Before:	tile[y][x] = in[(blockIdx.y * 32 + y) * n + blockIdx.x * 32 + x];
  * After:	the same, after a prefetch of that address plus 32 elements
@@ -19,6 +20,7 @@
 
 struct search {
 	struct ir_builder b;
+	const struct ir_loop *loop; /* whose next trip it is for, or null */
 	struct table slopes;
 	bool has_rows;
 };
@@ -85,7 +87,22 @@ slope_of_operation(struct search *s, struct ir_value *value, unsigned depth)
 	return NULL;
 }
 
-/* How much the value grows from one block to the next, or null. */
+/* What a trip of the search's loop adds to the phi, if that is plain to see. */
+static struct ir_value *
+slope_of_phi(struct search *s, const struct ir_value *phi)
+{
+	const struct ir_value *next = s->loop && phi->block == s->loop->header
+	    ? phi->operands[ir_pred_index(phi->block, s->loop->latch)]
+	    : NULL;
+
+	return next && ir_has(next, IR_ADDS) && next->operands[0] == phi &&
+		next->shape.kind == IR_UNIFORM &&
+		!ir_in_loop(next->operands[1]->block, s->loop)
+	    ? ir_resize(&s->b, next->operands[1], IR_I64, true)
+	    : ir_constant(&s->b, IR_I64, 0);
+}
+
+/* How much the value grows from one block or trip to the next, or null. */
 static struct ir_value *
 slope(struct search *s, struct ir_value *value, unsigned depth)
 {
@@ -94,9 +111,10 @@ slope(struct search *s, struct ir_value *value, unsigned depth)
 	if (known || depth == MAX_DEPTH)
 		return known;
 	s->has_rows |= value->op == IR_THREAD_INDEX && ir_axis(value);
-	if (value->op == IR_BLOCK_INDEX || value->op == IR_PHI)
-		known = ir_constant(&s->b, IR_I64,
-		    is_builtin_x(value, IR_BLOCK_INDEX));
+	if (value->op == IR_PHI)
+		known = slope_of_phi(s, value);
+	else if (value->op == IR_BLOCK_INDEX)
+		known = ir_constant(&s->b, IR_I64, !s->loop && !ir_axis(value));
 	else
 		known = slope_of_operation(s, value, depth);
 	if (known)
@@ -113,11 +131,17 @@ fetch_ahead(struct ir_function *function)
 	IR_EACH_VALUE(access, function) {
 		if ((access->op != IR_LOAD_RAMP &&
 			access->op != IR_STORE_RAMP) ||
-		    access->space != IR_GLOBAL ||
-		    !is_short_loop(function, access->block->loop, MAX_ROWS))
+		    access->space != IR_GLOBAL)
 			continue;
 
-		struct search s = {.b = ir_before(function, access)};
+		struct search s = {.b = ir_before(function, access),
+		    .loop = access->block->loop};
+
+		while (s.loop && is_short_loop(function, s.loop, MAX_ROWS))
+			s.loop = s.loop->parent;
+		if (s.loop && !loop_has_barrier(function, s.loop))
+			continue;
+
 		struct ir_value *distance = slope(&s, access->operands[0], 0);
 
 		if (!distance || is_zero(distance) || !s.has_rows)

@@ -159,16 +159,18 @@ peel_constant(struct address *a, const struct term *term)
 
 /*
  * Whether lane 0's index, taken as signed, leads to every active lane's address.
- * It does if theirs are nowhere near the least int, as in a[i - 1] with lane 0 at -1.
+ * It does unless the ints wrap between them: a[i - 1] may have lane 0 at -1.
  */
 static bool
 counts_from_lane_zero(const struct term *term, const struct ir_value *access)
 {
 	int64_t stride = term->value->shape.stride;
 
-	return term->conversion && stride > 0 && stride <= MAX_STRIDE &&
-	    (term->conversion->flags & IR_NOT_NEGATIVE ||
-		(is_signed(term) && !is_far(access)));
+	if (!term->conversion || llabs(stride) > MAX_STRIDE)
+		return false;
+	if (term->conversion->flags & IR_NOT_NEGATIVE)
+		return stride > 0 || !is_far(access);
+	return is_signed(term) && !is_far(access);
 }
 
 /* Fold terms that are all linear 32-bit values into the offset and stride. */

@@ -121,6 +121,8 @@ const struct pass pipeline[] = {
 	     SHAPES | PAUSES,				0,	0),
 	PASS(share_states,		VECTOR,
 	     SHAPES | PAUSES,				0,	0),
+	PASS(mark_abreast,		VECTOR,
+	     SHAPES | PAUSES | RAMPS,			0,	0),
 
 	PASS(place_serial_pauses,	SERIAL,
 	     ORDER | SPACES | YIELDS,			PAUSES,	0),
