@@ -132,14 +132,15 @@ HV_OF_ANGLE(hv_tan, tan)
  * Where the CPU has an fma instruction, clang always uses it for this.  One that
  * adds a constant is likely to be a step of a polynomial.
  */
-#ifndef HV_IN_STEP
-#define HV_IN_STEP(N, x) x
+#ifndef HV_IN_STEP_f32
+#define HV_IN_STEP_f32(x) x
 #endif
+#define HV_IN_STEP_f64(x) x
 #define HV_FMA(N, V) \
 	HD_INLINE V hv_fma_##N(V a, V b, V c) \
 	{ \
 		_Pragma("OPENCL FP_CONTRACT ON") V sum = a * b + c; \
-		return __builtin_constant_p(c[0]) ? HV_IN_STEP(N, sum) : sum; \
+		return __builtin_constant_p(c[0]) ? HV_IN_STEP_##N(sum) : sum; \
 	}
 #else
 #define HV_FMA(N, V) \

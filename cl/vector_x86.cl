@@ -57,40 +57,17 @@ hv_bits(vint x)
  * But with only 16 registers, LLVM finishes one chain before it starts the next.
  * This empty instruction takes four registers together, which holds them in step.
  */
-#ifndef __AVX512F__
-#define HV_HOLD(a, b, c, d) __asm__("" : "+x"(a), "+x"(b), "+x"(c), "+x"(d))
-#define HV_IN_STEP(N, x) hv_in_step_##N(x)
+#if !defined(__AVX512F__) && HD_LANES == 32
+#define HV_IN_STEP_f32 hv_in_step
 
 HD_INLINE vfloat
-hv_in_step_f32(vfloat x)
+hv_in_step(vfloat x)
 {
-#if HD_LANES == 32
 	float8 a = x.lo.lo, b = x.lo.hi, c = x.hi.lo, d = x.hi.hi;
 
-	HV_HOLD(a, b, c, d);
-	x = (vfloat)(a, b, c, d);
-#endif
-	return x;
+	__asm__("" : "+x"(a), "+x"(b), "+x"(c), "+x"(d));
+	return (vfloat)(a, b, c, d);
 }
-
-#if HD_FP64
-HD_INLINE double16
-hv_sixteen_in_step(double16 x)
-{
-	double4 a = x.lo.lo, b = x.lo.hi, c = x.hi.lo, d = x.hi.hi;
-
-	HV_HOLD(a, b, c, d);
-	return (double16)(a, b, c, d);
-}
-
-#if HD_LANES == 32
-#define hv_in_step_f64(x) (vdouble)(hv_sixteen_in_step(x.lo), hv_sixteen_in_step(x.hi))
-#elif HD_LANES == 16
-#define hv_in_step_f64 hv_sixteen_in_step
-#else
-#define hv_in_step_f64(x) x
-#endif
-#endif
 #endif
 
 /* PoCL's own functions round in software. */

@@ -229,6 +229,8 @@ struct rt_opencl {
 extern struct rt_opencl rt_cl;
 
 bool rt_opencl_load(void);
+/* What NVIDIA's driver answers to any call once a kernel has faulted. */
+#define RT_CL_FAULTED (-9999)
 /* As rt_fail, unless the status is CL_SUCCESS. */
 cudaError_t rt_check(cl_int status, const char *action);
 

@@ -64,6 +64,9 @@ rt_check(cl_int status, const char *action)
 {
 	if (status == CL_SUCCESS)
 		return cudaSuccess;
+	if (status == RT_CL_FAULTED)
+		return rt_fail(cudaErrorIllegalAddress,
+		    "%s: an earlier kernel has faulted", action);
 
 	bool exhausted = status == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
 	    status == CL_OUT_OF_HOST_MEMORY || status == CL_OUT_OF_RESOURCES ||

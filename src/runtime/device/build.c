@@ -14,8 +14,6 @@
  * Until then its entry is a byte for each build so far.
  */
 #define BUILDS_WITHOUT_BINARY 2
-/* What NVIDIA's driver answers to any call once a kernel has faulted. */
-#define NVIDIA_FAULTED (-9999)
 
 static void
 make_key(const struct rt_device *device, const struct rt_build *build,
@@ -133,9 +131,6 @@ report_failure(const struct rt_device *device, const struct rt_build *build,
 {
 	size_t size = 0;
 
-	if (status == NVIDIA_FAULTED)
-		return rt_fail(cudaErrorIllegalAddress,
-		    "an earlier kernel has faulted");
 	(void)rt_cl.GetProgramBuildInfo(program, device->id,
 	    CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
 
@@ -167,7 +162,8 @@ compile(const struct rt_device *device, const struct rt_build *build,
 	status = rt_cl.BuildProgram(program, 1, &device->id, build->options,
 	    NULL, NULL);
 	leave_driver(build);
-	error = status == CL_OUT_OF_HOST_MEMORY || status == CL_SUCCESS
+	error = status == CL_OUT_OF_HOST_MEMORY || status == RT_CL_FAULTED ||
+		status == CL_SUCCESS
 	    ? rt_check(status, "building a program")
 	    : report_failure(device, build, program, status);
 	if (error)
