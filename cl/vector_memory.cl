@@ -40,12 +40,6 @@ HV_TRANSLATE(global_address)
 #define HV_ADDRESS(x) (x)
 #endif
 
-HD_INLINE uint
-hv_first_value(vuint x, vbool mask)
-{
-	return x[HV_FIRST(mask)];
-}
-
 /* Whether the active lanes' indices go up from zero by this step. */
 HD_INLINE bool
 hv_steps_by(vint index, uint step, vbool mask)

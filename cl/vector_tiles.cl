@@ -36,10 +36,11 @@ hv_tile_is_narrow(HV_TILE_PARAMETERS)
 	    (HV_SIZE(a) + HV_SIZE(b) + HV_SIZE(c)) * HV_SIZE(scale) < HD_SLACK;
 }
 
-/* Whether a piece's lanes are neighbours. */
+/* Whether a piece's lanes are neighbours; with -size, in reverse order. */
 #define HV_TILE_IS_DENSE(size) \
 	((long)a * scale == size && b == 2 * a && c == 4 * a)
 #define HV_TILE_PIECE(i, T) (*(__global hv_eight_##T *)HV_TILE_AT(8 * i))
+#define HV_TILE_BACKWARDS(i, T) (*(__global hv_eight_##T *)HV_TILE_AT(8 * i + 7))
 #define HV_TILE_GET(lane, T) (*(__global hv_one_##T *)HV_TILE_AT(lane))
 /*
  * Whether they read a known column of short rows, as in tile[8 * x + 1].
@@ -57,6 +58,7 @@ hv_tile_is_narrow(HV_TILE_PARAMETERS)
 #define HV_TILE_LOAD(i, T, size) \
 	(!(mask >> 8 * i & 255)	     ? (T##8)0 \
 		: HV_TILE_IS_DENSE(size) ? HV_TILE_PIECE(i, T) \
+		: HV_TILE_IS_DENSE(-size) ? HV_TILE_BACKWARDS(i, T).s76543210 \
 		: HV_TILE_IS_COLUMN(size) ? HV_TILE_COLUMN(i, T) \
 					 : (T##8)(HV_EIGHT(i, HV_TILE_GET, T)))
 /* A lane that is not active stores to a spare place, which needs no branch. */
@@ -68,6 +70,8 @@ hv_tile_is_narrow(HV_TILE_PARAMETERS)
 	(!(mask >> 8 * i & 255) ? (void)0 \
 		: HV_TILE_IS_DENSE(size) && !(~mask >> 8 * i & 255) \
 		? (void)(HV_TILE_PIECE(i, T) = HV_PIECE(i, value)) \
+		: HV_TILE_IS_DENSE(-size) && !(~mask >> 8 * i & 255) \
+		? (void)(HV_TILE_BACKWARDS(i, T) = HV_PIECE(i, value).s76543210) \
 		: (void)(HV_EIGHT(i, HV_TILE_PUT, T)))
 
 #define HV_TILED(N, T, size) \

@@ -62,9 +62,12 @@ bool schedule_barriers_are_whole(const struct ir_function *function);
 bool schedule_joins(const struct ir_block *block);
 
 /* indices.c.  Callers start at depth 0. */
-/* These two need no shapes, and look through an extension to 64 bits. */
+/* These three need no shapes.  The first two look through an extension to 64 bits. */
 bool is_builtin_x(const struct ir_value *value, enum ir_op op);
 bool is_block_start(const struct ir_value *value);
+/* Whether it seems to give a row or a column, and not to wrap as (x + 1) % n does. */
+bool is_flat_division(const struct ir_function *function,
+    const struct ir_value *division);
 /* Whether the lanes' values are likely to be consecutive, or all the same. */
 bool is_often_regular(const struct ir_value *index, unsigned depth);
 /* As lane 0's value plus lane times a step that is known only at run time. */

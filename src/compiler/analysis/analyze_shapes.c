@@ -304,6 +304,9 @@ shape_of(const struct analyzer *analyzer, const struct ir_value *value)
 	case IR_CONVERT:
 	case IR_CONVERT_SIGNED:
 		return conversion_shape(value);
+	case IR_ANY:
+	case IR_FIRST_VALUE:
+		return analyzer->grouping == IR_GROUP_BLOCK ? varying : uniform;
 	case IR_ASSEMBLY:
 	case IR_ATOMIC:
 		return varying;

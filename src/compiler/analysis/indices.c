@@ -46,6 +46,26 @@ is_block_start(const struct ir_value *value)
 	    is_builtin_x(value->operands[!swapped], IR_BLOCK_SIZE);
 }
 
+bool
+is_flat_division(const struct ir_function *function,
+    const struct ir_value *division)
+{
+	const struct ir_value *index = unextended(division->operands[0]);
+
+	if (index->op != IR_ADD || is_block_start(index->operands[0]) ||
+	    is_block_start(index->operands[1]))
+		return true;
+	/* LLVM writes i / n * n as i - i % n. */
+	IR_EACH_VALUE(value, function)
+		if (value->count == 2 &&
+		    value->operands[0] == division->operands[0] &&
+		    (value->op == IR_UDIV || value->op == IR_SDIV ||
+			(value->op == IR_SUB &&
+			    value->operands[1] == division)))
+			return true;
+	return false;
+}
+
 /* A row worked out from a thread's index: the same in most of a warp. */
 static bool
 is_row(const struct ir_value *index, unsigned depth)

@@ -80,6 +80,7 @@ can_run_abreast(const struct ir_value *value, bool is_trial)
 		return value->flags & IR_TILED;
 	case IR_LOAD:
 		return value->shape.kind == IR_UNIFORM;
+	case IR_ANY:
 	case IR_FIRST_LANE:
 	case IR_LOAD_RAMP:
 	case IR_PREFETCH:

@@ -241,7 +241,7 @@ emit_expression(struct emitter *e, const struct ir_value *value)
 			emit(e, "met ? HV_RESULT%s : ",
 			    emit_as_vector(e, value) ? "S" : "");
 		emit_template(e, value, sync_template(e, value), true);
-	} else if (value->op == IR_FIRST_VALUE) {
+	} else if (value->op == IR_FIRST_VALUE || value->op == IR_ANY) {
 		emit_template(e, value, template, true);
 	} else if (value->op == IR_PHI || !touches_vectors(e, value)) {
 		emit_scalar_expression(e, value);

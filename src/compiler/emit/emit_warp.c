@@ -241,6 +241,8 @@ emit_block(struct emitter *e, const struct ir_block *block)
 			emit_barrier(e, value);
 		} else if (value->op == IR_YIELD) {
 			emit_yield(e, value);
+		} else if (value->op == IR_GIVE_WAY) {
+			emit_stop(e, value->pause, "HD_READY");
 		} else if (value != block->last) {
 			if (value->pause)
 				emit_meeting(e, value);

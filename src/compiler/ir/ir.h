@@ -689,6 +689,15 @@ struct ir_value *ir_load(struct ir_builder *builder, enum ir_type type,
 void ir_store(struct ir_builder *builder, struct ir_value *value,
     struct ir_access access);
 
+/* ir_copy.c */
+/*
+ * Only the first block may be entered from outside, and it has no pred yet.  Their
+ * values must reach other blocks through phis alone.  Gives each one's copy.
+ */
+struct table ir_copy_blocks(struct ir_function *function, struct list blocks);
+/* Of a block or a value; the original itself if it was not copied. */
+void *ir_copy_of(const struct table *copies, void *original);
+
 /* ir_names.c: the words of the text form.  Each list ends with a null name. */
 struct ir_name {
 	const char *name;

@@ -147,6 +147,8 @@ enum ir_property {
 	/* The first active lane, and what its operand is in that lane. */ \
 	X(FIRST_LANE,	READ,	0, NONE, 0) \
 	X(FIRST_VALUE,	READ,	1, NONE, 0) \
+	/* Whether its operand holds in any active lane. */ \
+	X(ANY,		READ,	1, NONE, 0) \
 	/* start + lane * stride. */ \
 	X(RAMP,		PURE,	1, STRIDE, IR_OF_LANE_0) \
 	/* start + lane == bound, and start + lane < bound. */ \
@@ -161,6 +163,8 @@ enum ir_property {
 	X(SCATTER,	EFFECT,	IR_ANY_COUNT, SCALE, IR_FROM_BASE) \
 	/* A hint that base + lane * stride will be used. */ \
 	X(PREFETCH,	EFFECT,	1, STRIDE, 0) \
+	/* A pause that waits for nothing: see interleave_strides.c. */ \
+	X(GIVE_WAY,	EFFECT,	0, NONE, 0) \
 	/* Drops what a walk has read ahead: see mark_row_walks.c. */ \
 	X(FORGET,	EFFECT,	0, WALK, 0) \
 	\

@@ -39,7 +39,6 @@ struct region {
 	unsigned end; /* the index after its last */
 	/* Its tests that the shortcut makes for all lanes at once. */
 	struct list users;
-	struct table copies; /* of its blocks and values */
 };
 
 static bool
@@ -191,64 +190,6 @@ find_end(struct region *r, unsigned blocks)
 	return size;
 }
 
-static void *
-copy_of(const struct region *r, void *original)
-{
-	void *copy = table_get(&r->copies, original);
-
-	return copy ? copy : original;
-}
-
-static void
-copy_block(struct region *r, struct ir_block *block)
-{
-	struct ir_builder b = {r->function, ir_new_block(r->function), NULL,
-	    block->last->location};
-
-	table_put(r->function->arena, &r->copies, block, b.block);
-	IR_EACH_IN(value, block)
-		table_put(r->function->arena, &r->copies, value,
-		    ir_copy(&b, value));
-}
-
-/* A new edge into a block outside, beside the one from this original. */
-static void
-add_exit(struct region *r, struct ir_block *from, struct ir_block *to)
-{
-	unsigned index = ir_pred_index(to, from);
-
-	list_add(r->function->arena, &to->preds, copy_of(r, from));
-	IR_EACH_PHI(phi, to) {
-		struct ir_value **operands = ARENA_NEW(r->function->arena,
-		    struct ir_value *, phi->count + 1);
-
-		for (unsigned i = 0; i < phi->count; i++)
-			operands[i] = phi->operands[i];
-		operands[phi->count++] = copy_of(r, operands[index]);
-		phi->operands = operands;
-	}
-}
-
-static void
-link_copy(struct region *r, struct ir_block *block)
-{
-	struct ir_block *copy = copy_of(r, block);
-
-	IR_EACH_IN(value, copy)
-		for (unsigned i = 0; i < value->count; i++)
-			value->operands[i] = copy_of(r, value->operands[i]);
-	for (unsigned i = 0; i < block->preds.count; i++)
-		list_add(r->function->arena, &copy->preds,
-		    copy_of(r, ir_pred(block, i)));
-	for (unsigned i = 0; i < block->succ_count; i++) {
-		struct ir_block *succ = block->succs[i];
-
-		copy->succs[copy->succ_count++] = copy_of(r, succ);
-		if (copy->succs[i] == succ)
-			add_exit(r, block, succ);
-	}
-}
-
 /* The test as lane 0 makes it.  Adds to *differ that another lane may not. */
 static struct ir_value *
 test_once(struct ir_builder *b, struct ir_value *test, struct ir_value **differ)
@@ -316,14 +257,13 @@ add_shortcut(struct region *r)
 	list_add(function->arena, &blocks, masked);
 	for (unsigned i = r->fork->index + 1; i < r->end; i++)
 		list_add(function->arena, &blocks, ir_block_at(function, i));
-	for (unsigned i = 0; i < blocks.count; i++)
-		copy_block(r, blocks.items[i]);
-	for (unsigned i = 0; i < blocks.count; i++)
-		link_copy(r, blocks.items[i]);
+
+	struct table copies = ir_copy_blocks(function, blocks);
+
 	ir_insert(&b, IR_JUMP, IR_VOID, 0);
-	ir_link(function, r->fork, copy_of(r, masked));
+	ir_link(function, r->fork, ir_copy_of(&copies, masked));
 	for (unsigned i = 0; i < r->users.count; i++)
-		guard(function, copy_of(r, r->users.items[i]), masked);
+		guard(function, ir_copy_of(&copies, r->users.items[i]), masked);
 }
 
 void

@@ -79,6 +79,22 @@ compare_by_scalars(struct ir_function *function, struct ir_value *test)
 	    ir_not(&b, ramp_test(&b, IR_RAMP_LT, start, next)));
 }
 
+static struct ir_value *
+first_by_scalars(struct ir_function *function, struct ir_value *first)
+{
+	struct ir_value *start = first->operands[0];
+	struct ir_builder b = ir_before(function, first);
+
+	if (start->shape.kind != IR_LINEAR)
+		return NULL;
+
+	struct ir_value *lane = ir_resize(&b,
+	    ir_insert(&b, IR_FIRST_LANE, IR_I32, 0), start->type, false);
+
+	return ir_binary(&b, IR_ADD, start,
+	    ir_with(&b, IR_MUL, lane, start->shape.stride));
+}
+
 static void
 widen_operand(struct ir_function *function, struct ir_value *user,
     unsigned index)
@@ -95,6 +111,8 @@ lower_ramps(struct ir_function *function)
 	IR_EACH_VALUE(user, function) {
 		if (ir_is_comparison(user))
 			user->replacement = compare_by_scalars(function, user);
+		if (user->op == IR_FIRST_VALUE)
+			user->replacement = first_by_scalars(function, user);
 		for (unsigned i = 0; i < user->count; i++)
 			if (user->operands[i]->shape.kind == IR_LINEAR &&
 			    !takes_lane_zero(user, i))

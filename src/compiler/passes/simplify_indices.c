@@ -5,6 +5,11 @@
  * Before:	max(row, column) < n
  * After:	row < n && column < n
  *
+ * It also writes (long)(int)i with shifts, and (size_t)(unsigned)i with a mask:
+ *
+ * Before:	i << 32 >> 30
+ * After:	(long)(int)i * 4
+ *
  * The rest is for a launch under IMAGE_NEED_FULL_WARPS, in which a thread's index
  * in the grid is never negative.  The usual warp's number is then uniform:
  *
@@ -85,19 +90,45 @@ split_test(struct ir_function *function, struct ir_value *test, unsigned side)
 	    ir_binary(&b, greater != side ? IR_AND : IR_OR, parts[0], parts[1]);
 }
 
+static void
+expose_low_half(struct ir_function *function, struct ir_value *value)
+{
+	struct ir_value *whole = value->operands[0];
+	struct ir_builder b = ir_before(function, value);
+	int64_t constant, left;
+
+	if (value->type != IR_I64 ||
+	    !ir_is_constant(value->operands[1], &constant))
+		return;
+	if (value->op == IR_AND && constant == UINT32_MAX)
+		value->replacement = ir_resize(&b,
+		    ir_resize(&b, whole, IR_I32, false), IR_I64, false);
+	if (value->op == IR_ASHR && constant > 0 && constant <= 32 &&
+	    whole->op == IR_SHL && ir_is_constant(whole->operands[1], &left) &&
+	    left == 32)
+		value->replacement = ir_with(&b, IR_MUL,
+		    ir_resize(&b,
+			ir_resize(&b, whole->operands[0], IR_I32, false),
+			IR_I64, true),
+		    (uint64_t)1 << (32 - constant));
+}
+
 void
 simplify_indices(struct ir_function *function)
 {
 	int64_t divisor;
 
-	IR_EACH_VALUE(value, function)
+	IR_EACH_VALUE(value, function) {
 		for (unsigned side = 0; side < 2; side++)
 			if (value->op == IR_LT || value->op == IR_SLT)
 				split_test(function, value, side);
+		if (value->op == IR_AND || value->op == IR_ASHR)
+			expose_low_half(function, value);
+	}
 	if (function->grouping != IR_GROUP_FULL_WARPS)
 		return;
 	IR_EACH_VALUE(value, function) {
-		if (value->op == IR_AND)
+		if (value->op == IR_AND && !value->replacement)
 			expose_warp_number(function, value);
 		if ((value->op != IR_SDIV && value->op != IR_SREM) ||
 		    !is_grid_index(value->operands[0]) ||

@@ -284,6 +284,10 @@ split_choices(struct splitter *s, struct ir_value *load, unsigned splits)
 	    s->index_splits < MAX_INDEX_SPLITS &&
 	    ir_groups_rows(s->function->grouping)) {
 		choice = find_edge(load->operands[0], 0);
+		/* A column does not wrap once or twice, but at every row. */
+		if (choice && choice->op != IR_SELECT &&
+		    is_flat_division(s->function, choice))
+			choice = NULL;
 		s->index_splits += choice != NULL;
 	}
 	if (!choice)

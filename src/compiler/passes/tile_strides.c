@@ -1,7 +1,8 @@
 /*
  * Make a tile of each access whose step is a constant, so that the driver sees
  * where every lane goes.  That is faster than the library's loop but makes
- * more code, so it is done only where it is likely to run often.
+ * more code, so it is done only where it is likely to run often, or where the lanes
+ * lie so close that memory is not what it waits for.
  *
  * Before:	gather base, start, 17			strided
  * After:	gather base, start, 17, 34, 68, 136, 272	tiled
@@ -10,10 +11,14 @@
  */
 #include "config.h"
 
+#include <stdlib.h>
+
 #include "compiler/passes/passes.h"
 
 /* Of such accesses in one kernel. */
 #define MAX_TILED 64
+/* In bytes, from one lane to the next. */
+#define CLOSE_STEP 64
 
 static void
 tile(struct ir_function *function, struct ir_value *access, uint64_t step)
@@ -42,7 +47,8 @@ tile_strides(struct ir_function *function)
 		if ((access->flags & (IR_STRIDED | IR_WALKS)) == IR_STRIDED &&
 		    ir_is_constant(access->operands[access->count - 1],
 			&step) &&
-		    (access->block->loop || ir_is_own_space(access->space)) &&
+		    (access->block->loop || ir_is_own_space(access->space) ||
+			llabs(step * ir_scale(access)) <= CLOSE_STEP) &&
 		    count++ < MAX_TILED)
 			tile(function, access, step);
 }
