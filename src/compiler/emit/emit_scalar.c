@@ -79,10 +79,11 @@ emit_atomic(struct emitter *e, const struct ir_value *atomic)
 	};
 
 	if (atomic->flags & IR_DEFERRED) {
+		emit(e,
+		    ir_is_float(atomic->type) ? "HD_DEFER_REAL" : "HD_DEFER");
 		emit_template(e, atomic,
-		    ir_is_indexed_atomic(atomic)
-			? "HD_DEFER($0 + (int)$3 * $Il, $1)"
-			: "HD_DEFER($0, $1)",
+		    ir_is_indexed_atomic(atomic) ? "($0 + (int)$3 * $Il, $1)"
+						 : "($0, $1)",
 		    false);
 		return;
 	}

@@ -10,6 +10,12 @@
 
 #include "compiler/emit/emit.h"
 
+static bool
+defers_count(const struct ir_value *value)
+{
+	return value->flags & IR_DEFERRED && !ir_is_float(value->type);
+}
+
 /* For what has no vector equivalent: the scalar code, on each active lane. */
 static void
 emit_by_lane(struct emitter *e, const struct ir_value *value)
@@ -39,10 +45,13 @@ emit_by_lane(struct emitter *e, const struct ir_value *value)
 	e->by_lane = value;
 	/* Prefetch first, or each locked instruction waits for its miss. */
 	if (ir_is_indexed_atomic(value) && value->space == IR_GLOBAL &&
-	    !(value->flags & IR_DEFERRED))
+	    !defers_count(value)) {
+		if (value->flags & IR_DEFERRED)
+			emit(e, "\t\tif (HD_ADDS_REALS_NOW)\n");
 		emit_template(e, value,
-		    "\t\tEACH_LANE_FAST(lane, mask, HV_CLAIM($0 + (int)$3 * $Il));\n",
+		    "\t\t{ EACH_LANE_FAST(lane, mask, HV_CLAIM($0 + (int)$3 * $Il)) }\n",
 		    false);
+	}
 	emit(e, "\t\t%s(lane, mask,\n\t\t    %s",
 	    value->op == IR_ATOMIC ? "EACH_LANE_FAST" : "EACH_LANE",
 	    has_result ? "result.lanes[lane] = " : "");
@@ -245,7 +254,7 @@ emit_expression(struct emitter *e, const struct ir_value *value)
 		emit_template(e, value, template, true);
 	} else if (value->op == IR_PHI || !touches_vectors(e, value)) {
 		emit_scalar_expression(e, value);
-	} else if (is_combined(e, value) && value->flags & IR_DEFERRED) {
+	} else if (is_combined(e, value) && defers_count(value)) {
 		emit_template(e, value, "HD_DEFER($u0, hv_total($1, mask))",
 		    true);
 	} else if (is_combined(e, value)) {
@@ -285,6 +294,8 @@ emit_vector(struct emitter *e, const struct ir_value *value)
 		emit_by_lane(e, value);
 		return;
 	}
+	if (value->flags & IR_DEFERRED && !defers_count(value))
+		emit_template(e, value, "\tHD_SETTLE_REAL($0);\n", false);
 	emit_begin(e, value);
 	emit_expression(e, value);
 	emit_end(e, value);

@@ -380,11 +380,15 @@ emit_warp_kernel(struct emitter *e)
 	emit(e, "\tHD_BEGIN_WORKER();\n");
 	if (e->function->deferred_size)
 		emit(e, "\tHD_BEGIN_DEFERRING();\n");
+	if (e->function->deferred_real_size)
+		emit(e, "\tHD_BEGIN_DEFERRING_REALS();\n");
 	if (e->function->phases.count)
 		emit_phases(e);
 	else
 		emit_warps(e);
 	if (e->function->deferred_size)
 		emit(e, "\tHD_END_DEFERRING();\n");
+	if (e->function->deferred_real_size)
+		emit(e, "\tHD_END_DEFERRING_REALS();\n");
 	emit(e, "}\n");
 }

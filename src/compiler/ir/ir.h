@@ -338,8 +338,8 @@ struct ir_function {
 	/* find_waits.c */
 	bool waits;
 	/* defer_atomics.c */
-	unsigned deferred_size; /* of the counters, or 0 */
-	uint64_t apart_words;	/* as in struct image_kernel */
+	unsigned deferred_size, deferred_real_size; /* of each kind, or 0 */
+	uint64_t apart_words; /* as in struct image_kernel */
 	/* place_probes.c */
 	struct list sites;
 	/* place_objects.c */

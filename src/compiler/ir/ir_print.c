@@ -285,6 +285,7 @@ note_results(struct printer *p)
 #define NUMBER(name) number_if_any(p, #name, function->name)
 	FLAG(waits);
 	NUMBER(deferred_size);
+	NUMBER(deferred_real_size);
 	NUMBER(apart_words);
 	NUMBER(shared_size);
 	NUMBER(frame_size);

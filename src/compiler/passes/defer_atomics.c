@@ -1,9 +1,11 @@
 /*
- * Let a worker add up the integer atomicAdds whose results nobody takes, and
+ * Let a worker gather the atomicAdds whose results nobody takes, and
  * apply them later.  Cores then rarely fight over a counter's cache line.
  *
  * Before:	atomicAdd(&bins[in[i]], 1);
  * After:	pending[&bins[in[i]]] += 1;	in a table of cl/deferred.cl
+ *
+ * Floats and doubles are kept one by one, in cl/deferred_reals.cl.
  *
  * No thread can tell, if the kernel has nothing that orders it with another
  * block, and reaches the counters in no other way.  For that, each of its
@@ -11,7 +13,8 @@
  * sees that those parameters point into different allocations (HD_APART).
  *
  * Needs:      address spaces.
- * Guarantees: those atomics are IR_DEFERRED, and all have deferred_size bytes.
+ * Guarantees: those atomics are IR_DEFERRED, and have deferred_size bytes, or
+ *             deferred_real_size.
  */
 #include "config.h"
 
@@ -97,7 +100,8 @@ can_defer(const struct ir_value *value, enum ir_type type)
 	    value->space == IR_GLOBAL && value->type == type;
 }
 
-static bool
+/* Returns their size, or 0. */
+static unsigned
 defer_all(struct ir_function *function, const uint64_t *origins,
     enum ir_type type)
 {
@@ -113,13 +117,12 @@ defer_all(struct ir_function *function, const uint64_t *origins,
 		    pointer->block ? origins[pointer->id] : ANYWHERE;
 	}
 	if (!counters || counters & others || (counters | others) & ANYWHERE)
-		return false;
+		return 0;
 	IR_EACH_VALUE(value, function)
 		if (can_defer(value, type))
 			value->flags |= IR_DEFERRED;
-	function->deferred_size = ir_size(type);
 	function->apart_words = (counters | others) & ~SEGMENTS;
-	return true;
+	return ir_size(type);
 }
 
 void
@@ -133,6 +136,11 @@ defer_atomics(struct ir_function *function)
 
 	const uint64_t *origins = find_origins(function);
 
-	if (!defer_all(function, origins, IR_I32))
-		defer_all(function, origins, IR_I64);
+	function->deferred_size = defer_all(function, origins, IR_I32);
+	if (!function->deferred_size)
+		function->deferred_size = defer_all(function, origins, IR_I64);
+	function->deferred_real_size = defer_all(function, origins, IR_F32);
+	if (!function->deferred_real_size)
+		function->deferred_real_size =
+		    defer_all(function, origins, IR_F64);
 }

@@ -70,14 +70,15 @@ mark_reaching(struct ordering *o)
 	}
 }
 
-/* The successor visited last comes first in reverse postorder. */
+/* The successor visited last comes first in reverse postorder; not a rare one. */
 static struct ir_block *
 unvisited_successor(const struct ordering *o, const struct ir_block *block)
 {
 	struct ir_block *found = NULL;
+	bool rare = block->last->flags & IR_RARE;
 
 	for (unsigned i = 0; i < block->succ_count; i++) {
-		struct ir_block *succ = block->succs[i];
+		struct ir_block *succ = block->succs[i ^ rare];
 
 		if (!o->facts[succ->index].visited &&
 		    (!found || succ->reaches_barrier >= found->reaches_barrier))

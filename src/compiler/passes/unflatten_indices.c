@@ -160,6 +160,15 @@ compute_row(struct region *r, struct row *row, struct ir_value *index,
 	    ir_not(b, ir_binary(b, IR_LT, row->column, end)));
 }
 
+/* Each use of a leaf has a value of its own. */
+static bool
+is_same(const struct ir_value *a, const struct ir_value *b)
+{
+	return a == b ||
+	    (!a->block && a->op == b->op && a->type == b->type &&
+		a->immediate == b->immediate);
+}
+
 /* Or null. */
 static const struct row *
 row_for(struct region *r, const struct ir_value *division)
@@ -167,15 +176,10 @@ row_for(struct region *r, const struct ir_value *division)
 	struct ir_value *index = division->operands[0];
 	struct ir_value *width = division->operands[1];
 
-	for (unsigned i = 0; i < r->row_count; i++) {
-		const struct ir_value *known = r->rows[i].width;
-
-		if (r->rows[i].index == index &&
-		    (known == width ||
-			(!known->block && known->op == width->op &&
-			    known->immediate == width->immediate)))
+	for (unsigned i = 0; i < r->row_count; i++)
+		if (is_same(r->rows[i].index, index) &&
+		    is_same(r->rows[i].width, width))
 			return &r->rows[i];
-	}
 	if (r->row_count == MAX_ROWS)
 		return NULL;
 
@@ -221,6 +225,13 @@ unflatten(struct region *r, struct ir_value *division)
 	struct ir_block *head = division->block;
 	struct ir_block *general = ir_split_before(function, division);
 
+	r->head.before = NULL;
+	r->spans = ir_constant(&r->head, IR_BOOL, false);
+
+	struct ir_value *fork =
+	    ir_unary(&r->head, IR_BRANCH, IR_VOID, r->spans);
+
+	r->head.before = fork;
 	r->blocks.items[0] = general;
 	table_put(function->arena, &r->inside, head, NULL);
 	table_put(function->arena, &r->inside, general, general);
@@ -229,12 +240,9 @@ unflatten(struct region *r, struct ir_value *division)
 
 	struct table copies = ir_copy_blocks(function, r->blocks);
 
-	r->head.before = NULL;
-	r->spans = ir_constant(&r->head, IR_BOOL, false);
 	replace_divisions(r, &copies);
-	ir_unary(&r->head, IR_BRANCH, IR_VOID,
-	    ir_unary(&r->head, IR_ANY, IR_BOOL, r->spans))
-	    ->flags |= IR_RARE;
+	fork->operands[0] = ir_unary(&r->head, IR_ANY, IR_BOOL, r->spans);
+	fork->flags |= IR_RARE;
 	ir_link(function, head, general);
 	ir_link(function, head, ir_copy_of(&copies, general));
 }

@@ -172,7 +172,8 @@ flags_of(const struct ir_function *function)
 	    {IMAGE_KERNEL_WHOLE_WARPS, sees_warps},
 	    {IMAGE_KERNEL_HEAP, uses & IR_USES_HEAP},
 	    {IMAGE_KERNEL_STACK, uses & IR_USES_STACK},
-	    {IMAGE_KERNEL_APART, function->deferred_size},
+	    {IMAGE_KERNEL_APART,
+		function->deferred_size || function->deferred_real_size},
 	    {IMAGE_KERNEL_WAITS, function->waits},
 	};
 	uint32_t flags = 0;
