@@ -20,7 +20,7 @@ fi
 common='-w -DHD_BLOCK_X=32 -DHD_BLOCK_Y=32 -DHD_BLOCK_Z=1 -DHD_LANES=32'
 compiled=0
 
-# The paths of cl/vector_x86.cl that this machine may not take.
+# The paths of cl/vector/vector_x86.cl that this machine may not take.
 for_cpus() {
 	for cpu in x86-64 skylake-avx512; do
 		# shellcheck disable=SC2086 # the options are words

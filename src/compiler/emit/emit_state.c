@@ -6,7 +6,7 @@
 
 #include "compiler/emit/emit.h"
 
-/* At least sizeof(hv_warp) in cl/vector_turns.cl, where a warp can split. */
+/* At least sizeof(hv_warp) in cl/vector/vector_turns.cl, where a warp can split. */
 #define WARP_RECORD_SIZE 1024
 /* At least sizeof(hd_lane) in cl/turns.cl. */
 #define LANE_RECORD_SIZE 32

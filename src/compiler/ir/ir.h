@@ -594,7 +594,7 @@ ir_is_whole_access(const struct ir_value *value)
 	    ir_is_call(value, IR_CALL_STORE_WHOLE);
 }
 
-/* Whether the warps need cl/vector_turns.cl, and not just a loop over them. */
+/* Whether the warps need cl/vector/vector_turns.cl, and not just a loop over them. */
 static inline bool
 ir_takes_turns(const struct ir_function *function)
 {

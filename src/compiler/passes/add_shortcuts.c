@@ -25,7 +25,7 @@
 
 /* A shortcut may copy so many values for each test that it saves. */
 #define VALUES_PER_TEST 60
-/* How many tests one in a loop counts for, and the trips of a short loop. */
+/* How many tests one in a loop counts for. */
 #define TRIPS 8
 /* How far back to follow operands. */
 #define MAX_DEPTH 4
@@ -123,41 +123,49 @@ commits(const struct region *r, const struct ir_value *value)
 	    (ir_class_of(value) == IR_EFFECT && value->op != IR_PREFETCH);
 }
 
-/* Returns how many tests they count for. */
-static unsigned
+/* Those that no value which commits can come before, even on an earlier trip. */
+static void
 find_users(struct region *r)
 {
-	unsigned weight = 0;
+	unsigned before_loop = 0;
+	const struct ir_loop *last_loop = NULL;
 
 	for (struct ir_value *value = r->fork->last;
 	    value && has_block(r, value->block);
 	    value = ir_following(r->function, value)) {
 		const struct ir_loop *loop = loop_within(r, value->block);
 
+		if (!loop || loop != last_loop)
+			before_loop = r->users.count;
+		last_loop = loop;
 		if (commits(r, value)) {
-			/* The loop's earlier tests come after it too. */
-			while (loop &&
-			    ir_in_loop(((struct ir_value *)r->users
-					       .items[r->users.count - 1])
-					   ->block,
-				loop)) {
-				r->users.count--;
-				weight -= TRIPS;
-			}
-			break;
+			r->users.count = before_loop;
+			return;
 		}
-		if (is_worth_trying(r, value)) {
+		if (is_worth_trying(r, value))
 			list_add(r->function->arena, &r->users, value);
-			weight += loop ? TRIPS : 1;
-		}
 	}
-	return weight;
+}
+
+/* The first, which is the fork's own, costs as much either way. */
+static unsigned
+count_saved_tests(const struct region *r)
+{
+	unsigned count = 0;
+
+	for (unsigned i = 1; i < r->users.count; i++) {
+		const struct ir_value *user = r->users.items[i];
+
+		count += loop_within(r, user->block) ? TRIPS : 1;
+	}
+	return count;
 }
 
 /* Returns how many values it has, or UINT_MAX if it cannot be copied. */
 static unsigned
-find_end(struct region *r, unsigned blocks)
+find_end(struct region *r)
 {
+	unsigned blocks = r->function->blocks.count;
 	const struct ir_loop *loop = r->fork->loop;
 	unsigned size = 0;
 
@@ -283,10 +291,12 @@ add_shortcuts(struct ir_function *function)
 
 		*r = (struct region){.function = function, .fork = block};
 
-		unsigned size = find_end(r, function->blocks.count);
+		unsigned size = find_end(r);
 
-		/* The fork's own test costs as much either way. */
-		if (size > room || size > VALUES_PER_TEST * (find_users(r) - 1))
+		if (size > room)
+			continue;
+		find_users(r);
+		if (size > VALUES_PER_TEST * count_saved_tests(r))
 			continue;
 		room -= size;
 		list_add(function->arena, &regions, r);

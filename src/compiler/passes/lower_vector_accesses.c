@@ -27,7 +27,7 @@
 
 #include "compiler/passes/passes.h"
 
-/* Of a struct that cl/vector_memory.cl can move as whole vectors. */
+/* Of a struct that cl/vector/vector_memory.cl can move as whole vectors. */
 #define MAX_FIELDS 4
 /* How many varying terms an address may have, and how deep to look for them. */
 #define MAX_TERMS 6
@@ -284,9 +284,9 @@ distance(const struct ir_value *first, const struct ir_value *access)
 	    : UINT64_MAX;
 }
 
-/* Whether the stores of a struct's first bytes may come after the value. */
+/* Whether the stores of the first bytes of a struct may come after the value. */
 static bool
-may_pass(const struct ir_value *first, unsigned bytes,
+may_pass(const struct ir_value *first, unsigned bytes, unsigned struct_size,
     const struct ir_value *value)
 {
 	if (value->op != IR_LOAD || value->flags & IR_VOLATILE)
@@ -294,18 +294,19 @@ may_pass(const struct ir_value *first, unsigned bytes,
 	if (value->space != first->space)
 		return value->space != IR_GENERIC && first->space != IR_GENERIC;
 	return distance(first, value) >= bytes &&
-	    distance(first, value) < MAX_STRIDE;
+	    distance(first, value) < struct_size;
 }
 
 /* The next store after this one, if it writes the next field; or null. */
 static struct ir_value *
 next_field(const struct ir_value *first, const struct ir_value *store,
-    unsigned size)
+    unsigned struct_size)
 {
+	unsigned size = ir_size(ir_access_type(first));
 	unsigned bytes = (unsigned)distance(first, store) + size;
 	struct ir_value *next = store->next;
 
-	while (may_pass(first, bytes, next))
+	while (may_pass(first, bytes, struct_size, next))
 		next = next->next;
 	return next->op == IR_STORE && ir_size(ir_access_type(next)) == size &&
 		!((store->flags | next->flags) & IR_VOLATILE) &&
@@ -324,8 +325,7 @@ merge_fields(struct address *a, struct ir_value *first, unsigned count)
 	if (first->site)
 		return false;
 	for (unsigned i = 1; i < count; i++)
-		if (!(stores[i] = next_field(first, stores[i - 1],
-			  a->stride / count)))
+		if (!(stores[i] = next_field(first, stores[i - 1], a->stride)))
 			return false;
 
 	struct ir_value **operands =

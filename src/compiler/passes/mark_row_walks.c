@@ -7,7 +7,7 @@
  *			sum += a[t * n + k];	a gather on every trip
  * After:	forget what has been read ahead;
  *		for (k = 0; k < n; k++)
- *			sum += a[t * n + k];	a walk, in cl/vector_patterns.cl
+ *			sum += a[t * n + k];	a walk, in cl/vector/vector_patterns.cl
  *
  * Needs:      vector accesses lowered.
  * Guarantees: nothing can write what a walk reads after its IR_FORGET.

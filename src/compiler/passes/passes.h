@@ -2,7 +2,7 @@
  * The passes that change the IR, one file each, and the pipeline that runs them
  * in turn with the analyses.
  *
- * May use: analysis/, ir/ and support/.
+ * May use: probes/, analysis/, ir/ and support/.
  */
 #ifndef HEDDLE_PASSES_H
 #define HEDDLE_PASSES_H
@@ -35,7 +35,6 @@ void find_waits(struct ir_function *function);
 void lower_generic_pointers(struct ir_function *function);
 void defer_atomics(struct ir_function *function);
 void interleave_private(struct ir_function *function);
-void place_probes(struct ir_function *function);
 void place_objects(struct ir_function *function);
 void shield_broadcasts(struct ir_function *function);
 void lower_constant_loads(struct ir_function *function);
@@ -55,18 +54,5 @@ void save_across_stretches(struct ir_function *function);
 
 /* place_pauses.c: make the value the function's next pause. */
 void add_pause(struct ir_function *function, struct ir_value *value);
-
-/* place_probes.c and its parts.  The operand may be null. */
-struct site *insert_probe(struct ir_function *function, struct ir_value *before,
-    enum site_kind kind, struct ir_value *operand);
-/* As the member "word" of a site. */
-unsigned word_of_parameter(uint64_t offset);
-void probe_synchronization(struct ir_function *function);
-void probe_unset_values(struct ir_function *function);
-
-/* probe_mix.c, for place_probes.c */
-void probe_note_operation(struct ir_function *function, struct site *line,
-    const struct ir_value *value);
-void probe_note_accesses(struct ir_function *function, struct ir_block *block);
 
 #endif

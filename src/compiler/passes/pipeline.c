@@ -14,6 +14,7 @@
 #include <stdlib.h>
 
 #include "compiler/passes/passes.h"
+#include "compiler/probes/probes.h"
 
 /* Short names for the table. */
 enum {

@@ -9,7 +9,7 @@
  *	t = tile[0], x = i < n ? t : 0;
  *
  * And a variable of the user's that has no initialiser gets a mark for its first
- * value, which passes/probe_unset.c follows:
+ * value, which probes/probe_unset.c follows:
  *
  *	int sum;			memset(&sum, heddle.unset.sum(), 4);
  *

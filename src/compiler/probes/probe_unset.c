@@ -17,7 +17,7 @@
  */
 #include "config.h"
 
-#include "compiler/passes/passes.h"
+#include "compiler/probes/probes.h"
 #include "image/probe.h"
 
 #define PATTERN ((PROBE_PATTERN & UINT32_MAX) * ((1ULL << 32) + 1))

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-#include "compiler/passes/passes.h"
+#include "compiler/probes/probes.h"
 #include "image/probe.h"
 
 /* How far back to follow operands, and how far on to look for a neighbour. */

@@ -14,7 +14,7 @@
  */
 #include "config.h"
 
-#include "compiler/passes/passes.h"
+#include "compiler/probes/probes.h"
 
 /* How many operations after a shuffle to look through for its use. */
 #define MAX_DISTANCE 64

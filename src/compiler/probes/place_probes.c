@@ -19,7 +19,7 @@
 
 #include <string.h>
 
-#include "compiler/passes/passes.h"
+#include "compiler/probes/probes.h"
 #include "image/launch.h"
 
 /* The widest access of a GPU thread, and how far to look for its pieces. */
