@@ -16,13 +16,6 @@
 
 #include "compiler/analysis/analysis.h"
 
-static bool
-has_own_place(const struct ir_value *value)
-{
-	return (value->flags & (IR_SAVED | IR_COMMON)) == IR_SAVED &&
-	    !value->saved_as;
-}
-
 /* The earliest value of the loop's trip that may run after this one has. */
 static const struct ir_value *
 earliest_after(const struct ir_value *value, const struct ir_loop *loop)
@@ -65,7 +58,7 @@ share_states(struct ir_function *function)
 			    old->operands[ir_pred_index(loop->header,
 				loop->latch)];
 
-			if (has_own_place(old) && has_own_place(new) &&
+			if (ir_has_own_place(old) && ir_has_own_place(new) &&
 			    old->shape.kind == new->shape.kind &&
 			    ir_in_loop(new->block, loop) &&
 			    (new->op != IR_PHI ||

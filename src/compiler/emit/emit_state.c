@@ -58,9 +58,7 @@ list_members(struct emitter *e, enum section section)
 			if (section_of(e, value) != section ||
 			    ir_size(value->type) != size)
 				continue;
-			if ((value->flags & (IR_SAVED | IR_COMMON)) ==
-				IR_SAVED &&
-			    !value->saved_as)
+			if (ir_has_own_place(value))
 				add_member(e, &members, value, 'v');
 			if (value->op == IR_PHI && value->block->suspended)
 				add_member(e, &members, value, 'p');

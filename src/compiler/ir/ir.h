@@ -574,6 +574,14 @@ ir_is_float(enum ir_type type)
 	return type == IR_F32 || type == IR_F64;
 }
 
+/* In each warp's or thread's state, where it is kept across pauses. */
+static inline bool
+ir_has_own_place(const struct ir_value *value)
+{
+	return (value->flags & (IR_SAVED | IR_COMMON)) == IR_SAVED &&
+	    !value->saved_as;
+}
+
 static inline bool
 ir_is_comparison(const struct ir_value *value)
 {
