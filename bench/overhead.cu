@@ -127,6 +127,51 @@ static double graphReplay(int nodes)
     return time;
 }
 
+__global__ void spread(float *to, const float *from, int n)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        to[i] = from[n - 1 - i] + 1;
+}
+
+__global__ void turn(float *to, const float *from)
+{
+    __shared__ float tile[128];
+    tile[threadIdx.x] = from[blockIdx.x * 128 + threadIdx.x];
+    __syncthreads();
+    to[blockIdx.x * 128 + threadIdx.x] = tile[127 - threadIdx.x];
+}
+
+// A graph of 100 launches of two kernels, each of which reads the last one's n results.
+static double mixedGraph(int n)
+{
+    const int replays = 20;
+    cudaGraph_t graph;
+    cudaGraphExec_t executable;
+    std::vector<float> result(n);
+    float *x;
+    CHECK(cudaMalloc(&x, 2 * n * sizeof *x));
+    CHECK(cudaMemset(x, 0, n * sizeof *x));
+    CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    for (int i = 0; i < 50; i++) {
+        spread<<<n / 256, 256, 0, stream>>>(x + n, x, n);
+        turn<<<n / 128, 128, 0, stream>>>(x, x + n);
+    }
+    CHECK(cudaStreamEndCapture(stream, &graph));
+    CHECK(cudaGraphInstantiateWithFlags(&executable, graph, 0));
+    float rounds = 0;
+    double time = best(100 * replays, [&] {
+        for (int i = 0; i < replays; i++, rounds += 50)
+            CHECK(cudaGraphLaunch(executable, stream));
+    });
+    CHECK(cudaMemcpy(result.data(), x, n * sizeof *x, cudaMemcpyDeviceToHost));
+    require(std::count(result.begin(), result.end(), rounds) == n, "the graph's sums");
+    CHECK(cudaGraphExecDestroy(executable));
+    CHECK(cudaGraphDestroy(graph));
+    CHECK(cudaFree(x));
+    return time;
+}
+
 static double mallocAndFree(int n)
 {
     return best(n, [&] {
@@ -291,6 +336,9 @@ int main()
     report("launch, between two events", "us", timedLaunches(1000));
     report("launch of 64 blocks, queued", "us", queuedLaunches(2000, 64));
     report("graph replay, per node", "us", graphReplay(500));
+    report("the same, 4,096 threads each", "us", mixedGraph(1 << 12));
+    report("the same, 65,536 threads each", "us", mixedGraph(1 << 16));
+    report("the same, 262,144 threads each", "us", mixedGraph(1 << 18));
     report("malloc and free of 1 MB", "us", mallocAndFree(200));
     copies(true);
     copies(false);

@@ -42,6 +42,11 @@
  *                         not declare the functions of OpenCL C 1.2
  *   HD_FIXED_SHARED=N     optional, in the thread form with IMAGE_KERNEL_FIXED_SHARED:
  *                         the kernel declares N bytes for all its shared memory
+ *   HD_STEP               with IMAGE_KERNEL_STEP and HD_FLAT_BLOCK: the entry is a
+ *                         function that runs one thread.  It takes argument 1 and
+ *                         its shared memory, both in local memory, then the numbers
+ *                         of its block, its thread and its hardware barrier.  With
+ *                         IMAGE_KERNEL_MEETS the block must be whole warps
  *   HD_SIMPLE_BARRIERS    thread form on PoCL
  *   HD_NO_ASSEMBLY        the thread form must have no CPU's inline assembly
  *   HD_HOST_MEMORY        on AMD: a kernel may reach memory of the host's

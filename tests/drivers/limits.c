@@ -8,6 +8,7 @@
 #include "layer.h"
 
 #define UNANNOUNCED_GROUP 256
+#define OPTIONS_SIZE 1024
 
 /* These select code that only the real device can run. */
 static const char *const vendors_options[] = {"-DHD_AMD", "-DHD_INTEL",
@@ -23,12 +24,31 @@ is_vendors(const char *option)
 	return false;
 }
 
+static void
+make_portable(cl_device_id device, const char *options,
+    char portable[OPTIONS_SIZE])
+{
+	char version[64] = "";
+
+	(void)below.clGetDeviceInfo(device, CL_DRIVER_VERSION, sizeof version,
+	    version, NULL);
+	snprintf(portable, OPTIONS_SIZE, "%s -DHD_SIMPLE_BARRIERS%s", options,
+	    *version >= '4' && *version <= '6' ? " -DHD_NO_ASSEMBLY" : "");
+	for (char *option = portable; *option; option += strspn(option, " ")) {
+		size_t length = strcspn(option, " ");
+
+		if (is_vendors(option))
+			memset(option, ' ', length);
+		option += length;
+	}
+}
+
 static cl_int
 build(cl_program program, cl_uint count, const cl_device_id *devices,
     const char *options, void(CL_CALLBACK *notify)(cl_program, void *),
     void *data)
 {
-	char portable[1024], version[64] = "";
+	char portable[OPTIONS_SIZE];
 	const char *array = strstr(options, "HD_FIXED_SHARED=");
 
 	if (getenv("LAYER_BUILDS") ||
@@ -38,20 +58,22 @@ build(cl_program program, cl_uint count, const cl_device_id *devices,
 	    (strstr(options, "-cl-std=") &&
 		strstr(acting->driver->language, "1.1")))
 		return CL_BUILD_PROGRAM_FAILURE;
-	(void)below.clGetDeviceInfo(*devices, CL_DRIVER_VERSION, sizeof version,
-	    version, NULL);
-	snprintf(portable, sizeof portable, "%s -DHD_SIMPLE_BARRIERS%s",
-	    options,
-	    *version >= '4' && *version <= '6' ? " -DHD_NO_ASSEMBLY" : "");
-	for (char *option = portable; *option; option += strspn(option, " ")) {
-		size_t length = strcspn(option, " ");
-
-		if (is_vendors(option))
-			memset(option, ' ', length);
-		option += length;
-	}
+	make_portable(*devices, options, portable);
 	return below.clBuildProgram(program, count, devices, portable, notify,
 	    data);
+}
+
+static cl_int
+compile(cl_program program, cl_uint count, const cl_device_id *devices,
+    const char *options, cl_uint header_count, const cl_program *headers,
+    const char **names, void(CL_CALLBACK *notify)(cl_program, void *),
+    void *data)
+{
+	char portable[OPTIONS_SIZE];
+
+	make_portable(*devices, options, portable);
+	return below.clCompileProgram(program, count, devices, portable,
+	    header_count, headers, names, notify, data);
 }
 
 static cl_int
@@ -137,6 +159,7 @@ void
 limits_install(struct _cl_icd_dispatch *calls)
 {
 	calls->clBuildProgram = build;
+	calls->clCompileProgram = compile;
 	calls->clGetProgramBuildInfo = get_build_info;
 	calls->clGetProgramInfo = get_program_info;
 	calls->clCreateBuffer = create_buffer;

@@ -134,6 +134,9 @@ answer_extension(const struct profile *profile, cl_device_info what,
 {
 	bool amd = profile->board, intel = profile->units_in_sub_slice;
 
+	if (profile->vendor == NVIDIA &&
+	    what == CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV)
+		return VALUES(cl_uint, 9);
 	if (what == CL_DEVICE_PCI_BUS_INFO_KHR && profile->bus && !amd)
 		return VALUES(cl_device_pci_bus_info_khr,
 		    {.pci_bus = profile->bus});

@@ -152,15 +152,31 @@ has_own_wait(const struct kernel *kernel, const struct ir_function *function)
 	return false;
 }
 
+/*
+ * A step's threads go on after they return, so none may count on that to leave a
+ * barrier or a warp function.  And nothing can stop a series at a failed step.
+ */
+static bool
+can_be_step(const struct ir_function *function)
+{
+	const struct ir_hazards *hazards = &function->hazards;
+
+	return !hazards->partial_barrier && !hazards->partial_warp_operation &&
+	    !function->waits && !ir_find(function, IR_ASSEMBLY) &&
+	    !(function->uses &
+		(IR_USES_CALLS | IR_USES_STACK | IR_USES_BARRIER_COUNTS));
+}
+
 static uint32_t
 flags_of(const struct ir_function *function)
 {
 	unsigned uses = function->uses;
+	bool threads = function->style == IR_STYLE_THREAD;
 	/* printf shows them too, since a warp's lines come out together. */
 	bool sees_warps = function->hazards.warp_operation ||
 	    function->hazards.lock_step || uses & IR_USES_LOG ||
 	    function->probes == PROBES_METRICS ||
-	    (function->style == IR_STYLE_THREAD && uses & IR_USES_LANE);
+	    (threads && uses & IR_USES_LANE);
 	const struct {
 		enum image_kernel_flag flag;
 		bool holds;
@@ -175,6 +191,11 @@ flags_of(const struct ir_function *function)
 	    {IMAGE_KERNEL_APART,
 		function->deferred_size || function->deferred_real_size},
 	    {IMAGE_KERNEL_WAITS, function->waits},
+	    {IMAGE_KERNEL_STEP, threads && can_be_step(function)},
+	    {IMAGE_KERNEL_MEETS,
+		threads &&
+		    (function->hazards.warp_operation ||
+			ir_find(function, IR_BARRIER))},
 	};
 	uint32_t flags = 0;
 

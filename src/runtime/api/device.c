@@ -146,6 +146,7 @@ discard_context(struct rt_device *device)
 	rt_external_memory_discard(device);
 	rt_captures_discard(device);
 	rt_waits_discard();
+	rt_series_discard(device);
 	rt_modules_discard(device);
 	rt_events_discard(device);
 	rt_stalls_discard(device);

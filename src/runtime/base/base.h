@@ -168,6 +168,7 @@ void rt_handle_destroy(const void *handle);
 /* Each call, and whether a loader must have it: SVM came after 1.2. */
 #define RT_OPENCL_CALLS(X) \
 	X(BuildProgram, true) \
+	X(CompileProgram, true) \
 	X(CreateBuffer, true) \
 	X(CreateCommandQueue, true) \
 	X(CreateContext, true) \
@@ -202,6 +203,7 @@ void rt_handle_destroy(const void *handle);
 	X(GetPlatformInfo, true) \
 	X(GetProgramBuildInfo, true) \
 	X(GetProgramInfo, true) \
+	X(LinkProgram, true) \
 	X(ReleaseCommandQueue, true) \
 	X(ReleaseContext, true) \
 	X(ReleaseEvent, true) \

@@ -16,19 +16,27 @@
 #define BUILDS_WITHOUT_BINARY 2
 
 static void
+add_to_key(struct sha256 *hash, const struct rt_build *build)
+{
+	sha256_add_text(hash, build->options);
+	for (cl_uint i = 0; i < build->source_count; i++)
+		sha256_add_text(hash, build->sources[i]);
+}
+
+static void
 make_key(const struct rt_device *device, const struct rt_build *build,
     char key[SHA256_TEXT_SIZE])
 {
-	const char *const parts[] = {PACKAGE_VERSION, device->platform_name,
-	    device->platform_version, device->model, device->driver_version,
-	    build->options};
+	const char *const names[] = {PACKAGE_VERSION, device->platform_name,
+	    device->platform_version, device->model, device->driver_version};
 	struct sha256 hash;
 
 	sha256_start(&hash);
-	for (size_t i = 0; i < RT_COUNT(parts); i++)
-		sha256_add_text(&hash, parts[i]);
-	for (cl_uint i = 0; i < build->source_count; i++)
-		sha256_add_text(&hash, build->sources[i]);
+	for (size_t i = 0; i < RT_COUNT(names); i++)
+		sha256_add_text(&hash, names[i]);
+	add_to_key(&hash, build);
+	for (unsigned i = 0; i < build->part_count; i++)
+		add_to_key(&hash, &build->parts[i]);
 	sha256_finish(&hash, key);
 }
 
@@ -146,21 +154,24 @@ report_failure(const struct rt_device *device, const struct rt_build *build,
 	return rt_fail(cudaErrorInvalidKernelImage, "the build failed");
 }
 
+/* The part is the build itself, or one of its parts. */
 static cudaError_t
 compile(const struct rt_device *device, const struct rt_build *build,
-    cl_program *result)
+    const struct rt_build *part, cl_program *result)
 {
 	cl_int status;
 	cl_program program = rt_cl.CreateProgramWithSource(device->context.id,
-	    build->source_count, build->sources, NULL, &status);
+	    part->source_count, part->sources, NULL, &status);
 	cudaError_t error = rt_check(status, "creating a program");
 
 	if (error)
 		return error;
 	rt_pocl_cache_repair(device, NULL, 0);
 	enter_driver(build);
-	status = rt_cl.BuildProgram(program, 1, &device->id, build->options,
-	    NULL, NULL);
+	status = build->parts ? rt_cl.CompileProgram(program, 1, &device->id,
+				    part->options, 0, NULL, NULL, NULL, NULL)
+			      : rt_cl.BuildProgram(program, 1, &device->id,
+				    part->options, NULL, NULL);
 	leave_driver(build);
 	error = status == CL_OUT_OF_HOST_MEMORY || status == RT_CL_FAULTED ||
 		status == CL_SUCCESS
@@ -170,6 +181,54 @@ compile(const struct rt_device *device, const struct rt_build *build,
 		(void)rt_cl.ReleaseProgram(program);
 	else
 		*result = program;
+	return error;
+}
+
+static cudaError_t
+link_parts(const struct rt_device *device, const struct rt_build *build,
+    const cl_program *objects, cl_program *result)
+{
+	cl_int status;
+
+	enter_driver(build);
+
+	cl_program program =
+	    rt_cl.LinkProgram(device->context.id, 1, &device->id, "",
+		build->part_count + 1, objects, NULL, NULL, &status);
+
+	leave_driver(build);
+	if (status == CL_SUCCESS) {
+		*result = program;
+		return cudaSuccess;
+	}
+
+	cudaError_t error = report_failure(device, build, program, status);
+
+	if (program)
+		(void)rt_cl.ReleaseProgram(program);
+	return error;
+}
+
+static cudaError_t
+compile_parts(const struct rt_device *device, const struct rt_build *build,
+    cl_program *result)
+{
+	cl_program *objects =
+	    (cl_program *)calloc(build->part_count + 1, sizeof(cl_program));
+
+	if (!objects)
+		return rt_no_memory();
+
+	cudaError_t error = compile(device, build, build, &objects[0]);
+
+	for (unsigned i = 0; i < build->part_count && !error; i++)
+		error =
+		    compile(device, build, &build->parts[i], &objects[i + 1]);
+	if (!error)
+		error = link_parts(device, build, objects, result);
+	for (unsigned i = 0; i <= build->part_count && objects[i]; i++)
+		(void)rt_cl.ReleaseProgram(objects[i]);
+	free((void *)objects);
 	return error;
 }
 
@@ -196,7 +255,8 @@ rt_build(struct rt_device *device, const struct rt_build *build,
 
 	bool loaded = *program != NULL;
 	if (!loaded)
-		error = compile(device, build, program);
+		error = build->parts ? compile_parts(device, build, program)
+				     : compile(device, build, build, program);
 	if (!loaded && !error && cached)
 		store(device, build, *program, key, builds);
 	rt_process_restore();

@@ -183,6 +183,7 @@ struct rt_context {
 	/* kernel/ */
 	struct rt_block *heap; /* of malloc in kernels */
 	uint64_t launches;
+	struct rt_series_program *series;
 	cl_event cooperation; /* a marker after the last cooperative launch */
 
 	/* stream/ */
@@ -335,6 +336,9 @@ struct rt_build {
 	const char **sources;
 	cl_uint source_count;
 	const char *options;
+	/* Sources and options that are compiled apart, and linked with these. */
+	const struct rt_build *parts;
+	unsigned part_count;
 	bool from_source; /* never from the cache */
 	bool keeps_lock;
 	bool is_trial; /* a failure is only logged */

@@ -14,6 +14,8 @@
  * nothing else to overlap uses queues only with this many nodes to each edge.
  */
 #define NODES_PER_CROSSING 8
+/* Series must save a replay this many launches, to be worth another build. */
+#define MIN_SAVINGS 3
 
 static bool
 is_wait(const struct rt_node *node)
@@ -102,6 +104,57 @@ prepare(struct rt_graph *graph, struct rt_device *device, bool in_body,
 	return error;
 }
 
+struct members {
+	struct rt_member list[RT_SERIES_MEMBERS];
+	unsigned count;
+	size_t savings; /* how many launches series would save */
+};
+
+static void
+add_member(struct members *members, struct rt_member member)
+{
+	for (unsigned i = 0; i < members->count; i++)
+		if (members->list[i].program == member.program)
+			return;
+	if (members->count < RT_SERIES_MEMBERS)
+		members->list[members->count++] = member;
+}
+
+static void
+find_members(const struct rt_graph *graph, struct rt_device *device,
+    struct members *members)
+{
+	struct rt_member last = {0}, member;
+
+	for (size_t i = 0; i < graph->count; i++, last = member) {
+		const struct rt_node *node = graph->order[i];
+
+		for (unsigned j = 0; j < node->child_count; j++)
+			find_members(node->children[j], device, members);
+		member.program = NULL;
+		if (node->operation.type != cudaGraphNodeTypeKernel ||
+		    !rt_series_member(device, &node->operation.launch,
+			&member) ||
+		    !last.program)
+			continue;
+		add_member(members, last);
+		add_member(members, member);
+		members->savings++;
+	}
+}
+
+static uint64_t
+build_series(const struct rt_graph *graph, struct rt_device *device)
+{
+	struct members members = {0};
+
+	if (rt_series_suit(device))
+		find_members(graph, device, &members);
+	return members.savings >= MIN_SAVINGS
+	    ? rt_series_build(device, members.list, members.count)
+	    : 0;
+}
+
 static bool
 can_overlap_kernels(const struct rt_node *node)
 {
@@ -169,6 +222,7 @@ rt_exec_create(struct rt_graph *graph, struct rt_device *device,
 	if (!error)
 		error = prepare(clone, device, false, culprit);
 
+	uint64_t series = error ? 0 : build_series(clone, device);
 	struct rt_exec *exec = error ? NULL : calloc(1, sizeof *exec);
 	cudaGraphExec_t made = exec ? rt_handle_create(RT_EXEC, exec) : NULL;
 	if (!made) {
@@ -179,6 +233,7 @@ rt_exec_create(struct rt_graph *graph, struct rt_device *device,
 	exec->graph = clone;
 	exec->flags = flags;
 	exec->queues = assign_queues(clone);
+	exec->series = series;
 	exec->holds_things = rt_graph_holds_things(clone);
 	/* Another thread may have destroyed it during a build. */
 	if (rt_handle_object(RT_GRAPH, handle))

@@ -8,7 +8,7 @@
 #define HEDDLE_RUNTIME_GRAPH_H
 
 #include "runtime/external/external.h"
-#include "runtime/kernel/kernel.h"
+#include "runtime/kernel/series.h"
 
 /* A block of memory that a graph holds, unless a reset has freed it. */
 struct rt_held {
@@ -104,6 +104,7 @@ struct rt_exec {
 	struct rt_graph *graph;
 	unsigned long long flags;
 	unsigned queues;
+	uint64_t series; /* the serial of the program for its series, or 0 */
 	unsigned holds;
 	unsigned steerings; /* queued tasks that will read its nodes */
 	bool

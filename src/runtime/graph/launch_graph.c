@@ -1,7 +1,7 @@
 /*
  * Launching an executable graph.  Queue 0 is the stream that it is launched in,
  * the others are helper streams of that one, and an edge between queues is a
- * marker.
+ * marker.  Each queue gathers its small launches into a series.
  */
 #include "config.h"
 
@@ -19,21 +19,46 @@ enqueue_node(struct rt_stream *stream, struct rt_exec *exec,
 			      : rt_operation_enqueue(stream, &node->operation);
 }
 
+static struct rt_series
+begin_series(struct rt_stream *stream, const struct rt_exec *exec)
+{
+	return (struct rt_series){.stream = stream,
+	    .program = rt_series_find(stream->device, exec->series)};
+}
+
+static cudaError_t
+add_node(struct rt_series *series, struct rt_exec *exec,
+    const struct rt_node *node)
+{
+	bool added = false;
+	cudaError_t error =
+	    node->operation.type == cudaGraphNodeTypeKernel && !node->disabled
+	    ? rt_series_add(series, &node->operation.launch, &added)
+	    : cudaSuccess;
+
+	if (error || added)
+		return error;
+	error = rt_series_end(series);
+	return error ? error : enqueue_node(series->stream, exec, node);
+}
+
 cudaError_t
 rt_graph_enqueue(struct rt_stream *stream, struct rt_exec *exec,
     const struct rt_graph *graph)
 {
+	struct rt_series series = begin_series(stream, exec);
 	cudaError_t error = cudaSuccess;
 
 	for (size_t i = 0; i < graph->count && !error; i++)
-		error = enqueue_node(stream, exec, graph->order[i]);
-	return error;
+		error = add_node(&series, exec, graph->order[i]);
+	return error ? error : rt_series_end(&series);
 }
 
 static cudaError_t
-enqueue_in_queue(struct rt_stream *queue, struct rt_exec *exec,
+enqueue_in_queue(struct rt_series *series, struct rt_exec *exec,
     struct rt_node *node)
 {
+	struct rt_stream *queue = series->stream;
 	cudaError_t error = cudaSuccess;
 	cl_event tail;
 
@@ -41,11 +66,16 @@ enqueue_in_queue(struct rt_stream *queue, struct rt_exec *exec,
 		const struct rt_node *earlier =
 		    rt_node_at(&node->predecessors, i);
 
-		if (earlier->queue != node->queue && earlier->marker)
+		if (earlier->queue == node->queue || !earlier->marker)
+			continue;
+		error = rt_series_end(series);
+		if (!error)
 			error = rt_stream_follow(queue, earlier->marker);
 	}
 	if (!error)
-		error = enqueue_node(queue, exec, node);
+		error = add_node(series, exec, node);
+	if (!error && node->signals)
+		error = rt_series_end(series);
 	if (error || !node->signals || !queue->busy)
 		return error;
 	error = rt_stream_tail(queue, &tail);
@@ -59,6 +89,7 @@ enqueue_in_queues(struct rt_stream *stream, struct rt_exec *exec)
 {
 	const struct rt_graph *graph = exec->graph;
 	struct rt_stream **queues = stream->graph_queues;
+	struct rt_series series[RT_GRAPH_QUEUES] = {begin_series(stream, exec)};
 	cudaError_t error = cudaSuccess;
 
 	for (unsigned i = 1; i < exec->queues && !error; i++) {
@@ -67,14 +98,14 @@ enqueue_in_queues(struct rt_stream *stream, struct rt_exec *exec)
 			    cudaStreamNonBlocking, &queues[i]);
 		if (!error)
 			error = rt_stream_follow_stream(queues[i], stream);
+		if (!error)
+			series[i] = begin_series(queues[i], exec);
 	}
-	for (size_t i = 0; i < graph->count && !error; i++) {
-		struct rt_node *node = graph->order[i];
-
-		error =
-		    enqueue_in_queue(node->queue ? queues[node->queue] : stream,
-			exec, node);
-	}
+	for (size_t i = 0; i < graph->count && !error; i++)
+		error = enqueue_in_queue(&series[graph->order[i]->queue], exec,
+		    graph->order[i]);
+	for (unsigned i = 0; i < exec->queues && !error; i++)
+		error = rt_series_end(&series[i]);
 	for (size_t i = 0; i < graph->count; i++) {
 		rt_marker_release(graph->nodes[i]->marker);
 		graph->nodes[i]->marker = NULL;

@@ -140,6 +140,7 @@ rt_plan_for_any_block(struct rt_plan *plan)
 struct rt_program {
 	struct rt_program *next;
 	struct rt_device *device;
+	uint64_t serial;
 	struct rt_plan plan;
 	cl_kernel kernel; /* null if the build failed */
 	struct rt_guarded guarded;
@@ -252,6 +253,12 @@ void rt_waits_watch(struct rt_stream *stream, struct rt_kernel *kernel,
 void rt_waits_discard(void);
 
 /* program.c */
+/* A number, not 0, that no other program has had. */
+uint64_t rt_program_serial(void);
+/* The caller frees the build's sources.  False for want of memory. */
+bool rt_program_describe(const struct rt_kernel *kernel,
+    const struct rt_device *device, const struct rt_plan *plan,
+    char options[RT_OPTIONS_SIZE], struct rt_build *build);
 /* Whether an earlier run has built the plan, so that the caches have it. */
 bool rt_program_is_cached(const struct rt_kernel *kernel,
     const struct rt_device *device, const struct rt_plan *plan);
@@ -283,6 +290,15 @@ cudaError_t rt_launch_prepare(struct rt_device *device,
     const struct rt_launch *launch);
 cudaError_t rt_launch_enqueue(struct rt_stream *stream,
     const struct rt_launch *launch);
+
+/* provisions.c */
+struct launch_header rt_header_of(const struct rt_launch *launch);
+/* Adds the memory that a kernel with these flags uses, beside its arguments. */
+cudaError_t rt_header_provide(struct rt_device *device,
+    const struct rt_kernel *kernel, uint32_t flags,
+    struct launch_header *header);
+/* Makes the stream's scratch at least this large. */
+cudaError_t rt_scratch_provide(struct rt_stream *stream, size_t size);
 
 /* cooperative.c */
 /* Refuses a grid whose blocks cannot all be resident. */

@@ -83,54 +83,6 @@ rt_launch_describe(struct rt_launch *launch, const void *function, dim3 grid,
 	return cudaSuccess;
 }
 
-static cudaError_t
-open_heap(struct rt_device *device)
-{
-	struct rt_context *context = &device->context;
-	uint64_t size =
-	    launch_heap_size(context->limits[cudaLimitMallocHeapSize]);
-	struct rt_block *heap;
-
-	if (context->heap)
-		return cudaSuccess;
-
-	cudaError_t error = rt_block_allocate_internal(device, RT_KIND_DEVICE,
-	    size, size, &heap);
-	if (error)
-		return error;
-	error = rt_check(rt_block_write(heap, 0, &size, sizeof size),
-	    "starting the heap");
-	if (error)
-		rt_block_release(heap);
-	else
-		context->heap = heap;
-	return error;
-}
-
-/* Provides the memory that the kernel uses, beside its arguments. */
-static cudaError_t
-provide(struct rt_device *device, const struct rt_kernel *kernel,
-    uint32_t flags, struct launch_header *header)
-{
-	const struct rt_context *context = &device->context;
-	cudaError_t error = cudaSuccess;
-
-	if (flags & IMAGE_KERNEL_DATA) {
-		error = rt_module_instantiate(kernel->module, device);
-		for (uint32_t i = 0; i < IMAGE_SEGMENT_COUNT; i++)
-			header->segments[i] =
-			    (uintptr_t)rt_segment_address(kernel->module,
-				device, i);
-	}
-	if (!error && flags & IMAGE_KERNEL_LOG)
-		error = rt_output_open(device);
-	if (!error && flags & IMAGE_KERNEL_HEAP)
-		error = open_heap(device);
-	header->log = context->output ? (uintptr_t)context->output->address : 0;
-	header->heap = context->heap ? (uintptr_t)context->heap->address : 0;
-	return error;
-}
-
 cudaError_t
 rt_launch_prepare(struct rt_device *device, const struct rt_launch *launch)
 {
@@ -141,7 +93,8 @@ rt_launch_prepare(struct rt_device *device, const struct rt_launch *launch)
 	cudaError_t error = rt_kernel_find(launch->function, &kernel);
 
 	if (!error)
-		error = provide(device, kernel, kernel->info->flags, &header);
+		error = rt_header_provide(device, kernel, kernel->info->flags,
+		    &header);
 	if (!error)
 		error = rt_plan_choose(device, kernel, launch, &plan);
 	return error ? error : rt_program_get(kernel, device, &plan, &program);
@@ -195,7 +148,6 @@ find_preloaded(const struct attempt *attempt, struct rt_plan plan)
 	    : NULL;
 }
 
-/* A stream runs one kernel at a time, so its launches share one scratch. */
 static cudaError_t
 provide_scratch(struct attempt *attempt, const struct rt_plan *plan)
 {
@@ -208,24 +160,11 @@ provide_scratch(struct attempt *attempt, const struct rt_plan *plan)
 
 	struct rt_crew crew = rt_crew_choose(stream->device, attempt->kernel,
 	    plan->variant, attempt->launch, header->scratch_size);
-	size_t size = LAUNCH_TICKET_SIZE + crew.slots * header->scratch_size;
+	cudaError_t error = rt_scratch_provide(stream,
+	    LAUNCH_TICKET_SIZE + crew.slots * header->scratch_size);
 
 	attempt->workers = crew.workers;
 	header->slots = crew.slots;
-	if (stream->scratch && stream->scratch->size < size) {
-		size = rt_max(size, 2 * stream->scratch->size);
-
-		cudaError_t error =
-		    rt_stream_defer(stream, stream->scratch, NULL);
-		if (error)
-			return error;
-		stream->scratch = NULL;
-	}
-
-	cudaError_t error = stream->scratch
-	    ? cudaSuccess
-	    : rt_block_allocate_internal(stream->device, RT_KIND_DEVICE, size,
-		  LAUNCH_TICKET_SIZE, &stream->scratch);
 	if (!error)
 		header->scratch = (uintptr_t)stream->scratch->address;
 	return error;
@@ -444,13 +383,7 @@ rt_launch_enqueue(struct rt_stream *stream, const struct rt_launch *launch)
 	struct attempt attempt = {
 	    .stream = stream,
 	    .launch = &own,
-	    .header =
-		{
-		    .grid = {launch->grid.x, launch->grid.y, launch->grid.z},
-		    .block = {launch->block.x, launch->block.y,
-			launch->block.z},
-		    .dynamic_shared_size = (uint32_t)launch->shared,
-		},
+	    .header = rt_header_of(launch),
 	};
 	cudaError_t error = rt_kernel_find(launch->function, &attempt.kernel);
 
@@ -467,7 +400,7 @@ rt_launch_enqueue(struct rt_stream *stream, const struct rt_launch *launch)
 	if (!attempt.kernel->programs && !debugged)
 		note_first_launch(&attempt);
 	/* A twin may read a variable that was optimised out of the kernel. */
-	error = provide(stream->device, attempt.kernel,
+	error = rt_header_provide(stream->device, attempt.kernel,
 	    debugged ? IMAGE_KERNEL_DATA : info->flags, &attempt.header);
 	if (!error && info->barrier.size)
 		error = rt_cooperation_begin(stream, attempt.kernel, launch);

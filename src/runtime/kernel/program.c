@@ -9,11 +9,18 @@
 
 #include "runtime/kernel/kernel.h"
 
-/* The caller frees the build's sources.  False for want of memory. */
-static bool
-describe_build(const struct rt_kernel *kernel, const struct rt_device *device,
-    const struct rt_plan *plan, char options[RT_OPTIONS_SIZE],
-    struct rt_build *build)
+uint64_t
+rt_program_serial(void)
+{
+	static uint64_t last;
+
+	return ++last;
+}
+
+bool
+rt_program_describe(const struct rt_kernel *kernel,
+    const struct rt_device *device, const struct rt_plan *plan,
+    char options[RT_OPTIONS_SIZE], struct rt_build *build)
 {
 	const struct image_variant *variant = plan->variant;
 	const char **sources =
@@ -36,7 +43,8 @@ rt_program_is_cached(const struct rt_kernel *kernel,
 {
 	char options[RT_OPTIONS_SIZE];
 	struct rt_build build;
-	bool cached = describe_build(kernel, device, plan, options, &build) &&
+	bool cached =
+	    rt_program_describe(kernel, device, plan, options, &build) &&
 	    rt_build_is_cached(device, &build);
 
 	free((void *)build.sources);
@@ -49,8 +57,8 @@ build_variant(const struct rt_kernel *kernel, struct rt_program *program)
 	char options[RT_OPTIONS_SIZE], name[512];
 	struct rt_build build;
 
-	if (!describe_build(kernel, program->device, &program->plan, options,
-		&build))
+	if (!rt_program_describe(kernel, program->device, &program->plan,
+		options, &build))
 		return rt_no_memory();
 	snprintf(name, sizeof name, "kernel %.300s (%s, %s)",
 	    kernel->info->display_name, program->plan.variant->name,
@@ -112,6 +120,7 @@ add_program(struct rt_kernel *kernel, struct rt_device *device,
 		return rt_no_memory();
 	*program = (struct rt_program){.next = kernel->programs,
 	    .device = device,
+	    .serial = rt_program_serial(),
 	    .plan = *plan,
 	    .building = true};
 	kernel->programs = program;

@@ -58,7 +58,7 @@ struct rt_stream {
 	cl_event latch; /* holds its work back: see latch.c */
 	uint64_t latched_at, latch_number;
 
-	struct rt_block *scratch; /* of the warp form */
+	struct rt_block *scratch; /* of the warp form, and of series */
 	uint64_t
 	    looked_at; /* when kernel/waits.c last saw its kernel running */
 	struct rt_block *barrier;  /* of its cooperative launches */
