@@ -88,6 +88,8 @@ void many_blocks()
         sweep<<<3, 1024, 0, stream>>>(b, a);
         if (i == 4)
             cudaMemsetAsync(b + 3, 9, 40, stream);
+        if (i == 5)
+            stir<<<N / 64, 256, 0, stream>>>(c, a, 2 * N, 0);
         // Too large to be a step.
         if (i == 7)
             stir<<<N, 256, 0, stream>>>(c, b, N, 0);

@@ -8,7 +8,7 @@
  *
  * A work-group stands for a multiprocessor, and a step is a launch whose blocks
  * the multiprocessors can all hold at once.  A larger one lasts long enough to
- * hide its cost.
+ * hide much of its cost.
  */
 #include "config.h"
 
@@ -21,8 +21,11 @@
 /* A GPU has 16 barriers, and the work-group itself needs one. */
 #define MAX_BLOCKS_EACH 15
 /* With this many, the count of a whole table's tickets fits 16 bits. */
-#define MAX_GROUPS 1024
+#define MAX_GROUPS 512
 #define MAX_PARAMETER_SIZE 256
+#define SHARED_ROOM (RT_SHARED_SIZE - RT_SERIES_TABLE_SIZE - WORD_SIZE)
+/* In operations.  Such a kernel gains even if its blocks take two rounds. */
+#define BRIEF_WORK 200
 
 /* As in series.cl. */
 struct step {
@@ -38,27 +41,42 @@ items_of(const struct step *step)
 	return step->each * rt_round_up(step->threads, 32);
 }
 
+static size_t
+tickets_of(const struct step *step)
+{
+	return (step->blocks + step->each - 1) / step->each;
+}
+
+static size_t
+count_groups(const struct rt_device *device)
+{
+	return rt_min(device->compute_units, MAX_GROUPS);
+}
+
 /* All but the member and the tickets.  False if the launch is too large. */
 static bool
 lay_out(const struct rt_device *device, const struct rt_kernel *kernel,
     const struct rt_launch *launch, struct step *step)
 {
-	uint64_t groups = rt_min(device->compute_units, MAX_GROUPS);
+	uint64_t groups = count_groups(device);
 	uint64_t blocks = rt_volume(launch->grid);
-	uint64_t each = (blocks + groups - 1) / groups;
+	size_t threads = rt_volume(launch->block);
 	size_t shared_size =
 	    rt_round_up(kernel->info->shared_size + launch->shared, WORD_SIZE);
+	size_t room = rt_min(RT_MAX_THREADS / rt_round_up(threads, 32),
+	    rt_min(MAX_BLOCKS_EACH, SHARED_ROOM / rt_max(shared_size, 1)));
+	unsigned rounds = kernel->info->variants[0].work <= BRIEF_WORK ? 2 : 1;
 
+	if (blocks > rounds * groups * room ||
+	    kernel->info->parameter_size > MAX_PARAMETER_SIZE)
+		return false;
 	*step = (struct step){.size = 1 +
 		(launch->size + WORD_SIZE - 1) / WORD_SIZE,
 	    .blocks = blocks,
-	    .threads = rt_volume(launch->block),
-	    .each = each,
+	    .threads = threads,
+	    .each = rt_min((blocks + groups - 1) / groups, room),
 	    .shared_size = shared_size};
-	return each <= MAX_BLOCKS_EACH && items_of(step) <= RT_MAX_THREADS &&
-	    each * shared_size + RT_SERIES_TABLE_SIZE + WORD_SIZE <=
-	    RT_SHARED_SIZE &&
-	    kernel->info->parameter_size <= MAX_PARAMETER_SIZE;
+	return true;
 }
 
 static bool
@@ -170,19 +188,20 @@ rt_series_end(struct rt_series *series)
 }
 
 static void
-add_step(struct rt_series_table *table, struct step step,
+add_step(struct rt_series *series, struct step step,
     const struct launch_header *header, const struct rt_launch *launch)
 {
+	struct rt_series_table *table = &series->table;
 	unsigned char *at = table->bytes + (size_t)table->words * WORD_SIZE;
-	size_t tickets = (step.blocks + step.each - 1) / step.each;
 
 	step.first = table->tickets;
-	step.end = table->tickets += tickets;
+	step.end = table->tickets += tickets_of(&step);
 	memcpy(at, &step, sizeof step);
 	memcpy(at + sizeof step, launch->arguments, launch->size);
 	memcpy(at + sizeof step, header, sizeof *header);
 	table->words += step.size;
-	table->groups = rt_max(table->groups, tickets);
+	table->groups = rt_min(rt_max(table->groups, tickets_of(&step)),
+	    count_groups(series->stream->device));
 	table->group = rt_max(table->group, items_of(&step));
 	table->shared_size =
 	    rt_max(table->shared_size, (size_t)step.each * step.shared_size);
@@ -235,7 +254,7 @@ rt_series_add(struct rt_series *series, const struct rt_launch *launch,
 	if (error)
 		return error;
 	series->lone = series->table.words ? NULL : launch;
-	add_step(&series->table, step, &header, launch);
+	add_step(series, step, &header, launch);
 	*added = true;
 	return cudaSuccess;
 }
