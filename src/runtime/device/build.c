@@ -167,6 +167,8 @@ compile(const struct rt_device *device, const struct rt_build *build,
 	if (error)
 		return error;
 	rt_pocl_cache_repair(device, NULL, 0);
+	if (device->quirks & RT_QUIRK_WHOLE_LIBRARY)
+		rt_pocl_library_defer();
 	enter_driver(build);
 	status = build->parts ? rt_cl.CompileProgram(program, 1, &device->id,
 				    part->options, 0, NULL, NULL, NULL, NULL)

@@ -91,6 +91,8 @@ enum rt_quirk {
 	RT_QUIRK_HIDDEN_LOCAL_MEMORY = 1 << 27,
 	/* Cuts the offset of a fill or a rectangle to 32 bits, with no error. */
 	RT_QUIRK_NARROW_OFFSETS = 1 << 28,
+	/* Parses all its library, and then finds functions there only by name. */
+	RT_QUIRK_WHOLE_LIBRARY = 1 << 29,
 };
 
 /* Whether a driver's sub-groups can serve as warps. */
@@ -405,6 +407,9 @@ void rt_pocl_cache_repair(const struct rt_device *device, const void *binary,
     size_t size);
 /* Too large to check whole, so that only programs with a binary are checked. */
 bool rt_pocl_cache_is_large(void);
+
+/* pocl_library.c: before a build from source. */
+void rt_pocl_library_defer(void);
 
 /* guard.c: surviving a kernel's illegal access on a CPU. */
 /* A kernel that has been built.  The links are guarded by guard.c's lock. */

@@ -104,6 +104,8 @@ quirks_of_release(const struct rt_device *device)
 {
 	const char *name = strstr(device->platform_version, "PoCL ");
 	long major = name ? strtol(name + strlen("PoCL "), NULL, 10) : 0;
+	/* From the source of each. */
+	unsigned quirks = major >= 3 && major <= 7 ? RT_QUIRK_WHOLE_LIBRARY : 0;
 
 	/*
 	 * Where these make a loop over work-items, they abort on inline assembly,
@@ -111,8 +113,8 @@ quirks_of_release(const struct rt_device *device)
 	 * work-item and no such loop, but a binary always has one.
 	 */
 	if (major >= 4 && major <= 6)
-		return RT_QUIRK_NO_ASSEMBLY | RT_QUIRK_NO_BINARIES;
-	return major == 3 ? RT_QUIRK_SLOW_HEADER : 0;
+		quirks |= RT_QUIRK_NO_ASSEMBLY | RT_QUIRK_NO_BINARIES;
+	return major == 3 ? quirks | RT_QUIRK_SLOW_HEADER : quirks;
 }
 
 void
