@@ -13,6 +13,7 @@
 int cli_run(char **arguments);
 int cli_devices(char **arguments);
 int cli_selftest(char **arguments);
+int cli_builders(char **arguments);
 int cli_env(char **arguments);
 int cli_check(char **arguments);
 int cli_debug(char **arguments);

@@ -15,7 +15,7 @@ static const struct command {
 	int (*run)(char **arguments);
 	/* Null for a tool of NVIDIA's, which is reached through a link. */
 	const char *usage;
-	const char *help;
+	const char *help; /* null if it is not for users to type */
 } commands[] = {
     {"run", cli_run,
 	"[--strict] [--timeout SECONDS] [OPTION]... FILE.cu [ARGUMENT]...",
@@ -39,6 +39,7 @@ static const struct command {
     {"env", cli_env, "",
 	"print exports that make Heddle the CUDA toolkit: "
 	"eval \"$(heddle env)\""},
+    {"builders", cli_builders, "COUNT", NULL},
     {"nvidia-smi", cli_nvidia_smi, NULL, NULL},
     {"compute-sanitizer", cli_compute_sanitizer, NULL, NULL},
     {"cuda-memcheck", cli_compute_sanitizer, NULL, NULL},
@@ -60,7 +61,7 @@ print_help(FILE *out)
 {
 	fputs("Run unmodified CUDA programs on OpenCL devices.\n\n", out);
 	for (size_t i = 0; i < COUNT_OF(commands); i++)
-		if (commands[i].usage)
+		if (commands[i].help)
 			print_command(out, &commands[i]);
 	fputs("heddle --help, heddle --version\n\n"
 	      "HEDDLE_DEVICE chooses a device by index or name, HEDDLE_LOG=1 "
@@ -102,7 +103,7 @@ dispatch(char **argv)
 	}
 
 	command = find_command(argv[1], false);
-	if (command && !is_help(argv[2]))
+	if (command && !(command->help && is_help(argv[2])))
 		return command->run(argv + 2);
 	if (command) {
 		print_command(stdout, command);

@@ -89,6 +89,12 @@ cli_run(char **arguments)
 	if (!program_build(&options, &program))
 		return EXIT_FAILURE;
 
+	/* The runtime starts Heddle's commands too. */
+	if (getenv("PATH"))
+		setenv("PATH",
+		    str_format("%s:%s/bin", getenv("PATH"),
+			toolkit_directory()),
+		    true);
 	strlist_add(&command, path_without_suffix(*arguments));
 	strlist_add_array(&command, (const char *const *)arguments + 1);
 	execute(&program, &command);

@@ -10,6 +10,7 @@ trap 'rm -rf "$work"' EXIT
 preprocess() {
 	echo '#include <cuda_runtime_api.h>
 #include <heddle/api/annotate.h>
+#include <heddle/api/builder.h>
 #include <heddle/api/gl_api.h>
 #include <heddle.h>' | ${CC:?} -std=c99 -pedantic -Werror -I"$source/include" \
 		-DCUDA_API_PER_THREAD_DEFAULT_STREAM -x c "$@" -

@@ -19,6 +19,7 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdbool.h>
@@ -267,6 +268,13 @@ cudaError_t rt_process_check_fork(void);
 bool rt_process_forked(void);
 /* A detached thread, which gets none of the program's signals. */
 bool rt_process_start_thread(void *(*run)(void *));
+
+/* tools.c */
+#define RT_STANDARD_FILES 3
+bool rt_tool_find(const char *name, char path[PATH_MAX]);
+/* Returns 0, or an errno. */
+int rt_tool_start(pid_t *child, const char *const *command,
+    const int files[RT_STANDARD_FILES]);
 
 /* exit.c */
 /* Once, first: what exit() must do before it tears the drivers down. */

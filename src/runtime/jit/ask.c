@@ -1,10 +1,8 @@
-/* Finding heddlecc, giving it a request, and remembering its replies. */
+/* Giving heddlecc a request, and remembering its replies. */
 #include "config.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -17,85 +15,6 @@
 #include "runtime/jit/jit.h"
 
 #define CACHE_KIND "jit"
-#define STANDARD_FILES 3
-
-static bool
-try_place(char path[PATH_MAX], const char *directory, size_t length,
-    const char *rest)
-{
-	return directory[0] == '/' &&
-	    snprintf(path, PATH_MAX, "%.*s/%s", (int)length, directory, rest) <
-	    PATH_MAX &&
-	    access(path, X_OK) == 0;
-}
-
-/*
- * The toolkit's lib64 is among the places where the program looks for libraries:
- * heddlecc, CMake and heddle env each put it there.
- */
-static bool
-find_beside_libraries(char path[PATH_MAX])
-{
-	void *program = dlopen(NULL, RTLD_LAZY);
-	Dl_serinfo size, *places = NULL;
-	bool found = false;
-
-	if (program && dlinfo(program, RTLD_DI_SERINFOSIZE, &size) == 0 &&
-	    (places = malloc(size.dls_size)) &&
-	    dlinfo(program, RTLD_DI_SERINFOSIZE, places) == 0 &&
-	    dlinfo(program, RTLD_DI_SERINFO, places) == 0)
-		for (unsigned i = 0; !found && i < places->dls_cnt; i++) {
-			const char *name = places->dls_serpath[i].dls_name;
-
-			found = strstr(name, "/toolkit/lib") &&
-			    try_place(path, name, strlen(name),
-				"../bin/heddlecc");
-		}
-	free(places);
-	return found;
-}
-
-static bool
-find_compiler(char path[PATH_MAX])
-{
-	if (find_beside_libraries(path))
-		return true;
-	for (const char *rest = rt_setting("PATH"); rest && *rest;) {
-		size_t length = strcspn(rest, ":");
-
-		if (try_place(path, rest, length, "heddlecc"))
-			return true;
-		rest += length + (rest[length] == ':');
-	}
-	return false;
-}
-
-/* The program's own handling of signals must not reach the compiler. */
-static int
-spawn(pid_t *child, const char *const *command, const int files[STANDARD_FILES])
-{
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-	sigset_t none, all;
-	int error = 0;
-
-	sigemptyset(&none);
-	sigfillset(&all);
-	posix_spawn_file_actions_init(&actions);
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setsigmask(&attributes, &none);
-	posix_spawnattr_setsigdefault(&attributes, &all);
-	posix_spawnattr_setflags(&attributes,
-	    POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-	for (int i = 0; i < STANDARD_FILES && !error; i++)
-		error = posix_spawn_file_actions_adddup2(&actions, files[i], i);
-	if (!error)
-		error = posix_spawn(child, command[0], &actions, &attributes,
-		    (char *const *)command, environ);
-	posix_spawnattr_destroy(&attributes);
-	posix_spawn_file_actions_destroy(&actions);
-	return error;
-}
 
 static char *
 read_back(int file, size_t *size)
@@ -132,7 +51,7 @@ give_up(struct message *reply, const char *what, const char *detail)
 
 /* The program may reap our child, so only its output tells how it fared. */
 static enum verdict
-exchange(const char *const *command, const int files[STANDARD_FILES],
+exchange(const char *const *command, const int files[RT_STANDARD_FILES],
     const struct message *request, struct message *reply)
 {
 	pid_t child;
@@ -148,7 +67,7 @@ exchange(const char *const *command, const int files[STANDARD_FILES],
 		done += count;
 	}
 
-	int error = spawn(&child, command, files);
+	int error = rt_tool_start(&child, command, files);
 	if (error)
 		return give_up(reply, command[0], strerror(error));
 	while (waitpid(child, NULL, 0) < 0 && errno == EINTR)
@@ -169,14 +88,14 @@ run(const char *compiler, const char *job, const struct message *request,
     struct message *reply)
 {
 	const char *command[] = {compiler, "--jit", MESSAGE_VERSION, job, NULL};
-	int files[STANDARD_FILES], count = 0;
+	int files[RT_STANDARD_FILES], count = 0;
 	uint64_t start = rt_now();
 
-	while (count < STANDARD_FILES &&
+	while (count < RT_STANDARD_FILES &&
 	    (files[count] = memfd_create("heddlecc", MFD_CLOEXEC)) >= 0)
 		count++;
 
-	enum verdict verdict = count == STANDARD_FILES
+	enum verdict verdict = count == RT_STANDARD_FILES
 	    ? exchange(command, files, request, reply)
 	    : give_up(reply, "cannot run heddlecc", strerror(errno));
 	while (count > 0)
@@ -212,7 +131,7 @@ ask(const char *job, const struct message *request, bool remember,
 	*reply = (struct message){0};
 	if (request->failed)
 		return give_up(reply, "cannot compile", strerror(ENOMEM));
-	if (!find_compiler(compiler))
+	if (!rt_tool_find("heddlecc", compiler))
 		return give_up(reply, "heddlecc was not found",
 		    "it is needed to compile at run time; run eval \"$(heddle env)\" first");
 	if (!remember)

@@ -18,6 +18,7 @@ struct rt_module {
 	struct rt_kernel *kernels; /* one for each of the image's */
 	struct rt_name *names;
 	unsigned holds;
+	struct rt_builders *builders; /* null until one of its builds */
 	struct rt_block *data[RT_MAX_DEVICES];
 	struct rt_block *managed; /* on the first device that used the module */
 	char *source;		  /* plain OpenCL C, or null */
@@ -69,6 +70,7 @@ struct rt_launch {
 	unsigned char *arguments;
 	size_t size;
 	bool cooperative;
+	bool is_dry;   /* in the warp form: it runs no block, but is built */
 	bool is_child; /* a kernel has asked for it */
 };
 

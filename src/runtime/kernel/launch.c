@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "runtime/debug/debug.h"
-#include "runtime/kernel/kernel.h"
+#include "runtime/kernel/builders.h"
 
 /* One launch on its way into a queue. */
 struct attempt {
@@ -97,7 +97,10 @@ rt_launch_prepare(struct rt_device *device, const struct rt_launch *launch)
 		    &header);
 	if (!error)
 		error = rt_plan_choose(device, kernel, launch, &plan);
-	return error ? error : rt_program_get(kernel, device, &plan, &program);
+	if (error)
+		return error;
+	rt_builders_meet(device, kernel, launch, &plan);
+	return rt_program_get(kernel, device, &plan, &program);
 }
 
 /*
@@ -239,6 +242,8 @@ find_program(struct attempt *attempt)
 			    program->plan.block_x != plan.block_x;
 			break;
 		}
+		rt_builders_meet(device, attempt->kernel, attempt->launch,
+		    &plan);
 		error =
 		    rt_program_get(attempt->kernel, device, &plan, &program);
 		if (error)

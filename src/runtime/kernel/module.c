@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/kernel/kernel.h"
+#include "runtime/kernel/builders.h"
 
 static LIST_HEAD(, rt_module) modules;
 
@@ -127,6 +127,7 @@ rt_module_destroy(struct rt_module *module)
 	for (uint32_t i = 0; module->image && i < module->image->kernel_count;
 	    i++)
 		free(module->kernels[i].passing);
+	rt_builders_dismiss(module->builders);
 	LIST_REMOVE(module, link);
 	image_free(module->image);
 	free(module->kernels);

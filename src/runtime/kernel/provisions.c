@@ -7,7 +7,7 @@ struct launch_header
 rt_header_of(const struct rt_launch *launch)
 {
 	return (struct launch_header){.grid = {launch->grid.x, launch->grid.y,
-					  launch->grid.z},
+					  launch->is_dry ? 0 : launch->grid.z},
 	    .block = {launch->block.x, launch->block.y, launch->block.z},
 	    .dynamic_shared_size = (uint32_t)launch->shared};
 }
