@@ -10,7 +10,7 @@
 # lines in check-drivers/drivers.  Logs of failures stay in check-drivers/.
 #
 # Each program runs three times on one cache, since the runtime asks PoCL for a
-# binary only at the third build.  drivers/faults.txt lists what is left out.
+# binary at the second, for the third.  drivers/faults.txt lists what is left out.
 set -u
 
 tests=$(cd "$(dirname "$0")" && pwd)

@@ -55,6 +55,14 @@ cut_short '*.so' 5000
 cut_short '*.so' -1
 cut_short '*.bc' 0
 
+# The second run keeps a binary, for which PoCL is not made to compile again.
+rm -r cache/kernels pocl
+for i in 1 2 3; do
+	prints 7 env HEDDLE_LOG=1 ./program 2>"log$i"
+done
+prints '' find pocl -name '*.so' -links 1
+[ "$kinds" = 'headers programs' ] || contains log3 'loaded kernel'
+
 # No room at all.
 export HEDDLE_CACHE_SIZE=0
 rm -r cache

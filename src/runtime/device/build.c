@@ -10,10 +10,10 @@
 
 #define CACHE_KIND "kernels"
 /*
- * Where binaries are costly, only a program that keeps being built gets one.
- * Until then its entry is a byte for each build so far.
+ * An entry of this size says only that the program has been built.  A costly
+ * binary is made at the next build, when the driver's own cache has the code.
  */
-#define BUILDS_WITHOUT_BINARY 2
+#define MARK_SIZE 1
 
 static void
 add_to_key(struct sha256 *hash, const struct rt_build *build)
@@ -73,7 +73,7 @@ leave_driver(const struct rt_build *build)
 /* Null if the cache has nothing that the driver accepts. */
 static cl_program
 load(const struct rt_device *device, const struct rt_build *build,
-    const char *key, size_t *builds)
+    const char *key, bool *is_marked)
 {
 	size_t size = 0;
 	unsigned char *bytes = cache_load(CACHE_KIND, key, &size);
@@ -84,13 +84,13 @@ load(const struct rt_device *device, const struct rt_build *build,
 
 	enter_driver(build);
 
-	cl_program program = bytes && size > BUILDS_WITHOUT_BINARY &&
+	cl_program program = bytes && size > MARK_SIZE &&
 		!(device->quirks & RT_QUIRK_NO_BINARIES)
 	    ? rt_cl.CreateProgramWithBinary(device->context.id, 1, &device->id,
 		  &size, &binary, NULL, NULL)
 	    : NULL;
 
-	*builds = bytes ? size : 0;
+	*is_marked = bytes;
 	free(bytes);
 	if (program &&
 	    rt_cl.BuildProgram(program, 1, &device->id, build->options, NULL,
@@ -104,19 +104,16 @@ load(const struct rt_device *device, const struct rt_build *build,
 
 static void
 store(const struct rt_device *device, const struct rt_build *build,
-    cl_program program, const char *key, size_t builds)
+    cl_program program, const char *key, bool is_marked)
 {
-	static const char tally[BUILDS_WITHOUT_BINARY];
+	static const char mark[MARK_SIZE];
 	size_t size = 0;
 
-	if (device->quirks & RT_QUIRK_NO_BINARIES) {
-		if (!builds)
-			cache_store(CACHE_KIND, key, tally, 1);
-		return;
-	}
-	if (device->quirks & RT_QUIRK_COSTLY_BINARIES &&
-	    builds < sizeof tally && !rt_pocl_cache_is_large()) {
-		cache_store(CACHE_KIND, key, tally, builds + 1);
+	if (device->quirks & RT_QUIRK_NO_BINARIES ||
+	    (device->quirks & RT_QUIRK_COSTLY_BINARIES && !is_marked &&
+		!rt_pocl_cache_is_large())) {
+		if (!is_marked)
+			cache_store(CACHE_KIND, key, mark, sizeof mark);
 		return;
 	}
 	enter_driver(build);
@@ -240,7 +237,7 @@ rt_build(struct rt_device *device, const struct rt_build *build,
 {
 	bool cached = !build->from_source;
 	char key[SHA256_TEXT_SIZE];
-	size_t builds = 0;
+	bool is_marked = false;
 	uint64_t start = rt_now();
 	cudaError_t error = cudaSuccess;
 
@@ -253,14 +250,14 @@ rt_build(struct rt_device *device, const struct rt_build *build,
 		rt_observer->building();
 	device->context.holds++;
 	rt_process_save();
-	*program = cached ? load(device, build, key, &builds) : NULL;
+	*program = cached ? load(device, build, key, &is_marked) : NULL;
 
 	bool loaded = *program != NULL;
 	if (!loaded)
 		error = build->parts ? compile_parts(device, build, program)
 				     : compile(device, build, build, program);
 	if (!loaded && !error && cached)
-		store(device, build, *program, key, builds);
+		store(device, build, *program, key, is_marked);
 	rt_process_restore();
 	device->context.holds--;
 	rt_process_watch_exit();

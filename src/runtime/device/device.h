@@ -405,6 +405,8 @@ bool rt_pocl_cache_fits(const char *directory);
  */
 void rt_pocl_cache_repair(const struct rt_device *device, const void *binary,
     size_t size);
+/* With the handle of a kernel's shared object.  Needs no lock. */
+void rt_pocl_cache_spare_compile(void *library);
 /* Too large to check whole, so that only programs with a binary are checked. */
 bool rt_pocl_cache_is_large(void);
 

@@ -116,8 +116,12 @@ find_symbol(void *library, const char *name)
 		return symbol;
 	memcpy(entry, name + strlen(PREFIX), length - frame);
 
-	struct stub *stub =
-	    is_wanted(entry) ? make_stub((void *)runner, symbol, entry) : NULL;
+	if (!is_wanted(entry))
+		return symbol;
+	rt_pocl_cache_spare_compile(library);
+
+	struct stub *stub = make_stub((void *)runner, symbol, entry);
+
 	return stub ? code_of(stub) : symbol;
 }
 

@@ -11,7 +11,9 @@
 #include "config.h"
 
 #include <dirent.h>
+#include <dlfcn.h>
 #include <elf.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <link.h>
 #include <pthread.h>
@@ -34,6 +36,9 @@
 #define BINARY_MAGIC "poclbin"
 #define BINARY_NAME_OFFSET 36
 #define NAME_LENGTH 40
+
+#define WORKER_SHAPE "/1-1-1-goffs0-smallgrid/"
+#define ANY_SHAPE "/0-0-0/"
 
 #define HASH_LETTERS "ABCDEFGHIJKLMNOP"
 #define BITCODE_STRING_TABLE 23
@@ -183,6 +188,36 @@ repair_all(void)
 
 	if (rt_pocl_cache_path(path) && !rt_pocl_cache_is_large())
 		repair_directory(AT_FDCWD, path, DEPTH_TOP);
+}
+
+/*
+ * To make a binary, PoCL first compiles the kernel for work-groups of any shape,
+ * which takes longer than its own build did and is never run.  So the code that
+ * it has just loaded gets that one's name too.
+ */
+void
+rt_pocl_cache_spare_compile(void *library)
+{
+	struct link_map *loaded;
+	char path[PATH_MAX];
+
+	if (dlinfo(library, RTLD_DI_LINKMAP, (void *)&loaded) != 0)
+		return;
+
+	const char *shape = strstr(loaded->l_name, WORKER_SHAPE);
+
+	if (!shape)
+		return;
+
+	int length = (int)(shape - loaded->l_name);
+
+	snprintf(path, sizeof path, "%.*s" ANY_SHAPE, length, loaded->l_name);
+	(void)mkdir(path, S_IRWXU);
+	snprintf(path, sizeof path, "%.*s" ANY_SHAPE "%s", length,
+	    loaded->l_name, shape + strlen(WORKER_SHAPE));
+	/* If this fails, PoCL compiles. */
+	if (link(loaded->l_name, path) != 0 && errno != EEXIST)
+		rt_log("could not link %s", path);
 }
 
 void

@@ -18,7 +18,7 @@ static const struct driver {
      * a loop skip.  After a barrier in a branch, 3.1 and 7.1 may send all
      * work-items the first one's way: see tests/compiler/regressions.cu.
      * Both finish a build on the worker thread that runs the first launch.  On
-     * 3.1 a binary adds a fifth to a cold build, and saves 30 ms on a warm one.
+     * 3.1 a binary doubles a cold build, and saves 25 ms on a warm one.
      * On 3.1 clFinish never returns while another thread keeps the queue fed.
      */
     {"Portable Computing Language", NULL,
