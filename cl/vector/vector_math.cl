@@ -275,20 +275,21 @@ HV_DIVISIONS_BY(i64, ulong, long, HV_NO_SHORTCUT, HV_NO_SHORTCUT)
  * to signed integers, so an unsigned result has 2^31 taken off first, if it is
  * that large, and its top bit set afterwards.
  */
+#ifndef HV_TRUNCATE
+#define HV_TRUNCATE(N, x) TO(vint, x > -0x1p31f & x < 0x1p31f ? x : -0x1p31f)
+#endif
 #define HV_CONVERSIONS(N, F, nan) \
 	HD_INLINE vuint hv_signed_i32_##N(v##F x) \
 	{ \
-		vint y = TO(vint, x > -0x1p31f & x < 0x1p31f ? x : -0x1p31f); \
-		y ^= TO(vint, x >= 0x1p31f); \
+		vint y = HV_TRUNCATE(N, x) ^ TO(vint, x >= 0x1p31f); \
 		return AS(vuint, TO(vint, x != x) ? SPLAT(vint, nan) : y); \
 	} \
 	HD_INLINE vuint hv_unsigned_i32_##N(v##F x) \
 	{ \
-		v##F inside = x > 0.0f & x < 0x1p32f ? x : 0.0f; \
-		vint high = TO(vint, inside >= 0x1p31f); \
-		vint y = TO(vint, inside >= 0x1p31f ? inside - 0x1p31f : inside); \
-		y |= high & INT_MIN | TO(vint, x >= 0x1p32f); \
-		return AS(vuint, TO(vint, x != x) ? SPLAT(vint, nan) : y); \
+		v##F positive = x > 0.0f ? x : 0.0f, rest = positive - 0x1p31f; \
+		vint y = HV_TRUNCATE(N, positive); \
+		y |= y >> 31 & HV_TRUNCATE(N, rest) | TO(vint, x >= 0x1p32f); \
+		return AS(vuint, y | TO(vint, x != x) & nan); \
 	} \
 	HV_CONVERT_BY_LANE(signed_i64_##N, ulong, F) \
 	HV_CONVERT_BY_LANE(unsigned_i64_##N, ulong, F)

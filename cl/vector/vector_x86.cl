@@ -9,8 +9,9 @@
 /* Fetch a line to write it.  A CPU without the instruction ignores it. */
 #define HV_CLAIM(at) __asm__("prefetchw (%0)" : : "r"(at))
 
-/* By last bytes, since a row that starts within a line shares it with the last. */
+/* A row may start within a line, and so reach into one more. */
 #define HV_PREFETCH(at, stride) \
+	__builtin_prefetch((void *)(at)); \
 	_Pragma("unroll") for (int i = HD_LANES * stride - 1; i >= 0; i -= 64) \
 		__builtin_prefetch((void *)(at + i))
 
@@ -96,6 +97,16 @@ HV_X86_ROUND(hv_trunc, trunc, 11)
 #define floor hv_floor
 #define ceil hv_ceil
 #define trunc hv_trunc
+#endif
+
+/* These give INT_MIN for whatever is out of range, which C leaves undefined. */
+#ifndef __AVX512F__
+#define HV_X86_TRUNCATE_f32(i, x) \
+	as_int8(__builtin_ia32_cvttps2dq256(HV_PIECE(i, x)))
+#define HV_X86_TRUNCATE_f64(i, x) \
+	(int8)(as_int4(__builtin_ia32_cvttpd2dq256(HV_PIECE(i, x).lo)), \
+	    as_int4(__builtin_ia32_cvttpd2dq256(HV_PIECE(i, x).hi)))
+#define HV_TRUNCATE(N, x) ((vint)(HV_PIECES(HV_X86_TRUNCATE_##N, x)))
 #endif
 
 #define HV_SHUFFLE_PIECE(x, source) \

@@ -132,13 +132,15 @@ sincos(T x)
 	return {driver::sin(x), driver::cos(x)};
 }
 
-/* Intel's CPU driver 2026 is out by 3 ulps. */
+/* Intel's CPU driver 2026 is out by 3 ulps, and NVIDIA's is slower than ours. */
 __HEDDLE_YIELDING __HEDDLE_DEVICE angle<double>
 sincos(double x)
 {
 	if (!__heddle_vectorized() && !on_nvidia())
 		return any_sincos(x);
-	return sincos<double>(x);
+	if (__builtin_expect(is_huge_angle(x), 0))
+		return {driver::sin(x), driver::cos(x)};
+	return moderate_sincos(x);
 }
 
 template <class T>

@@ -90,5 +90,8 @@ struct tile {
 /* Of a 32-bit index.  Callers start at depth 0. */
 bool find_tile(struct ir_builder *b, struct ir_value *index, unsigned depth,
     struct tile *tile);
+/* The bytes from each lane's address to the next, if eight lanes all have one. */
+bool find_even_step(struct ir_function *function, struct ir_value *access,
+    int64_t *step);
 
 #endif

@@ -11,10 +11,16 @@
  */
 #include "config.h"
 
+#include <stdlib.h>
+
 #include "compiler/analysis/analysis.h"
 
 /* How far back to follow operands. */
-#define MAX_DEPTH 10
+#define MAX_DEPTH 14
+/* Of the number of a lane among eight. */
+#define EVEN_BITS 3
+/* With steps up to this, lane 0 is as far from a wrap as the active lanes. */
+#define MAX_DIVIDED (1 << 20)
 
 /*
  * A value in which each bit of the lane's number has one place, or none.  Those
@@ -116,6 +122,33 @@ sets_low_bits(struct ir_builder *b, const struct ir_value *index,
 	return true;
 }
 
+/*
+ * Of a tile whose steps are all multiples of 8, % 8 is the same in all lanes.  And
+ * / 8 divides the steps, if it is marked as being far from a wrap.
+ */
+static bool
+divide(struct ir_builder *b, const struct ir_value *index, struct tile *tile)
+{
+	int64_t constant, step;
+
+	if (!ir_is_constant(index->operands[1], &constant) || constant < 0)
+		return false;
+
+	int64_t low = index->op == IR_AND ? constant
+					  : ((int64_t)1 << (constant & 31)) - 1;
+
+	for (unsigned i = 0; i < WARP_BITS; i++) {
+		if (!ir_is_constant(tile->steps[i], &step) ||
+		    (step && (step & -step) <= low) ||
+		    llabs(step) > MAX_DIVIDED)
+			return false;
+		tile->steps[i] = ir_constant(b, IR_I32,
+		    index->op == IR_AND ? 0 : step / (low + 1));
+	}
+	tile->start = ir_binary(b, index->op, tile->start, index->operands[1]);
+	return true;
+}
+
 bool
 find_tile(struct ir_builder *b, struct ir_value *index, unsigned depth,
     struct tile *tile)
@@ -142,10 +175,64 @@ find_tile(struct ir_builder *b, struct ir_value *index, unsigned depth,
 	if (depth < MAX_DEPTH && (index->op == IR_OR || index->op == IR_XOR))
 		return find_tile(b, index->operands[0], depth + 1, tile) &&
 		    sets_low_bits(b, index, tile);
+	if (depth < MAX_DEPTH &&
+	    (index->op == IR_AND ||
+		(index->op == IR_ASHR && index->flags & IR_NO_SIGNED_WRAP)))
+		return find_tile(b, index->operands[0], depth + 1, tile) &&
+		    divide(b, index, tile);
 	return depth < MAX_DEPTH &&
 	    (index->op == IR_ADD || index->op == IR_SUB ||
 		index->op == IR_MUL || index->op == IR_SHL) &&
 	    find_tile(b, index->operands[0], depth + 1, &parts[0]) &&
 	    find_tile(b, index->operands[1], depth + 1, &parts[1]) &&
 	    combine(b, index, parts, tile);
+}
+
+/* Adds what each of the low bits of a lane's number adds to value * scale. */
+static bool
+add_steps(struct ir_builder *b, struct ir_value *value, uint64_t scale,
+    unsigned depth, uint64_t steps[EVEN_BITS])
+{
+	struct tile tile;
+	int64_t number;
+
+	if (value->shape.kind != IR_VARYING) {
+		for (unsigned i = 0; i < EVEN_BITS; i++)
+			steps[i] += scale * value->shape.stride << i;
+		return true;
+	}
+	if (value->type == IR_I32) {
+		if (!find_tile(b, value, 0, &tile))
+			return false;
+		for (unsigned i = 0; i < EVEN_BITS; i++) {
+			if (!ir_is_constant(tile.steps[i], &number))
+				return false;
+			steps[i] += scale * number;
+		}
+		return true;
+	}
+	if (depth++ == MAX_DEPTH)
+		return false;
+	if (ir_has(value, IR_CONVERTS))
+		return value->operands[0]->type == IR_I32 &&
+		    add_steps(b, value->operands[0], scale, depth, steps);
+	if (ir_has(value, IR_ADDS))
+		return add_steps(b, value->operands[0], scale, depth, steps) &&
+		    add_steps(b, value->operands[1], scale, depth, steps);
+	return value->op == IR_MUL &&
+	    ir_is_constant(value->operands[1], &number) &&
+	    add_steps(b, value->operands[0], scale * number, depth, steps);
+}
+
+bool
+find_even_step(struct ir_function *function, struct ir_value *access,
+    int64_t *step)
+{
+	struct ir_builder b = ir_before(function, access);
+	uint64_t steps[EVEN_BITS] = {0};
+
+	if (!add_steps(&b, access->operands[0], 1, 0, steps))
+		return false;
+	*step = (int64_t)steps[0];
+	return steps[1] == 2 * steps[0] && steps[2] == 4 * steps[0];
 }

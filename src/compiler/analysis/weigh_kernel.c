@@ -13,7 +13,10 @@
 
 #include "compiler/analysis/analysis.h"
 
-/* How many operations on vectors a gather must serve to pay for itself. */
+/*
+ * How many operations on vectors a gather must serve to pay for itself.  One of
+ * bytes or shorts has no instruction, and counts twice.
+ */
 #define GATHER_COST 5
 /* How many operations a function such as exp counts for. */
 #define FUNCTION_COST 10
@@ -79,7 +82,9 @@ prefers_scalars(const struct ir_function *function)
 			    value->op == IR_CALL || value->op == IR_YIELD)
 				return false;
 			if (uneven && goes_by_lane(value))
-				gathers += weight;
+				gathers += weight *
+				    (ir_size(ir_access_type(value)) < 4 ? 2
+									: 1);
 			else if (value->shape.kind == IR_VARYING &&
 			    value->op != IR_PHI)
 				operations += value->op == IR_FUNCTION

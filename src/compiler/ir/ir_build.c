@@ -137,6 +137,8 @@ fold(struct ir_builder *builder, enum ir_op op, struct ir_value *a,
 		return a;
 	if (known && op == IR_MUL)
 		return ir_constant(builder, a->type, ir_bits(a) * ir_bits(b));
+	if (known && op == IR_SHL && ir_bits(b) < 32)
+		return ir_constant(builder, a->type, ir_bits(a) << ir_bits(b));
 	if (known && op == IR_ADD)
 		return ir_constant(builder, a->type, ir_bits(a) + ir_bits(b));
 	return NULL;

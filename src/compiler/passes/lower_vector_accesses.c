@@ -248,6 +248,27 @@ indexed_op(const struct ir_value *access)
 	return access->op == IR_LOAD ? IR_GATHER : IR_SCATTER;
 }
 
+/*
+ * Whether the tile's start can go into its base, which spares a test for a wrap:
+ * counted from the start of a small array, a valid index is nowhere near one.
+ * Loads of columns keep theirs, by which the library sees that they share rows.
+ */
+static bool
+starts_nearby(const struct address *a, const struct ir_value *access,
+    const struct tile *tile, int64_t scale)
+{
+	int64_t offset, step = 0;
+
+	for (unsigned i = WARP_BITS; i--;)
+		if (!ir_is_constant(tile->steps[i], &step) ||
+		    llabs(step) > MAX_STRIDE)
+			return false;
+	return a->pointer->op == IR_OBJECT &&
+	    ir_is_constant(a->offset, &offset) && llabs(offset) <= MAX_STRIDE &&
+	    (access->op == IR_STORE ||
+		llabs(step * scale) <= ir_size(access->type));
+}
+
 static void
 rewrite_indexed(struct address *a, struct ir_value *access,
     struct ir_value *index, int64_t scale)
@@ -263,6 +284,13 @@ rewrite_indexed(struct address *a, struct ir_value *access,
 		access->operands[access->count++] = step;
 		access->flags |= IR_STRIDED;
 	} else if (find_tile(&a->b, index, 0, &tile)) {
+		if (starts_nearby(a, access, &tile, scale)) {
+			a->offset = ir_binary(&a->b, IR_ADD, a->offset,
+			    ir_with(&a->b, IR_MUL,
+				ir_resize(&a->b, tile.start, IR_I64, true),
+				scale));
+			tile.start = ir_constant(&a->b, IR_I32, 0);
+		}
 		rewrite(a, access, op, tile.start, scale);
 		for (unsigned i = 0; i < WARP_BITS; i++)
 			access->operands[access->count++] = tile.steps[i];

@@ -61,6 +61,17 @@ const struct pass pipeline[] = {
 	     PLAIN | ORDER | SPACES,			YIELDS,	SHAPES),
 	PASS(lower_generic_pointers,	THREAD,
 	     SPACES,					0, PLACES | SHAPES),
+
+	/* These two want shapes while private arrays are still plain. */
+	PASS(place_objects,		VECTOR,
+	     0,						PLACES,	SHAPES),
+	PASS(analyze_shapes,		VECTOR,
+	     PLAIN | ORDER | PLACES,			SHAPES,	0),
+	PASS(transpose_shared,		VECTOR,
+	     PLAIN | SPACES | SHAPES,			0,	0),
+	PASS(split_sums,		VECTOR,
+	     PLAIN | ORDER | SPACES | SHAPES,		0,	0),
+
 	PASS(defer_atomics,		VECTOR,
 	     PLAIN | SPACES,				0,	0),
 	PASS(interleave_private,	VECTOR,

@@ -86,6 +86,7 @@ place_objects(struct ir_function *function)
 			if (value->operands[i]->object)
 				value->operands[i]->object->used = true;
 	place_shared(function);
+	function->private_size = 0;
 	function->frame_size = place_private(function, 0, false);
 
 	uint64_t end = place_private(function, function->frame_size, true);

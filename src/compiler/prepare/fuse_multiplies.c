@@ -288,7 +288,7 @@ is_running_sum(LLVMValueRef phi)
 	return false;
 }
 
-static bool
+bool
 stores_to_local(LLVMValueRef store)
 {
 	LLVMValueRef pointer = LLVMGetOperand(store, 1);

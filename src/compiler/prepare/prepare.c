@@ -20,7 +20,7 @@
 
 #include "compiler/prepare/prepare.h"
 
-/* How deep a nest of loops is unrolled for heddle profile. */
+/* How deep a nest of loops is unrolled. */
 #define NESTED_LOOPS 3
 
 #define LOOPS \
@@ -240,6 +240,22 @@ has_arrays(struct program *program, LLVMValueRef function)
 		   LLVMGetEntryBasicBlock(function))) != NULL;
 }
 
+/* As in sums[i][j] += a * b. */
+static bool
+has_array_of_sums(struct program *program, LLVMValueRef function)
+{
+	struct list all = llvm_instructions(program, function);
+
+	for (unsigned i = 0; i < all.count; i++) {
+		LLVMValueRef at = all.items[i];
+
+		if (LLVMIsAStoreInst(at) && stores_to_local(at) &&
+		    has_prefix(llvm_callee(LLVMGetOperand(at, 0)), "llvm.fma."))
+			return true;
+	}
+	return false;
+}
+
 static bool
 optimize(struct program *program, LLVMModuleRef module, enum image_form form)
 {
@@ -261,11 +277,12 @@ optimize(struct program *program, LLVMModuleRef module, enum image_form form)
 	    llvm_run_passes(program, module, UNROLL(";full-unroll-max=16")) &&
 	    promote_memory(program, module);
 
-	/* Count as nvcc would, which unrolls all the loops around a tile of sums. */
-	for (int i = 0; done && program->options->probes == PROBES_METRICS &&
-	    i < NESTED_LOOPS;
-	    i++) {
-		keep_to(program, module, has_arrays);
+	/* nvcc unrolls all the loops around a tile of sums, and profiles count so. */
+	for (int i = 0; done && i < NESTED_LOOPS; i++) {
+		keep_to(program, module,
+		    program->options->probes == PROBES_METRICS
+			? has_arrays
+			: has_array_of_sums);
 		done =
 		    llvm_run_passes(program, module,
 			LOOPS ",function(loop-unroll<O3;no-partial;no-runtime;"

@@ -57,6 +57,7 @@ void store_shared_addresses(struct program *program);
 /* fuse_multiplies.c: before inlining, and after. */
 void prepare_fusion(struct program *program);
 void fuse_multiplies(struct program *program);
+bool stores_to_local(LLVMValueRef store);
 /* Whether a product may reach a sum through a loop or a local array. */
 bool fuses_once_unrolled(struct program *program, LLVMValueRef function);
 

@@ -167,6 +167,15 @@ can_be_step(const struct ir_function *function)
 		(IR_USES_CALLS | IR_USES_STACK | IR_USES_BARRIER_COUNTS));
 }
 
+static bool
+prints(const struct ir_function *function)
+{
+	IR_EACH_VALUE(value, function)
+		if (ir_is_call(value, IR_CALL_PRINTF))
+			return true;
+	return false;
+}
+
 static uint32_t
 flags_of(const struct ir_function *function)
 {
@@ -174,7 +183,7 @@ flags_of(const struct ir_function *function)
 	bool threads = function->style == IR_STYLE_THREAD;
 	/* printf shows them too, since a warp's lines come out together. */
 	bool sees_warps = function->hazards.warp_operation ||
-	    function->hazards.lock_step || uses & IR_USES_LOG ||
+	    function->hazards.lock_step || prints(function) ||
 	    function->probes == PROBES_METRICS ||
 	    (threads && uses & IR_USES_LANE);
 	const struct {
