@@ -22,6 +22,12 @@
 #define HV_MAY_OVERREAD(mask, step) true
 #endif
 
+/* Calls fetch for each line of a row, which may start within one. */
+#define HV_PREFETCH(fetch, at, stride) \
+	fetch(at); \
+	_Pragma("unroll") for (int i = HD_LANES * stride - 1; i >= 0; i -= 64) \
+		fetch(at + i)
+
 #if HD_ARENAS
 #define HV_TRANSLATE(name) \
 	HD_OUTLINE vulong hv_##name(hd_context cx, vulong x) \

@@ -9,11 +9,7 @@
 /* Fetch a line to write it.  A CPU without the instruction ignores it. */
 #define HV_CLAIM(at) __asm__("prefetchw (%0)" : : "r"(at))
 
-/* A row may start within a line, and so reach into one more. */
-#define HV_PREFETCH(at, stride) \
-	__builtin_prefetch((void *)(at)); \
-	_Pragma("unroll") for (int i = HD_LANES * stride - 1; i >= 0; i -= 64) \
-		__builtin_prefetch((void *)(at + i))
+#define HV_FETCH_LINE(at) __builtin_prefetch((void *)(at))
 
 #define HV_X86_BITS(i, x) \
 	bits |= (uint)__builtin_ia32_movmskps256(as_float8(HV_PIECE(i, x))) << 8 * i
@@ -153,7 +149,7 @@ hv_x86_permute_piece(vuint x, int8 source)
 #else
 
 #define HV_CLAIM(at) prefetch((const __global uchar *)(at), 1)
-#define HV_PREFETCH(at, stride) (void)0
+#define HV_FETCH_LINE(at) (void)0
 
 HD_INLINE vbool
 hv_bits(vint x)

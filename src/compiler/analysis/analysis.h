@@ -17,6 +17,7 @@ void find_seams(struct ir_function *function);
 void regroup_by_warps(struct ir_function *function);
 void find_warp_hazards(struct ir_function *function);
 void find_phases(struct ir_function *function);
+void queue_fetches(struct ir_function *function);
 void share_states(struct ir_function *function);
 void mark_abreast(struct ir_function *function);
 void mark_inner_exits(struct ir_function *function);

@@ -294,6 +294,13 @@ emit_vector(struct emitter *e, const struct ir_value *value)
 		emit_by_lane(e, value);
 		return;
 	}
+	if (value->flags & IR_QUEUED) {
+		emit_begin(e, value);
+		emit_template(e, value, "HV_PREFETCH(HV_QUEUE_LINE, $0, $I)",
+		    false);
+		emit_end(e, value);
+		return;
+	}
 	if (value->flags & IR_DEFERRED && !defers_count(value))
 		emit_template(e, value, "\tHD_SETTLE_REAL($0);\n", false);
 	emit_begin(e, value);

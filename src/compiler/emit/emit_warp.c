@@ -336,6 +336,8 @@ emit_phase(struct emitter *e, const struct ir_phase *phase)
 	emit(e,
 	    "phase%u:\n\tHV_EACH_WARP_OF_PHASE(%s) {\n\tHV_BEGIN_PHASE();\n",
 	    number, phase->abreast ? "HV_ABREAST" : "1");
+	if (phase->fetches)
+		emit(e, "\tHV_FETCH_SOME();\n");
 	emit_variables(e);
 	if (barrier) {
 		emit_tally(e, barrier);
@@ -365,6 +367,8 @@ emit_phases(struct emitter *e)
 			emit(e, ";\n");
 		}
 	emit(e, "\t\tuint none;\n\t} hd_common;\n");
+	if (e->function->queues_fetches)
+		emit(e, "\tHV_BEGIN_FETCHES();\n");
 	emit(e, "\tHD_EACH_BLOCK {\n\tHV_BEGIN_PHASES();\n");
 	for (unsigned i = 0; i < e->function->phases.count; i++)
 		emit_phase(e, e->function->phases.items[i]);

@@ -74,6 +74,6 @@ const struct emit_templates emit_templates[IR_OP_COUNT] = {
     [IR_RAMP] = {NULL, "RAMP($T, $u0, $I)"},
     [IR_RAMP_EQ] = {NULL, "hv_ramp_eq_$n($u0, $u1)"},
     [IR_RAMP_LT] = {NULL, "hv_ramp_lt_$n($u0, $u1)"},
-    [IR_PREFETCH] = {"HV_PREFETCH($0, $I)", NULL},
+    [IR_PREFETCH] = {"HV_PREFETCH(HV_FETCH_LINE, $0, $I)", NULL},
     [IR_FORGET] = {"run$I.size = 0", NULL},
 };

@@ -78,6 +78,7 @@ enum ir_flag {
 	IR_AT_EDGE = 1 << 14,	 /* see mark_edge_phis.c */
 	/* A remainder that few lanes need, or a branch that is seldom taken. */
 	IR_RARE = 1 << 16,
+	IR_QUEUED = 1 << 17, /* see queue_fetches.c */
 };
 
 struct ir_location {
@@ -250,6 +251,7 @@ struct ir_phase {
 	const struct ir_value *barrier;
 	bool *reaches; /* by block */
 	bool abreast;  /* see mark_abreast.c */
+	bool fetches;  /* see queue_fetches.c */
 };
 
 /* What limits the ways to run a kernel: the first value that does, or null. */
@@ -361,6 +363,8 @@ struct ir_function {
 	uint64_t allocation_limit;
 	/* find_phases.c */
 	struct list phases;
+	/* queue_fetches.c */
+	bool queues_fetches;
 	/* mark_abreast.c: what warps try to run abreast, or null */
 	const struct ir_phase *trial;
 	/* weigh_kernel.c */

@@ -39,6 +39,7 @@ const struct ir_name ir_flag_names[] = {
     {"tiled", IR_TILED},
     {"crossed", IR_CROSSED},
     {"rare", IR_RARE},
+    {"queued", IR_QUEUED},
     {"often_regular", IR_OFTEN_REGULAR},
     {"walks", IR_WALKS},
     {"deferred", IR_DEFERRED},

@@ -251,8 +251,9 @@ print_label(struct printer *p, const struct ir_block *block)
 			    function->phases.items[i];
 
 			if (phase->reaches[block->index])
-				word(p, "phase=%u%s", i,
-				    phase->abreast ? ",abreast" : "");
+				word(p, "phase=%u%s%s", i,
+				    phase->abreast ? ",abreast" : "",
+				    phase->fetches ? ",fetches" : "");
 		}
 	}
 	fputc('\n', p->out);

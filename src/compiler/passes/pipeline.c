@@ -131,6 +131,8 @@ const struct pass pipeline[] = {
 	     SHAPES | PAUSES | RAMPS,			0,	0),
 	PASS(find_phases,		VECTOR,
 	     SHAPES | PAUSES,				0,	0),
+	PASS(queue_fetches,		VECTOR,
+	     SHAPES | PAUSES,				0,	0),
 	PASS(recompute_indices,		VECTOR,
 	     SHAPES | PAUSES | RAMPS,			0,	0),
 	PASS(save_across_pauses,	VECTOR,
