@@ -35,7 +35,7 @@ END
 
 cat >await <<'END'
 for _ in $(seq 1200); do
-	[ "$(find cache/pocl -name 'k_add*.so' | wc -l)" -lt 6 ] || exit 0
+	[ "$(find cache/pocl -path '*/1-1-1*/k_add*.so' | wc -l)" -lt 6 ] || exit 0
 	sleep 0.1
 done
 exit 1
@@ -43,7 +43,7 @@ END
 prints 2432 env HEDDLE_BUILDERS=2 ./six 'sh await' 2>log
 contains log 'started 2 builders'
 # Only the wrong guess was built again.
-[ "$(find cache/pocl -name 'k_add*.so' | wc -l)" = 7 ] || fail "$(ls -R cache)"
+[ "$(find cache/pocl -path '*/1-1-1*/k_add*.so' | wc -l)" = 7 ] || fail "$(ls -R cache)"
 
 prints 2432 env HEDDLE_BUILDERS=2 ./six 2>log
 ! grep builders log || fail "a warm run started builders"
