@@ -16,7 +16,8 @@
 #undef HD_READ_ARGS
 #define HD_READ_ARGS hd_args args = *(__local const hd_args *)stored_args;
 #undef HD_BEGIN_SHARED
-#define HD_BEGIN_SHARED cx.shared = shared;
+/* The mask changes nothing, but lets the driver join loads into wider ones. */
+#define HD_BEGIN_SHARED cx.shared = (__local uchar *)((size_t)shared & ~15ul);
 
 #undef BLOCK_X
 #undef BLOCK_Y
@@ -30,7 +31,7 @@
 #undef HD_BARRIER
 #ifdef HD_NVIDIA
 #define HD_BARRIER() \
-	asm volatile("barrier.sync %0, %1;" ::"r"(own_barrier), "r"(HD_THREADS) \
+	asm volatile("bar.sync %0, %1;" ::"r"(own_barrier), "r"(HD_THREADS) \
 		     : "memory")
 #endif
 

@@ -8,13 +8,22 @@ template <class T> struct angle {
 	T sine, cosine;
 };
 
+/* x, negated if bit 1 of n is set. */
+__HEDDLE_REAL T
+turn_half(T x, int n)
+{
+	typedef typename format<T>::word word;
+
+	return from_bits<T>(bits_of(x) ^ (word)(n & 2) << (8 * sizeof x - 2));
+}
+
 /* From the sine and cosine of an angle, those of n right angles more. */
 __HEDDLE_REAL angle<T>
 rotate(T sine, T cosine, int n)
 {
 	T s = n & 1 ? cosine : sine, c = n & 1 ? sine : cosine;
 
-	return {n & 2 ? -s : s, (n + 1) & 2 ? -c : c};
+	return {turn_half(s, n), turn_half(c, n + 1)};
 }
 
 /* Past this, three pieces of pi / 2 are too few for moderate_sincos. */
@@ -31,18 +40,21 @@ half_pi_rest()
 	return sizeof(T) == 4 ? (T)-1.7151245e-15f : (T)-1.4973849048591698e-33;
 }
 
-/* Take k right angles from x, which leaves r within pi / 4 of zero. */
+/* Take k right angles from |x|, which leaves r within pi / 4 of zero. */
 __HEDDLE_REAL angle<T>
 moderate_sincos(T x)
 {
 	int n;
-	T k = nearest_integer(x, two_over_pi<T>().high, &n);
-	T r = fma(-k, pi<T>().high / 2, x);
+	T k = nearest_integer(fabs(x), two_over_pi<T>().high, &n);
+	T r = fma(-k, pi<T>().high / 2, fabs(x));
 
 	r = fma(-k, half_pi_rest<T>(), fma(-k, pi<T>().low / 2, r));
 	T z = r * r;
-	return rotate(pick(x == 0, x, fma(r * z, fit_sin(z), r)),
-	    fma(z, fit_cos(z), (T)1), n);
+	angle<T> a =
+	    rotate(fma(r * z, fit_sin(z), r), fma(z, fit_cos(z), (T)1), n);
+
+	return {from_bits<T>(bits_of(a.sine) ^ (bits_of(x) & bits_of((T)-0.0f))),
+	    a.cosine};
 }
 
 /*
