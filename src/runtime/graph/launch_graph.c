@@ -55,10 +55,9 @@ rt_graph_enqueue(struct rt_stream *stream, struct rt_exec *exec,
 }
 
 static cudaError_t
-enqueue_in_queue(struct rt_series *series, struct rt_exec *exec,
-    struct rt_node *node)
+enqueue_in_queue(struct rt_stream *queue, struct rt_series *series,
+    struct rt_exec *exec, struct rt_node *node)
 {
-	struct rt_stream *queue = series->stream;
 	cudaError_t error = cudaSuccess;
 	cl_event tail;
 
@@ -101,9 +100,13 @@ enqueue_in_queues(struct rt_stream *stream, struct rt_exec *exec)
 		if (!error)
 			series[i] = begin_series(queues[i], exec);
 	}
-	for (size_t i = 0; i < graph->count && !error; i++)
-		error = enqueue_in_queue(&series[graph->order[i]->queue], exec,
-		    graph->order[i]);
+	for (size_t i = 0; i < graph->count && !error; i++) {
+		struct rt_node *node = graph->order[i];
+
+		error =
+		    enqueue_in_queue(node->queue ? queues[node->queue] : stream,
+			&series[node->queue], exec, node);
+	}
 	for (unsigned i = 0; i < exec->queues && !error; i++)
 		error = rt_series_end(&series[i]);
 	for (size_t i = 0; i < graph->count; i++) {
