@@ -181,11 +181,30 @@ rt_pocl_cache_is_large(void)
 	return 16 * programs > MAX_PROGRAMS_CHECKED;
 }
 
-static void
-repair_all(void)
+/*
+ * PoCL 3.1 removes a program's bitcode before it renames a new one into place, and
+ * fails the build if another process has just done the same.  The rename is enough.
+ */
+static int
+remove_unless_bitcode(const char *path)
 {
+	const char *name = strrchr(path, '/');
+
+	return name && strcmp(name, "/program.bc") == 0 ? 0 : remove(path);
+}
+
+static void
+prepare_for_source(void)
+{
+	const char *keeps = rt_setting("POCL_KERNEL_CACHE");
 	char path[PATH_MAX];
 
+	/* If it keeps nothing, it does mean to remove them. */
+	if (!keeps || strcmp(keeps, "0") != 0)
+		rt_imports_redirect("libpocl.so",
+		    &(struct rt_import){.name = "remove",
+			.replacement = (void *)remove_unless_bitcode},
+		    1);
 	if (rt_pocl_cache_path(path) && !rt_pocl_cache_is_large())
 		repair_directory(AT_FDCWD, path, DEPTH_TOP);
 }
@@ -236,7 +255,7 @@ rt_pocl_cache_repair(const struct rt_device *device, const void *binary,
 	/* Only a binary tells which directory is the program's. */
 	if (!name || name[NAME_LENGTH] ||
 	    strspn(name, HASH_LETTERS "/") != NAME_LENGTH) {
-		(void)pthread_once(&once, repair_all);
+		(void)pthread_once(&once, prepare_for_source);
 	} else if (rt_pocl_cache_path(top)) {
 		snprintf(path, sizeof path, "%s/%.*s", top, NAME_LENGTH, name);
 		repair_directory(AT_FDCWD, path, DEPTH_PROGRAM);
