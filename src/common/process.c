@@ -15,6 +15,8 @@
 
 #include "common/common.h"
 
+#define CLEANING_ROUNDS 3
+
 struct temporary {
 	struct temporary *next;
 	const char *path;
@@ -49,11 +51,16 @@ process_clean_up(void)
 		}
 	}
 	process_end_output(false);
-	for (; temporaries; temporaries = temporaries->next)
-		if (unlink(temporaries->path) != 0)
-			rmdir(temporaries->path);
-	if (directory)
-		rmdir(directory);
+	/* A child's own child may still make a file, until the directory has gone. */
+	for (int round = 0; round < CLEANING_ROUNDS; round++) {
+		for (const struct temporary *at = temporaries; at;
+		    at = at->next)
+			if (unlink(at->path) != 0)
+				rmdir(at->path);
+		if (!directory || rmdir(directory) == 0)
+			break;
+	}
+	temporaries = NULL;
 	directory = NULL;
 }
 
