@@ -578,6 +578,15 @@ ir_is_float(enum ir_type type)
 	return type == IR_F32 || type == IR_F64;
 }
 
+/* The pointer that this one is an offset from. */
+static inline struct ir_value *
+ir_root_of(struct ir_value *pointer)
+{
+	while (pointer->op == IR_OFFSET)
+		pointer = pointer->operands[0];
+	return pointer;
+}
+
 /* In each warp's or thread's state, where it is kept across pauses. */
 static inline bool
 ir_has_own_place(const struct ir_value *value)

@@ -25,10 +25,8 @@ constant_read_by(const struct ir_value *load)
 	    load->shape.kind != IR_UNIFORM)
 		return NULL;
 
-	const struct ir_value *pointer = load->operands[0];
+	const struct ir_value *pointer = ir_root_of(load->operands[0]);
 
-	while (pointer->op == IR_OFFSET)
-		pointer = pointer->operands[0];
 	return pointer->op == IR_TO_POINTER ? pointer->operands[0]->constant
 					    : NULL;
 }

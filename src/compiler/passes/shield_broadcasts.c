@@ -41,10 +41,8 @@ struct shielder {
 static uint64_t
 objects_of(const struct ir_value *access)
 {
-	const struct ir_value *root = access->operands[0];
+	const struct ir_value *root = ir_root_of(access->operands[0]);
 
-	while (root->op == IR_OFFSET)
-		root = root->operands[0];
 	if (!root->object || ir_is_shared_start(root->object))
 		return ~WATCHING;
 	return (uint64_t)1 << (root->object->kind == IR_OBJECT_DYNAMIC_SHARED

@@ -37,15 +37,6 @@ struct splitter {
 	unsigned index_splits;
 };
 
-/* The pointer that this one is an offset from. */
-static struct ir_value *
-root_of(struct ir_value *pointer)
-{
-	while (pointer->op == IR_OFFSET)
-		pointer = pointer->operands[0];
-	return pointer;
-}
-
 static bool
 is_arithmetic(const struct ir_value *value)
 {
@@ -142,7 +133,7 @@ can_rise(const struct ir_value *load, const struct ir_value *phi)
 			return false;
 	/* Not a pointer that a loop steps, or one that it follows in memory. */
 	for (unsigned i = 0; i < block->preds.count; i++) {
-		const struct ir_value *root = root_of(phi->operands[i]);
+		const struct ir_value *root = ir_root_of(phi->operands[i]);
 
 		if (root == phi ||
 		    (root->op == IR_TO_POINTER &&
@@ -181,7 +172,7 @@ is_movable(const struct ir_value *load)
 static struct ir_value *
 choice_of(const struct ir_value *load, enum ir_op op)
 {
-	struct ir_value *root = root_of(load->operands[0]);
+	struct ir_value *root = ir_root_of(load->operands[0]);
 
 	return root->op == op ? root : NULL;
 }

@@ -22,11 +22,11 @@
 #define MAX_DEPTH 12
 
 static const struct ir_object *
-object_of(const struct ir_value *pointer)
+object_of(struct ir_value *pointer)
 {
-	while (pointer->op == IR_OFFSET)
-		pointer = pointer->operands[0];
-	return pointer->op == IR_OBJECT ? pointer->object : NULL;
+	const struct ir_value *root = ir_root_of(pointer);
+
+	return root->op == IR_OBJECT ? root->object : NULL;
 }
 
 static unsigned
@@ -118,8 +118,8 @@ redirect(struct ir_function *function, struct ir_value *access,
     const struct ir_object *object, int64_t row)
 {
 	struct ir_builder b = ir_before(function, access);
-	struct ir_value *base = access->operands[0];
-	struct ir_value *offset = narrow(&b, base, 0);
+	struct ir_value *base = ir_root_of(access->operands[0]);
+	struct ir_value *offset = narrow(&b, access->operands[0], 0);
 	struct ir_value *across =
 	    ir_with(&b, IR_ASHR, offset, __builtin_ctzll(row));
 	struct ir_value *down = ir_with(&b, IR_AND, offset, row - 1);
@@ -129,8 +129,6 @@ redirect(struct ir_function *function, struct ir_value *access,
 	offset =
 	    ir_binary(&b, IR_ADD, ir_with(&b, IR_MUL, down, object->size / row),
 		ir_with(&b, IR_MUL, across, size_of(access)));
-	while (base->op == IR_OFFSET)
-		base = base->operands[0];
 	access->operands[0] =
 	    ir_binary(&b, IR_OFFSET, base, ir_resize(&b, offset, IR_I64, true));
 	access->operands[0]->space = IR_SHARED;
