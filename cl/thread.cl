@@ -71,6 +71,18 @@ typedef struct __attribute__((aligned(16))) {
 	(*(__global T *)(HD_GLOBAL(args.segments[0]) + (long)(offset)))
 #endif
 
+/*
+ * A driver trusts only an argument to be read-only and to have no alias.  So all
+ * that mark_inputs.c has found is reached from one such argument, which is null.
+ */
+#ifdef HD_INPUTS
+#define HD_INPUTS_PARAMETER , __global const uchar *restrict inputs
+#define HD_INPUT(address) ((__global uchar *)inputs + (address))
+#else
+#define HD_INPUTS_PARAMETER
+#define HD_INPUT HD_GLOBAL
+#endif
+
 #if HD_DYNAMIC_SHARED && !defined(HD_FIXED_SHARED)
 #define HD_SHARED_PARAMETER , __local uint4 *shared
 #else
@@ -78,7 +90,7 @@ typedef struct __attribute__((aligned(16))) {
 #endif
 #define HD_KERNEL_PARAMETERS \
 	HD_ARGS_PARAMETER HD_SHARED_PARAMETER HD_CONSTANT_PARAMETER \
-	    HD_ARENA_PARAMETERS
+	    HD_INPUTS_PARAMETER HD_ARENA_PARAMETERS
 
 #define HD_DECLARE_SHARED(size) \
 	__local uchar shared[size] __attribute__((aligned(16))); \

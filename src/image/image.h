@@ -120,6 +120,7 @@ enum image_kernel_flag {
 	IMAGE_KERNEL_FIXED_SHARED = 1 << 16, /* and HD_FIXED_SHARED */
 	IMAGE_KERNEL_STEP = 1 << 17,  /* "thread" can be built with HD_STEP */
 	IMAGE_KERNEL_MEETS = 1 << 18, /* has a barrier or a warp function */
+	IMAGE_KERNEL_INPUTS = 1 << 19, /* gains from HD_INPUTS */
 };
 
 struct image_kernel {

@@ -14,7 +14,8 @@
  *      HD_FIXED_SHARED.
  *   3. Under HD_CONSTANT_ARGUMENT, by value, constant_size bytes of the device
  *      segment from constant_start.
- *   4. Under HD_ARENAS=N, N pairs of a buffer and a ulong2 that gives the
+ *   4. Under HD_INPUTS, a null buffer.
+ *   5. Under HD_ARENAS=N, N pairs of a buffer and a ulong2 that gives the
  *      address and size it stands for.  A spare pair is null and {0, 0}.
  *
  * Range: in the thread form, the grid times the block, with the block as the
@@ -57,6 +58,9 @@
  *   HD_APART              optional: each of the parameters' apart_words is null
  *                         or points into an allocation of its own that is not
  *                         a segment
+ *   HD_INPUTS             optional, in the thread form with IMAGE_KERNEL_INPUTS:
+ *                         as HD_APART; and there are no arenas, and a kernel may
+ *                         add any address to a null buffer.  Not with HD_STEP
  *   HD_ARENAS=N           some memory is in arenas; N is 1, 2, 4, 8 or 16
  *   HD_ARGS_IN_MEMORY     argument 1 is larger than the device allows
  *   HD_STACK_SIZE         with IMAGE_KERNEL_STACK: launch_stack_size()

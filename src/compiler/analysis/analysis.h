@@ -20,6 +20,7 @@ void find_phases(struct ir_function *function);
 void queue_fetches(struct ir_function *function);
 void share_states(struct ir_function *function);
 void mark_abreast(struct ir_function *function);
+void mark_inputs(struct ir_function *function);
 void mark_inner_exits(struct ir_function *function);
 void mark_edge_phis(struct ir_function *function);
 void weigh_kernel(struct ir_function *function);
@@ -34,6 +35,16 @@ void forget_shapes(struct ir_function *function);
 /* guess_shapes.c.  The first is for a new value, and says if its shape changed. */
 bool guess_shape(struct ir_value *value);
 void guess_shapes(struct ir_function *function);
+
+/*
+ * origins.c.  Origins are a set of 64 bits.  Those below these two each stand
+ * for an 8-byte word of the parameters.
+ */
+#define ORIGIN_SEGMENTS ((uint64_t)1 << 62)
+#define ORIGIN_ANYWHERE ((uint64_t)1 << 63)
+
+const uint64_t *find_origins(const struct ir_function *function);
+uint64_t origins_of(const uint64_t *origins, const struct ir_value *pointer);
 
 /* find_races.c: sets may_race in each site. */
 void find_races(struct ir_function *function);

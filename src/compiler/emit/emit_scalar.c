@@ -138,6 +138,8 @@ template_of(const struct emitter *e, const struct ir_value *value)
 	    [IR_GENERIC] = "$0",
 	};
 
+	if (value->flags & IR_INPUT)
+		return "HD_INPUT($0)";
 	if (value->op == IR_TO_POINTER)
 		return e->warp_form ? "(ulong)HD_GLOBAL($0)"
 				    : to_pointer[value->space];

@@ -179,6 +179,30 @@ ir_pred_index(const struct ir_block *block, const struct ir_block *pred)
 	return i;
 }
 
+/* Each use of a leaf has a value of its own. */
+static bool
+is_same(const struct ir_value *a, const struct ir_value *b, unsigned depth)
+{
+	if (a == b)
+		return true;
+	if (a->op != b->op || a->type != b->type || a->count != b->count ||
+	    a->immediate != b->immediate || a->object != b->object ||
+	    a->name != b->name || a->op == IR_PHI || !ir_is_pure(a) || !depth)
+		return false;
+	for (unsigned i = 0; i < a->count; i++)
+		if (!is_same(a->operands[i], b->operands[i], depth - 1))
+			return false;
+	return true;
+}
+
+bool
+ir_is_same(const struct ir_value *a, const struct ir_value *b)
+{
+	const unsigned depth = 8;
+
+	return is_same(a, b, depth);
+}
+
 bool
 ir_in_loop(const struct ir_block *block, const struct ir_loop *loop)
 {

@@ -79,6 +79,7 @@ enum ir_flag {
 	/* A remainder that few lanes need, or a branch that is seldom taken. */
 	IR_RARE = 1 << 16,
 	IR_QUEUED = 1 << 17, /* see queue_fetches.c */
+	IR_INPUT = 1 << 18, /* see mark_inputs.c */
 };
 
 struct ir_location {
@@ -341,7 +342,10 @@ struct ir_function {
 	bool waits;
 	/* defer_atomics.c */
 	unsigned deferred_size, deferred_real_size; /* of each kind, or 0 */
-	uint64_t apart_words; /* as in struct image_kernel */
+	/* mark_inputs.c */
+	bool has_inputs;
+	/* Either of those two; as in struct image_kernel */
+	uint64_t apart_words;
 	/* place_probes.c */
 	struct list sites;
 	/* place_objects.c */
@@ -608,6 +612,14 @@ ir_is_access(const struct ir_value *value)
 	return ir_has(value, IR_PER_LANE);
 }
 
+/* One that may go to global memory. */
+static inline bool
+ir_is_global_access(const struct ir_value *value)
+{
+	return ir_is_access(value) &&
+	    (value->space == IR_GLOBAL || value->space == IR_GENERIC);
+}
+
 static inline bool
 ir_is_whole_access(const struct ir_value *value)
 {
@@ -628,6 +640,8 @@ enum ir_type ir_integer_type(unsigned size);
 enum ir_type ir_access_type(const struct ir_value *access);
 int64_t ir_sign_extend(uint64_t bits, enum ir_type type);
 bool ir_is_constant(const struct ir_value *value, int64_t *number);
+/* Whether both are worked out alike, from the same values. */
+bool ir_is_same(const struct ir_value *a, const struct ir_value *b);
 struct ir_value *ir_following(const struct ir_function *function,
     const struct ir_value *value);
 struct ir_value *ir_find(const struct ir_function *function, enum ir_op op);

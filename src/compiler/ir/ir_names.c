@@ -45,6 +45,7 @@ const struct ir_name ir_flag_names[] = {
     {"deferred", IR_DEFERRED},
     {"idles", IR_IDLES},
     {"inner_exit", IR_INNER_EXIT},
+    {"input", IR_INPUT},
     {"at_edge", IR_AT_EDGE},
     {0},
 };

@@ -287,6 +287,7 @@ note_results(struct printer *p)
 	FLAG(waits);
 	NUMBER(deferred_size);
 	NUMBER(deferred_real_size);
+	FLAG(has_inputs);
 	NUMBER(apart_words);
 	NUMBER(shared_size);
 	NUMBER(frame_size);

@@ -171,6 +171,18 @@ bits_of(const struct ir_value *value)
 	return value;
 }
 
+/* A parameter or a variable is made a pointer wherever it is used. */
+static bool
+stays(const struct ir_value *pointer, const struct ir_loop *loop)
+{
+	if (pointer->op == IR_OFFSET && ir_in_loop(pointer->block, loop))
+		return stays(pointer->operands[0], loop) &&
+		    stays(pointer->operands[1], loop);
+	if (pointer->op == IR_TO_POINTER)
+		pointer = pointer->operands[0];
+	return !ir_in_loop(pointer->block, loop);
+}
+
 /* Whether swap is a compare-and-swap that expects what it last saw there. */
 static bool
 is_retried_swap(const struct ir_value *swap, const struct ir_value *expected,
@@ -178,11 +190,11 @@ is_retried_swap(const struct ir_value *swap, const struct ir_value *expected,
 {
 	if (!ir_is_atomic(swap, IR_ATOMIC_CAS) ||
 	    bits_of(swap->operands[2]) != expected ||
-	    ir_in_loop(swap->operands[0]->block, loop))
+	    !stays(swap->operands[0], loop))
 		return false;
 	if (expected->op == IR_LOAD)
 		return ir_in_loop(expected->block, loop) &&
-		    expected->operands[0] == swap->operands[0];
+		    ir_is_same(expected->operands[0], swap->operands[0]);
 	return bits_of(on_next_trip(expected, loop)) == swap;
 }
 

@@ -106,6 +106,8 @@ const struct pass pipeline[] = {
 
 	PASS(find_warp_hazards,		THREAD,
 	     PLAIN | SPACES | SHAPES,			0,	0),
+	PASS(mark_inputs,		THREAD,
+	     PLAIN | SPACES | YIELDS,			0,	0),
 	PASS(mark_inner_exits,		THREAD,
 	     ORDER,					0,	0),
 	PASS(keep_in_registers,		THREAD,

@@ -160,15 +160,6 @@ compute_row(struct region *r, struct row *row, struct ir_value *index,
 	    ir_not(b, ir_binary(b, IR_LT, row->column, end)));
 }
 
-/* Each use of a leaf has a value of its own. */
-static bool
-is_same(const struct ir_value *a, const struct ir_value *b)
-{
-	return a == b ||
-	    (!a->block && a->op == b->op && a->type == b->type &&
-		a->immediate == b->immediate);
-}
-
 /* Or null. */
 static const struct row *
 row_for(struct region *r, const struct ir_value *division)
@@ -177,8 +168,8 @@ row_for(struct region *r, const struct ir_value *division)
 	struct ir_value *width = division->operands[1];
 
 	for (unsigned i = 0; i < r->row_count; i++)
-		if (is_same(r->rows[i].index, index) &&
-		    is_same(r->rows[i].width, width))
+		if (ir_is_same(r->rows[i].index, index) &&
+		    ir_is_same(r->rows[i].width, width))
 			return &r->rows[i];
 	if (r->row_count == MAX_ROWS)
 		return NULL;

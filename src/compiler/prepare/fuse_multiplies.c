@@ -288,14 +288,12 @@ is_running_sum(LLVMValueRef phi)
 	return false;
 }
 
-bool
-stores_to_local(LLVMValueRef store)
+LLVMValueRef
+local_of(LLVMValueRef pointer)
 {
-	LLVMValueRef pointer = LLVMGetOperand(store, 1);
-
 	while (LLVMIsAGetElementPtrInst(pointer))
 		pointer = LLVMGetOperand(pointer, 0);
-	return LLVMIsAAllocaInst(pointer) != NULL;
+	return LLVMIsAAllocaInst(pointer);
 }
 
 bool
@@ -311,7 +309,7 @@ fuses_once_unrolled(struct program *program, LLVMValueRef function)
 			LLVMValueRef user = LLVMGetUser(use);
 
 			if ((LLVMIsAPHINode(user) && is_running_sum(user)) ||
-			    (LLVMIsAStoreInst(user) && stores_to_local(user)))
+			    (LLVMIsAStoreInst(user) && local_of(LLVMGetOperand(user, 1))))
 				return true;
 		}
 	}

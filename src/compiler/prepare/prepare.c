@@ -249,7 +249,7 @@ has_array_of_sums(struct program *program, LLVMValueRef function)
 	for (unsigned i = 0; i < all.count; i++) {
 		LLVMValueRef at = all.items[i];
 
-		if (LLVMIsAStoreInst(at) && stores_to_local(at) &&
+		if (LLVMIsAStoreInst(at) && local_of(LLVMGetOperand(at, 1)) &&
 		    has_prefix(llvm_callee(LLVMGetOperand(at, 0)), "llvm.fma."))
 			return true;
 	}
@@ -257,15 +257,24 @@ has_array_of_sums(struct program *program, LLVMValueRef function)
 }
 
 static bool
-optimize(struct program *program, LLVMModuleRef module, enum image_form form)
+optimize_threads(struct program *program, LLVMModuleRef module)
 {
-	if (!(program->options->flags & IMAGE_UNIT_OPTIMIZE))
-		return llvm_run_passes(program, module,
-		    "function(sccp,simplifycfg)");
-	if (form == IMAGE_FORM_THREAD)
-		return llvm_run_passes(program, module, LOOPS "," UNROLL("")) &&
-		    promote_memory(program, module) &&
-		    join_halves(program, module);
+	bool done = llvm_run_passes(program, module, LOOPS "," UNROLL("")) &&
+	    promote_memory(program, module);
+
+	for (int i = 0;
+	    done && i < NESTED_LOOPS && unroll_for_arrays(program, module); i++) {
+		keep_to(program, module, has_arrays);
+		done = llvm_run_passes(program, module, UNROLL("") "," LOOPS) &&
+		    promote_memory(program, module);
+	}
+	keep_to(program, module, NULL);
+	return done && join_halves(program, module);
+}
+
+static bool
+optimize_warps(struct program *program, LLVMModuleRef module)
+{
 	set_shared_apart(program, module);
 	if (!llvm_run_passes(program, module,
 		LOOPS "," UNROLL(";full-unroll-max=5")) ||
@@ -292,6 +301,16 @@ optimize(struct program *program, LLVMModuleRef module, enum image_form form)
 	keep_to(program, module, NULL);
 	/* Unrolled trips may share work, now that their branches have gone. */
 	return done && llvm_run_passes(program, module, "function(early-cse)");
+}
+
+static bool
+optimize(struct program *program, LLVMModuleRef module, enum image_form form)
+{
+	if (!(program->options->flags & IMAGE_UNIT_OPTIMIZE))
+		return llvm_run_passes(program, module,
+		    "function(sccp,simplifycfg)");
+	return form == IMAGE_FORM_THREAD ? optimize_threads(program, module)
+					 : optimize_warps(program, module);
 }
 
 LLVMModuleRef

@@ -29,6 +29,8 @@ void lower_launches(struct program *program);
 void prepare_probes(struct program *program);
 bool inline_calls(struct program *program);
 bool join_halves(struct program *program, LLVMModuleRef module);
+/* Whether it has asked for any. */
+bool unroll_for_arrays(struct program *program, LLVMModuleRef module);
 void set_shared_apart(struct program *program, LLVMModuleRef module);
 void expand_wide_integers(struct program *program, LLVMModuleRef module);
 void expand_copies(struct program *program, LLVMModuleRef module);
@@ -57,7 +59,8 @@ void store_shared_addresses(struct program *program);
 /* fuse_multiplies.c: before inlining, and after. */
 void prepare_fusion(struct program *program);
 void fuse_multiplies(struct program *program);
-bool stores_to_local(LLVMValueRef store);
+/* The local variable that a pointer leads into, or null. */
+LLVMValueRef local_of(LLVMValueRef pointer);
 /* Whether a product may reach a sum through a loop or a local array. */
 bool fuses_once_unrolled(struct program *program, LLVMValueRef function);
 

@@ -25,8 +25,6 @@
 /* The widest access of a GPU thread, and how far to look for its pieces. */
 #define MAX_WIDTH 16
 #define MAX_DISTANCE 256
-/* How far back to follow operands, to see that two values are equal. */
-#define MAX_DEPTH 8
 
 static struct site *
 add_site(struct ir_function *function, struct ir_value *value,
@@ -49,22 +47,6 @@ insert_probe(struct ir_function *function, struct ir_value *before,
 	    operand ? ir_unary(&b, IR_PROBE, IR_VOID, operand)
 		    : ir_insert(&b, IR_PROBE, IR_VOID, 0),
 	    kind);
-}
-
-static bool
-is_same(const struct ir_value *a, const struct ir_value *b, unsigned depth)
-{
-	if (a == b)
-		return true;
-	if (a->op != b->op || a->type != b->type || a->count != b->count ||
-	    a->immediate != b->immediate || a->object != b->object ||
-	    a->name != b->name || a->op == IR_PHI || !ir_is_pure(a) ||
-	    depth == MAX_DEPTH)
-		return false;
-	for (unsigned i = 0; i < a->count; i++)
-		if (!is_same(a->operands[i], b->operands[i], depth + 1))
-			return false;
-	return true;
 }
 
 static bool
@@ -92,7 +74,7 @@ find_root(const struct ir_value *pointer, const struct ir_value **root,
 	visitors[pointer->id] = access;
 	if (pointer->op != IR_PHI && pointer->op != IR_SELECT) {
 		*root = *root ? *root : pointer;
-		return is_same(*root, pointer, 0);
+		return ir_is_same(*root, pointer);
 	}
 	for (unsigned i = pointer->op == IR_SELECT; i < pointer->count; i++)
 		if (!find_root(pointer->operands[i], root, visitors, access))
@@ -155,8 +137,7 @@ find_pieces(struct ir_value *first, unsigned width, struct site **pieces)
 
 		if (next->op == first->op && !next->site->width &&
 		    !next->site->is_volatile &&
-		    is_same(ir_strip_offsets(next->operands[0], &offset), base,
-			0) &&
+		    ir_is_same(ir_strip_offsets(next->operands[0], &offset), base) &&
 		    offset < width && !pieces[offset])
 			pieces[offset] = next->site;
 	}
@@ -204,7 +185,7 @@ mark_peeks(struct ir_function *function, const struct ir_value *atomic)
 			return;
 		if (value->op == IR_LOAD && value->site &&
 		    value->block != atomic->block &&
-		    is_same(value->operands[0], atomic->operands[0], 0))
+		    ir_is_same(value->operands[0], atomic->operands[0]))
 			value->site->is_volatile = true;
 	}
 }

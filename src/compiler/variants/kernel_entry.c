@@ -199,6 +199,7 @@ flags_of(const struct ir_function *function)
 	    {IMAGE_KERNEL_STACK, uses & IR_USES_STACK},
 	    {IMAGE_KERNEL_APART,
 		function->deferred_size || function->deferred_real_size},
+	    {IMAGE_KERNEL_INPUTS, function->has_inputs},
 	    {IMAGE_KERNEL_WAITS, function->waits},
 	    {IMAGE_KERNEL_STEP, threads && can_be_step(function)},
 	    {IMAGE_KERNEL_MEETS,

@@ -107,6 +107,7 @@ rt_volume(dim3 shape)
 	X(fixed_shared, "-DHD_FIXED_SHARED=") \
 	X(lanes, "-DHD_LANES=") \
 	X(apart, "-DHD_APART") \
+	X(inputs, "-DHD_INPUTS") \
 	X(seamless, "-DHD_SEAMLESS") \
 	X(arenas, "-DHD_ARENAS=") \
 	X(stack_size, "-DHD_STACK_SIZE=") \

@@ -103,6 +103,13 @@ rt_launch_prepare(struct rt_device *device, const struct rt_launch *launch)
 	return rt_program_get(kernel, device, &plan, &program);
 }
 
+static void
+plan_for_any_launch(struct rt_plan *plan)
+{
+	rt_plan_for_any_block(plan);
+	plan->inputs = false;
+}
+
 /*
  * A program whose kernels wait for it loads the later ones beforehand, as CUDA
  * tells it to.  Their blocks are not known yet, so this builds for any block.
@@ -129,7 +136,7 @@ rt_launch_preload(struct rt_device *device, struct rt_kernel *kernel)
 	free(launch.arguments);
 	if (error)
 		return error;
-	rt_plan_for_any_block(&plan);
+	plan_for_any_launch(&plan);
 	return rt_program_get(kernel, device, &plan, &program);
 }
 
@@ -141,7 +148,7 @@ find_preloaded(const struct attempt *attempt, struct rt_plan plan)
 
 	if (!(device->quirks & RT_QUIRK_LOADS_WAIT) || attempt->exact)
 		return NULL;
-	rt_plan_for_any_block(&plan);
+	plan_for_any_launch(&plan);
 
 	struct rt_program *program =
 	    rt_program_find(attempt->kernel, device, &plan);

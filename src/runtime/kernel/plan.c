@@ -6,6 +6,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "runtime/kernel/kernel.h"
@@ -138,7 +139,7 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 			plan->arenas *= 2;
 
 	size_t argument_size = sizeof(struct launch_header) +
-	    kernel->info->parameter_size + ARGUMENT_PADDING +
+	    kernel->info->parameter_size + ARGUMENT_PADDING + sizeof(cl_mem) +
 	    ARENA_ARGUMENTS_SIZE * plan->arenas;
 
 	plan->arguments_in_memory = argument_size > device->max_parameter_size;
@@ -146,6 +147,10 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 	    rt_constant_copy_of(kernel, device) &&
 	    argument_size + ARGUMENT_PADDING + kernel->info->constant_size <=
 		device->max_parameter_size;
+	plan->inputs = !warp && !plan->arenas && !getenv("HD_NO_INPUTS") &&
+	    device->quirks & RT_QUIRK_FLAT_ADDRESSES &&
+	    kernel->info->flags & IMAGE_KERNEL_INPUTS &&
+	    rt_arguments_are_apart(kernel, launch, device);
 	/* NVIDIA ignores a limit on registers if it is told the block's size. */
 	if (plan->registers)
 		rt_plan_for_any_block(plan);

@@ -37,6 +37,7 @@ describe_member(const struct rt_member *member, unsigned number,
 	char *options = parts->options[number];
 
 	plan.one_row = true;
+	plan.inputs = false; /* one step's are another's outputs */
 	if (!rt_program_describe(member->kernel, member->program->device, &plan,
 		options, &parts->builds[number]))
 		return false;

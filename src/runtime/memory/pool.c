@@ -306,8 +306,8 @@ allocate(struct rt_device *device, enum rt_kind kind, size_t size, size_t limit,
 {
 	enum rt_pool_id id = pool_for(kind);
 	struct rt_pool *pool = &device->context.memory.pools[id];
-	/* For HD_APART, an end pointer must not lie in the next block. */
-	size_t room = rt_round_up(rt_max(size + device->cpu, 1), RT_ALIGNMENT);
+	/* For HD_APART and HD_INPUTS, an end pointer must not lie in the next block. */
+	size_t room = rt_round_up(size + 1, RT_ALIGNMENT);
 	struct rt_block *block = NULL;
 
 	if (rt_observer)
