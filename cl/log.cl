@@ -26,6 +26,9 @@ typedef struct {
 #define HD_STDOUT 1
 #define HD_STDERR 2
 
+/* Unrolled, this code would take more registers than most kernels need. */
+#define HD_ROLLED _Pragma("unroll 1")
+
 #define HD_LOG ((volatile __global hd_log *)HD_GLOBAL(cx.log))
 
 HD_INLINE void
@@ -47,7 +50,7 @@ hd_put_word(hd_record *record, ulong word)
 HD_INLINE void
 hd_end_text(hd_record *record)
 {
-	do
+	HD_ROLLED do
 		hd_put_byte(record, 0);
 	while (record->size % 8);
 }
@@ -55,7 +58,7 @@ hd_end_text(hd_record *record)
 HD_INLINE void
 hd_put_literal(hd_record *record, __constant char *text)
 {
-	while (*text)
+	HD_ROLLED while (*text)
 		hd_put_byte(record, *text++);
 	hd_end_text(record);
 }
@@ -73,7 +76,8 @@ hd_put_text(hd_context cx, hd_record *record, ulong text, uint most)
 		hd_put_literal(record, "(null)");
 		return;
 	}
-	for (uchar byte; most && (byte = hd_byte(cx, text)); most--, text++)
+	HD_ROLLED for (uchar byte; most && (byte = hd_byte(cx, text));
+	    most--, text++)
 		hd_put_byte(record, byte);
 	hd_end_text(record);
 }
@@ -198,14 +202,14 @@ hd_assert_fail(hd_context cx, ulong text, ulong file, uint line, ulong function,
 	hd_record record = HD_NEW_RECORD;
 
 	atomic_cmpxchg(&HD_LOG->fault, 0, HD_ERROR_ASSERT);
-	do {
+	HD_ROLLED do {
 		hd_put_literal(&record,
 		    "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] "
 		    "Assertion `%s` failed.\n");
 		hd_put_text(cx, &record, file, ~0u);
 		hd_put_word(&record, line);
 		hd_put_text(cx, &record, function, ~0u);
-		for (uint i = 0; i < 6; i++)
+		HD_ROLLED for (uint i = 0; i < 6; i++)
 			hd_put_word(&record, place[i]);
 		hd_put_text(cx, &record, text, ~0u);
 	} while (hd_open_record(cx, &record, HD_STDERR));
@@ -225,7 +229,7 @@ hd_fail(hd_context cx, uint error, __constant char *why)
 
 	if (atomic_cmpxchg(&HD_LOG->fault, 0, error))
 		return;
-	do
+	HD_ROLLED do
 		hd_put_literal(&record, why);
 	while (hd_open_record(cx, &record, HD_STDERR));
 }

@@ -89,6 +89,16 @@ hd_processor(int count)
 }
 
 #if !HD_WARP_FORM
+/* The mask changes nothing, but lets the driver join accesses into wider ones. */
+#define HD_ALIGNED_SHARED(start) (__local uchar *)hd_align_16((ulong)(start))
+
+HD_INLINE ulong
+hd_align_16(ulong address)
+{
+	asm("and.b64 %0, %0, -16;" : "+l"(address));
+	return address;
+}
+
 /* get_group_id adds an offset that is always zero. */
 #define HD_BLOCK_INDEX(axis, number) hd_block_##axis()
 #define HD_PTX_BLOCK(axis) \

@@ -16,8 +16,7 @@
 #undef HD_READ_ARGS
 #define HD_READ_ARGS hd_args args = *(__local const hd_args *)stored_args;
 #undef HD_BEGIN_SHARED
-/* The mask changes nothing, but lets the driver join loads into wider ones. */
-#define HD_BEGIN_SHARED cx.shared = (__local uchar *)((size_t)shared & ~15ul);
+#define HD_BEGIN_SHARED cx.shared = HD_ALIGNED_SHARED(shared);
 
 #undef BLOCK_X
 #undef BLOCK_Y

@@ -74,10 +74,13 @@ typedef struct __attribute__((aligned(16))) {
 /*
  * A driver trusts only an argument to be read-only and to have no alias.  So all
  * that mark_inputs.c has found is reached from one such argument, which is null.
+ * There are no slots: the choice keeps NVIDIA's driver from adding the argument
+ * again at every access.
  */
 #ifdef HD_INPUTS
 #define HD_INPUTS_PARAMETER , __global const uchar *restrict inputs
-#define HD_INPUT(address) ((__global uchar *)inputs + (address))
+#define HD_INPUT(address) \
+	((__global uchar *)(args.slots ? inputs : inputs + (address)))
 #else
 #define HD_INPUTS_PARAMETER
 #define HD_INPUT HD_GLOBAL
@@ -92,13 +95,16 @@ typedef struct __attribute__((aligned(16))) {
 	HD_ARGS_PARAMETER HD_SHARED_PARAMETER HD_CONSTANT_PARAMETER \
 	    HD_INPUTS_PARAMETER HD_ARENA_PARAMETERS
 
+#ifndef HD_ALIGNED_SHARED
+#define HD_ALIGNED_SHARED(start) (__local uchar *)(start)
+#endif
 #define HD_DECLARE_SHARED(size) \
 	__local uchar shared[size] __attribute__((aligned(16))); \
 	cx.shared = shared;
 #ifdef HD_FIXED_SHARED
 #define HD_BEGIN_SHARED HD_DECLARE_SHARED(HD_FIXED_SHARED)
 #elif HD_DYNAMIC_SHARED
-#define HD_BEGIN_SHARED cx.shared = (__local uchar *)shared;
+#define HD_BEGIN_SHARED cx.shared = HD_ALIGNED_SHARED(shared);
 #elif HD_SHARED_SIZE
 #define HD_BEGIN_SHARED HD_DECLARE_SHARED(HD_SHARED_SIZE)
 #else

@@ -58,7 +58,8 @@ enum rounding { nearest, to_zero, upward, downward };
 
 /* X(suffix, mode, ...) for each of CUDA's rounding suffixes. */
 #define __HEDDLE_ROUNDINGS(X, ...) \
-	X(rn, __heddle::nearest, __VA_ARGS__) \
+	X(rn, __heddle::nearest, __VA_ARGS__) __HEDDLE_DIRECTIONS(X, __VA_ARGS__)
+#define __HEDDLE_DIRECTIONS(X, ...) \
 	X(rz, __heddle::to_zero, __VA_ARGS__) \
 	X(ru, __heddle::upward, __VA_ARGS__) \
 	X(rd, __heddle::downward, __VA_ARGS__)

@@ -11,7 +11,8 @@
  * with __HEDDLE_PURE, is the OpenCL C function NAME.  It takes one to three
  * arguments; they and its result are float, double or int.
  *
- * half/formats.h declares the builtins for pairs of 16-bit floats.
+ * instructions.h declares single instructions of NVIDIA's GPUs, and
+ * half/formats.h the builtins for pairs of 16-bit floats.
  */
 #ifndef HEDDLE_BUILTINS_H
 #define HEDDLE_BUILTINS_H

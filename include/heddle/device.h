@@ -24,6 +24,7 @@
 /* clang-format off */
 #include "base.h"
 #include "builtins.h"
+#include "instructions.h"
 #include "device/libc.h"
 #include "math/math.h"
 

@@ -1,5 +1,7 @@
 // variants: warp thread
 // Integer and packed intrinsics, against wider arithmetic on the host.
+#include <limits>
+
 #include "harness.h"
 
 typedef unsigned long long Wide;
@@ -45,6 +47,14 @@ second_set_bit(unsigned mask, unsigned base)
 	return mask ? __builtin_ctz(mask) : ~0u;
 }
 
+template <class T>
+static int
+saturated(int x)
+{
+	return max(min(x, (int)std::numeric_limits<T>::max()),
+	    (int)std::numeric_limits<T>::min());
+}
+
 static long long
 low24(unsigned a)
 {
@@ -52,6 +62,33 @@ low24(unsigned a)
 }
 
 #define EACH(Element, value) each<Element>(a, b, [](int x, int y) { return value; })
+#define ORDER(X, name, T, op) \
+	X(__vcmp##name(a, b), EACH(T, -(x op y))) \
+	X(__vset##name(a, b), EACH(T, x op y))
+/* The suffix is such as s4, for four signed elements of type T. */
+#define EITHER_SIGN(X, suffix, T, Unsigned) \
+	X(__vabsdiff##suffix(a, b), EACH(T, abs(x - y))) \
+	X(__vsad##suffix(a, b), \
+	    (dot<Unsigned, uint8_t>(EACH(T, abs(x - y)), 0x01010101, 0))) \
+	X(__vavg##suffix(a, b), EACH(T, lround((x + y) / 2.0))) \
+	X(__vmin##suffix(a, b), EACH(T, min(x, y))) \
+	X(__vmax##suffix(a, b), EACH(T, max(x, y))) \
+	ORDER(X, lt##suffix, T, <) ORDER(X, le##suffix, T, <=) \
+	ORDER(X, gt##suffix, T, >) ORDER(X, ge##suffix, T, >=)
+#define PACKED(X, n, S, U) \
+	X(__vabs##n(a), EACH(S, abs(x))) \
+	X(__vabsss##n(a), EACH(S, saturated<S>(abs(x)))) \
+	X(__vneg##n(a), EACH(S, -x)) \
+	X(__vnegss##n(a), EACH(S, saturated<S>(-x))) \
+	X(__vadd##n(a, b), EACH(U, x + y)) \
+	X(__vaddss##n(a, b), EACH(S, saturated<S>(x + y))) \
+	X(__vaddus##n(a, b), EACH(U, saturated<U>(x + y))) \
+	X(__vsub##n(a, b), EACH(U, x - y)) \
+	X(__vsubss##n(a, b), EACH(S, saturated<S>(x - y))) \
+	X(__vsubus##n(a, b), EACH(U, saturated<U>(x - y))) \
+	X(__vhaddu##n(a, b), EACH(U, (x + y) / 2)) \
+	ORDER(X, eq##n, U, ==) ORDER(X, ne##n, U, !=) \
+	EITHER_SIGN(X, s##n, S, U) EITHER_SIGN(X, u##n, U, U)
 #define CASES(X) \
 	X(__umul64hi(ab, bc), (unsigned __int128)ab * bc >> 64) \
 	X(__mul64hi(ab, bc), (__int128)(long long)ab * (long long)bc >> 64) \
@@ -64,25 +101,19 @@ low24(unsigned a)
 	X(__funnelshift_rc(b, a, c % 64), (unsigned)(ab >> min(c % 64, 32))) \
 	X(__byte_perm(b, a, c), permuted(ab, c)) \
 	X(__fns(a, c % 32, 2), second_set_bit(a, c % 32)) \
-	X(__vadd4(a, b), EACH(uint8_t, x + y)) \
-	X(__vaddss2(a, b), EACH(int16_t, max(min(x + y, 32767), -32768))) \
-	X(__vsubus4(a, b), EACH(uint8_t, max(x - y, 0))) \
-	X(__vabsss4(a), EACH(int8_t, min(abs(x), 127))) \
-	X(__vnegss2(a), EACH(int16_t, min(-x, 32767))) \
-	X(__vabsdiffs4(a, b), EACH(int8_t, abs(x - y))) \
-	X(__vavgs4(a, b), EACH(int8_t, lround((x + y) / 2.0))) \
-	X(__vhaddu2(a, b), EACH(uint16_t, (x + y) / 2)) \
-	X(__vcmplts4(a, b), EACH(int8_t, x < y ? 255 : 0)) \
-	X(__vsetgeu2(a, b), EACH(uint16_t, x >= y)) \
-	X(__vmaxs2(a, b), EACH(int16_t, max(x, y))) \
-	X(__vsadu4(a, b), \
-	    (dot<uint8_t, uint8_t>(EACH(uint8_t, abs(x - y)), 0x01010101, 0))) \
+	X(__funnelshift_r(b, a, c), (unsigned)(ab >> c % 32)) \
+	X(__funnelshift_lc(b, a, c % 64), ab << min(c % 64, 32) >> 32) \
+	X(__usad(a, b, c), (unsigned)(llabs((long long)a - b) + c)) \
+	PACKED(X, 2, int16_t, uint16_t) \
+	PACKED(X, 4, int8_t, uint8_t) \
 	X(__dp4a((int)a, (int)b, (int)c), (int)(dot<int8_t, int8_t>(a, b, c))) \
+	X(__dp4a(a, b, c), (dot<uint8_t, uint8_t>(a, b, c))) \
+	X(__dp2a_lo((int)a, (int)b, (int)c), (int)(dot<int16_t, int8_t>(a, b, c))) \
 	X(__dp2a_hi(a, b, c), (dot<uint16_t, uint8_t>(a, b >> 16, c)))
 
 struct Case {
 	unsigned a, b, c;
-	Wide results[32];
+	Wide results[128];
 };
 
 #define OPERANDS \
@@ -104,8 +135,14 @@ static unsigned
 operand()
 {
 	const unsigned edges[] = {0, 1, ~0u, 1u << 31, 0x7fffffff, 0x80808080};
+	const unsigned char bytes[] = {0, 1, 0x7f, 0x80, 0x81, 0xff};
+	unsigned word = 0;
 
-	return random_bits() % 3 ? random_bits() : edges[random_bits() % 6];
+	if (random_bits() % 2)
+		return random_bits() % 3 ? random_bits() : edges[random_bits() % 6];
+	for (int i = 0; i < 4; i++)
+		word = word << 8 | bytes[random_bits() % 6];
+	return word;
 }
 
 int

@@ -35,11 +35,19 @@ narrow(double x, rounding mode)
 	{ \
 		return __heddle::how<To>(x, mode); \
 	}
+#define __HEDDLE_DIRECTED(suffix, mode, name, To, From, how) \
+	static __HEDDLE_DEVICE To name##_##suffix(From x) \
+	{ \
+		return __heddle::nvidia::convert_##suffix( \
+		    __heddle::how<To>(x, mode), x); \
+	}
+#define __HEDDLE_TO_REAL(...) \
+	__HEDDLE_CONVERT(rn, __heddle::nearest, __VA_ARGS__) \
+	__HEDDLE_DIRECTIONS(__HEDDLE_DIRECTED, __VA_ARGS__)
 #define __HEDDLE_BOTH_WAYS(T, name, Integer) \
 	__HEDDLE_ROUNDINGS(__HEDDLE_CONVERT, __##T##2##name, Integer, T, \
 	    to_integer) \
-	__HEDDLE_ROUNDINGS(__HEDDLE_CONVERT, __##name##2##T, T, Integer, \
-	    from_integer)
+	__HEDDLE_TO_REAL(__##name##2##T, T, Integer, from_integer)
 #define __HEDDLE_CONVERSIONS(T) \
 	__HEDDLE_BOTH_WAYS(T, int, int) \
 	__HEDDLE_BOTH_WAYS(T, uint, unsigned) \
@@ -48,10 +56,12 @@ narrow(double x, rounding mode)
 
 __HEDDLE_CONVERSIONS(float)
 __HEDDLE_CONVERSIONS(double)
-__HEDDLE_ROUNDINGS(__HEDDLE_CONVERT, __double2float, float, double, narrow)
+__HEDDLE_TO_REAL(__double2float, float, double, narrow)
 
 #undef __HEDDLE_CONVERSIONS
 #undef __HEDDLE_BOTH_WAYS
+#undef __HEDDLE_TO_REAL
+#undef __HEDDLE_DIRECTED
 #undef __HEDDLE_CONVERT
 
 #define __HEDDLE_REINTERPRET(name, To, From) \

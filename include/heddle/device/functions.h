@@ -22,6 +22,7 @@
 #include "lambda_traits.h"
 #include "atomics.h"
 #include "ordered_atomics.h"
+#include "lanes.h"
 #include "warp.h"
 #include "child_grids.h"
 #include "runtime.h"

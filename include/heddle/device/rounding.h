@@ -137,12 +137,18 @@ rounded_fma(rounding mode, T a, T b, T c)
 
 } // namespace __heddle
 
-#define __HEDDLE_ROUNDED(suffix, mode, name, op, T, parameters, ...) \
+#define __HEDDLE_DIRECTED(suffix, mode, name, op, T, parameters, ...) \
 	static __HEDDLE_DEVICE T name##_##suffix parameters \
 	{ \
-		return __heddle::rounded_##op(mode, __VA_ARGS__); \
+		return __heddle::nvidia::op##_##suffix( \
+		    __heddle::rounded_##op(mode, __VA_ARGS__), __VA_ARGS__); \
 	}
-#define __HEDDLE_MODES(...) __HEDDLE_ROUNDINGS(__HEDDLE_ROUNDED, __VA_ARGS__)
+#define __HEDDLE_MODES(name, op, T, parameters, ...) \
+	static __HEDDLE_DEVICE T name##_rn parameters \
+	{ \
+		return __heddle::rounded_##op(__heddle::nearest, __VA_ARGS__); \
+	} \
+	__HEDDLE_DIRECTIONS(__HEDDLE_DIRECTED, name, op, T, parameters, __VA_ARGS__)
 #define __HEDDLE_OPERATIONS(prefix, T) \
 	__HEDDLE_MODES(prefix##add, add, T, (T a, T b), a, b) \
 	__HEDDLE_MODES(prefix##sub, sub, T, (T a, T b), a, b) \
@@ -159,7 +165,7 @@ __HEDDLE_MODES(__fma, fma, double, (double a, double b, double c), a, b, c)
 
 #undef __HEDDLE_OPERATIONS
 #undef __HEDDLE_MODES
-#undef __HEDDLE_ROUNDED
+#undef __HEDDLE_DIRECTED
 
 /*
  * The correctly rounded 1 / sqrt(x).  Start two ulps below an estimate R, and

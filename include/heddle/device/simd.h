@@ -4,33 +4,77 @@
 
 namespace __heddle {
 
-enum packed_op {
-	op_add, op_sub, op_distance, op_average, op_half_sum, op_min, op_max,
-	op_eq, op_ne, op_lt, op_le, op_gt, op_ge
-};
+/*
+ * All the elements of a word at once.  Carries stop at each one's top bit, which is
+ * worked out apart.  A test gives only top bits: with bytes, 0x80008000 says that
+ * the second and the fourth passed.  Adding the top bit to a signed element makes
+ * an unsigned one in the same order.
+ */
+template <int Bits, bool Signed> struct packed {
+	static constexpr unsigned tops = Bits == 8 ? 0x80808080 : 0x80008000;
+	static constexpr unsigned bias = Signed ? tops : 0;
 
-/* What becomes of each element's exact result. */
-enum packed_result { wrapped, saturated, all_ones, summed };
-
-static __HEDDLE_DEVICE int
-packed_element(packed_op op, int a, int b)
-{
-	switch (op) {
-	case op_add: return a + b;
-	case op_sub: return a - b;
-	case op_distance: return a > b ? a - b : b - a;
-	case op_average: return (a + b + (a + b >= 0)) >> 1;
-	case op_half_sum: return (a + b) >> 1;
-	case op_min: return a < b ? a : b;
-	case op_max: return a > b ? a : b;
-	case op_eq: return a == b;
-	case op_ne: return a != b;
-	case op_lt: return a < b;
-	case op_le: return a <= b;
-	case op_gt: return a > b;
-	default: return a >= b;
+#define __HEDDLE_IS(signature, ...) \
+	static __HEDDLE_DEVICE unsigned signature \
+	{ \
+		return __VA_ARGS__; \
 	}
-}
+#define __HEDDLE_OF_TWO(name, ...) \
+	__HEDDLE_IS(name(unsigned a, unsigned b), __VA_ARGS__)
+
+	/* From a test: 1 in each element that passed, or all its bits. */
+	__HEDDLE_IS(ones(unsigned test), test >> (Bits - 1))
+	__HEDDLE_IS(filled(unsigned test), (test << 1) - ones(test))
+	__HEDDLE_IS(choose(unsigned test, unsigned yes, unsigned no),
+	    no ^ ((yes ^ no) & filled(test)))
+
+	__HEDDLE_OF_TWO(low_difference, (a | tops) - (b & ~tops))
+	__HEDDLE_OF_TWO(add, ((a & ~tops) + (b & ~tops)) ^ ((a ^ b) & tops))
+	__HEDDLE_OF_TWO(sub, low_difference(a, b) ^ (~(a ^ b) & tops))
+
+	__HEDDLE_OF_TWO(ne, ((((a ^ b) & ~tops) + ~tops) | (a ^ b)) & tops)
+	__HEDDLE_OF_TWO(eq, ne(a, b) ^ tops)
+	__HEDDLE_OF_TWO(ge,
+	    (((a ^ b) & (a ^ bias)) | (~(a ^ b) & low_difference(a, b))) & tops)
+	__HEDDLE_OF_TWO(lt, ge(a, b) ^ tops)
+	__HEDDLE_OF_TWO(le, ge(b, a))
+	__HEDDLE_OF_TWO(gt, lt(b, a))
+
+	__HEDDLE_OF_TWO(lesser, choose(ge(a, b), b, a))
+	__HEDDLE_OF_TWO(greater, choose(ge(a, b), a, b))
+	__HEDDLE_OF_TWO(excess, (greater(a, b) ^ bias) - (lesser(a, b) ^ bias))
+	__HEDDLE_OF_TWO(distance,
+	    Bits == 8 ? nvidia::byte_distances(excess(a, b), a ^ bias, b ^ bias, 0)
+		      : excess(a, b))
+	/* Only the least element's magnitude needs its top bit. */
+	__HEDDLE_IS(saturated_magnitude(unsigned a),
+	    distance(a, 0) - ones(distance(a, 0) & tops))
+	__HEDDLE_IS(sum_of_pairs(unsigned a), (a & 0xffff) + (a >> 16))
+	__HEDDLE_IS(sum_of_bytes(unsigned a),
+	    sum_of_pairs((a & 0xff00ff) + (a >> 8 & 0xff00ff)))
+	__HEDDLE_OF_TWO(sum_of_distances,
+	    Bits == 8 ? nvidia::add_byte_distances(sum_of_bytes(excess(a, b)),
+			    a ^ bias, b ^ bias, 0)
+		      : sum_of_pairs(excess(a, b)))
+
+	/* Rounded down; and to nearest, with halves away from zero. */
+	__HEDDLE_OF_TWO(half_sum,
+	    (((a ^ bias) & (b ^ bias)) + ((a ^ b) >> 1 & ~tops)) ^ bias)
+	__HEDDLE_OF_TWO(average,
+	    half_sum(a, b) + ((a ^ b) & ones(~(half_sum(a, b) & bias) & tops)))
+
+	/* The limit on the side of a's sign. */
+	__HEDDLE_IS(limit(unsigned a), ~tops + ones(a & tops))
+	__HEDDLE_OF_TWO(saturated_add,
+	    Signed ? choose(~(a ^ b) & (a ^ add(a, b)) & tops, limit(a), add(a, b))
+		   : add(a, b) | filled(((a & b) | ((a | b) & ~add(a, b))) & tops))
+	__HEDDLE_OF_TWO(saturated_sub,
+	    Signed ? choose((a ^ b) & (a ^ sub(a, b)) & tops, limit(a), sub(a, b))
+		   : sub(a, b) & filled(ge(a, b)))
+
+#undef __HEDDLE_OF_TWO
+#undef __HEDDLE_IS
+};
 
 static __HEDDLE_DEVICE int
 unpack(unsigned word, int index, int bits, bool is_signed)
@@ -38,28 +82,6 @@ unpack(unsigned word, int index, int bits, bool is_signed)
 	unsigned top = word << (32 - bits * (index + 1));
 
 	return is_signed ? (int)top >> (32 - bits) : (int)(top >> (32 - bits));
-}
-
-static __HEDDLE_DEVICE unsigned
-packed(int bits, bool is_signed, packed_op op, packed_result kind, unsigned a,
-    unsigned b)
-{
-	int ones = (1 << bits) - 1;
-	int high = is_signed ? ones / 2 : ones, low = high - ones;
-	unsigned result = 0;
-
-#pragma unroll
-	for (int i = 0; i < 32 / bits; i++) {
-		int r = packed_element(op, unpack(a, i, bits, is_signed),
-		    unpack(b, i, bits, is_signed));
-
-		if (kind == saturated)
-			r = r < low ? low : r > high ? high : r;
-		if (kind == all_ones)
-			r = -r;
-		result += kind == summed ? r : (unsigned)(r & ones) << bits * i;
-	}
-	return result;
 }
 
 /* The elements of a, times as many bytes of b from the first'th on. */
@@ -76,46 +98,45 @@ packed_dot(int bits, bool is_signed, int first, unsigned a, unsigned b,
 
 } // namespace __heddle
 
-#define __HEDDLE_PACKED(name, parameters, is_signed, op, kind, a, b) \
-	static __HEDDLE_DEVICE unsigned __v##name##2 parameters \
+#define __HEDDLE_PACKED_IN(bits, name, parameters, is_signed, ...) \
+	static __HEDDLE_DEVICE unsigned name parameters \
 	{ \
-		return __heddle::packed(16, is_signed, __heddle::op_##op, \
-		    __heddle::kind, a, b); \
-	} \
-	static __HEDDLE_DEVICE unsigned __v##name##4 parameters \
-	{ \
-		return __heddle::packed(8, is_signed, __heddle::op_##op, \
-		    __heddle::kind, a, b); \
+		typedef __heddle::packed<bits, is_signed> P; \
+\
+		return __VA_ARGS__; \
 	}
-#define __HEDDLE_BINARY(name, is_signed, op, kind) \
-	__HEDDLE_PACKED(name, (unsigned a, unsigned b), is_signed, op, kind, a, b)
-#define __HEDDLE_EITHER_SIGN(name, op, kind) \
-	__HEDDLE_BINARY(name##s, true, op, kind) \
-	__HEDDLE_BINARY(name##u, false, op, kind)
+#define __HEDDLE_PACKED(name, ...) \
+	__HEDDLE_PACKED_IN(16, __v##name##2, __VA_ARGS__) \
+	__HEDDLE_PACKED_IN(8, __v##name##4, __VA_ARGS__)
+#define __HEDDLE_BINARY(name, ...) \
+	__HEDDLE_PACKED(name, (unsigned a, unsigned b), __VA_ARGS__)
+#define __HEDDLE_EITHER_SIGN(name, ...) \
+	__HEDDLE_BINARY(name##s, true, __VA_ARGS__) \
+	__HEDDLE_BINARY(name##u, false, __VA_ARGS__)
 #define __HEDDLE_ORDER(op) \
-	__HEDDLE_EITHER_SIGN(cmp##op, op, all_ones) \
-	__HEDDLE_EITHER_SIGN(set##op, op, wrapped)
+	__HEDDLE_EITHER_SIGN(cmp##op, P::filled(P::op(a, b))) \
+	__HEDDLE_EITHER_SIGN(set##op, P::ones(P::op(a, b)))
 
-__HEDDLE_PACKED(abs, (unsigned a), true, distance, wrapped, a, 0)
-__HEDDLE_PACKED(absss, (unsigned a), true, distance, saturated, a, 0)
-__HEDDLE_PACKED(neg, (unsigned a), true, sub, wrapped, 0, a)
-__HEDDLE_PACKED(negss, (unsigned a), true, sub, saturated, 0, a)
-__HEDDLE_BINARY(add, false, add, wrapped)
-__HEDDLE_BINARY(addss, true, add, saturated)
-__HEDDLE_BINARY(addus, false, add, saturated)
-__HEDDLE_BINARY(sub, false, sub, wrapped)
-__HEDDLE_BINARY(subss, true, sub, saturated)
-__HEDDLE_BINARY(subus, false, sub, saturated)
-__HEDDLE_BINARY(haddu, false, half_sum, wrapped)
-__HEDDLE_BINARY(cmpeq, false, eq, all_ones)
-__HEDDLE_BINARY(cmpne, false, ne, all_ones)
-__HEDDLE_BINARY(seteq, false, eq, wrapped)
-__HEDDLE_BINARY(setne, false, ne, wrapped)
-__HEDDLE_EITHER_SIGN(absdiff, distance, wrapped)
-__HEDDLE_EITHER_SIGN(sad, distance, summed)
-__HEDDLE_EITHER_SIGN(avg, average, wrapped)
-__HEDDLE_EITHER_SIGN(min, min, wrapped)
-__HEDDLE_EITHER_SIGN(max, max, wrapped)
+__HEDDLE_PACKED(abs, (unsigned a), true, P::distance(a, 0))
+__HEDDLE_PACKED(absss, (unsigned a), true, P::saturated_magnitude(a))
+__HEDDLE_PACKED(neg, (unsigned a), true, P::sub(0, a))
+__HEDDLE_PACKED(negss, (unsigned a), true, P::saturated_sub(0, a))
+__HEDDLE_BINARY(add, false, P::add(a, b))
+__HEDDLE_BINARY(addss, true, P::saturated_add(a, b))
+__HEDDLE_BINARY(addus, false, P::saturated_add(a, b))
+__HEDDLE_BINARY(sub, false, P::sub(a, b))
+__HEDDLE_BINARY(subss, true, P::saturated_sub(a, b))
+__HEDDLE_BINARY(subus, false, P::saturated_sub(a, b))
+__HEDDLE_BINARY(haddu, false, P::half_sum(a, b))
+__HEDDLE_BINARY(cmpeq, false, P::filled(P::eq(a, b)))
+__HEDDLE_BINARY(cmpne, false, P::filled(P::ne(a, b)))
+__HEDDLE_BINARY(seteq, false, P::ones(P::eq(a, b)))
+__HEDDLE_BINARY(setne, false, P::ones(P::ne(a, b)))
+__HEDDLE_EITHER_SIGN(absdiff, P::distance(a, b))
+__HEDDLE_EITHER_SIGN(sad, P::sum_of_distances(a, b))
+__HEDDLE_EITHER_SIGN(avg, P::average(a, b))
+__HEDDLE_EITHER_SIGN(min, P::lesser(a, b))
+__HEDDLE_EITHER_SIGN(max, P::greater(a, b))
 __HEDDLE_ORDER(lt)
 __HEDDLE_ORDER(le)
 __HEDDLE_ORDER(gt)
@@ -125,22 +146,25 @@ __HEDDLE_ORDER(ge)
 #undef __HEDDLE_EITHER_SIGN
 #undef __HEDDLE_BINARY
 #undef __HEDDLE_PACKED
+#undef __HEDDLE_PACKED_IN
 
 #define __HEDDLE_DOT(name, bits, first, is_signed, T, A, B) \
-	__HEDDLE_YIELDING static __HEDDLE_DEVICE T name(A a, B b, T sum) \
+	__HEDDLE_YIELDING static __HEDDLE_DEVICE T __##name(A a, B b, T sum) \
 	{ \
-		return __heddle::packed_dot(bits, is_signed, first, \
-		    __heddle::bit_cast<unsigned>(a), \
-		    __heddle::bit_cast<unsigned>(b), sum); \
+		T x = __heddle::bit_cast<T>(a), y = __heddle::bit_cast<T>(b); \
+\
+		return __heddle::nvidia::name( \
+		    (T)__heddle::packed_dot(bits, is_signed, first, x, y, sum), x, \
+		    y, sum); \
 	}
 #define __HEDDLE_DOTS(name, bits, first, Vector) \
 	__HEDDLE_DOT(name, bits, first, true, int, int, int) \
 	__HEDDLE_DOT(name, bits, first, true, int, Vector, char4) \
 	__HEDDLE_DOT(name, bits, first, false, unsigned, unsigned, unsigned) \
 	__HEDDLE_DOT(name, bits, first, false, unsigned, u##Vector, uchar4)
-__HEDDLE_DOTS(__dp4a, 8, 0, char4)
-__HEDDLE_DOTS(__dp2a_lo, 16, 0, short2)
-__HEDDLE_DOTS(__dp2a_hi, 16, 2, short2)
+__HEDDLE_DOTS(dp4a, 8, 0, char4)
+__HEDDLE_DOTS(dp2a_lo, 16, 0, short2)
+__HEDDLE_DOTS(dp2a_hi, 16, 2, short2)
 #undef __HEDDLE_DOTS
 #undef __HEDDLE_DOT
 

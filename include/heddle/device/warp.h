@@ -4,49 +4,24 @@
 
 namespace __heddle {
 
-enum shuffle_kind { by_index, by_up, by_down, by_xor };
-
-/* Any trivially copyable value, a word at a time. */
-template <shuffle_kind Kind, class T>
-__HEDDLE_DEVICE T
-shuffle(unsigned mask, T value, unsigned where, unsigned width = 32)
-{
-	unsigned words[(sizeof(T) + 3) / 4] = {};
-
-	__builtin_memcpy(words, &value, sizeof value);
-#pragma unroll
-	for (unsigned &w : words)
-		w = Kind == by_index
-		    ? __heddle_shuffle_index(mask, w, where, width)
-		    : Kind == by_up ? __heddle_shuffle_up(mask, w, where, width)
-		    : Kind == by_down
-		    ? __heddle_shuffle_down(mask, w, where, width)
-		    : __heddle_shuffle_xor(mask, w, where, width);
-	__builtin_memcpy((void *)&value, words, sizeof value);
-	return value;
-}
-
-/*
- * The lanes that hold the same value as this one: those that vote as it does on
- * every bit.  A search through the values would take more trips in some warps
- * than in others, and this does not.
- */
+/* The lanes that hold the same value as this one. */
 template <class T>
 __HEDDLE_DEVICE unsigned
 match_any(unsigned mask, T value)
 {
 	unsigned long long bits = 0;
-	unsigned same = __heddle_ballot(mask, true);
+	unsigned same;
 
 	static_assert(sizeof value <= sizeof bits, "at most 8 bytes can match");
 	__builtin_memcpy(&bits, &value, sizeof value);
-#pragma nounroll
-	for (unsigned i = 0; i < 8 * sizeof value; i++) {
-		bool set = bits >> i & 1;
-		unsigned votes = __heddle_ballot(mask, set);
-
-		same &= set ? votes : ~votes;
-	}
+	if (sizeof value > 4)
+		asm volatile("match.any.sync.b64 %0, %1, %2;"
+			     : "=r"(same)
+			     : "l"(bits), "r"(mask));
+	else
+		asm volatile("match.any.sync.b32 %0, %1, %2;"
+			     : "=r"(same)
+			     : "r"((unsigned)bits), "r"(mask));
 	return same;
 }
 
@@ -62,43 +37,6 @@ match_all(unsigned mask, T value)
 	__builtin_memcpy(&mine, &value, sizeof value);
 	__builtin_memcpy(&theirs, &first, sizeof value);
 	return __heddle_ballot(mask, mine != theirs) == 0;
-}
-
-/*
- * An inclusive scan over any set of live lanes.  Each lane holds a link to the
- * last lane that it has not yet counted, and the links double at each step.
- */
-template <class T, class Op>
-__HEDDLE_DEVICE T
-scan_lanes(unsigned members, T value, Op op)
-{
-	unsigned lane = __heddle_lane();
-	unsigned below = members & ((1u << lane) - 1);
-	int link = below ? 31 - __builtin_clz(below) : -1;
-
-#pragma nounroll
-	for (int step = 0; step < 5; step++) {
-		unsigned from = link < 0 ? lane : link;
-		T earlier = shuffle<by_index>(members, value, from);
-
-		if (link >= 0)
-			value = op(earlier, value);
-		link = shuffle<by_index>(members, link, from);
-	}
-	return value;
-}
-
-template <class T, class Op>
-__HEDDLE_DEVICE T
-reduce_lanes(unsigned members, T value, Op op)
-{
-	if (members != 0xffffffffu)
-		return shuffle<by_index>(members,
-		    scan_lanes(members, value, op), 31 - __builtin_clz(members));
-#pragma unroll
-	for (unsigned gap = 16; gap; gap /= 2)
-		value = op(value, shuffle<by_xor>(0xffffffffu, value, gap));
-	return value;
 }
 
 } // namespace __heddle
@@ -175,30 +113,24 @@ __HEDDLE_WARP_TYPE(float)
 __HEDDLE_WARP_TYPE(double)
 #undef __HEDDLE_WARP_TYPE
 
-#define __HEDDLE_REDUCE(name, T, result) \
-	namespace __heddle { \
-	struct name##_##T { \
-		__HEDDLE_DEVICE T operator()(T a, T b) const \
-		{ \
-			return result; \
-		} \
-	}; \
-	} \
-	__HEDDLE_YIELDING static __HEDDLE_DEVICE T __##name##_sync( \
+#define __HEDDLE_REDUCE(op, T, type) \
+	__HEDDLE_YIELDING static __HEDDLE_DEVICE T __reduce_##op##_sync( \
 	    unsigned mask, T value) \
 	{ \
-		return __heddle::reduce_lanes(__heddle_ballot(mask, true), \
-		    value, __heddle::name##_##T()); \
+		asm volatile("redux.sync." #op type " %0, %0, %1;" \
+			     : "+r"(value) \
+			     : "r"(mask)); \
+		return value; \
 	}
-__HEDDLE_REDUCE(reduce_add, int, (int)((unsigned)a + (unsigned)b))
-__HEDDLE_REDUCE(reduce_min, int, a < b ? a : b)
-__HEDDLE_REDUCE(reduce_max, int, a > b ? a : b)
-__HEDDLE_REDUCE(reduce_add, unsigned, a + b)
-__HEDDLE_REDUCE(reduce_min, unsigned, a < b ? a : b)
-__HEDDLE_REDUCE(reduce_max, unsigned, a > b ? a : b)
-__HEDDLE_REDUCE(reduce_and, unsigned, a & b)
-__HEDDLE_REDUCE(reduce_or, unsigned, a | b)
-__HEDDLE_REDUCE(reduce_xor, unsigned, a ^ b)
+__HEDDLE_REDUCE(add, int, ".s32")
+__HEDDLE_REDUCE(min, int, ".s32")
+__HEDDLE_REDUCE(max, int, ".s32")
+__HEDDLE_REDUCE(add, unsigned, ".u32")
+__HEDDLE_REDUCE(min, unsigned, ".u32")
+__HEDDLE_REDUCE(max, unsigned, ".u32")
+__HEDDLE_REDUCE(and, unsigned, ".b32")
+__HEDDLE_REDUCE(or, unsigned, ".b32")
+__HEDDLE_REDUCE(xor, unsigned, ".b32")
 #undef __HEDDLE_REDUCE
 
 #endif

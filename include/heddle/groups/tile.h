@@ -170,7 +170,7 @@ public:
 	__HEDDLE_DEVICE int
 	any(int vote) const
 	{
-		return __reduce((unsigned)vote, reduce_or_unsigned()) != 0;
+		return __reduce(vote, [](int a, int b) { return a | b; }) != 0;
 	}
 
 	/* As in CUDA, every thread must name the same rank. */

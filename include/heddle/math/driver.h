@@ -39,7 +39,6 @@ __HEDDLE_CL1(erf)
 __HEDDLE_CL1(erfc)
 __HEDDLE_CL1(cbrt)
 __HEDDLE_CL1(lgamma)
-__HEDDLE_CL2(pow)
 __HEDDLE_CL2(fmod)
 __HEDDLE_CL2(remainder)
 __HEDDLE_CL1(native_exp)
@@ -123,38 +122,60 @@ driver_reduces(T x)
 	return !__heddle_vectorized() || __builtin_expect(is_huge_angle(x), 0);
 }
 
+/* NVIDIA's driver would reduce the angle twice. */
 template <class T>
 __HEDDLE_DEVICE angle<T>
-sincos(T x)
+shared_sincos(T x)
 {
-	if (!driver_reduces(x))
+	bool ours = __heddle_vectorized() || on_nvidia();
+
+	if (ours && __builtin_expect(!is_huge_angle(x), 1))
 		return moderate_sincos(x);
 	return {driver::sin(x), driver::cos(x)};
 }
 
-/* Intel's CPU driver 2026 is out by 3 ulps, and NVIDIA's is slower than ours. */
+__HEDDLE_YIELDING __HEDDLE_DEVICE angle<float>
+sincos(float x)
+{
+	return shared_sincos(x);
+}
+
+/* Intel's CPU driver 2026 is out by 3 ulps. */
 __HEDDLE_YIELDING __HEDDLE_DEVICE angle<double>
 sincos(double x)
 {
-	if (!__heddle_vectorized() && !on_nvidia())
-		return any_sincos(x);
-	if (__builtin_expect(is_huge_angle(x), 0))
-		return {driver::sin(x), driver::cos(x)};
-	return moderate_sincos(x);
+	return __heddle_vectorized() || on_nvidia() ? shared_sincos(x)
+						    : any_sincos(x);
 }
 
-template <class T>
-__HEDDLE_DEVICE T
-sin(T x)
+__HEDDLE_YIELDING __HEDDLE_DEVICE float
+sin(float x)
 {
-	return sincos(x).sine;
+	return driver_reduces(x) ? driver::sin(x) : moderate_sincos(x).sine;
 }
 
-template <class T>
-__HEDDLE_DEVICE T
-cos(T x)
+__HEDDLE_YIELDING __HEDDLE_DEVICE float
+cos(float x)
 {
-	return sincos(x).cosine;
+	return driver_reduces(x) ? driver::cos(x) : moderate_sincos(x).cosine;
+}
+
+/* NVIDIA's driver is slower than we are. */
+__HEDDLE_YIELDING __HEDDLE_DEVICE double
+sin(double x)
+{
+	if (!on_nvidia())
+		return sincos(x).sine;
+	return is_huge_angle(x) ? driver::sin(x)
+				: times_sign(tabled_sine(x, 0), x);
+}
+
+__HEDDLE_YIELDING __HEDDLE_DEVICE double
+cos(double x)
+{
+	if (!on_nvidia())
+		return sincos(x).cosine;
+	return is_huge_angle(x) ? driver::cos(x) : tabled_sine(x, 1);
 }
 
 __HEDDLE_YIELDING __HEDDLE_DEVICE float
@@ -179,7 +200,7 @@ pow(T x, T y)
 	__HEDDLE_EXACT
 	if (__builtin_constant_p(y) && y == 2)
 		return x * x;
-	return __heddle_vectorized() ? __heddle::pow(x, y) : driver::pow(x, y);
+	return __heddle::pow(x, y);
 }
 
 /*

@@ -43,18 +43,28 @@ exp_limit()
 	return sizeof(T) == 4 ? 110 : 760;
 }
 
-/* exp(x) / 2^n.  The sum before its rounding is within a quarter ulp. */
+/*
+ * exp(x) / 2^n, for x within the limit.  The sum before its rounding is within a
+ * quarter ulp.
+ */
 __HEDDLE_REAL wide<T>
-exp_fraction(wide<T> x, int *n)
+moderate_exp_fraction(wide<T> x, int *n)
 {
-	T high = clamp_magnitude(x.high, exp_limit<T>());
-	T k = nearest_integer(high, log2_e<T>().high, n);
-	T exact = fma(-k, ln_2<T>().high, high);
-	T low = fma(-k, ln_2<T>().low, high == x.high ? x.low : 0);
+	T k = nearest_integer(x.high, log2_e<T>().high, n);
+	T exact = fma(-k, ln_2<T>().high, x.high);
+	T low = fma(-k, ln_2<T>().low, x.low);
 	T r = exact + low;
 	wide<T> sum = ordered_sum((T)1, exact);
 
 	return {sum.high, fma(r * r, fit_exp(r), sum.low + low)};
+}
+
+__HEDDLE_REAL wide<T>
+exp_fraction(wide<T> x, int *n)
+{
+	T high = clamp_magnitude(x.high, exp_limit<T>());
+
+	return moderate_exp_fraction(wide<T>{high, high == x.high ? x.low : 0}, n);
 }
 
 __HEDDLE_REAL T
@@ -176,31 +186,55 @@ log10(T x)
 	return log_edges(x, fma(e, d.high, fma(f, c.high, low)));
 }
 
-/* log(x) to about twelve bits more than T holds, for a positive, finite x. */
+/* log(2^e (1 + s) / (1 - s)).  Like a product, it is not normalised. */
 __HEDDLE_REAL wide<T>
-log_wide(T x)
+log_of_parts(T e, wide<T> s)
 {
 	__HEDDLE_EXACT
-	T e, f = log_reduce(x, &e);
-	wide<T> s = widen(f) / ordered_sum((T)2, f), z = s * s;
+	wide<T> z = s * s;
 	wide<T> factor = ordered_sum(two_thirds<T>().high,
 	    fma(z.high, fit_atanh(z.high), two_thirds<T>().low));
 	wide<T> cubic = s * z * factor, whole = ln_2<T>() * e;
 	wide<T> part = ordered_sum(2 * s.high, cubic.high);
 	wide<T> sum = ordered_sum(whole.high, part.high);
 
-	return ordered_sum(sum.high,
-	    sum.low + (whole.low + (part.low + fma((T)2, s.low, cubic.low))));
+	return {sum.high,
+	    sum.low + (whole.low + (part.low + fma((T)2, s.low, cubic.low)))};
 }
 
-__HEDDLE_REAL T
-pow(T x, T y)
+/* log(x) to about twelve bits more than T holds, for a positive, finite x. */
+__HEDDLE_REAL wide<T>
+log_wide(T x)
 {
-	T a = fabs(x), half = y * (T)0.5f;
-	wide<T> logarithm = log_wide(a);
+	T e, f = log_reduce(x, &e);
+	wide<T> sum = log_of_parts(e, widen(f) / ordered_sum((T)2, f));
 
-	logarithm.high = log_edges(a, logarithm.high);
-	T result = pick(a == 1, (T)1, exp_wide(logarithm * y));
+	return ordered_sum(sum.high, sum.low);
+}
+
+/* The same, not normalised, from one reciprocal that need not be exact. */
+template <class T>
+__HEDDLE_DEVICE wide<T>
+quick_log_wide(T x)
+{
+	__HEDDLE_EXACT
+	T e, f = log_reduce(x, &e), sum = 2 + f;
+	T over = nvidia::rough_reciprocal(1 / sum, sum);
+
+	if (sizeof(T) == 8) {
+		T miss = fma(-sum, over, (T)1);
+
+		over = fma(fma(miss, miss, miss), over, over);
+	}
+	T s = f * over;
+	return log_of_parts(e, wide<T>{s, fma(-s, f, fma((T)-2, s, f)) * over});
+}
+
+/* pow(x, y), given that of |x|. */
+__HEDDLE_REAL T
+signed_power(T x, T y, T magnitude)
+{
+	T half = y * (T)0.5f, result = pick(fabs(x) == 1, (T)1, magnitude);
 
 	if (signbit(x) && trunc(y) != y)
 		return isnan(y) || (x < 0 && isfinite(x)) ? not_a_number<T>()
@@ -208,6 +242,30 @@ pow(T x, T y)
 	if (signbit(x) && trunc(half) != half)
 		return -result;
 	return pick(y == 0, (T)1, result);
+}
+
+template <class T>
+__HEDDLE_DEVICE T
+pow(T x, T y)
+{
+	__HEDDLE_EXACT
+	typedef format<T> F;
+	/* Up to this, the result is a normal number. */
+	const T moderate = (T)(0.68 * F::bias);
+	int n;
+	wide<T> logarithm = quick_log_wide(fabs(x)), power = logarithm * y;
+	T fraction = value_of(moderate_exp_fraction(power, &n));
+
+	if (__builtin_expect(
+		x > 0 && x < infinity<T>() && fabs(power.high) < moderate, 1))
+		return from_bits<T>(
+		    bits_of(fraction) + ((typename F::word)n << F::fraction));
+
+	T rough = log_edges(fabs(x), logarithm.high) * y;
+	T far = rough > 0 ? infinity<T>() : rough < 0 ? 0 : rough;
+
+	return signed_power(x, y,
+	    fabs(rough) < exp_limit<T>() ? scale(fraction, n) : far);
 }
 
 /* 1 - 2 / (exp(2 x) + 1), or below 0.6, where that would cancel, a fit. */

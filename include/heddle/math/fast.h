@@ -64,7 +64,7 @@ __powf(float x, float y)
 __HEDDLE_INTRINSIC float
 __saturatef(float x)
 {
-	return x > 1 ? 1 : x > 0 ? x : 0;
+	return __heddle::nvidia::saturate(x > 1 ? 1 : x > 0 ? x : 0, x);
 }
 
 #undef __HEDDLE_INTRINSIC

@@ -35,31 +35,35 @@ __umul64hi(unsigned long long a, unsigned long long b)
 	unsigned long long left = a1 * b0 + (a0 * b0 >> 32);
 	unsigned long long right = a0 * b1 + (unsigned)left;
 
-	return a1 * b1 + (left >> 32) + (right >> 32);
+	return __heddle::nvidia::high_product(
+	    a1 * b1 + (left >> 32) + (right >> 32), a, b);
 }
 
 __HEDDLE_IS(long long __mul64hi(long long a, long long b),
-    (long long)(__umul64hi(a, b) - (a < 0 ? b : 0) - (b < 0 ? a : 0)))
+    __heddle::nvidia::high_product(
+	(long long)(__umul64hi(a, b) - (a < 0 ? b : 0) - (b < 0 ? a : 0)), a, b))
 
 __HEDDLE_IS(int __hadd(int a, int b), (a & b) + ((a ^ b) >> 1))
 __HEDDLE_IS(int __rhadd(int a, int b), (a | b) - ((a ^ b) >> 1))
 __HEDDLE_IS(unsigned __uhadd(unsigned a, unsigned b), (a & b) + ((a ^ b) >> 1))
 __HEDDLE_IS(unsigned __urhadd(unsigned a, unsigned b), (a | b) - ((a ^ b) >> 1))
 __HEDDLE_IS(unsigned __sad(int a, int b, unsigned sum),
-    sum + (a > b ? (unsigned)a - b : (unsigned)b - a))
+    __heddle::nvidia::add_distance(
+	(int)(sum + (a > b ? (unsigned)a - b : (unsigned)b - a)), a, b, (int)sum))
 __HEDDLE_IS(unsigned __usad(unsigned a, unsigned b, unsigned sum),
-    sum + (a > b ? a - b : b - a))
+    __heddle::nvidia::add_distance(sum + (a > b ? a - b : b - a), a, b, sum))
 
 /* The two-step shifts keep every count below 32. */
-__HEDDLE_IS(unsigned __funnelshift_l(unsigned low, unsigned high, unsigned n),
-    high << (n & 31) | low >> 1 >> (~n & 31))
-__HEDDLE_IS(unsigned __funnelshift_r(unsigned low, unsigned high, unsigned n),
-    low >> (n & 31) | high << 1 << (~n & 31))
-__HEDDLE_IS(unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned n),
-    n < 32 ? __funnelshift_l(low, high, n) : low)
-__HEDDLE_IS(unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned n),
-    n < 32 ? __funnelshift_r(low, high, n) : high)
+#define __HEDDLE_FUNNEL(name, instruction, result) \
+	__HEDDLE_IS( \
+	    unsigned __funnelshift_##name(unsigned low, unsigned high, unsigned n), \
+	    __heddle::nvidia::instruction(result, low, high, n))
+__HEDDLE_FUNNEL(l, shift_left, high << (n & 31) | low >> 1 >> (~n & 31))
+__HEDDLE_FUNNEL(r, shift_right, low >> (n & 31) | high << 1 << (~n & 31))
+__HEDDLE_FUNNEL(lc, clamped_left, n < 32 ? __funnelshift_l(low, high, n) : low)
+__HEDDLE_FUNNEL(rc, clamped_right, n < 32 ? __funnelshift_r(low, high, n) : high)
 
+#undef __HEDDLE_FUNNEL
 #undef __HEDDLE_IS
 
 static __HEDDLE_DEVICE unsigned
@@ -74,7 +78,7 @@ __byte_perm(unsigned low, unsigned high, unsigned selector)
 
 		result |= (word >> 8 * (which & 3) & 0xff) << 8 * i;
 	}
-	return result;
+	return __heddle::nvidia::permute(result, low, high, selector & 0x7777);
 }
 
 /* The position of the offset'th set bit, counting up or down from base. */

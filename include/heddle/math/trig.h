@@ -40,21 +40,54 @@ half_pi_rest()
 	return sizeof(T) == 4 ? (T)-1.7151245e-15f : (T)-1.4973849048591698e-33;
 }
 
-/* Take k right angles from |x|, which leaves r within pi / 4 of zero. */
+/* Take n right angles from |x|, which leaves it within pi / 4 of zero. */
+__HEDDLE_REAL T
+reduce_moderate(T x, int *n)
+{
+	T k = nearest_integer(fabs(x), two_over_pi<T>().high, n);
+	T r = fma(-k, pi<T>().high / 2, fabs(x));
+
+	return fma(-k, half_pi_rest<T>(), fma(-k, pi<T>().low / 2, r));
+}
+
+__HEDDLE_REAL T
+times_sign(T x, T sign)
+{
+	return from_bits<T>(bits_of(x) ^ (bits_of(sign) & bits_of((T)-0.0f)));
+}
+
 __HEDDLE_REAL angle<T>
 moderate_sincos(T x)
 {
 	int n;
-	T k = nearest_integer(fabs(x), two_over_pi<T>().high, &n);
-	T r = fma(-k, pi<T>().high / 2, fabs(x));
-
-	r = fma(-k, half_pi_rest<T>(), fma(-k, pi<T>().low / 2, r));
-	T z = r * r;
+	T r = reduce_moderate(x, &n), z = r * r;
 	angle<T> a =
 	    rotate(fma(r * z, fit_sin(z), r), fma(z, fit_cos(z), (T)1), n);
 
-	return {from_bits<T>(bits_of(a.sine) ^ (bits_of(x) & bits_of((T)-0.0f))),
-	    a.cosine};
+	return {times_sign(a.sine, x), a.cosine};
+}
+
+/*
+ * The sine of |x| and so many right angles.  It has the same value as the above,
+ * but works out only one polynomial, which suits a GPU's few double units.
+ */
+__HEDDLE_YIELDING __HEDDLE_DEVICE double
+tabled_sine(double x, int right_angles)
+{
+	struct alignas(16) fit {
+		double c[8];
+	};
+	static constexpr fit fits[] = {{{__HEDDLE_SIN_FIT}}, {{__HEDDLE_COS_FIT}}};
+	int n;
+	double r = reduce_moderate(x, &n), z = r * r;
+	fit f = fits[(n += right_angles) & 1];
+	double first = n & 1 ? 1 : r;
+
+	return turn_half(fma(first * z,
+			     polynomial(z, f.c[0], f.c[1], f.c[2], f.c[3], f.c[4],
+				 f.c[5], f.c[6]),
+			     first),
+	    n);
 }
 
 /*

@@ -16,11 +16,14 @@
 
 #include "compiler/analysis/analysis.h"
 
-/* Whether it may show another kernel's writes, or write where we cannot see. */
+/*
+ * Whether it may show another kernel's writes, or write where we cannot see.
+ * IR_ASSEMBLY writes only to shared memory.
+ */
 static bool
 spoils_all(const struct ir_value *value)
 {
-	return value->op == IR_YIELD || value->op == IR_ASSEMBLY ||
+	return value->op == IR_YIELD ||
 	    (value->op == IR_FENCE && value->fence == IR_FENCE_DEVICE) ||
 	    ir_is_whole_access(value);
 }

@@ -1,6 +1,7 @@
 /*
- * Print the operations that have several results.  Those of value N go to the
- * array wN, from which it takes the first, and an IR_RESULT each of the others.
+ * Print matrix products and inline PTX, which may have several results.  Those of
+ * value N go to the array wN, from which it takes the first, and an IR_RESULT each
+ * of the others.
  */
 #include "config.h"
 
@@ -74,6 +75,22 @@ emit_input(struct emitter *e, const struct ir_value *input)
 	emit(e, "))");
 }
 
+/* What follows "asm", but for its end.  The inputs start at an operand. */
+static void
+emit_text_and_operands(struct emitter *e, const struct ir_value *value,
+    unsigned results, unsigned first)
+{
+	emit(e, "(\"%s\" : ", value->name);
+	for (unsigned i = 0; i < results; i++)
+		emit(e, "%s\"=%s\"(w%u[%u])", i ? ", " : "",
+		    constraint_of(value->type), value->id, i);
+	emit(e, " : ");
+	for (unsigned i = first; i < value->count; i++) {
+		emit(e, "%s", i > first ? ", " : "");
+		emit_input(e, value->operands[i]);
+	}
+}
+
 static void
 emit_assembly(struct emitter *e, const struct ir_value *value)
 {
@@ -81,18 +98,22 @@ emit_assembly(struct emitter *e, const struct ir_value *value)
 		emit(e, "\t%s w%u[%u] = {0};\n",
 		    emit_type_name(value->type, false, false), value->id,
 		    value->mode);
-	emit(e, "#ifdef HD_HAS_PTX\n\tasm volatile(\"%s\" : ", value->name);
-	for (unsigned i = 0; i < value->mode; i++)
-		emit(e, "%s\"=%s\"(w%u[%u])", i ? ", " : "",
-		    constraint_of(value->type), value->id, i);
-	emit(e, " : ");
-	for (unsigned i = 0; i < value->count; i++) {
-		emit(e, "%s", i ? ", " : "");
-		emit_input(e, value->operands[i]);
-	}
+	emit(e, "#ifdef HD_HAS_PTX\n\tasm volatile");
+	emit_text_and_operands(e, value, value->mode, 0);
 	/* A product alone leaves memory be, so loads may move past it. */
 	emit(e, has_prefix(value->name, "mma.") ? ");\n" : " : \"memory\");\n");
 	emit(e, "#endif\n");
+}
+
+static void
+emit_instruction(struct emitter *e, const struct ir_value *value)
+{
+	emit(e, "\t%s w%u[1] = {", emit_type_name(value->type, false, false),
+	    value->id);
+	emit_value(e, value->operands[0]);
+	emit(e, "};\n#if HD_NVIDIA >= %u\n\tasm", value->mode);
+	emit_text_and_operands(e, value, 1, 1);
+	emit(e, ");\n#endif\n");
 }
 
 bool
@@ -104,6 +125,8 @@ emit_results(struct emitter *e, const struct ir_value *value)
 		emit_matrix(e, value);
 	else if (value->op == IR_ASSEMBLY)
 		emit_assembly(e, value);
+	else if (value->op == IR_INSTRUCTION)
+		emit_instruction(e, value);
 	else if (!is_later)
 		return false;
 	if (value->type == IR_VOID)

@@ -103,6 +103,26 @@ import_opencl_call(struct importer *im, LLVMValueRef call, const char *name)
 }
 
 static struct ir_value *
+import_instruction(struct importer *im, LLVMValueRef call, const char *name)
+{
+	unsigned count = LLVMGetNumArgOperands(call);
+	struct ir_value **operands =
+	    ARENA_NEW(im->arena, struct ir_value *, count);
+	char *text;
+
+	for (unsigned i = 0; i < count; i++)
+		operands[i] = import_operand(im, call, i);
+
+	struct ir_value *value = ir_insert(&im->b, IR_INSTRUCTION,
+	    scalar_type(im, LLVMTypeOf(call)), count);
+
+	value->operands = operands;
+	value->mode = (unsigned)strtoul(name, &text, 10);
+	value->name = text + strspn(text, " ");
+	return value;
+}
+
+static struct ir_value *
 import_stack_start(struct ir_builder *b)
 {
 	struct ir_value *lane = ir_leaf(b, IR_LANE, IR_I32, 0);
@@ -227,6 +247,9 @@ import_call(struct importer *im, LLVMValueRef call, struct list *out)
 	if (has_prefix(name, OPENCL_PREFIX))
 		result =
 		    import_opencl_call(im, call, name + strlen(OPENCL_PREFIX));
+	if (has_prefix(name, INSTRUCTION_PREFIX))
+		result = import_instruction(im, call,
+		    name + strlen(INSTRUCTION_PREFIX));
 	if (result && result->type != IR_VOID)
 		list_add(im->arena, out, result);
 	else if (!result && !import_intrinsic(im, call, out))

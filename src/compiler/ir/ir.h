@@ -79,7 +79,7 @@ enum ir_flag {
 	/* A remainder that few lanes need, or a branch that is seldom taken. */
 	IR_RARE = 1 << 16,
 	IR_QUEUED = 1 << 17, /* see queue_fetches.c */
-	IR_INPUT = 1 << 18, /* see mark_inputs.c */
+	IR_INPUT = 1 << 18,  /* see mark_inputs.c */
 };
 
 struct ir_location {
@@ -199,7 +199,7 @@ struct ir_value {
 		enum ir_shuffle shuffle;
 		enum ir_fence fence;
 	};
-	const char *name;	  /* of an IR_FUNCTION; or the assembly */
+	const char *name;	  /* of an IR_FUNCTION; or the PTX */
 	struct ir_object *object; /* of an IR_OBJECT */
 	const struct symbol
 	    *constant;		/* that an IR_SEGMENT is there to reach */

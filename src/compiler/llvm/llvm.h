@@ -34,6 +34,8 @@
 /* Functions that stand for IR_MATRIX, and with its text for IR_ASSEMBLY. */
 #define MATRIX_NAME "heddle.matrix"
 #define ASSEMBLY_PREFIX "heddle.assembly."
+/* See include/heddle/instructions.h. */
+#define INSTRUCTION_PREFIX "heddle.instruction."
 
 /* clang's address spaces. */
 enum {

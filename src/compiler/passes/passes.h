@@ -40,6 +40,7 @@ void shield_broadcasts(struct ir_function *function);
 void lower_constant_loads(struct ir_function *function);
 void transpose_shared(struct ir_function *function);
 void split_sums(struct ir_function *function);
+void split_displacements(struct ir_function *function);
 void split_inductions(struct ir_function *function);
 void place_pauses(struct ir_function *function);
 void keep_in_registers(struct ir_function *function);

@@ -53,6 +53,8 @@ const struct pass pipeline[] = {
 	     FLOW,					ORDER,	SHAPES),
 	PASS(simplify_indices,		VECTOR,
 	     0,						0,	SHAPES),
+	PASS(split_displacements,	THREAD,
+	     0,						0,	SHAPES),
 	PASS(unflatten_indices,		VECTOR,
 	     PLAIN | ORDER,				0, SPACES | SHAPES),
 	PASS(infer_spaces,		ALL,

@@ -212,6 +212,8 @@ state_facts(struct program *program, LLVMModuleRef module, enum image_form form)
 {
 	unsigned loop_hints = llvm_metadata_kind(program, "llvm.loop");
 
+	if (form == IMAGE_FORM_WARP)
+		drop_instructions(module);
 	EACH_FUNCTION(function, module) {
 		struct list all = llvm_instructions(program, function);
 
@@ -263,7 +265,8 @@ optimize_threads(struct program *program, LLVMModuleRef module)
 	    promote_memory(program, module);
 
 	for (int i = 0;
-	    done && i < NESTED_LOOPS && unroll_for_arrays(program, module); i++) {
+	    done && i < NESTED_LOOPS && unroll_for_arrays(program, module);
+	    i++) {
 		keep_to(program, module, has_arrays);
 		done = llvm_run_passes(program, module, UNROLL("") "," LOOPS) &&
 		    promote_memory(program, module);

@@ -45,6 +45,8 @@ void resolve_aliases(struct program *program);
 LLVMValueRef parameter_address(struct program *program,
     struct image_parameter parameter);
 void unrestrict_across_barriers(struct program *program);
+/* Take the portable way of each in include/heddle/instructions.h. */
+void drop_instructions(LLVMModuleRef module);
 bool is_sync_builtin(const char *name);
 
 /* settle_locals.c */

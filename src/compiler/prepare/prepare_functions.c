@@ -167,6 +167,19 @@ unrestrict_across_barriers(struct program *program)
 			unrestrict_callers(program, &done, function);
 }
 
+void
+drop_instructions(LLVMModuleRef module)
+{
+	EACH_FUNCTION(function, module)
+		while (has_prefix(llvm_name(function), INSTRUCTION_PREFIX) &&
+		    LLVMGetFirstUse(function)) {
+			LLVMValueRef call =
+			    LLVMGetUser(LLVMGetFirstUse(function));
+
+			llvm_replace(call, LLVMGetOperand(call, 0));
+		}
+}
+
 static void
 remove_everywhere(LLVMValueRef function, const char *attribute)
 {
@@ -193,7 +206,8 @@ prepare_functions(struct program *program)
 		remove_everywhere(function, "optnone");
 		remove_everywhere(function, "noinline");
 		if (!is_sync_builtin(name) && LLVMIsDeclaration(function) &&
-		    has_prefix(name, "__heddle_"))
+		    (has_prefix(name, "__heddle_") ||
+			has_prefix(name, INSTRUCTION_PREFIX)))
 			remove_everywhere(function, "convergent");
 		if (!strcmp(name, "vprintf"))
 			llvm_mark(function, "convergent");

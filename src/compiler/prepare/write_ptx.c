@@ -227,6 +227,7 @@ prepare(struct program *program, LLVMTargetMachineRef machine)
 	unrestrict_across_barriers(program);
 	each_instruction(program, b, relax);
 	ptx_use_real_builtins(program);
+	drop_instructions(program->module);
 
 	bool done = run_and_settle(program, program->module,
 	    "always-inline,function(sroa)");

@@ -254,34 +254,56 @@ PTX_TRANSLATOR(vote)
 	ptx_result(p, result);
 }
 
+/* An instruction on a value and a lane mask, for the GPUs that have it. */
+static LLVMBasicBlockRef
+begin_native_on_lanes(struct ptx *p, unsigned architecture, const char *opcode,
+    struct ptx_operand *result)
+{
+	void *inputs[] = {ptx_source(p, 1), members(p, 2)};
+
+	*result = (struct ptx_operand){.kind = PTX_REGISTER,
+	    .value = ptx_new_register(p, ptx_llvm_type(p, PTX_U32))};
+	return ptx_begin_native(p,
+	    &(struct ptx_native){.architecture = architecture,
+		.text = str_format("%s %%0, %%1, %%2;", opcode),
+		.results = {(void *[]){result}, 1, 1},
+		.type = PTX_U32,
+		.inputs = {inputs, 2, 2}});
+}
+
 PTX_TRANSLATOR(match)
 {
 	int all = ptx_choose(p, "any all");
+	unsigned width = p->instruction.types[0].width;
 	const struct ptx_operand *target = ptx_operand(p, 0);
-	LLVMValueRef mask = members(p, 2), value = ptx_source(p, 1);
-	LLVMValueRef present =
-	    ballot(p, mask, LLVMConstAllOnes(ptx_llvm_type(p, PTX_PRED)));
-	LLVMValueRef same = present;
+	LLVMValueRef mask = members(p, 2);
+	struct ptx_operand found;
 
-	if (all < 0)
+	if (all < 0 || width < 32) {
 		ptx_unsupported(p);
-	for (unsigned i = 0; i < p->instruction.types[0].width; i++) {
-		LLVMValueRef set = ptx_cast(p, ptx_with(p, LLVMLShr, value, i),
-		    ptx_llvm_type(p, PTX_PRED), false);
-		LLVMValueRef votes = ballot(p, mask, set);
-
-		same = LLVMBuildAnd(p->b, same,
-		    LLVMBuildSelect(p->b, set, votes,
-			LLVMBuildNot(p->b, votes, ""), ""),
-		    "");
+		return;
 	}
 
-	LLVMValueRef agreed = LLVMBuildICmp(p->b, LLVMIntEQ, same, present, "");
+	LLVMBasicBlockRef rest = begin_native_on_lanes(p, 70,
+	    str_format("match.any.sync.b%u", width), &found);
+
+	ptx_write(p, &found, PTX_U32,
+	    PTX_CALL(p, "match", PTX_U32, mask,
+		ptx_cast(p, ptx_source(p, 1), ptx_llvm_type(p, PTX_U64), false),
+		ptx_word(p, width)));
+	ptx_end_native(p, rest);
+
+	LLVMValueRef same = ptx_read(p, &found, PTX_U32);
+	LLVMValueRef agreed = all
+	    ? LLVMBuildICmp(p->b, LLVMIntEQ, same,
+		  ballot(p, mask, LLVMConstAllOnes(ptx_llvm_type(p, PTX_PRED))),
+		  "")
+	    : NULL;
 
 	ptx_write(p, target, PTX_U32,
 	    all ? LLVMBuildSelect(p->b, agreed, same, ptx_word(p, 0), "")
 		: same);
-	if (target->second)
+	if (all && target->second)
 		ptx_write(p, target->second, PTX_PRED, agreed);
 }
 
@@ -292,15 +314,26 @@ PTX_TRANSLATOR(active_mask)
 
 PTX_TRANSLATOR(reduce)
 {
+	static const char *const names[] = {"add", "min", "max", "and", "or",
+	    "xor"};
 	int operation = ptx_choose(p, "add min max and or xor");
-	LLVMValueRef mask = members(p, 2);
+	char kind = p->instruction.types[0].kind;
+	struct ptx_operand result;
 
-	if (operation < 0)
+	if (operation < 0 || p->instruction.types[0].width != 32) {
 		ptx_unsupported(p);
-	ptx_result(p,
+		return;
+	}
+
+	LLVMBasicBlockRef rest = begin_native_on_lanes(p, 80,
+	    str_format("redux.sync.%s.%c32", names[operation], kind), &result);
+
+	ptx_write(p, &result, PTX_U32,
 	    PTX_CALL(p, "reduce", PTX_U32, ptx_word(p, (uint32_t)operation),
-		ptx_word(p, p->instruction.types[0].kind == 's'), mask,
+		ptx_word(p, kind == 's'), members(p, 2),
 		ptx_source_as(p, 1, PTX_U32)));
+	ptx_end_native(p, rest);
+	ptx_result(p, ptx_read(p, &result, PTX_U32));
 }
 
 /* The first of the lanes is chosen. */

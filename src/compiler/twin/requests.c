@@ -153,6 +153,7 @@ settle_choice(struct twin *twin, LLVMValueRef at)
 void
 twin_settle_choices(struct twin *twin)
 {
+	drop_instructions(twin->program->module);
 	each_instruction(twin, settle_choice);
 }
 

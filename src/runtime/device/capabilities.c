@@ -190,7 +190,8 @@ rt_capabilities_assess(struct rt_device *device)
 	/* On a CPU, the thread form is there to try out the GPUs' paths. */
 	if (device->offers & IMAGE_NEED_CPU &&
 	    device->form == IMAGE_FORM_THREAD)
-		device->quirks |= RT_QUIRK_CONSTANT_ARGUMENTS;
+		device->quirks |=
+		    RT_QUIRK_CONSTANT_ARGUMENTS | RT_QUIRK_NULL_BASE;
 }
 
 bool

@@ -93,6 +93,8 @@ enum rt_quirk {
 	RT_QUIRK_NARROW_OFFSETS = 1 << 28,
 	/* Parses all its library, and then finds functions there only by name. */
 	RT_QUIRK_WHOLE_LIBRARY = 1 << 29,
+	/* A kernel may reach any memory as an offset from a null argument. */
+	RT_QUIRK_NULL_BASE = 1 << 30,
 };
 
 /* Whether a driver's sub-groups can serve as warps. */

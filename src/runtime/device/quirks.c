@@ -39,7 +39,8 @@ static const struct driver {
 	    RT_QUIRK_SELF_SELECTING | RT_QUIRK_CONSTANT_ARGUMENTS |
 	    RT_QUIRK_LOADS_WAIT | RT_QUIRK_NV_EXTENSIONS |
 	    RT_QUIRK_HARDWARE_WARPS | RT_QUIRK_FINISH_REPORTS |
-	    RT_QUIRK_HIDDEN_LOCAL_MEMORY | RT_QUIRK_NARROW_OFFSETS},
+	    RT_QUIRK_HIDDEN_LOCAL_MEMORY | RT_QUIRK_NARROW_OFFSETS |
+	    RT_QUIRK_NULL_BASE},
     /*
      * From the source of 5.7 to 6.4.  A launch copies its list of SVM, but reads
      * the length from the kernel later, and is dropped if that has grown.  Only

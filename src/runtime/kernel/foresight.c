@@ -95,8 +95,11 @@ load(struct rt_device *device, struct rt_module *module,
 	RT_PLAN_SWITCHES(X)
 #undef X
 	/* After a failure, the launch tries again or reports it. */
-	if (rt_program_is_cached(kernel, device, &plan))
-		(void)rt_program_get(kernel, device, &plan, &program);
+	if (!rt_program_is_cached(kernel, device, &plan) ||
+	    rt_program_get(kernel, device, &plan, &program))
+		return;
+	if (kernel->info->flags & IMAGE_KERNEL_LOG)
+		rt_output_foresee(device);
 }
 
 void

@@ -6,7 +6,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "runtime/kernel/kernel.h"
@@ -147,8 +146,8 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 	    rt_constant_copy_of(kernel, device) &&
 	    argument_size + ARGUMENT_PADDING + kernel->info->constant_size <=
 		device->max_parameter_size;
-	plan->inputs = !warp && !plan->arenas && !getenv("HD_NO_INPUTS") &&
-	    device->quirks & RT_QUIRK_FLAT_ADDRESSES &&
+	plan->inputs = !warp && !plan->arenas &&
+	    device->quirks & RT_QUIRK_NULL_BASE &&
 	    kernel->info->flags & IMAGE_KERNEL_INPUTS &&
 	    rt_arguments_are_apart(kernel, launch, device);
 	/* NVIDIA ignores a limit on registers if it is told the block's size. */

@@ -23,27 +23,44 @@ empty_header(const struct rt_block *buffer)
 	    .capacity = (uint32_t)(buffer->size - sizeof(struct launch_log))};
 }
 
-cudaError_t
-rt_output_open(struct rt_device *device)
+static cudaError_t
+allocate(struct rt_device *device, struct rt_block **buffer)
 {
-	struct rt_context *context = &device->context;
-	size_t capacity =
-	    rt_round_up(ROOM_FACTOR * context->limits[cudaLimitPrintfFifoSize],
-		8);
+	size_t capacity = rt_round_up(ROOM_FACTOR *
+		device->context.limits[cudaLimitPrintfFifoSize],
+	    8);
 	/*
 	 * Where the host can look without a copy, it saves 9 us at every wait.
 	 */
 	enum rt_kind kind = rt_storage_of(device, RT_POOL_PINNED)->is_pinned
 	    ? RT_KIND_PINNED
 	    : RT_KIND_DEVICE;
+
+	capacity = rt_min(rt_max(capacity, MIN_CAPACITY), MAX_CAPACITY);
+	return rt_block_allocate_internal(device, kind,
+	    sizeof(struct launch_log) + capacity, 0, buffer);
+}
+
+/* The pool keeps the memory.  The program may yet set another size. */
+void
+rt_output_foresee(struct rt_device *device)
+{
+	struct rt_block *buffer;
+
+	if (!device->context.output && !allocate(device, &buffer))
+		rt_block_release(buffer);
+}
+
+cudaError_t
+rt_output_open(struct rt_device *device)
+{
+	struct rt_context *context = &device->context;
 	struct rt_block *buffer;
 
 	if (context->output)
 		return cudaSuccess;
-	capacity = rt_min(rt_max(capacity, MIN_CAPACITY), MAX_CAPACITY);
 
-	cudaError_t error = rt_block_allocate_internal(device, kind,
-	    sizeof(struct launch_log) + capacity, 0, &buffer);
+	cudaError_t error = allocate(device, &buffer);
 	if (error)
 		return error;
 

@@ -263,6 +263,8 @@ void rt_stalls_settle(struct rt_device *device);
 void rt_stalls_discard(struct rt_device *device);
 
 /* output.c */
+/* Pinning its memory takes milliseconds, which a first launch would show. */
+void rt_output_foresee(struct rt_device *device);
 cudaError_t rt_output_open(struct rt_device *device);
 /*
  * Prints what finished kernels have written, and notes their fault.  A stream

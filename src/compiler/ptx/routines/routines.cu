@@ -10,11 +10,13 @@
 /* clang-format off */
 #include "heddle/base.h"
 #include "heddle/builtins.h"
+#include "heddle/instructions.h"
 #include "vector_functions.h"
 #include "heddle/math/math.h"
 #include "heddle/device/rounding.h"
 #include "heddle/device/convert.h"
 #include "heddle/device/atomics.h"
+#include "heddle/device/lanes.h"
 #include "heddle/half/bytes.h"
 /* clang-format on */
 

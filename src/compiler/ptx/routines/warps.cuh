@@ -20,22 +20,36 @@ from_lane(unsigned lane, double value)
 ROUTINE(unsigned, reduce)(unsigned operation, unsigned is_signed, unsigned mask,
     unsigned value)
 {
-	unsigned lanes = __heddle_ballot(mask, true), flip = is_signed << 31;
-	unsigned a = __heddle_shuffle_index(mask, value, __builtin_ctz(lanes), 32);
+	unsigned flip = is_signed << 31;
+
+	return reduce_lanes(__heddle_ballot(mask, true), value,
+	    [=](unsigned a, unsigned b) __attribute__((always_inline)) {
+		    bool less = (a ^ flip) < (b ^ flip);
+
+		    return operation == 0 ? a + b
+			: operation <= 2  ? (less == (operation == 1) ? a : b)
+			: operation == 3  ? a & b
+			: operation == 4  ? a | b
+					  : a ^ b;
+	    });
+}
+
+/*
+ * The lanes that vote as this one does on each of so many bits.  A search through
+ * the values would take more trips in some warps than in others, and this does not.
+ */
+ROUTINE(unsigned, match)(unsigned mask, wide_word bits, unsigned count)
+{
+	unsigned same = __heddle_ballot(mask, true);
 
 #pragma nounroll
-	while (lanes &= lanes - 1) {
-		unsigned b =
-		    __heddle_shuffle_index(mask, value, __builtin_ctz(lanes), 32);
-		bool less = (a ^ flip) < (b ^ flip);
+	for (unsigned i = 0; i < count; i++) {
+		bool set = bits >> i & 1;
+		unsigned votes = __heddle_ballot(mask, set);
 
-		a = operation == 0   ? a + b
-		    : operation <= 2 ? (less == (operation == 1) ? a : b)
-		    : operation == 3 ? a & b
-		    : operation == 4 ? a | b
-				     : a ^ b;
+		same &= set ? votes : ~votes;
 	}
-	return a;
+	return same;
 }
 
 /* One of a lane's two elements of A B + C. */
