@@ -118,8 +118,8 @@ enum image_kernel_flag {
 	IMAGE_KERNEL_NARROW = 1 << 14,
 	IMAGE_KERNEL_BUILTINS = 1 << 15, /* its library knows HD_OWN_BUILTINS */
 	IMAGE_KERNEL_FIXED_SHARED = 1 << 16, /* and HD_FIXED_SHARED */
-	IMAGE_KERNEL_STEP = 1 << 17,  /* "thread" can be built with HD_STEP */
-	IMAGE_KERNEL_MEETS = 1 << 18, /* has a barrier or a warp function */
+	IMAGE_KERNEL_STEP = 1 << 17,   /* "thread" can be built with HD_STEP */
+	IMAGE_KERNEL_MEETS = 1 << 18,  /* has a barrier or a warp function */
 	IMAGE_KERNEL_INPUTS = 1 << 19, /* gains from HD_INPUTS */
 };
 

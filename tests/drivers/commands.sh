@@ -41,6 +41,15 @@ refuses 'apt install libclang-common' on rx7900 \
 
 prints plausible on iris22 ./commands timed
 
+# NVIDIA's queues time only the commands whose times are read.
+prints plausible on h200 ./commands timed 2>log
+lacks log 'no times'
+on h200 "$HEDDLE" profile ./commands timed >report 2>&1
+contains report add_one
+lacks report 'no times'
+# A small fill with zeros goes as a write.
+prints 3 on h200 LAYER_FAIL=fill:1 ./commands copy
+
 prints 7 on rx7900 HEDDLE_LOG=1 ./commands large 2>log
 lacks log ARGS_IN_MEMORY
 prints 7 on xe HEDDLE_LOG=1 ./commands large 2>log

@@ -26,6 +26,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct notes gates;    /* a queue, and what holds it until a flush */
 static struct notes launches; /* a kernel, and its launch since the last wait */
 static struct notes failures; /* a queue, and a command of its that failed */
+static struct notes timed;    /* a command that has times */
+static cl_command_queue timing; /* the queue whose timing is switched on */
 
 static bool
 has_habit(enum habit habit)
@@ -163,6 +165,8 @@ launch(cl_command_queue queue, cl_kernel kernel, cl_uint rank,
 	pthread_mutex_lock(&lock);
 	if (has_habit(LIVE_SVM_LIST))
 		add_note(&launches, kernel, own);
+	if (queue == timing)
+		add_note(&timed, NULL, own);
 	pthread_mutex_unlock(&lock);
 	if (event)
 		*event = own;
@@ -288,6 +292,46 @@ get_constant_time(cl_event event, cl_profiling_info what, size_t room, void *to,
 	return answer(&time, sizeof time, room, to, needed);
 }
 
+static cl_int
+switch_timing(cl_command_queue queue, cl_command_queue_properties which,
+    cl_bool on, cl_command_queue_properties *old)
+{
+	if (which != CL_QUEUE_PROFILING_ENABLE || old)
+		return CL_INVALID_VALUE;
+	pthread_mutex_lock(&lock);
+	timing = on ? queue : NULL;
+	pthread_mutex_unlock(&lock);
+	return CL_SUCCESS;
+}
+
+static cl_int
+mark(cl_command_queue queue, cl_uint count, const cl_event *after,
+    cl_event *event)
+{
+	cl_int status =
+	    below.clEnqueueMarkerWithWaitList(queue, count, after, event);
+
+	pthread_mutex_lock(&lock);
+	if (status == CL_SUCCESS && queue == timing)
+		add_note(&timed, NULL, *event);
+	pthread_mutex_unlock(&lock);
+	return status;
+}
+
+static cl_int
+get_switched_time(cl_event event, cl_profiling_info what, size_t room, void *to,
+    size_t *needed)
+{
+	pthread_mutex_lock(&lock);
+	bool has_times = has_note(&timed, NULL, event);
+	pthread_mutex_unlock(&lock);
+	if (has_times)
+		return below.clGetEventProfilingInfo(event, what, room, to,
+		    needed);
+	fputs("layer: a command has no times\n", stderr);
+	return CL_PROFILING_INFO_NOT_AVAILABLE;
+}
+
 void
 habits_install(struct _cl_icd_dispatch *calls)
 {
@@ -303,4 +347,9 @@ habits_install(struct _cl_icd_dispatch *calls)
 	calls->clGetEventInfo = get_event_info;
 	if (has_habit(NO_TIMER))
 		calls->clGetEventProfilingInfo = get_constant_time;
+	if (has_habit(TIMING_SWITCH)) {
+		calls->clSetCommandQueueProperty = switch_timing;
+		calls->clEnqueueMarkerWithWaitList = mark;
+		calls->clGetEventProfilingInfo = get_switched_time;
+	}
 }

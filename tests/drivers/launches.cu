@@ -6,6 +6,8 @@
 
 __global__ void add_one(int *cell) { atomicAdd(cell, 1); }
 
+__global__ void add_two(int *cell) { atomicAdd(cell, 2); }
+
 struct Large { int values[700]; };
 __global__ void add_last(int *cell, Large large) { *cell += large.values[699]; }
 
@@ -56,15 +58,19 @@ static cudaError_t registered() {
     return error;
 }
 
+// The time of the build is left out, and that depends on the other stream's work too.
 static cudaError_t timed() {
+    cudaStream_t other;
     cudaEvent_t start, end;
     float time = 0;
+    cudaStreamCreate(&other);
     cudaEventCreate(&start);
     cudaEventCreate(&end);
     cudaEventRecord(start);
     cudaEventSynchronize(start);
     rest(50);
-    add_one<<<1, 1>>>(cell);
+    add_one<<<1, 1, 0, other>>>(cell);
+    add_two<<<1, 1>>>(cell);
     cudaEventRecord(end);
     cudaEventSynchronize(end);
     cudaError_t error = cudaEventElapsedTime(&time, start, end);

@@ -41,6 +41,8 @@ enum habit {
 	NO_TIMER = 1 << 5,
 	/* Takes more bytes of arguments than it reports. */
 	LARGE_ARGUMENTS = 1 << 6,
+	/* A command has times only if its queue's timing was switched on for it. */
+	TIMING_SWITCH = 1 << 7,
 };
 
 struct driver {

@@ -38,7 +38,7 @@ static const struct driver rusticl_22 = {"rusticl", "OpenCL 3.0",
 static const struct driver clover = {"Clover", "OpenCL 1.1 Mesa 25.0.7",
     "OpenCL C 1.1 ", "", 0, 1024, false, true, 0};
 static const struct driver cuda = {"NVIDIA CUDA", "OpenCL 3.0 CUDA",
-    "OpenCL C 1.2 ", ATOMICS_64, COARSE, 4352, true, true, 0};
+    "OpenCL C 1.2 ", ATOMICS_64, COARSE, 4352, true, true, TIMING_SWITCH};
 /* No real one: the least that OpenCL 1.2 allows a driver. */
 static const struct driver plain = {"Plain", "OpenCL 1.2 ", "OpenCL C 1.2 ", "",
     0, 1024, false, false, SILENT_FINISH | LAZY};

@@ -49,7 +49,8 @@ defer_all(struct ir_function *function, const uint64_t *origins,
 			*(can_defer(value, type) ? &counters : &others) |=
 			    origins_of(origins, value->operands[0]);
 	}
-	if (!counters || counters & others || (counters | others) & ORIGIN_ANYWHERE)
+	if (!counters || counters & others ||
+	    (counters | others) & ORIGIN_ANYWHERE)
 		return 0;
 	IR_EACH_VALUE(value, function)
 		if (can_defer(value, type))

@@ -309,7 +309,8 @@ fuses_once_unrolled(struct program *program, LLVMValueRef function)
 			LLVMValueRef user = LLVMGetUser(use);
 
 			if ((LLVMIsAPHINode(user) && is_running_sum(user)) ||
-			    (LLVMIsAStoreInst(user) && local_of(LLVMGetOperand(user, 1))))
+			    (LLVMIsAStoreInst(user) &&
+				local_of(LLVMGetOperand(user, 1))))
 				return true;
 		}
 	}

@@ -64,7 +64,8 @@ count_trips(LLVMValueRef test, LLVMBasicBlockRef latch)
 	if (!start || !step || LLVMGetInstructionOpcode(next) != LLVMAdd)
 		return 0;
 
-	uint64_t distance = (uint64_t)LLVMConstIntGetSExtValue(constant_of(test)) -
+	uint64_t distance =
+	    (uint64_t)LLVMConstIntGetSExtValue(constant_of(test)) -
 	    (uint64_t)LLVMConstIntGetSExtValue(start);
 	uint64_t each = LLVMConstIntGetSExtValue(step);
 
@@ -101,8 +102,9 @@ has_pragma(struct program *program, LLVMValueRef hints)
 
 	LLVMGetMDNodeOperands(hints, each);
 	for (unsigned i = 1; i < count; i++) {
-		LLVMValueRef name =
-		    LLVMGetNumOperands(each[i]) ? LLVMGetOperand(each[i], 0) : NULL;
+		LLVMValueRef name = LLVMGetNumOperands(each[i])
+		    ? LLVMGetOperand(each[i], 0)
+		    : NULL;
 		const char *text = name ? LLVMGetMDString(name, &length) : NULL;
 
 		if (text && has_prefix(text, "llvm.loop.unroll."))
@@ -116,7 +118,8 @@ static LLVMValueRef
 unroll_hint(LLVMContextRef context)
 {
 	static const char name[] = "llvm.loop.unroll.full";
-	LLVMMetadataRef text = LLVMMDStringInContext2(context, name, strlen(name));
+	LLVMMetadataRef text =
+	    LLVMMDStringInContext2(context, name, strlen(name));
 	LLVMMetadataRef parts[] = {LLVMTemporaryMDNode(context, NULL, 0),
 	    LLVMMDNodeInContext2(context, &text, 1)};
 	LLVMMetadataRef hints = LLVMMDNodeInContext2(context, parts, 2);
@@ -135,8 +138,8 @@ mark_loop_of(struct program *program, LLVMValueRef phi)
 		LLVMValueRef branch = LLVMGetBasicBlockTerminator(latch);
 		LLVMValueRef hints = LLVMGetMetadata(branch, kind);
 
-		if (!hints || !LLVMIsABranchInst(branch) || !LLVMIsConditional(branch) ||
-		    has_pragma(program, hints))
+		if (!hints || !LLVMIsABranchInst(branch) ||
+		    !LLVMIsConditional(branch) || has_pragma(program, hints))
 			continue;
 
 		uint64_t trips = count_trips(LLVMGetCondition(branch), latch);
@@ -164,7 +167,8 @@ mark_loops(struct program *program, LLVMValueRef value, unsigned depth)
 		!LLVMIsAGetElementPtrInst(value)))
 		return false;
 	for (int i = 0; i < LLVMGetNumOperands(value); i++)
-		marked |= mark_loops(program, LLVMGetOperand(value, i), depth + 1);
+		marked |=
+		    mark_loops(program, LLVMGetOperand(value, i), depth + 1);
 	return marked;
 }
 
@@ -190,11 +194,12 @@ unroll_for_arrays(struct program *program, LLVMModuleRef module)
 			LLVMValueRef at = all.items[i];
 
 			/* A pointer may itself be what the loop moves. */
-			if (LLVMIsAPHINode(at)
-				? is_in_small_array(program, LLVMGetOperand(at, 0)) ||
+			if (LLVMIsAPHINode(at) ? is_in_small_array(program,
+						     LLVMGetOperand(at, 0)) ||
 				    is_in_small_array(program,
-					LLVMGetOperand(at, LLVMGetNumOperands(at) - 1))
-				: is_in_small_array(program, at))
+					LLVMGetOperand(at,
+					    LLVMGetNumOperands(at) - 1))
+					       : is_in_small_array(program, at))
 				marked |= mark_loops(program, at, 0);
 		}
 	}

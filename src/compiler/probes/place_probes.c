@@ -137,7 +137,8 @@ find_pieces(struct ir_value *first, unsigned width, struct site **pieces)
 
 		if (next->op == first->op && !next->site->width &&
 		    !next->site->is_volatile &&
-		    ir_is_same(ir_strip_offsets(next->operands[0], &offset), base) &&
+		    ir_is_same(ir_strip_offsets(next->operands[0], &offset),
+			base) &&
 		    offset < width && !pieces[offset])
 			pieces[offset] = next->site;
 	}

@@ -16,6 +16,7 @@
 #define HEDDLE_RUNTIME_BASE_H
 
 #define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_0_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
@@ -166,7 +167,7 @@ void *rt_handle_object(enum rt_handle_kind kind, const void *handle);
 void rt_handle_destroy(const void *handle);
 
 /* opencl.c: the entry points, found when the runtime starts. */
-/* Each call, and whether a loader must have it: SVM came after 1.2. */
+/* Each call, and whether a loader must have it: some are not in 1.2. */
 #define RT_OPENCL_CALLS(X) \
 	X(BuildProgram, true) \
 	X(CompileProgram, true) \
@@ -219,6 +220,7 @@ void rt_handle_destroy(const void *handle);
 	X(GetKernelSubGroupInfo, false) \
 	X(SVMAlloc, false) \
 	X(SVMFree, false) \
+	X(SetCommandQueueProperty, false) \
 	X(SetKernelArgSVMPointer, false) \
 	X(SetKernelExecInfo, false)
 

@@ -25,6 +25,17 @@ static pthread_cond_t stamped = PTHREAD_COND_INITIALIZER;
 static struct rt_table by_event;
 static uint64_t latest_end;
 
+/* A driver that refuses leaves the queue as it was made, with timing on. */
+void
+rt_clock_switch(const struct rt_device *device, cl_command_queue queue,
+    bool timed)
+{
+	if (device->quirks & RT_QUIRK_TIMING_SWITCH &&
+	    rt_cl.SetCommandQueueProperty)
+		(void)rt_cl.SetCommandQueueProperty(queue,
+		    CL_QUEUE_PROFILING_ENABLE, timed, NULL);
+}
+
 static void CL_CALLBACK
 note_end(RT_UNUSED cl_event event, RT_UNUSED cl_int state, void *data)
 {

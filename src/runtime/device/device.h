@@ -13,6 +13,7 @@
 
 #include "image/launch.h"
 #include "runtime/base/base.h"
+#include "runtime/device/quirks.h"
 
 /* CUDA's limits, which hold here whatever the device's own are. */
 #define RT_MAX_THREADS 1024
@@ -24,78 +25,6 @@
 #define RT_SHARED_SIZE_OPT_IN (227 << 10)
 
 #define RT_LIMIT_COUNT (cudaLimitPersistingL2CacheSize + 1)
-
-/* The table in quirks.c says which driver has which, and how that is known. */
-enum rt_quirk {
-	/* Calls itself every type of device, and behaves as a GPU. */
-	RT_QUIRK_SIMULATOR = 1 << 0,
-	/* Gets barriers wrong in a switch in a loop, and in some branches. */
-	RT_QUIRK_SIMPLE_BARRIERS = 1 << 1,
-	/* Generates a kernel's machine code when it is first about to run. */
-	RT_QUIRK_LATE_COMPILE = 1 << 2,
-	/* Must be given source every time. */
-	RT_QUIRK_NO_BINARIES = 1 << 3,
-	/* Starts a kernel without clFlush. */
-	RT_QUIRK_EAGER = 1 << 4,
-	/* Kernels reach SVM that clSetKernelExecInfo has not named. */
-	RT_QUIRK_RESIDENT_SVM = 1 << 5,
-	/*
-	 * A buffer keeps the address at which a kernel first saw it, and
-	 * kernels reach a mapped host buffer at its host address.
-	 */
-	RT_QUIRK_FLAT_ADDRESSES = 1 << 6,
-	/* Has a cache of its own, and compiles again to produce a binary. */
-	RT_QUIRK_COSTLY_BINARIES = 1 << 7,
-	/* Lists only the devices that CUDA_VISIBLE_DEVICES names. */
-	RT_QUIRK_SELF_SELECTING = 1 << 8,
-	/* Runs optimised code wrongly. */
-	RT_QUIRK_NO_OPTIMIZER = 1 << 9,
-	/* Cannot be called at all once exit() has begun. */
-	RT_QUIRK_GONE_AT_EXIT = 1 << 10,
-	/* Reads arguments, and nothing else, through the constant cache. */
-	RT_QUIRK_CONSTANT_ARGUMENTS = 1 << 11,
-	/* Finds a kernel's code with dlsym: see guard_stub.c. */
-	RT_QUIRK_KERNEL_LIBRARIES = 1 << 12,
-	/* Loading a kernel may wait for those that are running. */
-	RT_QUIRK_LOADS_WAIT = 1 << 13,
-	/* Gives a compute capability, and takes -cl-nv-maxrregcount. */
-	RT_QUIRK_NV_EXTENSIONS = 1 << 14,
-	/* Its GPUs have warps, and barriers that let returned threads go. */
-	RT_QUIRK_HARDWARE_WARPS = 1 << 15,
-	/*
-	 * Compiles through Mesa's NIR: has no vectors wider than 16, has 64-bit
-	 * atomics without saying so, and launches a group that is too large.
-	 */
-	RT_QUIRK_NIR = 1 << 16,
-	/* Its fast atomics do nothing to the host's memory. */
-	RT_QUIRK_NO_BUS_ATOMICS = 1 << 17,
-	/* Aborts on inline assembly, unless the work-group is one item. */
-	RT_QUIRK_NO_ASSEMBLY = 1 << 18,
-	/* Offers less than the vendor's own driver for the same GPU. */
-	RT_QUIRK_SECOND_CHOICE = 1 << 19,
-	/* Submits nothing more after a clFlush until the device has drained. */
-	RT_QUIRK_FLUSH_DRAINS = 1 << 20,
-	/* Fails clFinish if a command has failed. */
-	RT_QUIRK_FINISH_REPORTS = 1 << 21,
-	/* A queued launch sees later calls of clSetKernelExecInfo. */
-	RT_QUIRK_LIVE_EXEC_INFO = 1 << 22,
-	/* Takes CUDA's 4 KB of arguments, though it reports less. */
-	RT_QUIRK_LARGE_ARGUMENTS = 1 << 23,
-	/* Times commands by CLOCK_MONOTONIC_RAW, and wakes a thread for a marker. */
-	RT_QUIRK_HOST_CLOCK = 1 << 24,
-	/* Reads all of clang's opencl-c.h for each build, unless its guard is set. */
-	RT_QUIRK_SLOW_HEADER = 1 << 25,
-	/* Its clFinish also waits for commands that are queued meanwhile. */
-	RT_QUIRK_FINISH_DRAINS = 1 << 26,
-	/* A kernel may declare more local memory than the device reports. */
-	RT_QUIRK_HIDDEN_LOCAL_MEMORY = 1 << 27,
-	/* Cuts the offset of a fill or a rectangle to 32 bits, with no error. */
-	RT_QUIRK_NARROW_OFFSETS = 1 << 28,
-	/* Parses all its library, and then finds functions there only by name. */
-	RT_QUIRK_WHOLE_LIBRARY = 1 << 29,
-	/* A kernel may reach any memory as an offset from a null argument. */
-	RT_QUIRK_NULL_BASE = 1 << 30,
-};
 
 /* Whether a driver's sub-groups can serve as warps. */
 enum rt_subgroups {
@@ -256,7 +185,7 @@ struct rt_device {
 	char driver_version[256];
 	cl_device_type type;
 	const char *fast_paths; /* a macro for cl/, such as HD_AMD; or null */
-	unsigned quirks;
+	uint64_t quirks;
 	unsigned sm; /* NVIDIA's compute capability, as in 90 */
 	bool cpu;
 	bool version_3;
@@ -385,6 +314,12 @@ cl_int rt_commands_end(struct rt_commands *commands);
 cl_int rt_commands_finish(struct rt_commands *commands, cl_int status);
 
 /* clock.c */
+/*
+ * Only commands that are queued between true and false are sure to have times.
+ * A new queue is given false.
+ */
+void rt_clock_switch(const struct rt_device *device, cl_command_queue queue,
+    bool timed);
 /* After a command is queued, if its times may be read.  Takes null. */
 void rt_clock_watch(const struct rt_device *device, cl_event event);
 cl_int rt_clock_read(const struct rt_device *device, cl_event event,

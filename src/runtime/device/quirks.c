@@ -11,7 +11,7 @@ static const struct driver {
 	const char *platform; /* part of CL_PLATFORM_NAME */
 	const char
 	    *fast_paths; /* the macro that selects them in cl/, or null */
-	unsigned quirks;
+	uint64_t quirks;
 } drivers[] = {
     /*
      * 3.1 aborts on a barrier in a switch in a loop, or that some trips of
@@ -32,7 +32,8 @@ static const struct driver {
      * pointer is read with global loads.  That loads wait is assumed from
      * CUDA, whose lazy loading does.  An H200 reports 48 KB of local memory, and
      * holds an argument to that, but builds and runs an array of 224 KB.  A fill
-     * goes astray from 2 GiB on, and a rectangle from 4.
+     * goes astray from 2 GiB on, and a rectangle from 4.  Timing adds 6 to
+     * 9 us to a copy or a marker.  A fill takes 7 us, and a small write 3.
      */
     {"NVIDIA CUDA", "HD_NVIDIA",
 	RT_QUIRK_EAGER | RT_QUIRK_RESIDENT_SVM | RT_QUIRK_FLAT_ADDRESSES |
@@ -40,7 +41,7 @@ static const struct driver {
 	    RT_QUIRK_LOADS_WAIT | RT_QUIRK_NV_EXTENSIONS |
 	    RT_QUIRK_HARDWARE_WARPS | RT_QUIRK_FINISH_REPORTS |
 	    RT_QUIRK_HIDDEN_LOCAL_MEMORY | RT_QUIRK_NARROW_OFFSETS |
-	    RT_QUIRK_NULL_BASE},
+	    RT_QUIRK_NULL_BASE | RT_QUIRK_TIMING_SWITCH | RT_QUIRK_SLOW_FILLS},
     /*
      * From the source of 5.7 to 6.4.  A launch copies its list of SVM, but reads
      * the length from the kernel later, and is dropped if that has grown.  Only
@@ -100,13 +101,13 @@ rt_quirks_before_loading(void)
 }
 
 /* Those that depend on which release of PoCL it is, if any. */
-static unsigned
+static uint64_t
 quirks_of_release(const struct rt_device *device)
 {
 	const char *name = strstr(device->platform_version, "PoCL ");
 	long major = name ? strtol(name + strlen("PoCL "), NULL, 10) : 0;
 	/* From the source of each. */
-	unsigned quirks = major >= 3 && major <= 7 ? RT_QUIRK_WHOLE_LIBRARY : 0;
+	uint64_t quirks = major >= 3 && major <= 7 ? RT_QUIRK_WHOLE_LIBRARY : 0;
 
 	/*
 	 * Where these make a loop over work-items, they abort on inline assembly,

@@ -234,8 +234,8 @@ set_generated(struct rt_program *program, const struct rt_kernel *kernel,
 		    info->constant_size,
 		    rt_constant_copy_of(kernel, program->device));
 	if (!status && program->plan.inputs && !program->launched)
-		status = rt_cl.SetKernelArg(program->kernel, index, sizeof(cl_mem),
-		    NULL);
+		status = rt_cl.SetKernelArg(program->kernel, index,
+		    sizeof(cl_mem), NULL);
 	if (!status && program->generation != context->memory.generation + 1)
 		status = set_arenas(program, index);
 	return status;

@@ -280,11 +280,19 @@ enqueue_range(struct attempt *attempt)
 		rt_guard_launch(stream->device, &attempt->program->guarded,
 		    warp && !waits);
 
-	bool watched = attempt->stall || rt_observer || waits || attempt->loan;
+	bool timed = attempt->stall || rt_observer;
+	bool watched = timed || waits || attempt->loan;
 	cl_event *kept = rt_commands_next(&stream->commands);
+
+	if (timed)
+		rt_clock_switch(stream->device, stream->queue, true);
+
 	cl_int status = rt_cl.EnqueueNDRangeKernel(stream->queue,
 	    attempt->program->kernel, warp ? 1 : 3, NULL, global, local, 0,
 	    NULL, watched ? &attempt->event : kept);
+
+	if (timed)
+		rt_clock_switch(stream->device, stream->queue, false);
 	if (status != CL_SUCCESS)
 		return status;
 	if (watched && kept)

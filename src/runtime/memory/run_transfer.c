@@ -66,7 +66,13 @@ fill_near(struct rt_commands *commands, const struct rt_transfer *transfer,
 	size_t body = (size - head) / RT_MAX_PATTERN * RT_MAX_PATTERN;
 	size_t parts[3] = {head, body, size - head - body};
 	cl_int status = CL_SUCCESS;
+	static const char zeros[2048];
 
+	if (to.device->quirks & RT_QUIRK_SLOW_FILLS && size <= sizeof zeros &&
+	    memcmp(transfer->pattern, zeros, transfer->pattern_size) == 0)
+		return rt_cl.EnqueueWriteBuffer(commands->queue, to.buffer,
+		    CL_FALSE, to.offset, size, zeros, 0, NULL,
+		    rt_commands_next(commands));
 	if (body < RT_SMALL_TRANSFER && body != size) {
 		parts[0] = size;
 		parts[1] = parts[2] = 0;

@@ -66,14 +66,18 @@ rt_event_destroy(cudaEvent_t handle)
  * nothing to the queue.  It ends with the stream's last command, or else now.
  */
 static cudaError_t
-find_place(struct rt_stream *stream, cl_event *marker, cl_ulong *time)
+find_place(struct rt_stream *stream, bool timed, cl_event *marker,
+    cl_ulong *time)
 {
 	struct timespec now;
 
 	*time = 0;
 	*marker = stream->busy ? stream->tail : stream->device->context.passed;
-	if (!*marker || !(stream->device->quirks & RT_QUIRK_HOST_CLOCK))
-		return rt_stream_mark(stream, marker);
+	if (!*marker || !(stream->device->quirks & RT_QUIRK_HOST_CLOCK)) {
+		rt_stream_added(stream);
+		return timed ? rt_stream_timed_tail(stream, marker)
+			     : rt_stream_tail(stream, marker);
+	}
 	if (rt_marker_state(*marker) == CL_COMPLETE &&
 	    clock_gettime(CLOCK_MONOTONIC_RAW, &now) == 0)
 		*time = now.tv_sec * (cl_ulong)1000000000 + now.tv_nsec;
@@ -92,7 +96,8 @@ rt_event_record(struct rt_stream *stream, cudaEvent_t handle)
 		error = rt_fail(cudaErrorInvalidResourceHandle,
 		    "the event is another device's");
 	if (!error)
-		error = find_place(stream, &marker, &time);
+		error = find_place(stream,
+		    !(event->flags & cudaEventDisableTiming), &marker, &time);
 	if (error)
 		return error;
 	marker = rt_marker_retain(marker);

@@ -79,7 +79,7 @@ flush_soon(struct rt_stream *stream)
 cl_int
 rt_stream_flush(struct rt_stream *stream)
 {
-	unsigned quirks = stream->device->quirks;
+	uint64_t quirks = stream->device->quirks;
 
 	if (quirks & RT_QUIRK_FLUSH_DRAINS &&
 	    (quirks & RT_QUIRK_EAGER || flush_soon(stream)))

@@ -51,7 +51,8 @@ rt_stall_begin(struct rt_stream *stream)
 	TAILQ_FOREACH(other, &stream->device->context.busy, busy_link) {
 		if (other == stream)
 			continue;
-		if (count < MAX_MARKERS && !rt_stream_tail(other, &marker))
+		if (count < MAX_MARKERS &&
+		    !rt_stream_timed_tail(other, &marker))
 			stall->markers[count++] = rt_marker_retain(marker);
 		else
 			stall->shared = true;

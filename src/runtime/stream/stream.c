@@ -43,6 +43,7 @@ rt_stream_create(struct rt_device *device, unsigned flags,
 		free(stream);
 		return error;
 	}
+	rt_clock_switch(device, stream->queue, false);
 	stream->device = device;
 	stream->commands = rt_commands_for(device, stream->queue);
 	stream->id = ++last_id;
@@ -276,10 +277,23 @@ rt_stream_tail(struct rt_stream *stream, cl_event *marker)
 }
 
 cudaError_t
+rt_stream_timed_tail(struct rt_stream *stream, cl_event *marker)
+{
+	if (stream->device->quirks & RT_QUIRK_TIMING_SWITCH)
+		forget(&stream->tail);
+	rt_clock_switch(stream->device, stream->queue, true);
+
+	cudaError_t error = rt_stream_tail(stream, marker);
+
+	rt_clock_switch(stream->device, stream->queue, false);
+	return error;
+}
+
+cudaError_t
 rt_stream_mark(struct rt_stream *stream, cl_event *marker)
 {
 	rt_stream_added(stream);
-	return enqueue_marker(stream, marker);
+	return rt_stream_timed_tail(stream, marker);
 }
 
 cudaError_t
@@ -424,6 +438,13 @@ rt_stream_wait(struct rt_stream *stream)
 		stream->round = rt_max(stream->round, round);
 	}
 	return waited(stream, serial, status);
+}
+
+cudaError_t
+rt_stream_passed(struct rt_stream *stream, uint64_t serial)
+{
+	stream->references++;
+	return waited(stream, serial, CL_SUCCESS);
 }
 
 cudaError_t

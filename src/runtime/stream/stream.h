@@ -126,7 +126,9 @@ void rt_stream_added(struct rt_stream *stream);
 void rt_stream_set_tail(struct rt_stream *stream, cl_event marker);
 /* A marker after all its work, which lasts until the next command. */
 cudaError_t rt_stream_tail(struct rt_stream *stream, cl_event *marker);
-/* The same, but always new, for its time. */
+/* The same, with a time that can be read. */
+cudaError_t rt_stream_timed_tail(struct rt_stream *stream, cl_event *marker);
+/* That again, but always new. */
 cudaError_t rt_stream_mark(struct rt_stream *stream, cl_event *marker);
 /* Holds later work back until a marker of the same device completes. */
 cudaError_t rt_stream_follow(struct rt_stream *stream, cl_event marker);
@@ -137,6 +139,8 @@ cudaError_t rt_stream_defer(struct rt_stream *stream, struct rt_block *block,
     void *host);
 /* Takes back a deferred block for an allocation of this size, if one fits. */
 struct rt_block *rt_stream_reclaim(struct rt_stream *stream, size_t size);
+/* Ends a wait that the caller has made, for so many commands. */
+cudaError_t rt_stream_passed(struct rt_stream *stream, uint64_t serial);
 /* These wait, after which the stream may be gone. */
 cudaError_t rt_stream_wait(struct rt_stream *stream);
 cudaError_t rt_stream_synchronize(struct rt_stream *stream);

@@ -174,6 +174,15 @@ run_and_wait(struct rt_stream *stream, struct rt_transfer *transfer)
 	    queued ? acquire_staging(device, transfer) : NULL;
 	/* Not the stream's own, which the lock guards. */
 	struct rt_commands commands = rt_commands_for(device, stream->queue);
+	uint64_t serial = stream->serial;
+	/*
+	 * One wait is quicker than two.  A small write leaves it to the stream, and a
+	 * blocking read of a row comes after all earlier work.
+	 */
+	bool blocking = transfer->to.pageable ||
+	    rt_transfer_size(transfer) > RT_SMALL_TRANSFER;
+	bool is_wait = queued && !pinned && transfer->to.pageable &&
+	    transfer->extent.height == 1;
 	cl_int status = CL_SUCCESS;
 
 	stream->references++;
@@ -187,12 +196,14 @@ run_and_wait(struct rt_stream *stream, struct rt_transfer *transfer)
 			status = run_in_pieces(stream->queue, transfer, pinned);
 		else if (queued)
 			status = rt_transfer_run_in_queue(&commands, transfer,
-			    CL_TRUE);
+			    blocking);
 		else
 			status = rt_transfer_run_on_host(transfer);
 		rt_lock();
 	}
-	if (!error && queued) {
+	if (!error && !status && is_wait) {
+		error = rt_stream_passed(stream, serial);
+	} else if (!error && queued) {
 		rt_stream_added(stream);
 		error = rt_stream_wait(stream);
 	}
