@@ -4,9 +4,9 @@
  *	nvidia::dp4a(packed_dot(a, b, sum), a, b, sum)
  *
  * The first argument is the result as any device can work it out, and the rest are
- * the instruction's.  A GPU that has the instruction runs only that, and any other
- * device takes the first argument.  The compiler reads the symbol's name, which
- * holds the first sm_NN that has the instruction, and its PTX.
+ * the instruction's.  A GPU that has the instruction runs only that, or its own
+ * from cl/instructions.cl.  Any other device takes the first argument.  The compiler
+ * reads the symbol's name, which holds the first sm_NN with the instruction, and its PTX.
  */
 #ifndef HEDDLE_INSTRUCTIONS_H
 #define HEDDLE_INSTRUCTIONS_H

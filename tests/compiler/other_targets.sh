@@ -56,6 +56,12 @@ __global__ void add(float *sum) {
 }
 __global__ void tick(long long *now) { *now = clock64(); }
 __global__ void pass(volatile int *flags) { flags[1] = flags[0]; }
+__global__ void bytes(int *p) {
+    p += 8 * threadIdx.x;
+    p[4] = __dp4a(p[0], p[1], p[2]);
+    p[5] = __byte_perm(p[0], p[1], p[2]);
+    p[6] = __vsadu4(p[2], p[3]);
+}
 END
 "$HEDDLECC" --keep -c probe.cu
 for chip in gfx90a gfx1100; do
@@ -63,6 +69,12 @@ for chip in gfx90a gfx1100; do
 	"$CLANG" -x cl -cl-std=CL1.2 -O2 -target amdgcn-amd-amdhsa -nogpulib \
 		$common -DHD_AMD -mcpu=$chip -S -o out probe.add.thread.cl
 	for instruction in ds_bpermute_b32 ds_add_f32 global_atomic_add_f32; do
+		contains out $instruction
+	done
+	# shellcheck disable=SC2086 # the options are words
+	"$CLANG" -x cl -cl-std=CL1.2 -O2 -target amdgcn-amd-amdhsa -nogpulib \
+		$common -DHD_AMD -mcpu=$chip -S -o out probe.bytes.thread.cl
+	for instruction in v_dot4 v_perm_b32 v_sad_u8; do
 		contains out $instruction
 	done
 done
@@ -79,6 +91,9 @@ done
 if command -v ocloc >/dev/null; then
 	(export IGC_ShaderDumpEnable=1 IGC_DumpToCustomDir="$PWD/dump" &&
 		for_arc probe.pass.thread.cl)
+	(export IGC_ShaderDumpEnable=1 IGC_DumpToCustomDir="$PWD/dots" &&
+		for_arc probe.bytes.thread.cl)
+	grep -q dp4a dots/*.asm || fail "dg2 does not use its dp4a"
 	cat dump/*.asm >out
 	contains out atomic_store.ugm
 	! grep 'load.ugm.*a64' out || fail "a volatile load is cached on dg2"

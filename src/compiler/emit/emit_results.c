@@ -105,6 +105,15 @@ emit_assembly(struct emitter *e, const struct ir_value *value)
 	emit(e, "#endif\n");
 }
 
+/* The name that cl/instructions.cl would give it. */
+static void
+emit_macro_name(struct emitter *e, const char *text)
+{
+	emit(e, "HD_");
+	for (; *text != ' '; text++)
+		emit(e, "%c", *text == '.' ? '_' : *text);
+}
+
 static void
 emit_instruction(struct emitter *e, const struct ir_value *value)
 {
@@ -113,6 +122,15 @@ emit_instruction(struct emitter *e, const struct ir_value *value)
 	emit_value(e, value->operands[0]);
 	emit(e, "};\n#if HD_NVIDIA >= %u\n\tasm", value->mode);
 	emit_text_and_operands(e, value, 1, 1);
+	emit(e, ");\n#elif defined(");
+	emit_macro_name(e, value->name);
+	emit(e, ")\n\tw%u[0] = ", value->id);
+	emit_macro_name(e, value->name);
+	for (unsigned i = 1; i < value->count; i++) {
+		emit(e, "%s(%s)", i > 1 ? ", " : "(",
+		    emit_type_name(value->operands[i]->type, false, false));
+		emit_value(e, value->operands[i]);
+	}
 	emit(e, ");\n#endif\n");
 }
 

@@ -105,7 +105,7 @@ enum ir_property {
 	X(BITCAST,	PURE,	1, NONE, 0) \
 	/* An OpenCL C function by name, which no pass looks into. */ \
 	X(FUNCTION,	PURE,	IR_ANY_COUNT, NONE, 0) \
-	/* NVIDIA's, on the later operands, from sm_MODE on; else the first. */ \
+	/* PTX from sm_MODE on, of the later operands; or else the first. */ \
 	X(INSTRUCTION,	PURE,	IR_ANY_COUNT, NONE, 0) \
 	/* A pointer plus a 64-bit number of bytes. */ \
 	X(OFFSET,	PURE,	2, NONE, IR_ADDS | IR_QUICK) \
