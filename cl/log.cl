@@ -26,8 +26,15 @@ typedef struct {
 #define HD_STDOUT 1
 #define HD_STDERR 2
 
-/* Unrolled, this code would take more registers than most kernels need. */
+/*
+ * Unrolled, this code would take more registers than most kernels need.  rusticl 25
+ * aborts on these loops if they have the pragma.
+ */
+#ifdef HD_MESA
+#define HD_ROLLED
+#else
 #define HD_ROLLED _Pragma("unroll 1")
+#endif
 
 #define HD_LOG ((volatile __global hd_log *)HD_GLOBAL(cx.log))
 
