@@ -248,6 +248,24 @@ static void copies(bool pinned)
         free(host);
 }
 
+// What a loop does that asks the device after each step whether to go on.
+static double smallCopies(int n)
+{
+    unsigned *count, found = 0, five = 5;
+    CHECK(cudaMalloc(&count, 2 * sizeof *count));
+    double time = best(n, [&] {
+        for (int i = 0; i < n; i++) {
+            CHECK(cudaMemset(count + 1, 0, sizeof *count));
+            CHECK(cudaMemcpy(count, &five, sizeof five, cudaMemcpyHostToDevice));
+            mark<<<1, 32>>>(count);
+            CHECK(cudaMemcpy(&found, count, sizeof found, cudaMemcpyDeviceToHost));
+            require(found == 6, "the small copies");
+        }
+    });
+    CHECK(cudaFree(count));
+    return time;
+}
+
 __global__ void saxpy(int n, float a, const float *x, float *y)
 {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -335,6 +353,7 @@ int main()
     report("launch, synchronised", "us", synchronisedLaunches(1000));
     report("launch, between two events", "us", timedLaunches(1000));
     report("launch of 64 blocks, queued", "us", queuedLaunches(2000, 64));
+    report("fill, write, launch and read", "us", smallCopies(500));
     report("graph replay, per node", "us", graphReplay(500));
     report("the same, 4,096 threads each", "us", mixedGraph(1 << 12));
     report("the same, 65,536 threads each", "us", mixedGraph(1 << 16));

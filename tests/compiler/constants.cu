@@ -7,7 +7,7 @@
 constexpr int WORDS = 100, THREADS = 64, ROUNDS = 4;
 
 __device__ int before[3] = {1, 2, 3};
-__constant__ int too_large[2000] = {0, 4};
+__constant__ int too_large[5000] = {0, 4};
 __constant__ int table[WORDS];
 __constant__ struct {
 	char tag;

@@ -13,8 +13,8 @@
 
 #include "compiler/passes/passes.h"
 
-/* What fits among the arguments on any of NVIDIA's GPUs. */
-#define MAX_WINDOW 4096
+/* Passing this much adds 3 us to a launch.  Older drivers take only 4 KB. */
+#define MAX_WINDOW 16384
 /* Of hd_constants in cl/thread.cl. */
 #define WINDOW_ALIGNMENT 16
 
