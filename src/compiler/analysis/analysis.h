@@ -9,6 +9,9 @@
 
 #include "compiler/ir/ir.h"
 
+/* How often a loop is guessed to go round, and the most for a short one. */
+#define GUESSED_TRIPS 8
+
 /* Each of these is a row of the table in passes/pipeline.c. */
 void analyze_shapes(struct ir_function *function);
 void mark_common_values(struct ir_function *function);

@@ -20,8 +20,6 @@
 #define GATHER_COST 5
 /* How many operations a function such as exp counts for. */
 #define FUNCTION_COST 10
-/* How often a loop is guessed to go round, and the most for a short one. */
-#define TRIPS 8
 /* Wide vectors lose beyond so many varying values, or branches in loops. */
 #define WIDE_OPERATIONS 600
 #define WIDE_BRANCHES 3
@@ -73,7 +71,7 @@ prefers_scalars(const struct ir_function *function)
 
 		for (const struct ir_loop *loop = block->loop; loop;
 		    loop = loop->parent) {
-			weight *= TRIPS;
+			weight *= GUESSED_TRIPS;
 			uneven |= is_uneven(function, loop);
 		}
 		IR_EACH_IN(value, block) {
@@ -193,7 +191,8 @@ prefers_rows(const struct ir_function *function)
 		    value->operands[value->count - 1]->op != IR_CONSTANT)
 			return false;
 	for (unsigned i = 0; i < function->loops.count; i++)
-		if (!is_short_loop(function, function->loops.items[i], TRIPS))
+		if (!is_short_loop(function, function->loops.items[i],
+			GUESSED_TRIPS))
 			return false;
 	return true;
 }

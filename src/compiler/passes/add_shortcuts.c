@@ -25,8 +25,6 @@
 
 /* A shortcut may copy so many values for each test that it saves. */
 #define VALUES_PER_TEST 60
-/* How many tests one in a loop counts for. */
-#define TRIPS 8
 /* How far back to follow operands. */
 #define MAX_DEPTH 4
 /* Copies slow the build, so a kernel gets only so many values more. */
@@ -156,7 +154,7 @@ count_saved_tests(const struct region *r)
 	for (unsigned i = 1; i < r->users.count; i++) {
 		const struct ir_value *user = r->users.items[i];
 
-		count += loop_within(r, user->block) ? TRIPS : 1;
+		count += loop_within(r, user->block) ? GUESSED_TRIPS : 1;
 	}
 	return count;
 }

@@ -15,8 +15,6 @@
 
 /* In elements, from one lane to the next. */
 #define MAX_STEP 64
-/* How often a loop is guessed to go round. */
-#define TRIPS 8
 /* An access along a row then loses about what so many down columns gain. */
 #define LOSS 3
 #define MAX_DEPTH 12
@@ -64,7 +62,7 @@ frequency(const struct ir_value *access)
 
 	for (const struct ir_loop *loop = access->block->loop; loop;
 	    loop = loop->parent)
-		times *= TRIPS;
+		times *= GUESSED_TRIPS;
 	return times;
 }
 
