@@ -34,18 +34,40 @@ hv_bits(vint x)
 #define hv_byte_bits(x) ((uint)__builtin_ia32_pmovmskb256(x))
 #endif
 
-/* AVX2's masked store is slow on AMD, so empty pieces skip it. */
+#define HV_SHUFFLE_PIECE(x, source) \
+	as_uint8(__builtin_ia32_permvarsi256(as_int8(x), as_int8(source)))
+
 #ifdef __AVX512VL__
 #define HV_X86_STORE(i, at, x, mask) \
 	__builtin_ia32_storedqusi256_mask((void *)(at + 32 * i), \
 	    as_int8(HV_PIECE(i, x)), (uchar)(mask >> 8 * i))
 #else
 #define HV_X86_STORE(i, at, x, mask) \
-	(mask >> 8 * i & 255 \
-		? __builtin_ia32_maskstored256((void *)(at + 32 * i), \
-		      (int8)(mask >> 8 * i) << (int8)(31, 30, 29, 28, 27, 26, 25, 24), \
-		      as_int8(HV_PIECE(i, x))) \
-		: (void)0)
+	hv_x86_store(at + 32 * i, HV_PIECE(i, x), mask >> 8 * i & 255)
+
+typedef uint4 __attribute__((may_alias, aligned(4))) hv_four_words;
+
+#define HV_X86_STORE_FOUR(at, x, first) \
+	*(__global hv_four_words *)(at + 4 * (first)) = \
+	    HV_SHUFFLE_PIECE(x, (uint8)(0, 1, 2, 3, 0, 0, 0, 0) + (first)).lo
+
+/*
+ * AVX2's masked store is slow on AMD.  So four or more lanes side by side go as
+ * two plain stores, which may overlap.
+ */
+HD_INLINE void
+hv_x86_store(ulong at, uint8 x, uint mask)
+{
+	if (!mask)
+		return;
+	if (mask + (mask & -mask) & mask || !(mask & mask >> 3)) {
+		__builtin_ia32_maskstored256((void *)at,
+		    (int8)mask << (int8)(31, 30, 29, 28, 27, 26, 25, 24), as_int8(x));
+		return;
+	}
+	HV_X86_STORE_FOUR(at, x, (uint)__builtin_ctz(mask));
+	HV_X86_STORE_FOUR(at, x, 28 - (uint)__builtin_clz(mask));
+}
 #endif
 #define HV_STORE_SOME_i32(at, x, mask) HV_PIECES(HV_X86_STORE, at, x, mask)
 
@@ -104,9 +126,6 @@ HV_X86_ROUND(hv_trunc, trunc, 11)
 	    as_int4(__builtin_ia32_cvttpd2dq256(HV_PIECE(i, x).hi)))
 #define HV_TRUNCATE(N, x) ((vint)(HV_PIECES(HV_X86_TRUNCATE_##N, x)))
 #endif
-
-#define HV_SHUFFLE_PIECE(x, source) \
-	as_uint8(__builtin_ia32_permvarsi256(as_int8(x), as_int8(source)))
 
 #define HV_X86_GATHER(i, base, index, scale, on) \
 	as_uint8(__builtin_ia32_gatherd_d256((int8)0, (const int *)base, \

@@ -219,6 +219,27 @@ test_counters(int spread, bool aliased)
 	compare("counters", spread);
 }
 
+// Each warp stores the lanes of its own number, and of that moved up.
+__global__ void
+store_some(int *out, int shift)
+{
+	unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+
+	if (i / 32 << shift >> i % 32 & 1)
+		out[i] = -i;
+}
+
+static void
+test_partial_stores(int shift)
+{
+	begin();
+	store_some<<<WORDS / 256, 256>>>(memory, shift);
+	for (unsigned i = 0; i < WORDS; i++)
+		if (i / 32 << shift >> i % 32 & 1)
+			wanted[i] = -i;
+	compare("a partial store", shift);
+}
+
 int
 main()
 {
@@ -235,6 +256,8 @@ main()
 	}
 	for (int flip : {0, 1, 7, 8, 24, 31, 32, 77})
 		test_butterflies(flip);
+	for (int shift : {0, 7, 14, 22})
+		test_partial_stores(shift);
 	for (int rounds : {0, 1, 10})
 		test_phases(rounds);
 	test_counters<unsigned long long>(64, false);
