@@ -1,6 +1,8 @@
 /*
  * Ask LLVM to unroll the short loops whose counters index a local array, however
  * long their bodies are.  The array can then stay in registers, as with nvcc.
+ * Not if a function's arrays are too many for that: NVIDIA's assembler may then
+ * spill nearly everything.
  *
  * Before:	for (int k = 0; k < 2; k++)
  *			a[k] = long_formula(a[k]);
@@ -16,8 +18,8 @@
 
 #include "compiler/prepare/prepare.h"
 
-/* In bytes: what a thread's registers hold at most. */
-#define MAX_ARRAY 1024
+/* What a thread's registers hold at most. */
+#define REGISTER_BYTES 1024
 #define MAX_TRIPS 64
 /* In instructions, once unrolled. */
 #define MAX_SIZE 4096
@@ -172,14 +174,33 @@ mark_loops(struct program *program, LLVMValueRef value, unsigned depth)
 	return marked;
 }
 
+/* Or 0, if registers could never hold it. */
+static uint64_t
+small_size(struct program *program, LLVMValueRef array)
+{
+	uint64_t size =
+	    LLVMABISizeOfType(program->layout, LLVMGetAllocatedType(array));
+
+	return size <= REGISTER_BYTES ? size : 0;
+}
+
 static bool
 is_in_small_array(struct program *program, LLVMValueRef pointer)
 {
 	LLVMValueRef array = local_of(pointer);
 
-	return array &&
-	    LLVMABISizeOfType(program->layout, LLVMGetAllocatedType(array)) <=
-	    MAX_ARRAY;
+	return array && small_size(program, array);
+}
+
+static bool
+arrays_fit(struct program *program, const struct list *all)
+{
+	uint64_t size = 0;
+
+	for (unsigned i = 0; i < all->count; i++)
+		if (LLVMIsAAllocaInst(all->items[i]))
+			size += small_size(program, all->items[i]);
+	return size <= REGISTER_BYTES;
 }
 
 bool
@@ -190,6 +211,8 @@ unroll_for_arrays(struct program *program, LLVMModuleRef module)
 	EACH_FUNCTION(function, module) {
 		struct list all = llvm_instructions(program, function);
 
+		if (!arrays_fit(program, &all))
+			continue;
 		for (unsigned i = 0; i < all.count; i++) {
 			LLVMValueRef at = all.items[i];
 
