@@ -42,6 +42,12 @@
 #define __HEDDLE_PTX_DOT(opcode, name) \
 	__HEDDLE_PTX_3(61, opcode ".s32.s32", name, int) \
 	__HEDDLE_PTX_3(61, opcode ".u32.u32", name, unsigned)
+/* A pair of 8-bit floats from two floats, the high one first; and as two halves. */
+#define __HEDDLE_PTX_BYTES(format) \
+	__HEDDLE_PTX(89, "cvt.rn.satfinite." #format "x2.f32 %0, %1, %2", \
+	    unsigned short, to_##format, float, float) \
+	__HEDDLE_PTX(89, "cvt.rn.f16x2." #format "x2 %0, %1", unsigned, \
+	    from_##format, unsigned short)
 
 namespace __heddle {
 namespace nvidia {
@@ -64,6 +70,10 @@ __HEDDLE_PTX_3(70, "vabsdiff4.u32.u32.u32.add", add_byte_distances, unsigned)
 __HEDDLE_PTX_2("mul.hi.s64", high_product, long long)
 __HEDDLE_PTX_2("mul.hi.u64", high_product, unsigned long long)
 __HEDDLE_PTX_1("cvt.sat.f32.f32", float, saturate, float)
+__HEDDLE_PTX_BYTES(e4m3)
+__HEDDLE_PTX_BYTES(e5m2)
+/* For a half from those, and so for the same GPUs. */
+__HEDDLE_PTX(89, "cvt.f32.f16 %0, %1", float, widen_half, unsigned short)
 /* These two are good to 23 bits, and to 20.  Neither takes a subnormal. */
 __HEDDLE_PTX_1("rcp.approx.ftz.f32", float, rough_reciprocal, float)
 __HEDDLE_PTX_1("rcp.approx.ftz.f64", double, rough_reciprocal, double)
@@ -71,6 +81,7 @@ __HEDDLE_PTX_1("rcp.approx.ftz.f64", double, rough_reciprocal, double)
 } // namespace nvidia
 } // namespace __heddle
 
+#undef __HEDDLE_PTX_BYTES
 #undef __HEDDLE_PTX_DOT
 #undef __HEDDLE_PTX_DIRECTED
 #undef __HEDDLE_PTX_REAL

@@ -80,13 +80,17 @@ done
 "$HEDDLECC" --keep -c "$tests/conformance/tensor/mma_ptx_tiles.cu"
 for_nvidia() {
 	"$CLANG" -x cl -cl-std=CL1.2 -target nvptx64-nvidia-nvcl -w -Dasm=__asm__ \
-		-DHD_NVIDIA=80 -DHD_BLOCK_X=32 -DHD_BLOCK_Y=1 -DHD_BLOCK_Z=1 "$@" \
-		mma_ptx_tiles.tile.thread.cl
+		-DHD_NVIDIA=89 -DHD_BLOCK_X=32 -DHD_BLOCK_Y=1 -DHD_BLOCK_Z=1 "$@"
 }
-for_nvidia -E -dD -cl-no-stdinc -o macros
+for_nvidia -E -dD -cl-no-stdinc -o macros mma_ptx_tiles.tile.thread.cl
 ! grep '^#define H[DV]_[A-Z_]*([^)]*\.\.\.)' macros || fail "a variadic macro"
-for_nvidia -O1 -S -o native.ptx
+for_nvidia -O1 -S -o native.ptx mma_ptx_tiles.tile.thread.cl
 for instruction in cp.async.ca ldmatrix.sync mma.sync; do
 	contains native.ptx $instruction
 done
 ! grep 'shfl\|\[0\]' native.ptx || fail "the portable code is left, or a null"
+"$HEDDLECC" --keep -c "$tests/conformance/tensor/fp8_conversion.cu"
+for_nvidia -O1 -S -o bytes.ptx fp8_conversion.convert.thread.cl
+for instruction in satfinite.e4m3x2.f32 satfinite.e5m2x2.f32 f16x2.e4m3x2; do
+	contains bytes.ptx cvt.rn.$instruction
+done

@@ -15,7 +15,7 @@ namespace __heddle {
  */
 template <int Fraction, int Bias, unsigned Greatest> struct byte_format {
 	static __HEDDLE_BOTH float
-	widen(unsigned bits)
+	widen_by_bits(unsigned bits)
 	{
 		unsigned rest = bits & 0x7f;
 		float tiny = (float)(int)rest / (1 << (Bias - 1 + Fraction));
@@ -35,7 +35,7 @@ template <int Fraction, int Bias, unsigned Greatest> struct byte_format {
 	 * worth one subnormal step, so adding it rounds a subnormal result.
 	 */
 	static __HEDDLE_BOTH unsigned char
-	nearest(float x, bool saturates)
+	nearest_by_bits(float x, bool saturates)
 	{
 		const int extra = 23 - Fraction;
 		const float coarse = 1 << (extra + 1 - Bias);
@@ -50,6 +50,33 @@ template <int Fraction, int Bias, unsigned Greatest> struct byte_format {
 		return (unsigned char)(magnitude > 0x7f800000
 			? 0x7f
 			: (bit_cast<unsigned>(x) >> 24 & 0x80) | bits);
+	}
+
+	static __HEDDLE_BOTH float
+	widen(unsigned bits)
+	{
+#ifdef __CUDA_ARCH__
+		unsigned short low = (unsigned short)bits;
+
+		return nvidia::widen_half(widen_by_bits(bits),
+		    (unsigned short)(Fraction == 3 ? nvidia::from_e4m3(0, low)
+						   : nvidia::from_e5m2(0, low)));
+#else
+		return widen_by_bits(bits);
+#endif
+	}
+
+	static __HEDDLE_BOTH unsigned char
+	nearest(float x, bool saturates)
+	{
+		unsigned short bits = nearest_by_bits(x, saturates);
+
+#ifdef __CUDA_ARCH__
+		if (saturates)
+			bits = Fraction == 3 ? nvidia::to_e4m3(bits, 0, x)
+					     : nvidia::to_e5m2(bits, 0, x);
+#endif
+		return (unsigned char)bits;
 	}
 };
 
