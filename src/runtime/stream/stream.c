@@ -12,8 +12,12 @@
 
 #include "runtime/stream/stream.h"
 
-/* The host gets between one and two times this many commands ahead. */
+/*
+ * The host gets between one and two times this many commands ahead, or staged
+ * bytes.  Few of those keep malloc to pages that it has touched before.
+ */
 #define PACE 1024
+#define PACE_BYTES ((size_t)2 << 20)
 /* An idle queue passes a new marker well within this many nanoseconds. */
 #define MARKER_DELAY 300000
 #define RECLAIM_ATTEMPTS 16
@@ -160,6 +164,7 @@ advance(struct rt_stream *stream, uint64_t serial)
 	check_commands(stream);
 	forget(&stream->checkpoint);
 	stream->checkpoint_serial = serial;
+	stream->staged_bytes = 0;
 	set_joined(stream);
 	if (stream->draining)
 		TAILQ_REMOVE(&context->draining, stream, draining_link);
@@ -484,7 +489,8 @@ rt_stream_poll(struct rt_stream *stream)
 cudaError_t
 rt_stream_pace(struct rt_stream *stream)
 {
-	if (stream->serial - stream->checkpoint_serial < PACE)
+	if (stream->serial - stream->checkpoint_serial < PACE &&
+	    stream->staged_bytes < PACE_BYTES)
 		return cudaSuccess;
 	rt_latch_open(stream);
 
@@ -495,6 +501,7 @@ rt_stream_pace(struct rt_stream *stream)
 		return error;
 	stream->checkpoint = rt_marker_retain(tail);
 	stream->checkpoint_serial = stream->serial;
+	stream->staged_bytes = 0;
 	if (!previous)
 		return cudaSuccess;
 

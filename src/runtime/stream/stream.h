@@ -51,6 +51,7 @@ struct rt_stream {
 	cl_event tail;	     /* a marker after every command, or null */
 	cl_event checkpoint; /* keeps the host from running far ahead */
 	uint64_t checkpoint_serial;
+	size_t staged_bytes;	/* copied from pageable memory since then */
 	uint64_t output_serial; /* of a kernel that may still print, or 0 */
 	cl_event output_marker; /* a marker after that kernel, or null */
 	TAILQ_HEAD(rt_garbage_list, rt_garbage) garbage;

@@ -227,6 +227,7 @@ enqueue_staged(struct rt_stream *stream, struct rt_transfer *transfer)
 	memcpy(staged, transfer->from.host, transfer->from.span);
 	transfer->from.host = staged;
 	transfer->staged = true;
+	stream->staged_bytes += transfer->from.span;
 
 	cudaError_t error = enqueue(stream, transfer);
 	if (rt_stream_defer(stream, NULL, staged) != cudaSuccess) {
