@@ -1,8 +1,7 @@
 /*
  * Ask LLVM to unroll the short loops whose counters index a local array, however
  * long their bodies are.  The array can then stay in registers, as with nvcc.
- * Not if a function's arrays are too many for that: NVIDIA's assembler may then
- * spill nearly everything.
+ * Not if a function's arrays are too many for that.
  *
  * Before:	for (int k = 0; k < 2; k++)
  *			a[k] = long_formula(a[k]);
