@@ -1,6 +1,12 @@
 // Time Heddle's math functions beside the driver's, and check that they agree.
 #include "harness.h"
 
+// The headers have no use for the driver's pow, so they do not declare it.
+namespace __heddle::driver {
+__HEDDLE_PURE float pow(float, float) __asm__("__heddle_cl_pow_f32");
+__HEDDLE_PURE double pow(double, double) __asm__("__heddle_cl_pow_f64");
+}
+
 const int threads = 1 << 18, terms = 16;
 
 template <class T, class Function>
