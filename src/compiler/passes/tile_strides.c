@@ -37,18 +37,37 @@ tile(struct ir_function *function, struct ir_value *access, uint64_t step)
 	access->flags ^= IR_STRIDED | IR_TILED;
 }
 
+/* Printing takes far longer than storing its arguments. */
+static bool
+prints(const struct ir_block *block)
+{
+	IR_EACH_IN(value, block)
+		if (ir_is_call(value, IR_CALL_PRINTF))
+			return true;
+	return false;
+}
+
+static bool
+is_worth_tiling(const struct ir_value *access, int64_t *step)
+{
+	return (access->flags & (IR_STRIDED | IR_WALKS)) == IR_STRIDED &&
+	    ir_is_constant(access->operands[access->count - 1], step) &&
+	    (access->block->loop || ir_is_own_space(access->space) ||
+		llabs(*step * ir_scale(access)) <= CLOSE_STEP);
+}
+
 void
 tile_strides(struct ir_function *function)
 {
 	unsigned count = 0;
 	int64_t step;
 
-	IR_EACH_VALUE(access, function)
-		if ((access->flags & (IR_STRIDED | IR_WALKS)) == IR_STRIDED &&
-		    ir_is_constant(access->operands[access->count - 1],
-			&step) &&
-		    (access->block->loop || ir_is_own_space(access->space) ||
-			llabs(step * ir_scale(access)) <= CLOSE_STEP) &&
-		    count++ < MAX_TILED)
-			tile(function, access, step);
+	IR_EACH_BLOCK(block, function) {
+		if (prints(block))
+			continue;
+		IR_EACH_IN(access, block)
+			if (is_worth_tiling(access, &step) &&
+			    count++ < MAX_TILED)
+				tile(function, access, step);
+	}
 }

@@ -13,6 +13,8 @@
  */
 #include "config.h"
 
+#include <string.h>
+
 #include "compiler/prepare/prepare.h"
 
 /* Clearing more would be slow, if the variable stays in memory. */
@@ -91,13 +93,25 @@ run_and_settle(struct program *program, LLVMModuleRef module,
 	return true;
 }
 
+/* clang sets all of those at the call, which few threads may reach. */
+static bool
+holds_printf_arguments(LLVMValueRef alloca)
+{
+	for (LLVMUseRef use = LLVMGetFirstUse(alloca); use;
+	    use = LLVMGetNextUse(use))
+		if (!strcmp(llvm_callee(LLVMGetUser(use)), "vprintf") &&
+		    LLVMGetOperand(LLVMGetUser(use), 1) == alloca)
+			return true;
+	return false;
+}
+
 static void
 clear(struct program *program, LLVMBuilderRef builder, LLVMValueRef alloca)
 {
 	uint64_t size = size_of(program, alloca);
 	LLVMValueRef after = alloca;
 
-	if (!size || size > MAX_CLEARED_SIZE)
+	if (!size || size > MAX_CLEARED_SIZE || holds_printf_arguments(alloca))
 		return;
 	while (LLVMIsAAllocaInst(after))
 		after = LLVMGetNextInstruction(after);
