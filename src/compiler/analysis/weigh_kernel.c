@@ -18,6 +18,10 @@
  * bytes or shorts has no instruction, and counts twice.
  */
 #define GATHER_COST 5
+/* The same for an access along a row, which scalars make in the cache's order. */
+#define ROW_COST 4
+/* And for one that misses the cache in every lane. */
+#define CLASHING_ROW_COST 64
 /* How many operations a function such as exp counts for. */
 #define FUNCTION_COST 10
 /* Wide vectors lose beyond so many varying values, or branches in loops. */
@@ -56,14 +60,39 @@ is_uneven(const struct ir_function *function, const struct ir_loop *loop)
 	return false;
 }
 
-/*
- * A loop that chases indices, for a different time in each lane, gains nothing
- * from vectors and pays for the lanes that are done.
- */
-static bool
-prefers_scalars(const struct ir_function *function)
+/* How often a warp is guessed to do each kind of thing. */
+struct work {
+	double chases;	   /* gathers in loops of uneven length */
+	double rows;	   /* accesses that are IR_OWN_ROW */
+	double columns;	   /* loads of whole vectors, in loops */
+	double operations; /* on vectors; any load but a chase or a row's is one */
+	bool needs_warps;  /* threads meet, or make calls */
+};
+
+static void
+add_work(struct work *work, const struct ir_value *value, double weight,
+    bool uneven)
 {
-	double gathers = 0, operations = 0;
+	work->needs_warps |= ir_class_of(value) == IR_SYNC ||
+	    value->flags & IR_VOLATILE || value->op == IR_CALL ||
+	    value->op == IR_YIELD;
+	if (value->block->loop && value->op == IR_LOAD_RAMP &&
+	    !ir_is_own_space(value->space))
+		work->columns += weight;
+	if (uneven && goes_by_lane(value))
+		work->chases +=
+		    weight * (ir_size(ir_access_type(value)) < 4 ? 2 : 1);
+	else if (value->flags & IR_OWN_ROW)
+		work->rows += weight;
+	else if (value->shape.kind == IR_VARYING && value->op != IR_PHI)
+		work->operations +=
+		    value->op == IR_FUNCTION ? FUNCTION_COST * weight : weight;
+}
+
+static struct work
+guess_work(const struct ir_function *function)
+{
+	struct work work = {0};
 
 	IR_EACH_BLOCK(block, function) {
 		double weight = 1;
@@ -74,23 +103,23 @@ prefers_scalars(const struct ir_function *function)
 			weight *= GUESSED_TRIPS;
 			uneven |= is_uneven(function, loop);
 		}
-		IR_EACH_IN(value, block) {
-			if (ir_class_of(value) == IR_SYNC ||
-			    value->flags & IR_VOLATILE ||
-			    value->op == IR_CALL || value->op == IR_YIELD)
-				return false;
-			if (uneven && goes_by_lane(value))
-				gathers += weight *
-				    (ir_size(ir_access_type(value)) < 4 ? 2
-									: 1);
-			else if (value->shape.kind == IR_VARYING &&
-			    value->op != IR_PHI)
-				operations += value->op == IR_FUNCTION
-				    ? FUNCTION_COST * weight
-				    : weight;
-		}
+		IR_EACH_IN(value, block)
+			add_work(&work, value, weight, uneven);
 	}
-	return operations < GATHER_COST * gathers;
+	return work;
+}
+
+/*
+ * A loop that chases indices, for a different time in each lane, gains nothing
+ * from vectors and pays for the lanes that are done.  Nor does one that writes a
+ * row for each thread, unless scalars would then have to go down columns.
+ */
+static bool
+prefers_scalars(const struct work *work)
+{
+	return !work->needs_warps &&
+	    (work->operations < GATHER_COST * work->chases ||
+		work->operations < ROW_COST * (work->rows - work->columns));
 }
 
 /* Whether it adds a product to what a loop carries, in registers or an array. */
@@ -106,9 +135,13 @@ is_running_sum(const struct ir_value *value)
 	    (sum->op == IR_LOAD_RAMP && sum->space == IR_PRIVATE);
 }
 
-/* Many sums, at several registers each, would all be spilled. */
+/*
+ * Many sums, at several registers each, would all be spilled.  And 32 rows whose
+ * length is a power of two would push each other out of the cache.
+ */
 static bool
-prefers_narrow_vectors(const struct ir_function *function)
+prefers_narrow_vectors(const struct ir_function *function,
+    const struct work *work)
 {
 	if (function->probes || ir_takes_turns(function))
 		return false;
@@ -120,7 +153,8 @@ prefers_narrow_vectors(const struct ir_function *function)
 		if (block->loop && sums >= MANY_SUMS)
 			return true;
 	}
-	return false;
+	return !work->needs_warps &&
+	    work->operations < CLASHING_ROW_COST * work->rows;
 }
 
 /* Wider vectors hide latency, unless they spill or their lanes diverge. */
@@ -200,8 +234,11 @@ prefers_rows(const struct ir_function *function)
 void
 weigh_kernel(struct ir_function *function)
 {
-	function->prefers_scalars = prefers_scalars(function);
-	function->prefers_narrow_vectors = prefers_narrow_vectors(function);
+	struct work work = guess_work(function);
+
+	function->prefers_scalars = prefers_scalars(&work);
+	function->prefers_narrow_vectors =
+	    prefers_narrow_vectors(function, &work);
 	function->prefers_wide_vectors =
 	    !function->prefers_narrow_vectors && prefers_wide_vectors(function);
 	/* Probes follow one block at a time. */

@@ -80,6 +80,7 @@ enum ir_flag {
 	IR_RARE = 1 << 16,
 	IR_QUEUED = 1 << 17, /* see queue_fetches.c */
 	IR_INPUT = 1 << 18,  /* see mark_inputs.c */
+	IR_OWN_ROW = 1 << 19, /* see mark_row_walks.c */
 };
 
 struct ir_location {

@@ -46,6 +46,7 @@ const struct ir_name ir_flag_names[] = {
     {"idles", IR_IDLES},
     {"inner_exit", IR_INNER_EXIT},
     {"input", IR_INPUT},
+    {"own_row", IR_OWN_ROW},
     {"at_edge", IR_AT_EDGE},
     {0},
 };

@@ -9,10 +9,15 @@
  *		for (k = 0; k < n; k++)
  *			sum += a[t * n + k];	a walk, in cl/vector/vector_patterns.cl
  *
+ * Where a loop also writes along such rows, its accesses go lane by lane.  They
+ * are marked IR_OWN_ROW, for weigh_kernel.c.
+ *
  * Needs:      vector accesses lowered.
  * Guarantees: nothing can write what a walk reads after its IR_FORGET.
  */
 #include "config.h"
+
+#include <stdlib.h>
 
 #include "compiler/passes/passes.h"
 
@@ -21,7 +26,14 @@
 /* Each takes 8 KB of the driver's stack. */
 #define MAX_WALKS 4
 #define WORD_SIZE 4
+#define LINE_SIZE 64
 #define UNKNOWN INT64_MAX
+
+static unsigned
+size_of(const struct ir_value *access)
+{
+	return ir_size(ir_access_type(access));
+}
 
 static int64_t
 counter_step(const struct ir_value *phi, const struct ir_loop *loop)
@@ -67,28 +79,59 @@ advance_of(const struct ir_value *value, const struct ir_loop *loop,
 }
 
 /*
- * Whether each trip moves all lanes on by one word, and keeps their distance.
+ * Whether each trip moves all lanes on by one element, and keeps their distance.
  */
+static bool
+goes_along_rows(const struct ir_value *access)
+{
+	const struct ir_loop *loop = access->block->loop;
+
+	if (!(access->flags & (IR_STRIDED | IR_SPACED)) || !loop ||
+	    advance_of(access->operands[access->count - 1], loop, 0))
+		return false;
+
+	int64_t bytes = advance_of(access->operands[0], loop, 0);
+	int64_t index = access->flags & IR_STRIDED
+	    ? advance_of(access->operands[access->count - 2], loop, 0)
+	    : 0;
+
+	return bytes != UNKNOWN && index != UNKNOWN &&
+	    llabs(bytes + index * ir_scale(access)) == size_of(access);
+}
+
 static bool
 walks(const struct ir_value *load)
 {
-	const struct ir_loop *loop = load->block->loop;
+	return load->op == IR_GATHER && size_of(load) == WORD_SIZE &&
+	    goes_along_rows(load);
+}
 
-	if (load->op != IR_GATHER ||
-	    !(load->flags & (IR_STRIDED | IR_SPACED)) || !loop ||
-	    ir_size(load->type) != WORD_SIZE ||
-	    advance_of(load->operands[load->count - 1], loop, 0))
+/* Rows that may be long enough for each lane to have its own cache line. */
+static bool
+goes_along_long_rows(const struct ir_value *access)
+{
+	int64_t step;
+
+	if (ir_is_own_space(access->space) || !goes_along_rows(access))
 		return false;
+	return !ir_is_constant(access->operands[access->count - 1], &step) ||
+	    llabs(access->flags & IR_STRIDED ? step * ir_scale(access) : step) >
+	    LINE_SIZE;
+}
 
-	int64_t bytes = advance_of(load->operands[0], loop, 0);
-	int64_t index = load->flags & IR_STRIDED
-	    ? advance_of(load->operands[1], loop, 0)
-	    : 0;
+static void
+mark_own_rows(struct ir_function *function)
+{
+	IR_EACH_BLOCK(block, function) {
+		bool writes = false;
 
-	if (bytes == UNKNOWN || index == UNKNOWN)
-		return false;
-	bytes += index * ir_scale(load);
-	return bytes == WORD_SIZE || bytes == -WORD_SIZE;
+		IR_EACH_IN(access, block)
+			writes |= access->op == IR_SCATTER &&
+			    goes_along_long_rows(access);
+		IR_EACH_IN(access, block)
+			if (writes && goes_along_long_rows(access))
+				access->flags |= IR_OWN_ROW;
+	}
 }
 
 /*
@@ -124,10 +167,13 @@ mark_row_walks(struct ir_function *function)
 {
 	unsigned count = 0;
 
+	if (function->probes)
+		return;
+	mark_own_rows(function);
 	IR_EACH_VALUE(load, function) {
 		const struct ir_loop *outermost = NULL;
 
-		if (function->probes || count == MAX_WALKS || !walks(load))
+		if (count == MAX_WALKS || !walks(load))
 			continue;
 		for (const struct ir_loop *loop = load->block->loop;
 		    loop && is_quiet(function, loop, load->space);

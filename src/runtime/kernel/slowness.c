@@ -41,5 +41,5 @@ rt_slowness_tell(const struct rt_device *device, struct rt_kernel *kernel,
 	    plan->passed_over ? plan->passed_over
 		: device->wanted_variant
 		? "HEDDLE_FORM asks for that"
-		: "its threads follow indices in loops of uneven length");
+		: "its threads follow indices in loops of uneven length, or each writes a row of its own");
 }
