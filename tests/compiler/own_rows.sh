@@ -19,6 +19,12 @@ KERNEL(constant, i * n + k, a[i * n + k] + 1)
 KERNEL(mixes, i * w + k, MIX(MIX(MIX(MIX(MIX((unsigned)a[i * w + k]))))))
 KERNEL(turns, i * w + k, a[k * w + i])
 KERNEL(columns, k * w + i, a[i * w + k])
+__host__ __device__ int dot(const int *a, int w, int i, int k) {
+    int sum = 0;
+    for (int j = 0; j < w; j++) sum += a[i * w + j] ^ a[j * w + k];
+    return sum;
+}
+KERNEL(product, i * w + k, dot(a, w, i, k))
 #define TRY(name) \
     name<<<1, n>>>(a, b, n); \
     for (int i = 0; i < n; i++) name##_row(a, right, n, i); \
@@ -28,7 +34,7 @@ int main() {
     cudaMallocManaged(&a, sizeof right);
     cudaMallocManaged(&b, sizeof right);
     for (int i = 0; i < n * n; i++) a[i] = 7 * i;
-    TRY(copies) TRY(constant) TRY(mixes) TRY(turns) TRY(columns)
+    TRY(copies) TRY(constant) TRY(mixes) TRY(turns) TRY(columns) TRY(product)
 }
 END
 "$HEDDLECC" -o rows rows.cu
@@ -37,6 +43,6 @@ HEDDLE_BUILDERS=0 HEDDLE_CACHE_DIR=$PWD/cache HEDDLE_LOG=1 ./rows 2>log ||
 sed -n 's/.* kernel \([a-z]*\).* (\(warp[-a-z]*\), .*LANES=\([0-9]*\).*/\1 \2 \3/p' log |
 	sed 's/ \(8\|16\)$/ narrow/' >ways
 for way in 'copies warp-lanes' 'constant warp-lanes' 'mixes warp narrow' \
-	'turns warp narrow' 'columns warp 32'; do
+	'turns warp narrow' 'columns warp 32' 'product warp 32'; do
 	contains ways "$way"
 done

@@ -62,11 +62,13 @@ is_uneven(const struct ir_function *function, const struct ir_loop *loop)
 
 /* How often a warp is guessed to do each kind of thing. */
 struct work {
-	double chases;	   /* gathers in loops of uneven length */
-	double rows;	   /* accesses that are IR_OWN_ROW */
-	double columns;	   /* loads of whole vectors, in loops */
-	double operations; /* on vectors; any load but a chase or a row's is one */
-	bool needs_warps;  /* threads meet, or make calls */
+	double chases;	/* gathers in loops of uneven length */
+	double rows;	/* accesses that are IR_OWN_ROW */
+	double columns; /* loads of whole vectors, in loops */
+	double
+	    operations; /* on vectors; any load but a chase or a row's is one */
+	double deepest; /* the trips of the most deeply nested loop */
+	bool needs_warps; /* threads meet, or make calls */
 };
 
 static void
@@ -103,6 +105,8 @@ guess_work(const struct ir_function *function)
 			weight *= GUESSED_TRIPS;
 			uneven |= is_uneven(function, loop);
 		}
+		if (weight > work.deepest)
+			work.deepest = weight;
 		IR_EACH_IN(value, block)
 			add_work(&work, value, weight, uneven);
 	}
@@ -153,7 +157,7 @@ prefers_narrow_vectors(const struct ir_function *function,
 		if (block->loop && sums >= MANY_SUMS)
 			return true;
 	}
-	return !work->needs_warps &&
+	return !work->needs_warps && work->rows >= work->deepest &&
 	    work->operations < CLASHING_ROW_COST * work->rows;
 }
 

@@ -78,8 +78,8 @@ enum ir_flag {
 	IR_AT_EDGE = 1 << 14,	 /* see mark_edge_phis.c */
 	/* A remainder that few lanes need, or a branch that is seldom taken. */
 	IR_RARE = 1 << 16,
-	IR_QUEUED = 1 << 17, /* see queue_fetches.c */
-	IR_INPUT = 1 << 18,  /* see mark_inputs.c */
+	IR_QUEUED = 1 << 17,  /* see queue_fetches.c */
+	IR_INPUT = 1 << 18,   /* see mark_inputs.c */
 	IR_OWN_ROW = 1 << 19, /* see mark_row_walks.c */
 };
 
