@@ -47,6 +47,12 @@ for_arc() {
 	compiled=$((compiled + 1))
 }
 
+# dump_for_arc FILE DIRECTORY: leave the assembly there.
+dump_for_arc() (
+	export IGC_ShaderDumpEnable=1 IGC_DumpToCustomDir="$PWD/$2"
+	for_arc "$1"
+)
+
 # AMD's fast paths come out as the chips' own instructions.
 cat >probe.cu <<'END'
 __global__ void add(float *sum) {
@@ -89,10 +95,8 @@ done
 
 # On Arc, only atomics get past a core's cache.
 if command -v ocloc >/dev/null; then
-	(export IGC_ShaderDumpEnable=1 IGC_DumpToCustomDir="$PWD/dump" &&
-		for_arc probe.pass.thread.cl)
-	(export IGC_ShaderDumpEnable=1 IGC_DumpToCustomDir="$PWD/dots" &&
-		for_arc probe.bytes.thread.cl)
+	dump_for_arc probe.pass.thread.cl dump
+	dump_for_arc probe.bytes.thread.cl dots
 	grep -q dp4a dots/*.asm || fail "dg2 does not use its dp4a"
 	cat dump/*.asm >out
 	contains out atomic_store.ugm
