@@ -62,13 +62,12 @@ is_uneven(const struct ir_function *function, const struct ir_loop *loop)
 
 /* How often a warp is guessed to do each kind of thing. */
 struct work {
-	double chases;	/* gathers in loops of uneven length */
-	double rows;	/* accesses that are IR_OWN_ROW */
-	double columns; /* loads of whole vectors, in loops */
-	double
-	    operations; /* on vectors; any load but a chase or a row's is one */
-	double deepest; /* the trips of the most deeply nested loop */
-	bool needs_warps; /* threads meet, or make calls */
+	double chases;	   /* gathers in loops of uneven length */
+	double rows;	   /* accesses that are IR_OWN_ROW */
+	double columns;	   /* loads of whole vectors, in loops */
+	double operations; /* all others on vectors */
+	double deepest;	   /* the trips of the most deeply nested loop */
+	bool needs_warps;  /* threads meet, or make calls */
 };
 
 static void
