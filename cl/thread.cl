@@ -58,13 +58,23 @@
 #endif
 
 #ifdef HD_CONSTANT_ARGUMENT
-typedef struct __attribute__((aligned(16))) {
+/* PoCL puts this straight after hd_args on the stack, whatever alignment it asks. */
+#ifdef __x86_64__
+#define HD_CONSTANTS_ALIGNED
+#define HD_CONSTANT_AT(T, at) \
+	((struct __attribute__((packed, may_alias)) { T x; } *)(at))->x
+#else
+#define HD_CONSTANTS_ALIGNED __attribute__((aligned(16)))
+#define HD_CONSTANT_AT(T, at) (*(T *)(at))
+#endif
+
+typedef struct HD_CONSTANTS_ALIGNED {
 	uchar bytes[HD_CONSTANT_SIZE];
 } hd_constants;
 
 #define HD_CONSTANT_PARAMETER , hd_constants constants
 #define HD_LOAD_CONSTANT(T, offset) \
-	(*(T *)&constants.bytes[(int)(offset) - HD_CONSTANT_START])
+	HD_CONSTANT_AT(T, &constants.bytes[(int)(offset) - HD_CONSTANT_START])
 #else
 #define HD_CONSTANT_PARAMETER
 #define HD_LOAD_CONSTANT(T, offset) \
