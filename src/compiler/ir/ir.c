@@ -237,6 +237,15 @@ ir_is_visible_write(const struct ir_value *value)
 	return value->op == IR_CALL;
 }
 
+bool
+ir_prints(const struct ir_block *block)
+{
+	IR_EACH_IN(value, block)
+		if (ir_is_call(value, IR_CALL_PRINTF))
+			return true;
+	return false;
+}
+
 void
 ir_remove(struct ir_value *value)
 {

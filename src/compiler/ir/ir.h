@@ -672,6 +672,8 @@ bool ir_leaves(const struct ir_block *block, const struct ir_loop *loop);
 bool ir_dominates(const struct ir_block *block, const struct ir_block *other);
 /* Whether another thread, or the host, could see that the value was run. */
 bool ir_is_visible_write(const struct ir_value *value);
+/* Whether the block calls printf. */
+bool ir_prints(const struct ir_block *block);
 /* The value keeps its next, so that a walk can go on from it. */
 void ir_remove(struct ir_value *value);
 /* Carry out replacements, drop what is unused and count uses. */

@@ -37,16 +37,6 @@ tile(struct ir_function *function, struct ir_value *access, uint64_t step)
 	access->flags ^= IR_STRIDED | IR_TILED;
 }
 
-/* Printing takes far longer than storing its arguments. */
-static bool
-prints(const struct ir_block *block)
-{
-	IR_EACH_IN(value, block)
-		if (ir_is_call(value, IR_CALL_PRINTF))
-			return true;
-	return false;
-}
-
 static bool
 is_worth_tiling(const struct ir_value *access, int64_t *step)
 {
@@ -63,7 +53,8 @@ tile_strides(struct ir_function *function)
 	int64_t step;
 
 	IR_EACH_BLOCK(block, function) {
-		if (prints(block))
+		/* Printing takes far longer than storing its arguments. */
+		if (ir_prints(block))
 			continue;
 		IR_EACH_IN(access, block)
 			if (is_worth_tiling(access, &step) &&

@@ -170,8 +170,8 @@ can_be_step(const struct ir_function *function)
 static bool
 prints(const struct ir_function *function)
 {
-	IR_EACH_VALUE(value, function)
-		if (ir_is_call(value, IR_CALL_PRINTF))
+	IR_EACH_BLOCK(block, function)
+		if (ir_prints(block))
 			return true;
 	return false;
 }
