@@ -138,7 +138,7 @@ hd_next_run(hd_worker *w, uint *first, uint *end)
 	for (uint i = 0; i < HD_PARAMETER_SIZE / 8; i++) \
 		((__global hd_ulong_8 *)PARAMETERS)[i] = args.user.i64[i];
 #else
-#define HD_BEGIN_PARAMETERS
+#define HD_BEGIN_PARAMETERS const ulong PARAMETERS = 0;
 #endif
 
 /* probes/metrics.cl may leave blocks out. */

@@ -14,7 +14,7 @@ for input in "$pairs"/*.ir; do
 	diff -u "${input%.ir}.expected" got || status=1
 done
 
-sed -n 's/^[[:space:]]*PASS(\([a-z_]*\),.*/\1/p' \
+sed -nE 's/^[[:space:]]*(PASS|ANALYSIS)\(([a-z_]*),.*/\2/p' \
 	"$top_srcdir/src/compiler/passes/pipeline.c" >names
 [ -s names ] || fail "found no pass in pipeline.c"
 while read -r name; do

@@ -21,6 +21,14 @@ runs() {
 for variant in warp warp-rows warp-any warp-lanes; do
 	runs $variant core/return_before_barrier warp/block_reduce_first_warp
 done
+# Cuts after every few operations fall in every kind of place.
+(
+	mkdir parts
+	export HEDDLE_PART_SIZE=3 TEST_PROGRAMS="$PWD/parts"
+	runs warp-parts core/return_before_barrier core/generic_pointer \
+		warp/block_reduce_first_warp \
+		waits/resident_blocks_meet_at_a_counter
+) || exit
 runs thread core/transpose
 runs thread-folded gpus/suggested_block_size_launch
 

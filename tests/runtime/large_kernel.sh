@@ -33,10 +33,10 @@ builds() {
 	sed -n 's/.* kernel large.* (\(warp[-a-z]*\), .*/\1/p' log | tr '\n' ' '
 }
 
-[ "$(builds 1 1)" = "warp-lanes " ] || fail "it was not put off: $(cat log)"
+[ "$(builds 1 1)" = "warp-parts " ] || fail "it was not put off: $(cat log)"
 grep -q 'large.cu:704: note: .* one thread at a time.*it is large' log ||
 	fail "no reason was given: $(cat log)"
-[ "$(builds 1 100 1)" = "warp-lanes warp " ] || fail "it stayed slow: $(cat log)"
+[ "$(builds 1 100 1)" = "warp-parts warp " ] || fail "it stayed slow: $(cat log)"
 [ "$(builds 1)" = "warp " ] || fail "the cache was ignored: $(cat log)"
 
 # A loop may be long, unless the kernel is a library's.
@@ -48,4 +48,4 @@ for folder in own share/cccl; do
 	rm -r cache
 	builds 1 >>choices
 done
-prints 'warp warp-lanes ' cat choices
+prints 'warp warp-parts ' cat choices

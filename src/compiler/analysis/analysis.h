@@ -27,6 +27,7 @@ void mark_inputs(struct ir_function *function);
 void mark_inner_exits(struct ir_function *function);
 void mark_edge_phis(struct ir_function *function);
 void weigh_kernel(struct ir_function *function);
+void cut_into_parts(struct ir_function *function);
 void find_usage(struct ir_function *function);
 
 /* analyze_shapes.c */
@@ -69,6 +70,11 @@ bool schedule_parks(const struct ir_block *block, const struct ir_block *other);
 /* The first block where lanes may be parked while block runs, or null. */
 struct ir_block *schedule_next(const struct ir_function *function,
     const struct ir_block *block);
+struct ir_block *schedule_next_after(const struct ir_function *function,
+    const struct ir_block *block, const struct ir_block *other);
+#define SCHEDULE_EACH_PARKED(other, function, block) \
+	for (struct ir_block *other = schedule_next(function, block); other; \
+	    other = schedule_next_after(function, block, other))
 /* Whether the whole group is sure to run the block together. */
 bool schedule_is_whole(const struct ir_function *function,
     const struct ir_block *block);

@@ -18,26 +18,43 @@
 #include "compiler/analysis/analysis.h"
 
 /*
- * Whether a block lies in a branch of a kind that PoCL miscompiles around a
- * barrier.  Either some trips of its loop skip it, or threads diverge after it
- * and next meet at a block that can also be reached without it.
+ * By block: whether threads diverge after it, and next meet at a block that can
+ * also be reached without it.
  */
-static bool
-is_branched(const struct ir_function *function, const struct ir_block *own)
+static const bool *
+find_branched(const struct ir_function *function)
 {
-	if (own->loop && !ir_dominates(own, own->loop->latch))
-		return true;
-	IR_EACH_BLOCK(join, function) {
-		unsigned edges = 0;
+	unsigned count = function->blocks.count;
+	bool *branched = ARENA_NEW(function->arena, bool, count);
+	/* By block: the last join with edges from below it, and how many. */
+	struct tally {
+		const struct ir_block *join;
+		unsigned edges;
+	} *tallies = ARENA_NEW(function->arena, struct tally, count);
 
-		if (!schedule_joins(join) || ir_dominates(own, join))
-			continue;
-		for (unsigned i = 0; i < join->preds.count; i++)
-			edges += ir_dominates(own, ir_pred(join, i));
-		if (edges > 1)
-			return true;
+	IR_EACH_BLOCK(join, function) {
+		unsigned edges = schedule_joins(join) ? join->preds.count : 0;
+
+		for (unsigned i = 0; i < edges; i++)
+			for (const struct ir_block *own = ir_pred(join, i);
+			    own != join && own != join->dominator;
+			    own = own->dominator) {
+				struct tally *tally = &tallies[own->index];
+
+				if (tally->join != join)
+					*tally = (struct tally){join, 0};
+				if (++tally->edges > 2)
+					break;
+				branched[own->index] |= tally->edges == 2;
+			}
 	}
-	return false;
+	return branched;
+}
+
+static bool
+is_skipped_by_some_trips(const struct ir_block *block)
+{
+	return block->loop && !ir_dominates(block, block->loop->latch);
 }
 
 static void
@@ -48,7 +65,8 @@ keep_first(const struct ir_value **slot, const struct ir_value *value)
 }
 
 static void
-judge_sync(struct ir_function *function, const struct ir_value *value)
+judge_sync(struct ir_function *function, const struct ir_value *value,
+    const bool *branched)
 {
 	struct ir_hazards *found = &function->hazards;
 	bool barrier = value->op == IR_BARRIER;
@@ -59,7 +77,10 @@ judge_sync(struct ir_function *function, const struct ir_value *value)
 		keep_first(barrier ? &found->partial_barrier
 				   : &found->partial_warp_operation,
 		    value);
-	if (!found->branched_sync && is_branched(function, value->block))
+	/* PoCL miscompiles these two kinds of branch around a barrier. */
+	if (!found->branched_sync &&
+	    (branched[value->block->index] ||
+		is_skipped_by_some_trips(value->block)))
 		found->branched_sync = value;
 }
 
@@ -67,10 +88,11 @@ void
 find_hazards(struct ir_function *function)
 {
 	const struct ir_value *volatile_read = NULL, *volatile_write = NULL;
+	const bool *branched = find_branched(function);
 
 	IR_EACH_VALUE(value, function) {
 		if (ir_class_of(value) == IR_SYNC)
-			judge_sync(function, value);
+			judge_sync(function, value, branched);
 		if (value->flags & IR_VOLATILE && value->space != IR_PRIVATE)
 			keep_first(value->type == IR_VOID ? &volatile_write
 							  : &volatile_read,

@@ -13,6 +13,8 @@
  */
 #include "config.h"
 
+#include <stdlib.h>
+
 #include "compiler/analysis/analysis.h"
 
 /*
@@ -21,6 +23,14 @@
  */
 #define MAX_GROWTH 2
 #define FREE_VALUES 400
+
+static int
+compare_indices(const void *a, const void *b)
+{
+	const struct ir_block *const *first = a, *const *second = b;
+
+	return (int)(*first)->index - (int)(*second)->index;
+}
 
 /* Returns how many values the phase has. */
 static unsigned
@@ -37,11 +47,12 @@ add_phase(struct ir_function *function, const struct ir_value *barrier)
 	list_add(function->arena, &work,
 	    barrier ? barrier->block->succs[0] : ir_block_at(function, 0));
 	while (work.count) {
-		const struct ir_block *block = work.items[--work.count];
+		struct ir_block *block = work.items[--work.count];
 
 		if (phase->reaches[block->index])
 			continue;
 		phase->reaches[block->index] = true;
+		list_add(function->arena, &phase->blocks, block);
 		IR_EACH_IN(value, block)
 			size++;
 		for (unsigned i = 0; i < block->succ_count; i++)
@@ -49,6 +60,8 @@ add_phase(struct ir_function *function, const struct ir_value *barrier)
 				list_add(function->arena, &work,
 				    block->succs[i]);
 	}
+	qsort((void *)phase->blocks.items, phase->blocks.count,
+	    sizeof *phase->blocks.items, compare_indices);
 	return size;
 }
 

@@ -93,9 +93,8 @@ find_parting_write(const struct ir_function *function)
 		if (value->block->reaches_barrier ||
 		    !ir_is_visible_write(value))
 			continue;
-		IR_EACH_BLOCK(other, function)
-			if (other->reaches_barrier &&
-			    schedule_parks(value->block, other))
+		SCHEDULE_EACH_PARKED(other, function, value->block)
+			if (other->reaches_barrier)
 				return value;
 	}
 	return NULL;
@@ -133,9 +132,8 @@ find_awaited_write(const struct ir_function *function)
 	IR_EACH_VALUE(value, function) {
 		if (!ir_is_visible_write(value))
 			continue;
-		IR_EACH_BLOCK(other, function)
-			if (leads[other->index] &&
-			    schedule_parks(value->block, other))
+		SCHEDULE_EACH_PARKED(other, function, value->block)
+			if (leads[other->index])
 				return value;
 	}
 	return NULL;

@@ -107,9 +107,7 @@ gains(const struct ir_function *function, const struct ir_phase *phase)
 
 	if (phase->barrier && phase->barrier->count)
 		return false;
-	IR_EACH_BLOCK(block, function) {
-		if (!phase->reaches[block->index])
-			continue;
+	IR_EACH_LISTED(block, phase->blocks) {
 		IR_EACH_IN(value, block) {
 			if (++size > MAX_VALUES ||
 			    !can_run_abreast(value, !function->phases.count))
@@ -130,11 +128,14 @@ usual_path(const struct ir_function *function)
 	path->reaches =
 	    ARENA_NEW(function->arena, bool, function->blocks.count);
 	path->reaches[0] = true;
-	IR_EACH_BLOCK(block, function)
+	IR_EACH_BLOCK(block, function) {
+		if (!path->reaches[block->index])
+			continue;
+		list_add(function->arena, &path->blocks, block);
 		for (unsigned i = !!(block->last->flags & IR_RARE);
 		    i < block->succ_count; i++)
-			path->reaches[block->succs[i]->index] |=
-			    path->reaches[block->index];
+			path->reaches[block->succs[i]->index] = true;
+	}
 	return path;
 }
 

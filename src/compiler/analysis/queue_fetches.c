@@ -30,12 +30,12 @@ is_for_next_trip(const struct ir_function *function,
 }
 
 static bool
-has_prefetch(const struct ir_function *function, const struct ir_phase *phase)
+has_prefetch(const struct ir_phase *phase)
 {
-	IR_EACH_VALUE(value, function)
-		if (value->op == IR_PREFETCH &&
-		    phase->reaches[value->block->index])
-			return true;
+	IR_EACH_LISTED(block, phase->blocks)
+		IR_EACH_IN(value, block)
+			if (value->op == IR_PREFETCH)
+				return true;
 	return false;
 }
 
@@ -52,8 +52,7 @@ queue_fetches(struct ir_function *function)
 		struct ir_phase *phase = function->phases.items[i];
 
 		phase->fetches = phase->barrier &&
-		    phase->barrier->block->loop &&
-		    !has_prefetch(function, phase);
+		    phase->barrier->block->loop && !has_prefetch(phase);
 		function->queues_fetches |= phase->fetches;
 	}
 	IR_EACH_VALUE(value, function)

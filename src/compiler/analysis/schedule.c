@@ -37,13 +37,19 @@ toggle(uint64_t *set, unsigned index, bool on)
 		set[index / 64] ^= (uint64_t)1 << index % 64;
 }
 
+/* Of the blocks in the set whose index is at least first. */
 static struct ir_block *
-earliest(const struct ir_function *function, const uint64_t *set)
+earliest(const struct ir_function *function, const uint64_t *set,
+    unsigned first)
 {
-	for (unsigned i = 0; i <= function->blocks.count / 64; i++)
-		if (set[i])
+	uint64_t wanted = UINT64_MAX << first % 64;
+
+	for (unsigned i = first / 64; i <= function->blocks.count / 64;
+	    i++, wanted = UINT64_MAX)
+		if (set[i] & wanted)
 			return ir_block_at(function,
-			    64 * i + (unsigned)__builtin_ctzll(set[i]));
+			    64 * i +
+				(unsigned)__builtin_ctzll(set[i] & wanted));
 	return NULL;
 }
 
@@ -69,7 +75,14 @@ struct ir_block *
 schedule_next(const struct ir_function *function, const struct ir_block *block)
 {
 	assert(block->parked);
-	return earliest(function, block->parked);
+	return earliest(function, block->parked, 0);
+}
+
+struct ir_block *
+schedule_next_after(const struct ir_function *function,
+    const struct ir_block *block, const struct ir_block *other)
+{
+	return earliest(function, block->parked, other->index + 1);
 }
 
 bool
@@ -116,7 +129,7 @@ move_on(struct scheduler *s, const struct ir_block *from, unsigned first,
 	toggle(s->set, first, true);
 	toggle(s->set, second, true);
 
-	struct ir_block *next = earliest(s->function, s->set);
+	struct ir_block *next = earliest(s->function, s->set, 0);
 
 	if (!next)
 		return;

@@ -289,19 +289,23 @@ emit_end(struct emitter *e, const struct ir_value *value)
 }
 
 void
+emit_phis_of(struct emitter *e, const struct ir_block *block,
+    const char *indent)
+{
+	if (block->suspended)
+		return;
+	IR_EACH_PHI(phi, block) {
+		emit(e, "%s", indent);
+		emit_declaration(e, phi, 'p');
+		emit(e, emit_for_each_warp(e, phi) ? " = {0};\n" : " = 0;\n");
+	}
+}
+
+void
 emit_phi_variables(struct emitter *e, const char *indent)
 {
-	IR_EACH_BLOCK(block, e->function) {
-		if (block->suspended || !emit_includes(e, block))
-			continue;
-		IR_EACH_PHI(phi, block) {
-			emit(e, "%s", indent);
-			emit_declaration(e, phi, 'p');
-			emit(e,
-			    emit_for_each_warp(e, phi) ? " = {0};\n"
-						       : " = 0;\n");
-		}
-	}
+	EMIT_EACH_BLOCK(block, e)
+		emit_phis_of(e, block, indent);
 }
 
 void

@@ -51,6 +51,24 @@ emit_includes(const struct emitter *e, const struct ir_block *block)
 	return !e->phase || e->phase->reaches[block->index];
 }
 
+#define EMIT_EACH_BLOCK(block, e) \
+	IR_EACH_LISTED(block, \
+	    *((e)->phase ? &(e)->phase->blocks : &(e)->function->blocks))
+
+/* Where a block's parked lanes and phis are kept: in the state, or nearby. */
+static inline const char *
+emit_home_of(const struct ir_block *block)
+{
+	return block->suspended ? "s->" : "";
+}
+
+/* The number by which a part is entered at a value.  The next is after its pause. */
+static inline unsigned
+emit_entry_before(const struct ir_value *value)
+{
+	return 2 * value->position;
+}
+
 /* Whether each of the warps that run abreast has a variable of its own. */
 static inline bool
 emit_for_each_warp(const struct emitter *e, const struct ir_value *value)
@@ -85,6 +103,9 @@ void emit_label(struct emitter *e, char prefix, unsigned number);
 /* Around the expression of a statement that defines the value, if any. */
 void emit_begin(struct emitter *e, const struct ir_value *value);
 void emit_end(struct emitter *e, const struct ir_value *value);
+void emit_phis_of(struct emitter *e, const struct ir_block *block,
+    const char *indent);
+/* Of all the blocks that are being printed. */
 void emit_phi_variables(struct emitter *e, const char *indent);
 /* The arguments of the library's macros for a yield: trips, idles. */
 void emit_yield_arguments(struct emitter *e, const struct ir_value *yield);

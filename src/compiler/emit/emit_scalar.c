@@ -210,11 +210,15 @@ emit_edge(struct emitter *e, const struct ir_block *from,
 	unsigned index = ir_pred_index(to, from);
 
 	IR_EACH_PHI(phi, to) {
-		emit(e, "%sp%u = ", indent, phi->id);
+		emit(e, "%s%sp%u = ", indent, emit_home_of(to), phi->id);
 		emit_value(e, phi->operands[index]);
 		emit(e, ";\n");
 	}
-	emit(e, "%sgoto b%u;\n", indent, to->index);
+	if (ir_part_of(e->function, from->last) ==
+	    ir_part_of(e->function, to->first))
+		emit(e, "%sgoto b%u;\n", indent, to->index);
+	else
+		emit(e, "%sreturn %u;\n", indent, emit_entry_before(to->first));
 }
 
 void

@@ -50,9 +50,8 @@ emit_trial(struct emitter *e)
 	snprintf(e->suffix, sizeof e->suffix, "_trial");
 	emit(e, "\tHD_EACH_BLOCK HV_EVERY(HV_ABREAST) {\n\tHV_TRY_ABREAST {\n");
 	emit_phi_variables(e, "\t");
-	IR_EACH_BLOCK(block, e->function)
-		if (emit_includes(e, block))
-			emit_block(e, block);
+	EMIT_EACH_BLOCK(block, e)
+		emit_block(e, block);
 	emit(e, "\t}\nsingly:\n\tHV_EACH_SINGLY {\n");
 	e->phase = NULL;
 	e->suffix[0] = '\0';

@@ -12,18 +12,11 @@
 
 #include "compiler/emit/emit.h"
 
-/* Where a block's parked lanes and phis are kept: in the state, or nearby. */
-static const char *
-home_of(const struct ir_block *block)
-{
-	return block->suspended ? "s->" : "";
-}
-
 static void
 emit_phi_copy(struct emitter *e, const struct ir_value *phi,
     const struct ir_value *source, const char *lanes)
 {
-	const char *home = home_of(phi->block);
+	const char *home = emit_home_of(phi->block);
 	bool each = emit_for_each_warp(e, phi);
 
 	emit(e, "%s%s", each ? "HV_EACH_ABREAST(" : "", home);
@@ -92,7 +85,7 @@ emit_uniform_edge(struct emitter *e, const struct ir_block *from,
 		emit(e, "%sgoto b%u%s;\n", indent, to->index, e->suffix);
 		return;
 	}
-	emit(e, "%s%sw%u |= mask;\n", indent, home_of(to), to->index);
+	emit(e, "%s%sw%u |= mask;\n", indent, emit_home_of(to), to->index);
 	emit_move_on(e, from, to, indent);
 }
 
@@ -108,7 +101,7 @@ emit_divergent_branch(struct emitter *e, const struct ir_block *block)
 		emit_template(e, block->last,
 		    i ? "\tedge = mask & ~$0;\n" : "\tedge = mask & $0;\n",
 		    true);
-		emit(e, "\t%sw%u |= edge;\n", home_of(to), to->index);
+		emit(e, "\t%sw%u |= edge;\n", emit_home_of(to), to->index);
 		if (rare)
 			emit(e, "\tif (edge) {\n");
 		emit_warp_phis(e, block, to, "edge", rare ? "\t\t" : "\t");
@@ -214,7 +207,7 @@ static void
 emit_entry(struct emitter *e, const struct ir_block *block)
 {
 	bool whole = schedule_is_whole(e->function, block);
-	const char *home = home_of(block);
+	const char *home = emit_home_of(block);
 
 	if (block->collects) {
 		emit_label(e, 'c', block->index);
@@ -291,13 +284,13 @@ emit_dispatch(struct emitter *e)
 static void
 emit_variables(struct emitter *e)
 {
-	IR_EACH_BLOCK(block, e->function)
-		if (block->collects && !block->suspended &&
-		    emit_includes(e, block))
+	EMIT_EACH_BLOCK(block, e)
+		if (block->collects && !block->suspended)
 			emit(e, "\tuint w%u = 0;\n", block->index);
-	IR_EACH_VALUE(value, e->function)
-		if (value->op == IR_FORGET && emit_includes(e, value->block))
-			emit(e, "\tHV_WALK(%u);\n", ir_walk(value));
+	EMIT_EACH_BLOCK(block, e)
+		IR_EACH_IN(value, block)
+			if (value->op == IR_FORGET)
+				emit(e, "\tHV_WALK(%u);\n", ir_walk(value));
 	emit_phi_variables(e, "\t");
 }
 
@@ -344,12 +337,11 @@ emit_phase(struct emitter *e, const struct ir_phase *phase)
 		emit_uniform_edge(e, barrier->block, barrier->block->succs[0],
 		    "\t");
 	}
-	IR_EACH_BLOCK(block, e->function)
-		if (emit_includes(e, block))
-			emit_block(e, block);
+	EMIT_EACH_BLOCK(block, e)
+		emit_block(e, block);
 	emit(e, "done%s:;\n\t}\n", e->suffix);
-	IR_EACH_BLOCK(block, e->function)
-		if (emit_includes(e, block) && ir_barrier_of(block))
+	EMIT_EACH_BLOCK(block, e)
+		if (ir_barrier_of(block))
 			emit(e, "\tif (next == %u)\n\t\tgoto phase%u;\n",
 			    block->index + 1, block->index + 1);
 	emit(e, "\tcontinue;\n");

@@ -207,6 +207,7 @@ struct ir_value {
 	struct site *site;	/* see place_probes.c */
 	struct ir_pause *pause; /* see place_pauses.c */
 	unsigned kept_in;	/* from 1: see keep_in_registers.c */
+	unsigned position;	/* see cut_into_parts.c */
 	const struct ir_value *saved_as; /* see share_states.c */
 	unsigned alignment;
 	enum ir_space space; /* of a pointer, or of an access */
@@ -237,7 +238,8 @@ struct ir_block {
 	/* See schedule.c. */
 	uint64_t *parked;
 	bool collects;
-	bool suspended; /* lanes may be parked here during a pause */
+	/* Lanes may wait here during a pause, or come from another part. */
+	bool suspended;
 };
 
 /* A place where a warp or a thread may stop and let others run. */
@@ -251,9 +253,10 @@ struct ir_pause {
 /* What runs from a barrier, or from the start, to the next ones. */
 struct ir_phase {
 	const struct ir_value *barrier;
-	bool *reaches; /* by block */
-	bool abreast;  /* see mark_abreast.c */
-	bool fetches;  /* see queue_fetches.c */
+	bool *reaches;	    /* by block */
+	struct list blocks; /* the same ones, in order */
+	bool abreast;	    /* see mark_abreast.c */
+	bool fetches;	    /* see queue_fetches.c */
 };
 
 /* What limits the ways to run a kernel: the first value that does, or null. */
@@ -329,6 +332,7 @@ struct ir_function {
 	enum ir_style style;
 	enum ir_grouping grouping;
 	enum compiler_probes probes;
+	unsigned part_size; /* see cut_into_parts.c; 0 to print it whole */
 	/* The parameter that points to the state of grid.sync(), if it has one. */
 	struct image_parameter grid_barrier;
 	struct list blocks; /* the entry first */
@@ -393,6 +397,13 @@ struct ir_builder {
 #define IR_EACH_BLOCK(block, function) \
 	for (struct ir_block *block = ir_block_at(function, 0); block; \
 	    block = ir_block_at(function, (block)->index + 1))
+/* Of a list of blocks.  It is two loops, so break does not leave it. */
+#define IR_EACH_LISTED(block, list) \
+	for (void *const *block##_at = (list).items; \
+	    block##_at && block##_at < (list).items + (list).count; \
+	    block##_at++) \
+		for (const struct ir_block *block = *block##_at; block; \
+		    block = NULL)
 #define IR_EACH_IN(value, block) \
 	for (struct ir_value *value = (block)->first; value; \
 	    value = (value)->next)
@@ -598,6 +609,20 @@ ir_has_own_place(const struct ir_value *value)
 {
 	return (value->flags & (IR_SAVED | IR_COMMON)) == IR_SAVED &&
 	    !value->saved_as;
+}
+
+static inline unsigned
+ir_part_of(const struct ir_function *function, const struct ir_value *value)
+{
+	return function->part_size ? value->position / function->part_size : 0;
+}
+
+/* Whether it is the first value of a part other than the first. */
+static inline bool
+ir_is_cut(const struct ir_function *function, const struct ir_value *value)
+{
+	return value->position && value->position % function->part_size == 0 &&
+	    (!value->previous || value->previous->position != value->position);
 }
 
 static inline bool

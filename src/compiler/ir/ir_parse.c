@@ -404,7 +404,7 @@ complete(struct parser *p)
 		p->b.function->known &= ~IR_FACT_PLAIN;
 }
 
-/* kernel NAME STYLE GROUPING [PROBES] */
+/* kernel NAME STYLE GROUPING [PROBES | parts SIZE] */
 static void
 parse_heading(struct parser *p, struct ir_function *function)
 {
@@ -413,7 +413,9 @@ parse_heading(struct parser *p, struct ir_function *function)
 	function->name = word_at(p, 1);
 	function->style = parse_name(p, ir_style_names, word_at(p, 2));
 	function->grouping = parse_name(p, ir_grouping_names, word_at(p, 3));
-	if (*word_at(p, 4))
+	if (strcmp(word_at(p, 4), "parts") == 0)
+		function->part_size = parse_number(p, word_at(p, 5));
+	else if (*word_at(p, 4))
 		function->probes = parse_name(p, ir_probe_names, word_at(p, 4));
 }
 

@@ -176,6 +176,7 @@ note_roles(struct printer *p, const struct ir_value *value)
 		word(p, "saved_as=v%u", value->saved_as->id);
 	if (value->kept_in)
 		word(p, "kept_in=%u", value->kept_in);
+	word_if(p, "cut", ir_is_cut(p->function, value));
 	word_if(p, "split_cause", value == p->function->split_cause);
 	word_if(p, "first_double", value == p->function->first_double);
 #define HAZARD(name) word_if(p, #name, value == hazards->name)
@@ -322,6 +323,8 @@ ir_print(const struct ir_function *function, unsigned notes, FILE *out)
 	    ir_name_of(ir_grouping_names, function->grouping));
 	word_if(&p, ir_name_of(ir_probe_names, function->probes),
 	    function->probes);
+	if (function->part_size)
+		word(&p, "parts %u", function->part_size);
 	fputc('\n', out);
 	if (notes & IR_NOTE_OTHERS)
 		note_results(&p);

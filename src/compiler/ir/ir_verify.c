@@ -17,6 +17,8 @@ struct subtree {
 struct verifier {
 	bool *seen;		  /* by value */
 	struct subtree *subtrees; /* by block; null if they have no order */
+	/* By block and successor: whether that one has it as a pred. */
+	bool (*known_edges)[2];
 };
 
 static struct subtree *
@@ -124,7 +126,7 @@ verify_edges(const struct verifier *v, const struct ir_block *block)
 	for (unsigned i = 0; i < block->succ_count; i++) {
 		const struct ir_block *succ = block->succs[i];
 
-		if (ir_pred_index(succ, block) == succ->preds.count)
+		if (!v->known_edges[block->index][i])
 			return "has an edge that its other end does not know";
 		if (!v->subtrees)
 			continue;
@@ -145,6 +147,21 @@ name_of(const struct ir_value *value)
 				      : str_format("v%u", value->id);
 }
 
+static void
+find_known_edges(struct verifier *v, const struct ir_function *function)
+{
+	v->known_edges = arena_allocate(function->arena, function->blocks.count,
+	    sizeof *v->known_edges);
+	IR_EACH_BLOCK(block, function)
+		for (unsigned i = 0; i < block->preds.count; i++) {
+			const struct ir_block *pred = ir_pred(block, i);
+
+			for (unsigned j = 0; j < pred->succ_count; j++)
+				v->known_edges[pred->index][j] |=
+				    pred->succs[j] == block;
+		}
+}
+
 const char *
 ir_verify(const struct ir_function *function)
 {
@@ -152,6 +169,7 @@ ir_verify(const struct ir_function *function)
 	    .seen = ARENA_NEW(function->arena, bool, function->values.count)};
 	const char *fault;
 
+	find_known_edges(&v, function);
 	if (function->known & IR_FACT_ORDER)
 		v.subtrees = number_subtrees(function);
 	IR_EACH_BLOCK(block, function) {

@@ -44,10 +44,14 @@ duplicate_return(struct ir_function *function, struct ir_block *block)
 void
 normalize_flow(struct ir_function *function)
 {
-	IR_EACH_BLOCK(block, function) {
+	for (unsigned i = 0, count = function->blocks.count; i < count; i++) {
+		struct ir_block *block = ir_block_at(function, i);
+
 		if (block->first->op == IR_RETURN)
 			duplicate_return(function, block);
-		IR_EACH_IN(value, block)
+		/* From the end, so that each value moves only once. */
+		for (struct ir_value *value = block->last; value;
+		    value = value->previous)
 			if (value->op == IR_BARRIER)
 				split_after(function, value);
 	}

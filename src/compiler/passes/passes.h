@@ -12,6 +12,7 @@
 struct pass {
 	const char *name;
 	void (*run)(struct ir_function *function);
+	bool changes;	 /* the IR; if not, it is an analysis */
 	unsigned styles; /* that it runs for: of enum ir_style */
 	/* Of enum ir_fact.  All that it does not spoil, it keeps true. */
 	unsigned needs, gives, spoils;

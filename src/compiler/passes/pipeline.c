@@ -4,7 +4,7 @@
  * A row says which styles it runs for, and then which facts it needs, gives and
  * spoils.  The runner holds it to that, so a pass in the wrong place is an
  * error on the first kernel and not a wrong answer on a rare one.  It also
- * clears away unused values and verifies the IR after each.
+ * clears away unused values and verifies the IR after each pass.
  *
  * HEDDLE_DUMP_IR in the environment prints the IR before the first and after
  * each.
@@ -38,7 +38,8 @@ enum {
 	USAGE = IR_FACT_USAGE,
 };
 
-#define PASS(name, ...) {#name, name, __VA_ARGS__}
+#define PASS(name, ...) {#name, name, true, __VA_ARGS__}
+#define ANALYSIS(name, ...) {#name, name, false, __VA_ARGS__}
 
 /* clang-format off */
 const struct pass pipeline[] = {
@@ -67,7 +68,7 @@ const struct pass pipeline[] = {
 	/* These two want shapes while private arrays are still plain. */
 	PASS(place_objects,		VECTOR,
 	     0,						PLACES,	SHAPES),
-	PASS(analyze_shapes,		VECTOR,
+	ANALYSIS(analyze_shapes,	VECTOR,
 	     PLAIN | ORDER | PLACES,			SHAPES,	0),
 	PASS(transpose_shared,		VECTOR,
 	     PLAIN | SPACES | SHAPES,			0,	0),
@@ -84,33 +85,33 @@ const struct pass pipeline[] = {
 	     0,						PLACES,	SHAPES),
 	PASS(shield_broadcasts,		VECTOR | SERIAL,
 	     PLAIN | FLOW | ORDER | SPACES | YIELDS | PLACES, 0, SHAPES),
-	PASS(mark_common_values,	VECTOR,
+	ANALYSIS(mark_common_values,	VECTOR,
 	     PLAIN | ORDER | PLACES,			0,	SHAPES),
-	PASS(analyze_shapes,		ALL,
+	ANALYSIS(analyze_shapes,	ALL,
 	     PLAIN | ORDER | PLACES,			SHAPES,	0),
 	PASS(lower_constant_loads,	THREAD,
 	     SHAPES,					0,	0),
-	PASS(find_hazards,		ALL,
+	ANALYSIS(find_hazards,		ALL,
 	     PLAIN | SPACES | SHAPES,			0,	0),
 
 	/* A device runs a block's work-items in warps, whatever we print. */
-	PASS(regroup_by_warps,		THREAD,
+	ANALYSIS(regroup_by_warps,	THREAD,
 	     0,						0,	SHAPES),
 	/* The next pass disguises the sums that this one looks for. */
-	PASS(find_seams,		VECTOR,
+	ANALYSIS(find_seams,		VECTOR,
 	     PLAIN | YIELDS | PLACES,			0,	0),
 	PASS(split_inductions,		VECTOR,
 	     SHAPES,					0,	SHAPES),
-	PASS(analyze_shapes,		THREAD | VECTOR,
+	ANALYSIS(analyze_shapes,	THREAD | VECTOR,
 	     PLAIN | ORDER | PLACES,			SHAPES,	0),
 	PASS(place_pauses,		THREAD | VECTOR,
 	     PLAIN | YIELDS | SHAPES,			PAUSES,	0),
 
-	PASS(find_warp_hazards,		THREAD,
+	ANALYSIS(find_warp_hazards,	THREAD,
 	     PLAIN | SPACES | SHAPES,			0,	0),
-	PASS(mark_inputs,		THREAD,
+	ANALYSIS(mark_inputs,		THREAD,
 	     PLAIN | SPACES | YIELDS,			0,	0),
-	PASS(mark_inner_exits,		THREAD,
+	ANALYSIS(mark_inner_exits,	THREAD,
 	     ORDER,					0,	0),
 	PASS(keep_in_registers,		THREAD,
 	     ORDER | SPACES | PAUSES,			0,	0),
@@ -125,33 +126,35 @@ const struct pass pipeline[] = {
 	     VECTORS | SHAPES,				RAMPS,	0),
 	PASS(fetch_ahead,		VECTOR,
 	     SHAPES | RAMPS,				0,	0),
-	PASS(mark_edge_phis,		VECTOR,
+	ANALYSIS(mark_edge_phis,	VECTOR,
 	     SHAPES | RAMPS,				0,	0),
-	PASS(weigh_kernel,		VECTOR,
+	ANALYSIS(weigh_kernel,		VECTOR,
 	     SHAPES | PAUSES | RAMPS,			0,	0),
 	PASS(add_shortcuts,		VECTOR,
 	     SHAPES | PAUSES | RAMPS,			0,	0),
 	PASS(interleave_strides,	VECTOR,
 	     SHAPES | PAUSES | RAMPS,			0,	0),
-	PASS(find_phases,		VECTOR,
+	ANALYSIS(find_phases,		VECTOR,
 	     SHAPES | PAUSES,				0,	0),
-	PASS(queue_fetches,		VECTOR,
+	ANALYSIS(queue_fetches,		VECTOR,
 	     SHAPES | PAUSES,				0,	0),
 	PASS(recompute_indices,		VECTOR,
 	     SHAPES | PAUSES | RAMPS,			0,	0),
 	PASS(save_across_pauses,	VECTOR,
 	     SHAPES | PAUSES,				0,	0),
-	PASS(share_states,		VECTOR,
+	ANALYSIS(share_states,		VECTOR,
 	     SHAPES | PAUSES,				0,	0),
-	PASS(mark_abreast,		VECTOR,
+	ANALYSIS(mark_abreast,		VECTOR,
 	     SHAPES | PAUSES | RAMPS,			0,	0),
 
 	PASS(place_serial_pauses,	SERIAL,
 	     ORDER | SPACES | YIELDS,			PAUSES,	0),
+	ANALYSIS(cut_into_parts,	SERIAL,
+	     ORDER,					0,	0),
 	PASS(save_across_stretches,	SERIAL,
 	     PAUSES,					0,	0),
 
-	PASS(find_usage,		ALL,
+	ANALYSIS(find_usage,		ALL,
 	     0,						USAGE,	0),
 	{0},
 };
@@ -177,10 +180,11 @@ run_pass(struct ir_function *function, const struct pass *pass)
 	function->known = (function->known & ~pass->spoils) | pass->gives;
 	if (pass->spoils & SHAPES)
 		forget_shapes(function);
-	ir_clean(function);
+	if (pass->changes)
+		ir_clean(function);
 	dump(function, pass->name);
 
-	const char *fault = ir_verify(function);
+	const char *fault = pass->changes ? ir_verify(function) : NULL;
 
 	return fault ? str_format("after %s, %s", pass->name, fault) : NULL;
 }

@@ -110,9 +110,8 @@ awaits_parked_lanes(const struct ir_function *function,
 {
 	if (!is_always_a_pause(value) && !may_lack_lanes(value))
 		return false;
-	IR_EACH_BLOCK(block, function)
-		if (schedule_parks(value->block, block) &&
-		    deeds[block->index] & deeds_awaited(value))
+	SCHEDULE_EACH_PARKED(block, function, value->block)
+		if (deeds[block->index] & deeds_awaited(value))
 			return true;
 	return false;
 }

@@ -84,8 +84,8 @@ save_across_pauses(struct ir_function *function)
 		if (!value->pause)
 			continue;
 		passed++;
-		IR_EACH_BLOCK(other, function)
-			other->suspended |= schedule_parks(value->block, other);
+		SCHEDULE_EACH_PARKED(other, function, value->block)
+			other->suspended = true;
 	}
 	/* A phi uses its operand at the end of the block that it comes from. */
 	IR_EACH_VALUE(user, function)

@@ -11,14 +11,18 @@
  * This is simpler than save_across_pauses.c and saves more, which matters less
  * for one thread's scalars than for a warp's vectors.
  *
- * Needs:      the pauses.
- * Guarantees: those values are IR_SAVED, unless the kernel has no pause at all.
+ * With no pause at all, a thread's variables last until it leaves a function.  So
+ * a stretch then ends only at a cut, or where another part may enter.
+ *
+ * Needs:      the pauses, and any parts.
+ * Guarantees: those values are IR_SAVED.
  */
 #include "config.h"
 
 #include "compiler/passes/passes.h"
 
 struct saver {
+	const struct ir_function *function;
 	unsigned stretch;
 	unsigned *stretches; /* by value: where it was defined */
 };
@@ -33,9 +37,9 @@ note_use(const struct saver *s, struct ir_value *value)
 static void
 walk_block(struct saver *s, const struct ir_block *block)
 {
-	s->stretch++;
+	s->stretch += s->function->pauses.count || block->suspended;
 	IR_EACH_IN(value, block) {
-		s->stretch += value->pause != NULL;
+		s->stretch += value->pause || ir_is_cut(s->function, value);
 		for (unsigned i = 0; value->op != IR_PHI && i < value->count;
 		    i++)
 			note_use(s, value->operands[i]);
@@ -50,11 +54,9 @@ walk_block(struct saver *s, const struct ir_block *block)
 void
 save_across_stretches(struct ir_function *function)
 {
-	struct saver s = {0,
+	struct saver s = {function, 0,
 	    ARENA_NEW(function->arena, unsigned, function->values.count)};
 
-	if (!function->pauses.count)
-		return;
 	IR_EACH_BLOCK(block, function)
 		walk_block(&s, block);
 }

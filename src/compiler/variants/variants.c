@@ -7,7 +7,12 @@
  */
 #include "config.h"
 
+#include <stdlib.h>
+
 #include "compiler/variants/variants.h"
+
+/* In operations: see cut_into_parts.c.  HEDDLE_PART_SIZE is for tests. */
+#define PART_SIZE 300
 
 struct translation {
 	struct program *program;
@@ -16,6 +21,7 @@ struct translation {
 	struct image *image;
 	struct image_kernel *out;
 	struct arena arena; /* holds one function at a time */
+	unsigned part_size;
 };
 
 static enum image_form
@@ -38,6 +44,7 @@ lower(struct translation *t, enum ir_style style, enum ir_grouping grouping)
 	function->name = t->out->entry;
 	function->style = style;
 	function->grouping = grouping;
+	function->part_size = t->part_size;
 	if (ir_is_warp_form(function))
 		function->probes = t->program->options->probes;
 
@@ -176,6 +183,25 @@ add_thread_variants(struct translation *t)
 }
 
 static void
+add_serial_variants(struct translation *t)
+{
+	const char *size = getenv("HEDDLE_PART_SIZE");
+	const struct ir_function *function =
+	    lower(t, IR_STYLE_SERIAL, IR_GROUP_BLOCK);
+
+	if (!function)
+		return;
+	add_variant(t, function, "warp-lanes", 0);
+	t->part_size = size ? (unsigned)strtoul(size, NULL, 10) : PART_SIZE;
+	/* A kernel with probes never gets the quick build. */
+	if (!function->probes &&
+	    t->out->variants[t->out->variant_count - 1].size >
+		3 * t->part_size &&
+	    (function = lower(t, IR_STYLE_SERIAL, IR_GROUP_BLOCK)))
+		add_variant(t, function, "warp-parts", 0);
+}
+
+static void
 add_warp_variants(struct translation *t)
 {
 	static const struct {
@@ -207,15 +233,14 @@ add_warp_variants(struct translation *t)
 		add_variant(t, function, vectors[i].name,
 		    vectors[i].needs | IMAGE_NEED_CPU);
 	}
-	if ((function = lower(t, IR_STYLE_SERIAL, IR_GROUP_BLOCK)))
-		add_variant(t, function, "warp-lanes", 0);
+	add_serial_variants(t);
 }
 
 void
 translate_kernel(struct program *program, const LLVMModuleRef modules[2],
     const struct kernel *kernel, struct image *image, struct image_kernel *out)
 {
-	struct translation t = {program, modules, kernel, image, out, {0}};
+	struct translation t = {program, modules, kernel, image, out, {0}, 0};
 
 	begin_entry(program, kernel, out);
 	if (add_thread_variants(&t))

@@ -237,7 +237,7 @@ static cudaError_t
 start(void)
 {
 	cudaError_t error = check_choice("HEDDLE_FORM",
-	    "thread, warp, thread-machine, thread-folded, warp-rows, warp-any, warp-lanes");
+	    "thread, warp, thread-machine, thread-folded, warp-rows, warp-any, warp-lanes, warp-parts");
 
 	if (!error)
 		error = check_choice("HEDDLE_MEMORY", "svm, usm, buffers");

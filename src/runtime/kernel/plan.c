@@ -343,6 +343,9 @@ put_off_build(const struct rt_device *device, struct rt_kernel *kernel,
     const struct rt_launch *launch, struct rt_plan *plan)
 {
 	const struct image_variant *best = plan->variant;
+	/* warp-parts if it has that, and otherwise warp-lanes. */
+	const struct image_variant *quickest =
+	    &kernel->info->variants[kernel->info->variant_count - 1];
 	struct rt_plan quick;
 
 	if (kernel->worth_building || best->size < LARGE_VARIANT ||
@@ -353,7 +356,7 @@ put_off_build(const struct rt_device *device, struct rt_kernel *kernel,
 		(double)best->size * RUNS_PER_BUILD ||
 	    (!kernel->threads_run &&
 		rt_program_is_cached(kernel, device, plan)) ||
-	    choose_in(IMAGE_FORM_WARP, "warp-lanes", device, kernel, launch,
+	    choose_in(IMAGE_FORM_WARP, quickest->name, device, kernel, launch,
 		&quick);
 	if (kernel->worth_building)
 		return;
