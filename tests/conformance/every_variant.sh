@@ -21,6 +21,7 @@ runs() {
 for variant in warp warp-rows warp-any warp-lanes; do
 	runs $variant core/return_before_barrier warp/block_reduce_first_warp
 done
+runs warp-lanes core/printf_in_nested_branches core/printf_rows_from_one_warp
 # Cuts after every few operations fall in every kind of place.
 (
 	mkdir parts

@@ -1,8 +1,8 @@
 /*
  * List the pauses of the serial style, in which threads run one at a time.  A
  * thread stops before all that may depend on another: barriers, warp functions
- * and yields.  It also stops before a volatile access, so that the lanes of a
- * warp take each one together, as old reductions expect:
+ * and yields.  It also stops before a printf or a volatile access, so that the
+ * lanes of a warp take each one together, as a table or an old reduction expects:
  *
  *	v[t] += v[t + 16];	pause, load, pause, load, pause, store
  *
@@ -17,6 +17,7 @@ static bool
 is_lock_step(const struct ir_value *value)
 {
 	return value->op == IR_ACTIVE_MASK ||
+	    ir_is_call(value, IR_CALL_PRINTF) ||
 	    (value->flags & IR_VOLATILE && value->space != IR_PRIVATE);
 }
 
