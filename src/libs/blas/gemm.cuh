@@ -13,14 +13,34 @@ is_aligned(const T *start, long long step)
 }
 
 /*
+ * Part of an operand in shared memory: Depth rows of Side elements.  Every fourth
+ * row starts eight banks further on, so a warp that writes down the rows meets
+ * each bank once.
+ */
+template <class T, int Side, int Depth> struct alignas(16) Slice {
+	static constexpr int SKEW = 32 / sizeof(T);
+	T at[Depth * Side + Depth / 4 * SKEW];
+
+	DEVICE static int start_of(int row)
+	{
+		return row * Side + row / 4 * SKEW;
+	}
+
+	DEVICE T *operator[](int row)
+	{
+		return at + start_of(row);
+	}
+};
+
+/*
  * One thread's share of moving an operand's slices, Side by Depth, into shared
  * memory.  It moves fours that lie along whichever way is contiguous.
  */
 template <class T, int Side, int Depth, int Threads> struct Mover {
 	static constexpr int COUNT = Side * Depth / 4 / Threads;
-	static constexpr int PITCH = Side + 4;
 	static constexpr int SIDE_GAP = 4 * Threads / Depth;
 	static constexpr int DEPTH_GAP = 4 * Threads / Side;
+	static_assert(DEPTH_GAP % 4 == 0, "put() adds the starts of rows");
 	const T *from;
 	long long unit, gap, advance;
 	int side, depth, sides;
@@ -70,19 +90,19 @@ template <class T, int Side, int Depth, int Threads> struct Mover {
 		from += advance;
 	}
 
-	DEVICE void put(T *slice) const
+	DEVICE void put(Slice<T, Side, Depth> &slice) const
 	{
-		T *to = slice + depth * PITCH + side;
+		T *to = slice[depth] + side;
 
 		if (along_side) {
 #pragma unroll
 			for (int i = 0; i < COUNT; i++)
-				*(Four<T> *)(to + i * DEPTH_GAP * PITCH) =
+				*(Four<T> *)(to + slice.start_of(i * DEPTH_GAP)) =
 				    held[i];
 		} else {
 #pragma unroll
 			for (int i = 0; i < 4 * COUNT; i++)
-				to[i / 4 * SIDE_GAP + i % 4 * PITCH] =
+				to[i / 4 * SIDE_GAP + i % 4 * Side] =
 				    held[i / 4].at[i % 4];
 		}
 	}
@@ -169,8 +189,8 @@ template <class T, int Rows, int Columns, int Depth, int Down, int Across>
 DEVICE void
 gemm_tile(const blas_job &job, int member)
 {
-	__shared__ __align__(16) T slices_a[2][Depth][Rows + 4];
-	__shared__ __align__(16) T slices_b[2][Depth][Columns + 4];
+	__shared__ Slice<T, Rows, Depth> slices_a[2];
+	__shared__ Slice<T, Columns, Depth> slices_b[2];
 	View<T> a(job.a, member), b(job.b, member);
 	Corner corner(job, Rows, Columns);
 	int rows = job.m - corner.row, columns = job.n - corner.column;
@@ -183,8 +203,8 @@ gemm_tile(const blas_job &job, int member)
 
 	move_a.fetch(left);
 	move_b.fetch(left);
-	move_a.put(slices_a[0][0]);
-	move_b.put(slices_b[0][0]);
+	move_a.put(slices_a[0]);
+	move_b.put(slices_b[0]);
 	__syncthreads();
 
 	auto next = sums.read(slices_a[0][0], slices_b[0][0]);
@@ -200,8 +220,8 @@ gemm_tile(const blas_job &job, int member)
 			sums.add(factors);
 		}
 		half ^= 1;
-		move_a.put(slices_a[half][0]);
-		move_b.put(slices_b[half][0]);
+		move_a.put(slices_a[half]);
+		move_b.put(slices_b[half]);
 		__syncthreads();
 
 		auto last = next;
