@@ -10,7 +10,7 @@
 #define HD_KERNEL \
 	__kernel HD_WARP_ATTRIBUTE \
 	    __attribute__((reqd_work_group_size(HD_FOLD_WIDTH, 1, 1)))
-#elif !defined(HD_BLOCK_X)
+#elif !defined(HD_BLOCK_X) || defined(HD_UNTOLD_GROUP)
 #define HD_KERNEL __kernel HD_WARP_ATTRIBUTE
 #elif defined(HD_FLAT_BLOCK)
 #define HD_KERNEL \

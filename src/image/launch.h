@@ -31,6 +31,8 @@
  *   HD_INTEL              Intel's sub-groups, of which a kernel can ask for 32
  *   HD_MESA               the ways round rusticl's faults
  *   HD_BLOCK_X, _Y, _Z    the block's shape; all or none
+ *   HD_UNTOLD_GROUP       optional, in the thread form: the driver is not told that
+ *                         shape as the work-group's
  *   HD_SUBGROUPS          optional, with IMAGE_KERNEL_SUBGROUPS: warps are made of
  *                         standard sub-groups, which must be 32 or 64 wide
  *   HD_FLAT_BLOCK         thread form: the work-group is one row of all the

@@ -64,6 +64,21 @@ START_TEST(a_gpu_falls_back_with_one_warning)
 }
 END_TEST
 
+START_TEST(nvidia_is_told_a_block_only_where_nvcc_knows_it_or_it_is_large)
+{
+	device.quirks = RT_QUIRK_HARDWARE_WARPS | RT_QUIRK_NV_EXTENSIONS;
+	device.fast_paths = "HD_NVIDIA";
+	device.max_group = device.max_items[0] = 1024;
+	ck_assert_str_eq(choose(256, 1, 0), "thread");
+	ck_assert_ptr_nonnull(strstr(options, " -DHD_UNTOLD_GROUP"));
+	ck_assert_str_eq(choose(288, 1, 0), "thread");
+	ck_assert_ptr_null(strstr(options, " -DHD_UNTOLD_GROUP"));
+	info.max_threads = 256;
+	ck_assert_str_eq(choose(256, 1, 0), "thread");
+	ck_assert_ptr_null(strstr(options, " -DHD_UNTOLD_GROUP"));
+}
+END_TEST
+
 START_TEST(a_cpu_takes_the_best_variant_that_fits)
 {
 	device.cpu = true;
@@ -216,6 +231,8 @@ void
 add_variant_tests(TCase *tests)
 {
 	tcase_add_test(tests, a_gpu_falls_back_with_one_warning);
+	tcase_add_test(tests,
+	    nvidia_is_told_a_block_only_where_nvcc_knows_it_or_it_is_large);
 	tcase_add_test(tests, a_cpu_takes_the_best_variant_that_fits);
 	tcase_add_test(tests, double_is_never_narrowed);
 	tcase_add_test(tests, what_else_a_device_lacks_is_told_with_a_line);

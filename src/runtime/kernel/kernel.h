@@ -88,6 +88,10 @@ rt_volume(dim3 shape)
 	return (uint64_t)shape.x * shape.y * shape.z;
 }
 
+/* On NVIDIA a thread may have 255 registers, and a multiprocessor has 65,536. */
+#define RT_REGISTERS 65536
+#define RT_THREADS_AT_ANY_REGISTERS 256
+
 /*
  * What a build depends on, beside the variant and the device: each member of a
  * plan, and the option that it gives unless it is 0.  An option that ends in "="
@@ -98,6 +102,7 @@ rt_volume(dim3 shape)
 	X(block_x, "-DHD_BLOCK_X=") \
 	X(block_y, "-DHD_BLOCK_Y=") \
 	X(block_z, "-DHD_BLOCK_Z=") \
+	X(untold_group, "-DHD_UNTOLD_GROUP") \
 	X(one_row, "-DHD_FLAT_BLOCK") \
 	X(fold, "-DHD_FOLD=") \
 	X(fold_width, "-DHD_FOLD_WIDTH=") \
@@ -138,6 +143,7 @@ static inline void
 rt_plan_for_any_block(struct rt_plan *plan)
 {
 	plan->block_x = plan->block_y = plan->block_z = 0;
+	plan->untold_group = false;
 }
 
 struct rt_program {

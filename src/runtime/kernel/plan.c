@@ -79,6 +79,20 @@ is_narrow(const struct image_kernel *kernel, const struct rt_plan *plan)
 	    plan->variant->needs & IMAGE_NEED_ROWS && !plan->seamless;
 }
 
+/*
+ * Told a block's size, NVIDIA's driver 580 gives 32 registers to a kernel that
+ * wants more than 255, and spills the rest.  So, like nvcc, it is told only of
+ * launch bounds, or of a block that might not fit otherwise.
+ */
+static bool
+hides_group(const struct rt_device *device, const struct rt_kernel *kernel,
+    const struct rt_launch *launch)
+{
+	return device->quirks & RT_QUIRK_NV_EXTENSIONS &&
+	    !kernel->info->max_threads &&
+	    rt_volume(launch->block) <= RT_THREADS_AT_ANY_REGISTERS;
+}
+
 /* The first plan to try for a variant. */
 static void
 make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
@@ -106,6 +120,7 @@ make_plan(const struct rt_device *device, const struct rt_kernel *kernel,
 		(uint32_t)device->context.limits[cudaLimitStackSize]),
 	    .registers = warp ? 0 : rt_register_limit(device, kernel, launch),
 	    .fixed_shared = warp ? 0 : fixed_shared(device, kernel, launch),
+	    .untold_group = !warp && hides_group(device, kernel, launch),
 	    .one_row = folded || on_subgroups,
 	    .fold = folded ? 2 : 0,
 	    .fold_width = folded ? launch_fold_width(block, 2) : 0,

@@ -23,9 +23,6 @@
 #define SPARE_MULTIPROCESSORS 132
 /* Of threads, on a CPU: they take about as long as waking a worker does. */
 #define OPERATIONS_PER_WORKER 200000
-/* A thread may have 255 registers, and a multiprocessor has 65,536. */
-#define REGISTERS 65536
-#define THREADS_AT_ANY_REGISTERS 256
 
 /* The one that cudaGetDeviceProperties describes. */
 static const struct rt_multiprocessor nominal = {RT_RESIDENT_THREADS,
@@ -119,9 +116,9 @@ rt_register_limit(const struct rt_device *device,
 
 	if (blocks == 1 || blocks > promised_blocks(device, kernel, launch) ||
 	    blocks * rt_round_up(rt_volume(launch->block), 32) <=
-		THREADS_AT_ANY_REGISTERS)
+		RT_THREADS_AT_ANY_REGISTERS)
 		return 0;
-	return REGISTERS / device->least_multiprocessor.threads;
+	return RT_REGISTERS / device->least_multiprocessor.threads;
 }
 
 struct rt_crew
