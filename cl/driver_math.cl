@@ -36,6 +36,25 @@
 #define native_sin sin
 #endif
 
+/*
+ * AVX-512 estimates a reciprocal root to 14 bits, and one Newton step brings that
+ * within 1.1 ulp.  It is several times as fast as a root and a division.  The
+ * estimate is exact for 0 and infinity, where the step gives NaN.
+ */
+#if HD_WARP_FORM && defined(__AVX512VL__) && defined(cl_khr_fp64)
+#define HD_RSQRT(T, estimate) \
+	HD_OVERLOAD T hd_rsqrt(T x) \
+	{ \
+		_Pragma("OPENCL FP_CONTRACT ON") T y = estimate; \
+		T root = x * y, miss = 1.0f - root * y, half_y = 0.5f * y; \
+		return miss == miss ? y + half_y * miss : y; \
+	}
+HD_RSQRT(float, __builtin_ia32_rsqrt14ps128_mask((float4)x, (float4)0, 255)[0])
+HD_OVERLOAD double hd_rsqrt(double x) { return rsqrt(x); }
+#undef rsqrt
+#define rsqrt hd_rsqrt
+#endif
+
 #define hd_divide_f64(a, b) ((a) / (b))
 #define hv_divide_f64(a, b) ((a) / (b))
 

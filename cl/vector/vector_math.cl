@@ -11,6 +11,9 @@
 #define HV_ON_PIECES(count, V, f, ...) \
 	((V)(HV_PIECES(HV_CALL##count, f, __VA_ARGS__)))
 
+/* For a function of ours that takes whole vectors. */
+#define HV_WHOLE(count, V, f, ...) f(__VA_ARGS__)
+
 /* The same, with one call for each lane. */
 #define HV_LANE_OF1(a) (a)[lane]
 #define HV_LANE_OF2(a, b) (a)[lane], (b)[lane]
@@ -59,7 +62,9 @@
 #define HV_WAY_native_divide HV_LISTED
 #define HV_WAY_popcount HV_LISTED
 #define HV_WAY_rint HV_LISTED
+#ifndef HV_WAY_rsqrt
 #define HV_WAY_rsqrt HV_LISTED
+#endif
 #define HV_WAY_sqrt HV_LISTED
 #define HV_WAY_trunc HV_LISTED
 

@@ -117,6 +117,23 @@ HV_X86_ROUND(hv_trunc, trunc, 11)
 #define trunc hv_trunc
 #endif
 
+/* The same steps as for a scalar, on all lanes at once. */
+#ifdef HD_RSQRT
+#define HV_X86_ESTIMATE(x) __builtin_ia32_rsqrt14ps512_mask(x, (float16)0, 0xffff)
+#if HD_LANES == 8
+HD_RSQRT(vfloat, __builtin_ia32_rsqrt14ps256_mask(x, (float8)0, 255))
+#elif HD_LANES == 16
+HD_RSQRT(vfloat, HV_X86_ESTIMATE(x))
+#else
+HD_RSQRT(vfloat, (vfloat)(HV_X86_ESTIMATE(x.lo), HV_X86_ESTIMATE(x.hi)))
+#endif
+#define HV_X86_RSQRT(i, x) 1 / sqrt(HV_PIECE(i, x))
+#if HD_FP64
+HD_OVERLOAD vdouble hd_rsqrt(vdouble x) { return (vdouble)(HV_PIECES(HV_X86_RSQRT, x)); }
+#endif
+#define HV_WAY_rsqrt unused, HV_WHOLE
+#endif
+
 /* These give INT_MIN for whatever is out of range, which C leaves undefined. */
 #ifndef __AVX512F__
 #define HV_X86_TRUNCATE_f32(i, x) \

@@ -68,6 +68,7 @@ __global__ void bytes(int *p) {
     p[5] = __byte_perm(p[0], p[1], p[2]);
     p[6] = __vsadu4(p[2], p[3]);
 }
+__global__ void roots(float *p, float x) { p[threadIdx.x] = rsqrtf(p[threadIdx.x]) + rsqrtf(x); }
 END
 "$HEDDLECC" --keep -c probe.cu
 for chip in gfx90a gfx1100; do
@@ -83,6 +84,14 @@ for chip in gfx90a gfx1100; do
 	for instruction in v_dot4 v_perm_b32 v_sad_u8; do
 		contains out $instruction
 	done
+done
+
+# With AVX-512, scalars and vectors of each width start from its estimate.
+for lanes in 8 16 32; do
+	"$CLANG" -x cl -cl-std=CL1.2 -O1 -w -target x86_64-linux-gnu \
+		-march=skylake-avx512 -DHD_LANES=$lanes -S -o out probe.roots.warp-rows.cl
+	[ "$(grep -c vrsqrt14ps out)" -ge 2 ] && ! grep rsqrt out | grep call ||
+		fail "rsqrtf with $lanes lanes"
 done
 
 # RDNA's cycle counter has only 20 bits.

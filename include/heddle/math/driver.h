@@ -107,6 +107,13 @@ erfc(float x)
 	return quick_erfc<near_math>(x);
 }
 
+/* A CPU may have a quick estimate too: see cl/driver_math.cl. */
+__HEDDLE_YIELDING __HEDDLE_DEVICE float
+rsqrt(float x)
+{
+	return driver::rsqrt(x);
+}
+
 /* We have erf only for float. */
 __HEDDLE_YIELDING __HEDDLE_DEVICE double
 erf(double x)
