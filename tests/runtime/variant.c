@@ -79,6 +79,24 @@ START_TEST(nvidia_is_told_a_block_only_where_nvcc_knows_it_or_it_is_large)
 }
 END_TEST
 
+START_TEST(a_launch_on_a_cpu_has_one_worker_or_all)
+{
+	struct image_variant plain = {.size = 20, .work = 20};
+	struct image_variant looping = {.size = 20, .work = 2000};
+	struct rt_launch small = {.grid = {512, 1, 1}, .block = {256, 1, 1}};
+	struct rt_launch large = {.grid = {2048, 1, 1}, .block = {256, 1, 1}};
+
+	device.cpu = true;
+	device.compute_units = 16;
+	ck_assert_uint_eq(
+	    rt_crew_choose(&device, &sum, &plain, &small, 256).workers, 1);
+	ck_assert_uint_eq(
+	    rt_crew_choose(&device, &sum, &plain, &large, 256).workers, 16);
+	ck_assert_uint_eq(
+	    rt_crew_choose(&device, &sum, &looping, &small, 256).workers, 16);
+}
+END_TEST
+
 START_TEST(a_cpu_takes_the_best_variant_that_fits)
 {
 	device.cpu = true;
@@ -233,6 +251,7 @@ add_variant_tests(TCase *tests)
 	tcase_add_test(tests, a_gpu_falls_back_with_one_warning);
 	tcase_add_test(tests,
 	    nvidia_is_told_a_block_only_where_nvcc_knows_it_or_it_is_large);
+	tcase_add_test(tests, a_launch_on_a_cpu_has_one_worker_or_all);
 	tcase_add_test(tests, a_cpu_takes_the_best_variant_that_fits);
 	tcase_add_test(tests, double_is_never_narrowed);
 	tcase_add_test(tests, what_else_a_device_lacks_is_told_with_a_line);

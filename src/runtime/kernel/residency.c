@@ -22,7 +22,7 @@
 /* Such a program's cooperative grid may be as large as this many hold. */
 #define SPARE_MULTIPROCESSORS 132
 /* Of threads, on a CPU: they take about as long as waking a worker does. */
-#define OPERATIONS_PER_WORKER 200000
+#define OPERATIONS_PER_WORKER 400000
 
 /* The one that cudaGetDeviceProperties describes. */
 static const struct rt_multiprocessor nominal = {RT_RESIDENT_THREADS,
@@ -121,6 +121,20 @@ rt_register_limit(const struct rt_device *device,
 	return RT_REGISTERS / device->least_multiprocessor.threads;
 }
 
+/*
+ * Whether one worker would be done before all had woken.  PoCL wakes all its
+ * threads to share out even two, so no number in between is faster.  Only with no
+ * loop in it is a kernel's work known.
+ */
+static bool
+is_brief(const struct rt_device *device, const struct image_variant *variant,
+    const struct rt_launch *launch)
+{
+	return variant->size && variant->work == variant->size &&
+	    rt_launch_threads(launch) * variant->work <
+	    (double)OPERATIONS_PER_WORKER * (device->compute_units - 1);
+}
+
 struct rt_crew
 rt_crew_choose(const struct rt_device *device, const struct rt_kernel *kernel,
     const struct image_variant *variant, const struct rt_launch *launch,
@@ -137,14 +151,8 @@ rt_crew_choose(const struct rt_device *device, const struct rt_kernel *kernel,
 		workers = rt_max(waits ? workers : 1,
 		    rt_min(workers * GPU_WORKERS,
 			GPU_SCRATCH / (each * slot_size)));
-	/* With no loop in it, the kernel's work is known. */
-	if (device->cpu && variant->size && variant->work == variant->size) {
-		double wanted = 1 +
-		    rt_launch_threads(launch) * variant->work /
-			OPERATIONS_PER_WORKER;
-
-		workers = wanted < (double)workers ? (uint64_t)wanted : workers;
-	}
+	if (device->cpu && is_brief(device, variant, launch))
+		workers = 1;
 	workers = rt_min(workers, blocks);
 	if (waits)
 		each = rt_max(each,
