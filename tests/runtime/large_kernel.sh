@@ -36,7 +36,11 @@ builds() {
 [ "$(builds 1 1)" = "warp-parts " ] || fail "it was not put off: $(cat log)"
 grep -q 'large.cu:704: note: .* one thread at a time.*it is large' log ||
 	fail "no reason was given: $(cat log)"
-[ "$(builds 1 100 1)" = "warp-parts warp " ] || fail "it stayed slow: $(cat log)"
+[ "$(builds 1 100)" = "warp-parts warp-parts " ] &&
+	[ "$(grep -c opt-disable log)" = 1 ] ||
+	fail "its parts were not optimised: $(cat log)"
+[ "$(builds 1 1000 1)" = "warp-parts warp-parts warp " ] ||
+	fail "it stayed slow: $(cat log)"
 [ "$(builds 1)" = "warp " ] || fail "the cache was ignored: $(cat log)"
 
 # A loop may be long, unless the kernel is a library's.
@@ -48,4 +52,4 @@ for folder in own share/cccl; do
 	rm -r cache
 	builds 1 >>choices
 done
-prints 'warp warp-parts ' cat choices
+prints 'warp warp-lanes ' cat choices

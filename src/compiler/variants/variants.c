@@ -182,6 +182,20 @@ add_thread_variants(struct translation *t)
 	return true;
 }
 
+/*
+ * A kernel with probes never gets the quick build.  Thrust's and CUB's are of
+ * moderate size, and should not be kept from their full build for long.
+ */
+static bool
+gains_from_parts(const struct translation *t,
+    const struct ir_function *function)
+{
+	const char *file = function->location.file;
+
+	return !function->probes && !(file && path_is_library_header(file)) &&
+	    t->out->variants[t->out->variant_count - 1].size > 3 * t->part_size;
+}
+
 static void
 add_serial_variants(struct translation *t)
 {
@@ -193,10 +207,7 @@ add_serial_variants(struct translation *t)
 		return;
 	add_variant(t, function, "warp-lanes", 0);
 	t->part_size = size ? (unsigned)strtoul(size, NULL, 10) : PART_SIZE;
-	/* A kernel with probes never gets the quick build. */
-	if (!function->probes &&
-	    t->out->variants[t->out->variant_count - 1].size >
-		3 * t->part_size &&
+	if (gains_from_parts(t, function) &&
 	    (function = lower(t, IR_STYLE_SERIAL, IR_GROUP_BLOCK)))
 		add_variant(t, function, "warp-parts", 0);
 }

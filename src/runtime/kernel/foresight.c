@@ -46,6 +46,14 @@ make_key(const struct rt_device *device, const struct rt_module *module,
 	sha256_finish(&hash, key);
 }
 
+/* Whether it only stood in for a full build, which has now been made. */
+static bool
+is_outgrown(const struct rt_kernel *kernel, const struct rt_plan *plan)
+{
+	return kernel->worth_building &&
+	    (plan->unoptimised || rt_is_in_parts(plan->variant));
+}
+
 void
 rt_foresight_note(const struct rt_device *device,
     const struct rt_module *module)
@@ -60,8 +68,7 @@ rt_foresight_note(const struct rt_device *device,
 		for (const struct rt_program *at = module->kernels[i].programs;
 		    at; at = at->next) {
 			if (at->device != device || !at->kernel ||
-			    (at->plan.unoptimised &&
-				module->kernels[i].worth_building))
+			    is_outgrown(&module->kernels[i], &at->plan))
 				continue;
 			/* The notes are full, and have been stored. */
 			if (count == MAX_NOTES)

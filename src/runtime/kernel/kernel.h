@@ -204,6 +204,7 @@ cudaError_t rt_variable_find(const void *host_variable,
 void rt_names_forget(struct rt_module *module);
 
 /* plan.c */
+bool rt_is_in_parts(const struct image_variant *variant);
 bool rt_plans_match(const struct rt_plan *a, const struct rt_plan *b);
 cudaError_t rt_plan_choose(struct rt_device *device, struct rt_kernel *kernel,
     const struct rt_launch *launch, struct rt_plan *plan);

@@ -21,8 +21,10 @@
 #define FIXED_SHARED_STEP 2048
 /* A variant of this size takes a CPU's driver a second or more to build. */
 #define LARGE_VARIANT 1000
-/* Unoptimised, so many operations run in a fiftieth of the build of one. */
-#define RUNS_PER_BUILD 10000
+/* Unoptimised, it can run so many times in a fiftieth of that build. */
+#define UNOPTIMISED_RUNS 10000
+/* In parts, and optimised, in a tenth or less. */
+#define MOST_RUNS_IN_PARTS 1000000
 
 static unsigned
 count_builds(const struct rt_kernel *kernel, const struct rt_device *device,
@@ -349,16 +351,34 @@ check_arithmetic(struct rt_device *device, const struct rt_kernel *kernel)
 	return cudaSuccess;
 }
 
+bool
+rt_is_in_parts(const struct image_variant *variant)
+{
+	return strcmp(variant->name, "warp-parts") == 0;
+}
+
+/* For how many runs to put off a build, whose time grows with its size squared. */
+static double
+runs_to_put_off(const struct image_variant *best,
+    const struct image_variant *quickest)
+{
+	uint64_t times = best->size / LARGE_VARIANT;
+
+	return !rt_is_in_parts(quickest)
+	    ? UNOPTIMISED_RUNS
+	    : (double)rt_min(UNOPTIMISED_RUNS * times * times,
+		  MOST_RUNS_IN_PARTS);
+}
+
 /*
  * A very large kernel that has had few threads to run is not worth its build.
- * It runs one thread at a time, unoptimised, until it has had more.
+ * It runs one thread at a time, and at first unoptimised, until it has had more.
  */
 static void
 put_off_build(const struct rt_device *device, struct rt_kernel *kernel,
     const struct rt_launch *launch, struct rt_plan *plan)
 {
 	const struct image_variant *best = plan->variant;
-	/* warp-parts if it has that, and otherwise warp-lanes. */
 	const struct image_variant *quickest =
 	    &kernel->info->variants[kernel->info->variant_count - 1];
 	struct rt_plan quick;
@@ -366,9 +386,12 @@ put_off_build(const struct rt_device *device, struct rt_kernel *kernel,
 	if (kernel->worth_building || best->size < LARGE_VARIANT ||
 	    !plan->lanes || rt_observer)
 		return;
-	kernel->worth_building =
-	    (kernel->threads_run + rt_launch_threads(launch)) * best->work >
-		(double)best->size * RUNS_PER_BUILD ||
+
+	/* As if each thread ran each operation once. */
+	double runs = (kernel->threads_run + rt_launch_threads(launch)) *
+	    best->work / best->size;
+
+	kernel->worth_building = runs > runs_to_put_off(best, quickest) ||
 	    (!kernel->threads_run &&
 		rt_program_is_cached(kernel, device, plan)) ||
 	    choose_in(IMAGE_FORM_WARP, quickest->name, device, kernel, launch,
@@ -376,7 +399,7 @@ put_off_build(const struct rt_device *device, struct rt_kernel *kernel,
 	if (kernel->worth_building)
 		return;
 	*plan = quick;
-	plan->unoptimised = true;
+	plan->unoptimised = runs <= UNOPTIMISED_RUNS;
 	plan->passed_over =
 	    "it is large, and has had few threads to run so far";
 }
