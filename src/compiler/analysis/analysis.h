@@ -11,6 +11,8 @@
 
 /* How often a loop is guessed to go round, and the most for a short one. */
 #define GUESSED_TRIPS 8
+/* In bytes, from one lane to the next: the most at which they share cache lines. */
+#define CLOSE_STEP 64
 
 /* Each of these is a row of the table in passes/pipeline.c. */
 void analyze_shapes(struct ir_function *function);
@@ -55,6 +57,8 @@ void find_races(struct ir_function *function);
 
 /* weigh_kernel.c: whether a block's threads have shared memory or barriers. */
 bool shares_within_block(const struct ir_function *function);
+/* How many times a thread may be expected to run the block. */
+double guess_frequency(const struct ir_block *block);
 bool loop_has_barrier(const struct ir_function *function,
     const struct ir_loop *loop);
 /* Whether it seems to count to at most this. */

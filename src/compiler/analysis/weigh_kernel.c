@@ -90,20 +90,29 @@ add_work(struct work *work, const struct ir_value *value, double weight,
 		    value->op == IR_FUNCTION ? FUNCTION_COST * weight : weight;
 }
 
+double
+guess_frequency(const struct ir_block *block)
+{
+	double times = 1;
+
+	for (const struct ir_loop *loop = block->loop; loop;
+	    loop = loop->parent)
+		times *= GUESSED_TRIPS;
+	return times;
+}
+
 static struct work
 guess_work(const struct ir_function *function)
 {
 	struct work work = {0};
 
 	IR_EACH_BLOCK(block, function) {
-		double weight = 1;
+		double weight = guess_frequency(block);
 		bool uneven = false;
 
 		for (const struct ir_loop *loop = block->loop; loop;
-		    loop = loop->parent) {
-			weight *= GUESSED_TRIPS;
+		    loop = loop->parent)
 			uneven |= is_uneven(function, loop);
-		}
 		if (weight > work.deepest)
 			work.deepest = weight;
 		IR_EACH_IN(value, block)

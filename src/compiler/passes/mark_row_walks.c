@@ -26,7 +26,6 @@
 /* Each takes 8 KB of the driver's stack. */
 #define MAX_WALKS 4
 #define WORD_SIZE 4
-#define LINE_SIZE 64
 #define UNKNOWN INT64_MAX
 
 static unsigned
@@ -116,7 +115,7 @@ goes_along_long_rows(const struct ir_value *access)
 		return false;
 	return !ir_is_constant(access->operands[access->count - 1], &step) ||
 	    llabs(access->flags & IR_STRIDED ? step * ir_scale(access) : step) >
-	    LINE_SIZE;
+	    CLOSE_STEP;
 }
 
 static void

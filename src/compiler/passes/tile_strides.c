@@ -17,8 +17,6 @@
 
 /* Of such accesses in one kernel. */
 #define MAX_TILED 64
-/* In bytes, from one lane to the next. */
-#define CLOSE_STEP 64
 
 static void
 tile(struct ir_function *function, struct ir_value *access, uint64_t step)

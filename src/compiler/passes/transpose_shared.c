@@ -55,17 +55,6 @@ list_accesses(struct ir_function *function, const struct ir_object *object)
 	return accesses;
 }
 
-static double
-frequency(const struct ir_value *access)
-{
-	double times = 1;
-
-	for (const struct ir_loop *loop = access->block->loop; loop;
-	    loop = loop->parent)
-		times *= GUESSED_TRIPS;
-	return times;
-}
-
 /* The length of the rows whose columns are worth putting side by side, or 0. */
 static int64_t
 choose_row(struct ir_function *function, struct list accesses)
@@ -80,11 +69,14 @@ choose_row(struct ir_function *function, struct list accesses)
 	for (int64_t row = 2 * size; row <= MAX_STEP * size; row *= 2) {
 		double gain = 0;
 
-		for (unsigned i = 0; i < accesses.count; i++)
+		for (unsigned i = 0; i < accesses.count; i++) {
+			const struct ir_value *access = accesses.items[i];
+
 			if (steps[i] == row)
-				gain += frequency(accesses.items[i]);
+				gain += guess_frequency(access->block);
 			else if (steps[i] % row)
-				gain -= LOSS * frequency(accesses.items[i]);
+				gain -= LOSS * guess_frequency(access->block);
+		}
 		best = gain > most ? row : best;
 		most = gain > most ? gain : most;
 	}
