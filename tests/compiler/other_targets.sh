@@ -90,8 +90,8 @@ done
 for lanes in 8 16 32; do
 	"$CLANG" -x cl -cl-std=CL1.2 -O1 -w -target x86_64-linux-gnu \
 		-march=skylake-avx512 -DHD_LANES=$lanes -S -o out probe.roots.warp-rows.cl
-	[ "$(grep -c vrsqrt14ps out)" -ge 2 ] && ! grep rsqrt out | grep call ||
-		fail "rsqrtf with $lanes lanes"
+	[ "$(grep -c vrsqrt14ps out)" -ge 2 ] || fail "no estimate with $lanes lanes"
+	! grep 'call.*rsqrt' out || fail "rsqrtf is a call with $lanes lanes"
 done
 
 # RDNA's cycle counter has only 20 bits.

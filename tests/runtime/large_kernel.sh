@@ -36,9 +36,8 @@ builds() {
 [ "$(builds 1 1)" = "warp-parts " ] || fail "it was not put off: $(cat log)"
 grep -q 'large.cu:704: note: .* one thread at a time.*it is large' log ||
 	fail "no reason was given: $(cat log)"
-[ "$(builds 1 100)" = "warp-parts warp-parts " ] &&
-	[ "$(grep -c opt-disable log)" = 1 ] ||
-	fail "its parts were not optimised: $(cat log)"
+[ "$(builds 1 100)" = "warp-parts warp-parts " ] || fail "built too soon: $(cat log)"
+[ "$(grep -c opt-disable log)" = 1 ] || fail "not optimised: $(cat log)"
 [ "$(builds 1 1000 1)" = "warp-parts warp-parts warp " ] ||
 	fail "it stayed slow: $(cat log)"
 [ "$(builds 1)" = "warp " ] || fail "the cache was ignored: $(cat log)"
