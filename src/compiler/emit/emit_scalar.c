@@ -174,11 +174,12 @@ template_of(const struct emitter *e, const struct ir_value *value)
 void
 emit_scalar_expression(struct emitter *e, const struct ir_value *value)
 {
-	if (value->op == IR_PHI && value->block->suspended)
-		emit(e, "s->p%u", value->id);
-	else if (value->op == IR_PHI)
+	if (value->op == IR_PHI) {
+		emit(e, "%s", emit_home_of(value->block));
 		emit_variable(e, value, 'p');
-	else if (value->op == IR_LOAD || value->op == IR_LOAD_CONSTANT ||
+		return;
+	}
+	if (value->op == IR_LOAD || value->op == IR_LOAD_CONSTANT ||
 	    value->op == IR_STORE)
 		emit_access(e, value);
 	else if (value->op == IR_ATOMIC)
