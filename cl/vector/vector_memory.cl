@@ -149,6 +149,11 @@ hv_is_straight(int start, int step)
 	HV_ELEMENT(T, size, base + (lane) * bytes), \
 	    HV_ELEMENT(T, size, base + (lane + 1) * bytes)
 
+/* A step that the compiler cannot know is often small, as in pixels[i * channels]. */
+#define HV_IF_DENSE(N, size, step) \
+	if (bytes == step * size) \
+		return hv_load_##N##_by_##step(base, 0, mask);
+
 #define HV_LOADS(N, T, size) \
 	HD_OUTLINE v##T hv_load_each_##N(vulong address, vbool mask) \
 	{ \
@@ -174,8 +179,16 @@ hv_is_straight(int start, int step)
 		HV_GATHER_##N(base, index, scale, mask) \
 		return hv_gather_each_##N(base, index, scale, mask); \
 	} \
+	HV_STRIDED_LOAD(N, T, size, 1) \
+	HV_STRIDED_LOAD(N, T, size, 2) \
+	HV_STRIDED_LOAD(N, T, size, 3) \
+	HV_STRIDED_LOAD(N, T, size, 4) \
 	HD_OUTLINE v##T hv_gather_##N##_spaced(ulong base, long bytes, vbool mask) \
 	{ \
+		HV_IF_DENSE(N, size, 1) \
+		HV_IF_DENSE(N, size, 2) \
+		HV_IF_DENSE(N, size, 3) \
+		HV_IF_DENSE(N, size, 4) \
 		LANES(T) x = {0}; \
 		if (mask == HV_ALL) \
 			return (v##T)(HV_PIECES(HV_PICK, T, size)); \
@@ -183,19 +196,15 @@ hv_is_straight(int start, int step)
 		    x.lanes[lane] = HV_ELEMENT(T, size, base + lane * bytes)) \
 		return x.vector; \
 	} \
-	HD_OUTLINE v##T hv_gather_##N##_strided(ulong base, uint start, \
+	HD_INLINE v##T hv_gather_##N##_strided(ulong base, uint start, \
 	    uint step, int scale, vbool mask) \
 	{ \
-		if (!hv_is_straight(start, step)) \
+		if (!HD_LIKELY(hv_is_straight(start, step))) \
 			return hv_gather_each_##N(base, HV_STEPS(start, step), \
 			    scale, mask); \
 		return hv_gather_##N##_spaced(base + (long)(int)start * scale, \
 		    (long)(int)step * scale, mask); \
 	} \
-	HV_STRIDED_LOAD(N, T, size, 1) \
-	HV_STRIDED_LOAD(N, T, size, 2) \
-	HV_STRIDED_LOAD(N, T, size, 3) \
-	HV_STRIDED_LOAD(N, T, size, 4) \
 	HD_INLINE v##T hv_gather_##N##_near(ulong base, vint index, int scale, \
 	    vbool mask) \
 	{ \
@@ -269,22 +278,33 @@ typedef uint4 __attribute__((may_alias, aligned(1))) hv_sixteen;
 		    HV_ELEMENT(T, size, base + at.lanes[lane] * scale) = \
 			x.lanes[lane]) \
 	} \
-	HD_OUTLINE void hv_scatter_##N##_spaced(ulong base, long bytes, \
+	HD_OUTLINE void hv_scatter_##N##_from(bool is_own, ulong base, long bytes, \
+	    const LANES(T) *x, vbool mask) \
+	{ \
+		if (bytes == size) \
+			hv_store_##N(base, x->vector, mask); \
+		else if (bytes == 2 * size && is_own) \
+			HV_AT(T, 2, base).even = \
+			    CHOOSE(v##S, mask, x->vector, HV_AT(T, 2, base).even); \
+		else if (mask == HV_ALL) \
+			_Pragma("unroll") for (uint lane = 0; lane < HD_LANES; lane++) \
+				HV_ELEMENT(T, size, base + lane * bytes) = x->lanes[lane]; \
+		else \
+			EACH_LANE(lane, mask, \
+			    HV_ELEMENT(T, size, base + lane * bytes) = x->lanes[lane]) \
+	} \
+	/* A vector that is passed by value is copied three times. */ \
+	HD_INLINE void hv_scatter_##N##_spaced(bool is_own, ulong base, long bytes, \
 	    v##T value, vbool mask) \
 	{ \
 		LANES(T) x = {value}; \
-		if (mask == HV_ALL) \
-			_Pragma("unroll") for (uint lane = 0; lane < HD_LANES; lane++) \
-				HV_ELEMENT(T, size, base + lane * bytes) = value[lane]; \
-		else \
-			EACH_LANE(lane, mask, \
-			    HV_ELEMENT(T, size, base + lane * bytes) = x.lanes[lane]) \
+		hv_scatter_##N##_from(is_own, base, bytes, &x, mask); \
 	} \
-	HD_INLINE void hv_scatter_##N##_strided(ulong base, uint start, \
+	HD_INLINE void hv_scatter_##N##_strided(bool is_own, ulong base, uint start, \
 	    uint step, int scale, v##T value, vbool mask) \
 	{ \
 		if (HD_LIKELY(hv_is_straight(start, step))) \
-			hv_scatter_##N##_spaced(base + (long)(int)start * scale, \
+			hv_scatter_##N##_spaced(is_own, base + (long)(int)start * scale, \
 			    (long)(int)step * scale, value, mask); \
 		else \
 			hv_scatter_##N(base, HV_STEPS(start, step), scale, value, \
@@ -311,7 +331,7 @@ typedef uint4 __attribute__((may_alias, aligned(1))) hv_sixteen;
 	HV_AT(T, 1, at + n * HD_LANES * size) = \
 	    HV_ARRANGE(v##T, low, high, HV_MINGLE_##fields, n);
 #define HV_PUT_FIELD(N, size, fields, n, x) \
-	hv_scatter_##N##_strided(at, n, fields, size, x, mask);
+	hv_scatter_##N##_strided(false, at, n, fields, size, x, mask);
 #define HV_STORE_FIELDS(N, T, size, fields, parameters, c, d) \
 	HD_INLINE void hv_store_##N##_by_##fields parameters \
 	{ \

@@ -87,7 +87,8 @@ bool schedule_barriers_are_whole(const struct ir_function *function);
 bool schedule_joins(const struct ir_block *block);
 
 /* indices.c.  Callers start at depth 0. */
-/* These three need no shapes.  The first two look through an extension to 64 bits. */
+/* These four need no shapes.  This is from 32 bits to 64, and the next two look through one. */
+bool is_extension(const struct ir_value *value);
 bool is_builtin_x(const struct ir_value *value, enum ir_op op);
 bool is_block_start(const struct ir_value *value);
 /* Whether it seems to give a row or a column, and not to wrap as (x + 1) % n does. */
@@ -105,6 +106,9 @@ struct ir_value *split_uniform(struct ir_builder *b, struct ir_value *index,
 bool is_bounds_test(const struct ir_value *mask, unsigned depth);
 /* The constant part of a sum, such as an address. */
 uint64_t constant_part(const struct ir_value *value, unsigned depth);
+/* Whether pointer b is always so many bytes after a. */
+bool find_difference(const struct ir_value *a, const struct ir_value *b,
+    uint64_t *bytes);
 
 /* tiles.c.  Lane 0's index, and what each bit of a lane's number adds to it. */
 struct tile {

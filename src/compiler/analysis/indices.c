@@ -7,6 +7,7 @@
  *	is_often_regular	min(i + 1, n - 1)	yes
  *	is_bounds_test		i < n && y < height	yes
  *	constant_part		p + 8 * i + 4		4
+ *	find_difference		&a[i] and &a[i + 1]	4
  *
  * Needs: shapes.
  */
@@ -17,13 +18,17 @@
 /* How far back to follow operands. */
 #define MAX_DEPTH 6
 
+bool
+is_extension(const struct ir_value *value)
+{
+	return value->type == IR_I64 && ir_has(value, IR_CONVERTS) &&
+	    value->operands[0]->type == IR_I32;
+}
+
 static const struct ir_value *
 unextended(const struct ir_value *value)
 {
-	bool extends = value->type == IR_I64 && ir_has(value, IR_CONVERTS) &&
-	    value->operands[0]->type == IR_I32;
-
-	return extends ? value->operands[0] : value;
+	return is_extension(value) ? value->operands[0] : value;
 }
 
 bool
@@ -217,4 +222,70 @@ constant_part(const struct ir_value *value, unsigned depth)
 	default:
 		return 0;
 	}
+}
+
+/* Take off the constants that are added to it, by sums that have these flags. */
+static const struct ir_value *
+less_constants(const struct ir_value *value, unsigned flags, uint64_t *total)
+{
+	int64_t constant;
+
+	for (; ir_has(value, IR_ADDS) && (value->flags & flags) == flags &&
+	    ir_is_constant(value->operands[1], &constant);
+	    value = value->operands[0])
+		*total += flags & IR_NO_UNSIGNED_WRAP
+		    ? ir_bits(value->operands[1])
+		    : (uint64_t)constant;
+	return value;
+}
+
+/* The flag that a sum needs for its extension to be that of its parts. */
+static unsigned
+flag_to_extend(const struct ir_value *extension)
+{
+	return extension->op == IR_CONVERT_SIGNED ||
+		extension->flags & IR_NOT_NEGATIVE
+	    ? IR_NO_SIGNED_WRAP
+	    : IR_NO_UNSIGNED_WRAP;
+}
+
+/* Add scale * (b - a) to *difference.  Flags are those of an extension above. */
+static bool
+add_difference(const struct ir_value *a, const struct ir_value *b,
+    unsigned flags, uint64_t scale, unsigned depth, uint64_t *difference)
+{
+	uint64_t from = 0, to = 0;
+	int64_t factor;
+
+	a = less_constants(a, flags, &from);
+	b = less_constants(b, flags, &to);
+	*difference += scale * (to - from);
+	if (ir_is_same(a, b))
+		return true;
+	if (flags || depth == MAX_DEPTH)
+		return false;
+	if (is_extension(a) && is_extension(b))
+		return flag_to_extend(a) == flag_to_extend(b) &&
+		    add_difference(unextended(a), unextended(b),
+			flag_to_extend(a), scale, depth + 1, difference);
+	if (a->op != b->op)
+		return false;
+	if (a->op == IR_MUL && ir_is_constant(a->operands[1], &factor))
+		return ir_is_same(a->operands[1], b->operands[1]) &&
+		    add_difference(a->operands[0], b->operands[0], 0,
+			scale * factor, depth + 1, difference);
+	for (unsigned i = 0; i < 2; i++)
+		if (!ir_has(a, IR_ADDS) ||
+		    !add_difference(a->operands[i], b->operands[i], 0, scale,
+			depth + 1, difference))
+			return false;
+	return true;
+}
+
+bool
+find_difference(const struct ir_value *a, const struct ir_value *b,
+    uint64_t *bytes)
+{
+	*bytes = 0;
+	return add_difference(a, b, 0, 1, 0, bytes);
 }

@@ -73,15 +73,18 @@ indexed_template(const struct ir_value *access)
 		return access->flags & IR_SPACED
 		    ? "_spaced_walk($u0, $u1"
 		    : "_strided_walk($u0, $u1, $u2, $I";
+	if (access->flags & IR_STRIDED && loads)
+		return "_strided($u0, $u1, $u2, $I";
 	if (access->flags & IR_STRIDED)
-		return loads ? "_strided($u0, $u1, $u2, $I"
-			     : "_strided($u0, $u2, $u3, $I";
+		return ir_is_own_space(access->space)
+		    ? "_strided(true, $u0, $u2, $u3, $I"
+		    : "_strided(false, $u0, $u2, $u3, $I";
 	if (access->flags & IR_TILED)
 		return loads
 		    ? "_tiled($u0, $u1, $u2, $u3, $u4, $u5, $u6, $I"
 		    : "_tiled(HV_SPARE, $u0, $u2, $u3, $u4, $u5, $u6, $u7, $I";
 	if (access->flags & IR_SPACED)
-		return loads ? "_spaced($u0, $u1" : "_spaced($u0, $u2";
+		return loads ? "_spaced($u0, $u1" : "_spaced(false, $u0, $u2";
 	if (access->flags & IR_CROSSED && !loads &&
 	    ir_is_own_space(access->space))
 		return "_crossed_own($u0, $u2";

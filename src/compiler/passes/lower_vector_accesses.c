@@ -304,11 +304,10 @@ rewrite_indexed(struct address *a, struct ir_value *access,
 static uint64_t
 distance(const struct ir_value *first, const struct ir_value *access)
 {
-	uint64_t start = 0, offset = 0;
+	uint64_t bytes = 0;
 
-	return ir_strip_offsets(first->operands[0], &start) ==
-		ir_strip_offsets(access->operands[0], &offset)
-	    ? offset - start
+	return find_difference(first->operands[0], access->operands[0], &bytes)
+	    ? bytes
 	    : UINT64_MAX;
 }
 

@@ -10,6 +10,12 @@
  * Before:	i << 32 >> 30
  * After:	(long)(int)i * 4
  *
+ * And it extends an index on each way into a block, where one extension after
+ * them would show what the index is:
+ *
+ * Before:	at = c ? (long)i : (long)j
+ * After:	at = (long)(c ? i : j)
+ *
  * The rest is for a launch under IMAGE_NEED_FULL_WARPS, in which a thread's index
  * in the grid is never negative.  The usual warp's number is then uniform:
  *
@@ -113,6 +119,32 @@ expose_low_half(struct ir_function *function, struct ir_value *value)
 		    (uint64_t)1 << (32 - constant));
 }
 
+static void
+extend_after_phi(struct ir_function *function, struct ir_value *phi)
+{
+	unsigned flags = IR_NOT_NEGATIVE;
+
+	for (unsigned i = 0; i < phi->count; i++) {
+		struct ir_value **way = &phi->operands[i];
+
+		/* It may be an earlier phi that has had the same done to it. */
+		if ((*way)->replacement)
+			*way = (*way)->replacement;
+		if (!is_extension(*way) || (*way)->op != phi->operands[0]->op)
+			return;
+		flags &= (*way)->flags;
+	}
+
+	struct ir_builder b = ir_before(function, phi);
+	struct ir_value *narrow = ir_insert(&b, IR_PHI, IR_I32, phi->count);
+
+	for (unsigned i = 0; i < phi->count; i++)
+		narrow->operands[i] = phi->operands[i]->operands[0];
+	b = ir_before(function, ir_after_phis(phi->block));
+	phi->replacement = ir_unary(&b, phi->operands[0]->op, IR_I64, narrow);
+	phi->replacement->flags = flags;
+}
+
 void
 simplify_indices(struct ir_function *function)
 {
@@ -124,6 +156,8 @@ simplify_indices(struct ir_function *function)
 				split_test(function, value, side);
 		if (value->op == IR_AND || value->op == IR_ASHR)
 			expose_low_half(function, value);
+		if (value->op == IR_PHI)
+			extend_after_phi(function, value);
 	}
 	if (function->grouping != IR_GROUP_FULL_WARPS)
 		return;
