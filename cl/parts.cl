@@ -22,3 +22,17 @@
 	    ulong PARAMETERS)
 #define HD_CALL_PART(number) \
 	hd_part##number(entry, s, &args, &cx, &turns, &HD_BLOCKS, PARAMETERS)
+
+/*
+ * PoCL inlines each call of its own functions at a cost that grows with their
+ * number, and a kernel full of math has thousands of these two.
+ */
+#ifdef __FMA__
+#undef fma
+#undef fabs
+#define HD_BUILTIN(name, x, ...) \
+	__builtin_choose_expr(sizeof(x) == 4, __builtin_##name##f(__VA_ARGS__), \
+	    __builtin_##name(__VA_ARGS__))
+#define fma(a, b, c) HD_BUILTIN(fma, a, a, b, c)
+#define fabs(x) HD_BUILTIN(fabs, x, x)
+#endif

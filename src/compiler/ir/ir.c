@@ -266,30 +266,50 @@ is_root(const struct ir_value *value)
 	return !value->replacement && (!may_go || value->flags & IR_VOLATILE);
 }
 
+/* Count the uses that a live value makes, and list the operands that come alive. */
+static void
+count_uses(struct ir_function *function, struct ir_value *user,
+    const bool *passed, struct list *work)
+{
+	for (unsigned i = 0; i < user->count; i++) {
+		struct ir_value *operand = user->operands[i];
+
+		while (operand->replacement)
+			operand = operand->replacement;
+		user->operands[i] = operand;
+		if (!operand->uses++ && passed[operand->id])
+			list_add(function->arena, work, operand);
+	}
+}
+
+/*
+ * One walk from the end meets most values after their users, which suits the cache
+ * far better than following operands.  One that it has passed over, as a loop's
+ * next value is, goes on a list once it proves to be used.
+ */
 void
 ir_clean(struct ir_function *function)
 {
-	struct list work = {0};
+	bool *passed = ARENA_NEW(function->arena, bool, function->values.count);
+	struct list work = {0}, doubtful = {0};
 
 	for (unsigned i = 0; i < function->values.count; i++)
 		((struct ir_value *)function->values.items[i])->uses = 0;
-	IR_EACH_VALUE(value, function)
-		if (is_root(value))
-			list_add(function->arena, &work, value);
-	while (work.count) {
-		struct ir_value *user = work.items[--work.count];
-
-		for (unsigned i = 0; i < user->count; i++) {
-			struct ir_value *operand = user->operands[i];
-
-			while (operand->replacement)
-				operand = operand->replacement;
-			user->operands[i] = operand;
-			if (!operand->uses++ && !is_root(operand))
-				list_add(function->arena, &work, operand);
+	for (unsigned i = function->blocks.count; i--;)
+		for (struct ir_value *value = ir_block_at(function, i)->last;
+		    value; value = value->previous) {
+			passed[value->id] = !value->uses && !is_root(value);
+			if (passed[value->id])
+				list_add(function->arena, &doubtful, value);
+			else
+				count_uses(function, value, passed, &work);
 		}
-	}
-	IR_EACH_VALUE(value, function)
-		if (!value->uses && !is_root(value))
+	while (work.count)
+		count_uses(function, work.items[--work.count], passed, &work);
+	for (unsigned i = 0; i < doubtful.count; i++) {
+		struct ir_value *value = doubtful.items[i];
+
+		if (!value->uses)
 			ir_remove(value);
+	}
 }
