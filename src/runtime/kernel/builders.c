@@ -23,8 +23,6 @@
 
 /* Each takes about 100 MB. */
 #define MAX_BUILDERS 4
-/* For fewer, starting a builder costs what it saves. */
-#define MIN_ERRANDS 4
 /* A launch waits for a builder that runs for a quarter of each such time. */
 #define PATIENCE (RT_SECOND / 10)
 
@@ -132,7 +130,7 @@ start(const struct rt_device *device, const struct rt_kernel *kernel,
 	int ends[2];
 
 	list_errands(kernel, launch->block, &errands);
-	if (errands.count < MIN_ERRANDS || !rt_tool_find("heddle", tool) ||
+	if (!errands.count || !rt_tool_find("heddle", tool) ||
 	    pipe2(ends, O_CLOEXEC) != 0)
 		return;
 
