@@ -6,8 +6,8 @@
  * load may read all lanes.  A store may write back what it does not change
  * only in the block's own memory, where no other core can be writing.
  *
- * The macros below define these for N of i8 to i64, and stores to match.  Each
- * is shown with the address that a lane reads:
+ * The macros below define these for N of i8 to i64, and stores to match but for
+ * those of vector_fields.cl.  Each is shown with the address that a lane reads:
  *
  *	hv_load_N_by_2		at + (2 * lane + field) * size; also 1, 3 and 4
  *	hv_gather_N		base + index[lane] * scale
@@ -319,48 +319,7 @@ typedef uint4 __attribute__((may_alias, aligned(1))) hv_sixteen;
 			hv_scatter_##N(base, index, scale, value, mask); \
 	}
 
-/*
- * To store vectors x and y as structs, they are mingled to x0 y0 x1 y1 and so
- * on.  These say where a lane of the nth vector of that comes from.
- */
-#define HV_MINGLE_2(lane, n) HV_MINGLE(n * HD_LANES + lane, 2)
-#define HV_MINGLE_3(lane, n) HV_MINGLE(n * HD_LANES + lane, 3)
-#define HV_MINGLE_4(lane, n) HV_MINGLE(n * HD_LANES + lane, 4)
-#define HV_MINGLE(at, fields) (at) % fields * HD_LANES + (at) / fields
-#define HV_PUT_PART(T, size, fields, n) \
-	HV_AT(T, 1, at + n * HD_LANES * size) = \
-	    HV_ARRANGE(v##T, low, high, HV_MINGLE_##fields, n);
-#define HV_PUT_FIELD(N, size, fields, n, x) \
-	hv_scatter_##N##_strided(false, at, n, fields, size, x, mask);
-#define HV_STORE_FIELDS(N, T, size, fields, parameters, c, d) \
-	HD_INLINE void hv_store_##N##_by_##fields parameters \
-	{ \
-		hv_span2_##T low = (hv_span2_##T)(a, b), high = (hv_span2_##T)(c, d); \
-		if (HD_LIKELY(mask == HV_ALL)) { \
-			HV_PUT_PART(T, size, fields, 0) \
-			HV_PUT_PART(T, size, fields, 1) \
-			if (fields > 2) \
-				HV_PUT_PART(T, size, fields, 2 % fields) \
-			if (fields > 3) \
-				HV_PUT_PART(T, size, fields, 3 % fields) \
-			return; \
-		} \
-		HV_PUT_FIELD(N, size, fields, 0, a) \
-		HV_PUT_FIELD(N, size, fields, 1, b) \
-		if (fields > 2) \
-			HV_PUT_FIELD(N, size, fields, 2, c) \
-		if (fields > 3) \
-			HV_PUT_FIELD(N, size, fields, 3, d) \
-	}
-
-#define HV_ACCESSES(N, T, S, size) \
-	HV_LOADS(N, T, size) \
-	HV_STORES(N, T, S, size) \
-	HV_STORE_FIELDS(N, T, size, 2, (ulong at, v##T a, v##T b, vbool mask), a, b) \
-	HV_STORE_FIELDS(N, T, size, 3, \
-	    (ulong at, v##T a, v##T b, v##T c, vbool mask), c, c) \
-	HV_STORE_FIELDS(N, T, size, 4, \
-	    (ulong at, v##T a, v##T b, v##T c, v##T d, vbool mask), c, d)
+#define HV_ACCESSES(N, T, S, size) HV_LOADS(N, T, size) HV_STORES(N, T, S, size)
 #if HD_ACCESS_SIZES & 1
 HV_ACCESSES(i8, uchar, char, 1)
 #endif

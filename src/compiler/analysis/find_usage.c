@@ -55,6 +55,8 @@ uses_of(const struct ir_value *value)
 			return IR_USES_TILES;
 		return value->flags & (IR_CROSSED | IR_WALKS) ? IR_USES_PATTERNS
 							      : 0;
+	case IR_STORE_RAMP:
+		return value->count > 2 ? IR_USES_FIELDS : 0;
 	case IR_LANE:
 		return IR_USES_LANE;
 	case IR_MATRIX:

@@ -290,8 +290,9 @@ enum ir_use {
 	IR_USES_DEVICE_FENCES = 1 << 12,
 	/* An address that it loads or works out, and was not given. */
 	IR_USES_FOUND_POINTERS = 1 << 13,
-	IR_USES_TILES = 1 << 20,
 	IR_USES_MATRICES = 1 << 14,
+	IR_USES_TILES = 1 << 15,
+	IR_USES_FIELDS = 1 << 16,
 };
 
 /* How the emitted code runs the threads.  The last two are the warp form. */

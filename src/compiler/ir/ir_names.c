@@ -105,6 +105,7 @@ const struct ir_name ir_use_names[] = {
     {"parameters_object", IR_USES_PARAMETERS_OBJECT},
     {"patterns", IR_USES_PATTERNS},
     {"tiles", IR_USES_TILES},
+    {"fields", IR_USES_FIELDS},
     {"segments", IR_USES_SEGMENTS},
     {"stack", IR_USES_STACK},
     {"matrices", IR_USES_MATRICES},
