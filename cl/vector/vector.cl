@@ -195,10 +195,11 @@ HV_RAMP_TESTS(i64, ulong)
 
 /*
  * Each warp of a phase starts from its own copy k of the common values.  All
- * end with the same, so the last warp's copy goes on to the next phase.
+ * end with the same, so the last warp's copy goes on to the next phase.  They start
+ * unset: a first value would keep the driver from seeing which are constants.
  */
 #define HV_BEGIN_PHASES() \
-	hd_common before, after = {0}; \
+	hd_common before, after; \
 	uint next, votes = 0, tally
 #define HV_EACH_WARP_OF_PHASE(step) \
 	before = after, next = 0, tally = votes, votes = 0; \

@@ -2,11 +2,11 @@
 #include <stdio.h>
 #include <vector>
 
-constexpr int SIZE = 1 << 14, WAYS = 10;
+constexpr int SIZE = 1 << 14, WAYS = 13;
 
 static int failures;
 
-// The last three are near misses: a carry, a sum that wraps, and a sign.
+// Ways 7 to 10 are near misses: a carry, a sum that wraps, a sign, and a carry again.
 __host__ __device__ int
 place(int way, unsigned t, int n)
 {
@@ -20,7 +20,10 @@ place(int way, unsigned t, int n)
 	case 6: return 9000 - 17 * (int)t;
 	case 7: return (t + n) / 8 * 100 + (t + n) % 8;
 	case 8: return (t % 2 * 0x80000000u + t / 2) * 2 + t % 2;
-	default: return ((int)(t << 27) >> 27) + 16;
+	case 9: return ((int)(t << 27) >> 27) + 16;
+	case 10: return (4 * t + 5) % 8 * 200 + (4 * t + 5) / 8;
+	case 11: return (4 * t + 3) % 8 * 200 + (4 * t + 3) / 8;
+	default: return t % 32 * 4 + t / 32 * n;
 	}
 }
 
@@ -38,6 +41,7 @@ move(const T *in, T *read, T *written, int n, unsigned on)
 	read[way * 256 + t] = in[place(way, t, n)]; \
 	written[way * SIZE + place(way, t, n)] = 1 + way;
 		WAY(0) WAY(1) WAY(2) WAY(3) WAY(4) WAY(5) WAY(6) WAY(7) WAY(8) WAY(9)
+		WAY(10) WAY(11) WAY(12)
 	}
 }
 

@@ -207,6 +207,8 @@ constant_operation_shape(const struct ir_value *value, uint64_t constant)
 		if (a.kind == IR_UNIFORM || bits <= zeros_of(constant))
 			return stepping(value, IR_UNIFORM, 0,
 			    zeros_of(constant));
+		/* Bits below the stride are zero anyway, as in (t << 2) & 124. */
+		constant |= (a.stride & -a.stride) - 1;
 		return bits <= zeros_of(~constant) ? a : varying;
 	case IR_XOR:
 		if (constant == UINT64_MAX)

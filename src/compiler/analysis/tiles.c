@@ -34,10 +34,16 @@ struct field {
 static bool
 find_linear_field(struct ir_value *value, struct field *field)
 {
-	int64_t stride = value->shape.stride;
+	int64_t stride = value->shape.stride, constant;
+	unsigned zeros = value->shape.zeros;
 
+	/* As in 4 * t + 1: nothing carries from below the stride. */
+	if (value->op == IR_ADD &&
+	    ir_is_constant(value->operands[1], &constant) && constant >= 0 &&
+	    constant < stride)
+		zeros = value->operands[0]->shape.zeros;
 	if (stride <= 0 || stride & (stride - 1) ||
-	    __builtin_ctzll(stride) + WARP_BITS > (int)value->shape.zeros ||
+	    __builtin_ctzll(stride) + WARP_BITS > (int)zeros ||
 	    stride << WARP_BITS >= (int64_t)1 << (8 * ir_size(value->type) - 1))
 		return false;
 	field->start = value;

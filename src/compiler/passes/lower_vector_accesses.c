@@ -269,6 +269,24 @@ starts_nearby(const struct address *a, const struct ir_value *access,
 		llabs(step * scale) <= ir_size(access->type));
 }
 
+/*
+ * Move such a start into the offset.  Its constant part goes last, where the driver
+ * makes a displacement of it: neighbouring accesses then share the rest.
+ */
+static void
+add_start(struct address *a, struct ir_value *start, int64_t scale)
+{
+	struct ir_builder *b = &a->b;
+	int64_t constant = (int32_t)constant_part(start, 0);
+
+	if (llabs(constant) > MAX_STRIDE)
+		constant = 0;
+	start = ir_resize(b, ir_with(b, IR_SUB, start, constant), IR_I64, true);
+	a->offset = ir_with(b, IR_ADD,
+	    ir_binary(b, IR_ADD, a->offset, ir_with(b, IR_MUL, start, scale)),
+	    constant * scale);
+}
+
 static void
 rewrite_indexed(struct address *a, struct ir_value *access,
     struct ir_value *index, int64_t scale)
@@ -285,10 +303,7 @@ rewrite_indexed(struct address *a, struct ir_value *access,
 		access->flags |= IR_STRIDED;
 	} else if (find_tile(&a->b, index, 0, &tile)) {
 		if (starts_nearby(a, access, &tile, scale)) {
-			a->offset = ir_binary(&a->b, IR_ADD, a->offset,
-			    ir_with(&a->b, IR_MUL,
-				ir_resize(&a->b, tile.start, IR_I64, true),
-				scale));
+			add_start(a, tile.start, scale);
 			tile.start = ir_constant(&a->b, IR_I32, 0);
 		}
 		rewrite(a, access, op, tile.start, scale);
