@@ -21,8 +21,8 @@
 #define SPARE_SCRATCH ((uint64_t)16 << 20)
 /* Such a program's cooperative grid may be as large as this many hold. */
 #define SPARE_MULTIPROCESSORS 132
-/* On a CPU's registers: they take about as long as waking a worker does. */
-#define OPERATIONS_PER_WORKER 50000
+/* Of threads, on a CPU: they take about as long as waking a worker does. */
+#define OPERATIONS_PER_WORKER 400000
 
 /* The one that cudaGetDeviceProperties describes. */
 static const struct rt_multiprocessor nominal = {RT_RESIDENT_THREADS,
@@ -132,8 +132,7 @@ is_brief(const struct rt_device *device, const struct image_variant *variant,
 {
 	return variant->size && variant->work == variant->size &&
 	    rt_launch_threads(launch) * variant->work <
-	    (double)OPERATIONS_PER_WORKER * rt_max(device->vector_width, 1) *
-		(device->compute_units - 1);
+	    (double)OPERATIONS_PER_WORKER * (device->compute_units - 1);
 }
 
 struct rt_crew
