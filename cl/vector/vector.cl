@@ -68,6 +68,35 @@ typedef uint vbool;
 		EACH_LANE(lane, mask, __VA_ARGS__)
 
 /*
+ * The same for one that stores by the lane's index, `at`.  Sandboxes often
+ * forbid a load to pass a store whose address is not yet known, so each index would
+ * wait for the lane before.  The empty instruction has eight loaded together.
+ */
+#define EACH_INDEX(lane, at, indices, mask, ...) \
+	LANES(int) all = {AS(vint, indices)}; \
+	if (mask == HV_ALL) { \
+		_Pragma("unroll") for (uint first = 0; first < HD_LANES; first += 8) { \
+			long eight[8]; \
+			_Pragma("unroll") for (uint i = 0; i < 8; i++) \
+				eight[i] = all.lanes[first + i]; \
+			HV_TOGETHER(eight); \
+			_Pragma("unroll") for (uint i = 0; i < 8; i++) { \
+				uint lane = first + i; \
+				long at = eight[i]; \
+				__VA_ARGS__; \
+			} \
+		} \
+	} else \
+		EACH_LANE(lane, mask, long at = all.lanes[lane]; __VA_ARGS__)
+#ifdef __x86_64__
+#define HV_TOGETHER(x) \
+	__asm__("" : "+r"(x[0]), "+r"(x[1]), "+r"(x[2]), "+r"(x[3]), "+r"(x[4]), \
+	    "+r"(x[5]), "+r"(x[6]), "+r"(x[7]))
+#else
+#define HV_TOGETHER(x) (void)0
+#endif
+
+/*
  * A condition is a scalar, a comparison of vectors, or a lane mask.  MASK and
  * BITS make a lane mask of the first two, and EXPAND makes a comparison of one.
  * SELECT picks by a comparison and CHOOSE by a lane mask; BLEND expects it full.

@@ -272,11 +272,9 @@ typedef uint4 __attribute__((may_alias, aligned(1))) hv_sixteen;
 	HD_OUTLINE void hv_scatter_##N(ulong base, vint index, long scale, \
 	    v##T value, vbool mask) \
 	{ \
-		LANES(int) at = {index}; \
 		LANES(T) x = {value}; \
-		EACH_LANE_FAST(lane, mask, \
-		    HV_ELEMENT(T, size, base + at.lanes[lane] * scale) = \
-			x.lanes[lane]) \
+		EACH_INDEX(lane, at, index, mask, \
+		    HV_ELEMENT(T, size, base + at * scale) = x.lanes[lane]) \
 	} \
 	HD_OUTLINE void hv_scatter_##N##_from(bool is_own, ulong base, long bytes, \
 	    const LANES(T) *x, vbool mask) \

@@ -45,6 +45,13 @@ emit_as_vector(const struct emitter *e, const struct ir_value *value)
 	return e->vector && value->shape.kind == IR_VARYING;
 }
 
+/* Whether it is an atomic that needs no lock, and has its index from EACH_INDEX. */
+static inline bool
+emit_by_index(const struct ir_value *value)
+{
+	return ir_is_indexed_atomic(value) && ir_is_own_space(value->space);
+}
+
 static inline bool
 emit_includes(const struct emitter *e, const struct ir_block *block)
 {

@@ -91,10 +91,14 @@ emit_atomic(struct emitter *e, const struct ir_value *atomic)
 	emit(e, "%s(%s%s", spaces[atomic->space][e->warp_form],
 	    e->warp_form ? "(__global uchar *)" : "",
 	    !e->warp_form && atomic->space == IR_GENERIC ? "cx, " : "");
-	emit_template(e, atomic,
-	    ir_is_indexed_atomic(atomic) ? "($0 + (int)$3 * $Il), $1, $2)"
-					 : "$0, $1, $2)",
-	    false);
+	if (emit_by_index(atomic))
+		emit_template(e, atomic, "($0 + at * $Il)", false);
+	else
+		emit_template(e, atomic,
+		    ir_is_indexed_atomic(atomic) ? "($0 + (int)$3 * $Il)"
+						 : "$0",
+		    false);
+	emit_template(e, atomic, ", $1, $2)", false);
 }
 
 static void

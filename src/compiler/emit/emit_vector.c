@@ -30,7 +30,8 @@ emit_by_lane(struct emitter *e, const struct ir_value *value)
 	for (unsigned i = 0; i < value->count; i++) {
 		const struct ir_value *operand = value->operands[i];
 
-		if (!emit_as_vector(e, operand))
+		if (!emit_as_vector(e, operand) ||
+		    (emit_by_index(value) && i == value->count - 1))
 			continue;
 		if (operand->type == IR_BOOL)
 			emit(e, "\t\tvbool t%u = {", i);
@@ -52,9 +53,12 @@ emit_by_lane(struct emitter *e, const struct ir_value *value)
 		    "\t\t{ EACH_LANE_FAST(lane, mask, HV_CLAIM($0 + (int)$3 * $Il)) }\n",
 		    false);
 	}
-	emit(e, "\t\t%s(lane, mask,\n\t\t    %s",
-	    value->op == IR_ATOMIC ? "EACH_LANE_FAST" : "EACH_LANE",
-	    has_result ? "result.lanes[lane] = " : "");
+	if (emit_by_index(value))
+		emit_template(e, value, "\t\tEACH_INDEX(lane, at, $3, ", true);
+	else
+		emit(e, "\t\t%s(lane, ",
+		    value->op == IR_ATOMIC ? "EACH_LANE_FAST" : "EACH_LANE");
+	emit(e, "mask,\n\t\t    %s", has_result ? "result.lanes[lane] = " : "");
 	emit_scalar_expression(e, value);
 	e->by_lane = NULL;
 	emit(e, ");\n");
