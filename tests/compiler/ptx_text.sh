@@ -94,3 +94,17 @@ for_nvidia -O1 -S -o bytes.ptx fp8_conversion.convert.thread.cl
 for instruction in satfinite.e4m3x2.f32 satfinite.e5m2x2.f32 f16x2.e4m3x2; do
 	contains bytes.ptx cvt.rn.$instruction
 done
+
+# Its instructions get the lanes that the program names, not those that are active.
+cat >teams.cu <<'END'
+__global__ void ask(unsigned *p) {
+    p += 2 * threadIdx.x;
+    p[0] = __match_any_sync(p[0], p[1]) + __reduce_add_sync(p[0], p[1]);
+}
+END
+"$HEDDLECC" --keep -c teams.cu
+for_nvidia -O1 -S -o teams.ptx teams.ask.thread.cl
+for instruction in match.any.sync redux.sync; do
+	contains teams.ptx $instruction
+done
+! grep activemask teams.ptx || fail "a mask is lost"

@@ -1,11 +1,12 @@
 // variants: warp thread
 // Every warp function, in blocks of several shapes, called by all threads, by
-// some warps and by some lanes.  Where warps differ, so do their trip counts.
+// some warps, by some lanes, and by teams of lanes that each name their own
+// mask in one call.  Where warps differ, so do their trip counts.
 #include "harness.h"
 
 typedef unsigned long long Word;
 
-enum Callers { all_threads, some_warps, some_lanes };
+enum Callers { all_threads, some_warps, some_lanes, teams };
 
 const int max_threads = 96, max_trips = 3, widths = 6;
 
@@ -21,6 +22,13 @@ calls(Callers callers, int t)
 	return callers == some_warps ? t / 32 != 1
 	    : callers == some_lanes  ? t % 3 != 1
 				     : true;
+}
+
+static bool
+names(Callers callers, int t, int other)
+{
+	return other / 32 == t / 32 && calls(callers, other) &&
+	    (callers != teams || other % 3 == t % 3);
 }
 
 __host__ __device__ int
@@ -60,7 +68,7 @@ ask(const unsigned *masks, Answer *answers)
 {
 	__shared__ int mail[max_threads];
 	int t = rank();
-	unsigned mask = masks[t / 32];
+	unsigned mask = masks[t];
 
 	if (!calls(callers, t))
 		return;
@@ -97,7 +105,7 @@ ask(const unsigned *masks, Answer *answers)
 		mail[t] = value;
 		__threadfence_block();
 		__syncwarp(mask);
-		a.active = __activemask();
+		a.active = __activemask() & (callers == teams ? mask : ~0u);
 		a.passed = mail[t / 32 * 32 + 31 - __clz(mask)];
 		__syncwarp(mask);
 	}
@@ -154,11 +162,12 @@ static void
 test_functions(dim3 block)
 {
 	int threads = block.x * block.y * block.z;
-	Buffer<unsigned> masks(max_threads / 32);
+	Buffer<unsigned> masks(max_threads);
 	Buffer<Answer> answers(max_trips * max_threads);
 
 	for (int t = 0; t < threads; t++)
-		masks[t / 32] |= (unsigned)calls(callers, t) << t % 32;
+		for (int other = 0; other < threads; other++)
+			masks[t] |= (unsigned)names(callers, t, other) << other % 32;
 	ask<callers><<<1, block>>>(masks.send(), answers.send());
 	answers.receive();
 	for (int i = 0; i < max_trips * max_threads; i++) {
@@ -166,7 +175,7 @@ test_functions(dim3 block)
 		Answer a = {};
 
 		if (t < threads && calls(callers, t) && trip < trips(callers, t))
-			a = predict(callers, masks[t / 32], t, trip, answers[i]);
+			a = predict(callers, masks[t], t, trip, answers[i]);
 		for (size_t at = 0; at < sizeof a; at += 4)
 			EXPECT(!memcmp((char *)&a + at, (char *)&answers[i] + at, 4),
 			    "callers %d, block %ux%ux%u, thread %d, trip %d: byte %zu",
@@ -254,6 +263,8 @@ main()
 	test_functions<some_warps>(dim3(16, 6));
 	test_functions<some_lanes>(dim3(77));
 	test_functions<some_lanes>(dim3(12, 3, 2));
+	test_functions<teams>(dim3(96));
+	test_functions<teams>(dim3(77));
 	test_barriers(dim3(5, 3, 6), 90);
 	test_barriers(dim3(5, 3, 6), 45);
 

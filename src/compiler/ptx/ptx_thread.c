@@ -150,9 +150,12 @@ ptx_special_register(struct ptx *p, const char *name)
 	return NULL;
 }
 
-/* Before Volta there was no mask, and whoever was active took part. */
+/*
+ * Before Volta there was no mask, and whoever was active took part.  This uses
+ * up the modifier, so an instruction can ask only once.
+ */
 static LLVMValueRef
-members(struct ptx *p, unsigned index)
+take_members(struct ptx *p, unsigned index)
 {
 	return ptx_take(p, "sync")
 	    ? ptx_source_as(p, index, PTX_U32)
@@ -215,7 +218,7 @@ PTX_TRANSLATOR(shuffle)
 
 	LLVMValueRef valid = LLVMBuildICmp(b,
 	    mode == UP ? LLVMIntSGE : LLVMIntSLE, from, limit, "");
-	LLVMValueRef arguments[4] = {members(p, 4)};
+	LLVMValueRef arguments[4] = {take_members(p, 4)};
 	unsigned width = plain_width(bounds, mode == UP ? 0 : 31);
 
 	arguments[1] = ptx_source_as(p, 1, PTX_U32);
@@ -239,7 +242,8 @@ PTX_TRANSLATOR(vote)
 		UNIFORM
 	};
 	int mode = ptx_choose(p, "ballot any all uni");
-	LLVMValueRef mask = members(p, 2), yes = ptx_source_as(p, 1, PTX_PRED);
+	LLVMValueRef mask = take_members(p, 2),
+		     yes = ptx_source_as(p, 1, PTX_PRED);
 	LLVMValueRef no = LLVMBuildNot(p->b, yes, "");
 	LLVMValueRef result = ballot(p, mask, mode == ALL ? no : yes);
 
@@ -257,9 +261,9 @@ PTX_TRANSLATOR(vote)
 /* An instruction on a value and a lane mask, for the GPUs that have it. */
 static LLVMBasicBlockRef
 begin_native_on_lanes(struct ptx *p, unsigned architecture, const char *opcode,
-    struct ptx_operand *result)
+    LLVMValueRef mask, struct ptx_operand *result)
 {
-	void *inputs[] = {ptx_source(p, 1), members(p, 2)};
+	void *inputs[] = {ptx_source(p, 1), mask};
 
 	*result = (struct ptx_operand){.kind = PTX_REGISTER,
 	    .value = ptx_new_register(p, ptx_llvm_type(p, PTX_U32))};
@@ -276,7 +280,7 @@ PTX_TRANSLATOR(match)
 	int all = ptx_choose(p, "any all");
 	unsigned width = p->instruction.types[0].width;
 	const struct ptx_operand *target = ptx_operand(p, 0);
-	LLVMValueRef mask = members(p, 2);
+	LLVMValueRef mask = take_members(p, 2);
 	struct ptx_operand found;
 
 	if (all < 0 || width < 32) {
@@ -285,7 +289,7 @@ PTX_TRANSLATOR(match)
 	}
 
 	LLVMBasicBlockRef rest = begin_native_on_lanes(p, 70,
-	    str_format("match.any.sync.b%u", width), &found);
+	    str_format("match.any.sync.b%u", width), mask, &found);
 
 	ptx_write(p, &found, PTX_U32,
 	    PTX_CALL(p, "match", PTX_U32, mask,
@@ -318,6 +322,7 @@ PTX_TRANSLATOR(reduce)
 	    "xor"};
 	int operation = ptx_choose(p, "add min max and or xor");
 	char kind = p->instruction.types[0].kind;
+	LLVMValueRef mask = take_members(p, 2);
 	struct ptx_operand result;
 
 	if (operation < 0 || p->instruction.types[0].width != 32) {
@@ -326,12 +331,12 @@ PTX_TRANSLATOR(reduce)
 	}
 
 	LLVMBasicBlockRef rest = begin_native_on_lanes(p, 80,
-	    str_format("redux.sync.%s.%c32", names[operation], kind), &result);
+	    str_format("redux.sync.%s.%c32", names[operation], kind), mask,
+	    &result);
 
 	ptx_write(p, &result, PTX_U32,
 	    PTX_CALL(p, "reduce", PTX_U32, ptx_word(p, (uint32_t)operation),
-		ptx_word(p, kind == 's'), members(p, 2),
-		ptx_source_as(p, 1, PTX_U32)));
+		ptx_word(p, kind == 's'), mask, ptx_source_as(p, 1, PTX_U32)));
 	ptx_end_native(p, rest);
 	ptx_result(p, ptx_read(p, &result, PTX_U32));
 }
@@ -342,7 +347,8 @@ PTX_TRANSLATOR(elect)
 	const struct ptx_operand *target = ptx_operand(p, 0);
 	LLVMValueRef no = LLVMConstNull(ptx_llvm_type(p, PTX_PRED));
 	LLVMValueRef first = llvm_intrinsic(p->b, "llvm.cttz",
-	    (LLVMValueRef[]){ballot(p, members(p, 1), LLVMConstNot(no)), no},
+	    (LLVMValueRef[]){ballot(p, take_members(p, 1), LLVMConstNot(no)),
+		no},
 	    2);
 
 	ptx_write(p, target, PTX_U32, first);
