@@ -189,10 +189,16 @@ typedef struct HD_CONSTANTS_ALIGNED {
 /*
  * PoCL 3.1 and 7.1 add a barrier to an inner loop whose test is uniform, even
  * if the outer loop's is not.  This gives the same answer, since no thread has
- * that index, but does not look uniform.
+ * that index, but does not look uniform.  The index is volatile, or LLVM would
+ * make an endless copy of the loop for that thread.  PoCL 3.1 then takes the
+ * branch to that copy for one that all threads take alike.
  */
 #ifdef HD_SIMPLE_BARRIERS
-#define HD_LOOP_TEST(test) (test != (get_local_id(0) == HD_MAX_THREADS))
+#define HD_LOOP_TEST(test) \
+	({ \
+		volatile uint index = get_local_id(0); \
+		test != (index == HD_MAX_THREADS); \
+	})
 #else
 #define HD_LOOP_TEST(test) test
 #endif

@@ -49,6 +49,27 @@ enter_twice(unsigned *out)
 	out[threadIdx.x] = two_entries(threadIdx.x);
 }
 
+// In the thread form, PoCL 3.1 gave all threads one `odd` after these loops.
+__global__ void
+keep_test_of_loops(unsigned *words)
+{
+	unsigned t = threadIdx.x;
+	bool odd = words[t] & 1;
+	int fuel = 5;
+
+	if (t % 3 == words[t] % 5 && fuel-- > 0)
+		goto second;
+first:
+	if (odd && fuel-- > 0)
+		goto first;
+second:
+	if (!odd && fuel-- > 0)
+		goto first;
+	unsigned count = __syncthreads_count(t < 9);
+
+	words[t] = count + (odd ? 100 : 200);
+}
+
 int
 main()
 {
@@ -68,6 +89,15 @@ main()
 		return 1;
 	for (unsigned t = 0; t < 64; t++)
 		wrong += got[t] != two_entries(t);
+	for (unsigned t = 0; t < 64; t++)
+		got[t] = t * t / 3;
+	if (cudaMemcpy(out, got, sizeof got, cudaMemcpyDefault))
+		return 1;
+	keep_test_of_loops<<<1, 64>>>(out);
+	if (cudaMemcpy(got, out, sizeof got, cudaMemcpyDefault))
+		return 1;
+	for (unsigned t = 0; t < 64; t++)
+		wrong += got[t] != (t * t / 3 % 2 ? 109 : 209);
 	printf("%u wrong\n", wrong);
 	return wrong != 0;
 }
