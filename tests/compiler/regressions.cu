@@ -153,6 +153,21 @@ TEST(large_biased_index)
 	return ((const Triple *)in)[(i64)index - 0x60000000].b;
 }
 
+// The load after the loop was moved onto its exits, where every lane then got
+// the pointer and the count of the last to leave.
+TEST(load_after_search)
+{
+	const unsigned *before = in + 100, count = 40 + in[0];
+	unsigned i;
+
+	for (i = 0; i < count; i++) {
+		if (in[i] == in[t])
+			break;
+		before = in + i;
+	}
+	return *before + i;
+}
+
 int
 main()
 {

@@ -265,7 +265,7 @@ import_kernel(struct program *program, struct arena *arena,
 	unsigned errors = program->errors;
 
 	function->arena = arena;
-	function->known = IR_FACT_PLAIN;
+	function->known = IR_FACT_PLAIN | IR_FACT_EXITS;
 	function->grid_barrier = kernel->barrier;
 	im.b.location = function->location = locate(im.source);
 	/* In this order, only a phi can come before its operands. */

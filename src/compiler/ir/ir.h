@@ -323,6 +323,7 @@ enum ir_fact {
 	IR_FACT_VECTORS = 1 << 8, /* accesses are as a vector makes them */
 	IR_FACT_RAMPS = 1 << 9,	  /* no value is linear any more */
 	IR_FACT_USAGE = 1 << 10,  /* uses, access_sizes and first_double */
+	IR_FACT_EXITS = 1 << 11,  /* no value leaves its loop but by a phi */
 };
 
 /* One variant of one kernel. */

@@ -147,6 +147,7 @@ const struct ir_name ir_fact_names[] = {
     {"vectors", IR_FACT_VECTORS},
     {"ramps", IR_FACT_RAMPS},
     {"usage", IR_FACT_USAGE},
+    {"exits", IR_FACT_EXITS},
     {0},
 };
 

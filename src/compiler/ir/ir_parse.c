@@ -441,7 +441,7 @@ ir_parse(struct arena *arena, struct ir_text *text)
 	if (!lines.count)
 		return NULL;
 	function->arena = arena;
-	function->known = IR_FACT_PLAIN;
+	function->known = IR_FACT_PLAIN | IR_FACT_EXITS;
 	p.line = lines.items[0];
 	parse_heading(&p, function);
 	each_line(&p, &lines, reserve);

@@ -1,6 +1,6 @@
 /*
- * Check the rules of the IR, which every pass must keep.  Those about order and
- * dominance hold once the blocks have been ordered.
+ * Check the rules of the IR, which every pass must keep.  Those about order,
+ * dominance and loops hold once the blocks have been ordered.
  */
 #include "config.h"
 
@@ -19,6 +19,7 @@ struct verifier {
 	struct subtree *subtrees; /* by block; null if they have no order */
 	/* By block and successor: whether that one has it as a pred. */
 	bool (*known_edges)[2];
+	bool checks_exits;
 };
 
 static struct subtree *
@@ -76,6 +77,19 @@ is_defined(const struct verifier *v, const struct ir_value *user,
 	    dominates(v, operand->block, user->block);
 }
 
+/* Lanes leave a loop at different trips, and only a phi keeps each one's value. */
+static bool
+escapes_loop(const struct verifier *v, const struct ir_value *user,
+    unsigned index)
+{
+	const struct ir_block *home = user->operands[index]->block;
+
+	return home && v->checks_exits &&
+	    !ir_in_loop(user->op == IR_PHI ? ir_pred(user->block, index)
+					   : user->block,
+		home->loop);
+}
+
 static const char *
 verify_operands(const struct verifier *v, const struct ir_value *value)
 {
@@ -96,6 +110,8 @@ verify_operands(const struct verifier *v, const struct ir_value *value)
 			return "has operands of different types";
 		if (!is_defined(v, value, i))
 			return "uses a value whose definition does not dominate it";
+		if (escapes_loop(v, value, i))
+			return "uses a value that leaves its loop by no phi";
 	}
 	return NULL;
 }
@@ -170,8 +186,10 @@ ir_verify(const struct ir_function *function)
 	const char *fault;
 
 	find_known_edges(&v, function);
-	if (function->known & IR_FACT_ORDER)
+	if (function->known & IR_FACT_ORDER) {
 		v.subtrees = number_subtrees(function);
+		v.checks_exits = function->known & IR_FACT_EXITS;
+	}
 	IR_EACH_BLOCK(block, function) {
 		if ((fault = verify_edges(&v, block)))
 			return str_format("b%u %s", block->index, fault);

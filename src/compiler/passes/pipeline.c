@@ -36,6 +36,7 @@ enum {
 	VECTORS = IR_FACT_VECTORS,
 	RAMPS = IR_FACT_RAMPS,
 	USAGE = IR_FACT_USAGE,
+	EXITS = IR_FACT_EXITS,
 };
 
 #define PASS(name, ...) {#name, name, true, __VA_ARGS__}
@@ -101,7 +102,7 @@ const struct pass pipeline[] = {
 	ANALYSIS(find_seams,		VECTOR,
 	     PLAIN | YIELDS | PLACES,			0,	0),
 	PASS(split_inductions,		VECTOR,
-	     SHAPES,					0,	SHAPES),
+	     SHAPES,					0, EXITS | SHAPES),
 	ANALYSIS(analyze_shapes,	THREAD | VECTOR,
 	     PLAIN | ORDER | PLACES,			SHAPES,	0),
 	PASS(place_pauses,		THREAD | VECTOR,

@@ -116,6 +116,19 @@ split(struct ir_function *function, struct ir_value *load,
 	return phi;
 }
 
+/*
+ * LLVM leads only a loop's own branches to its exit.  An arm on such an edge
+ * would come before the phis, which alone keep a lane's values as it leaves.
+ */
+static bool
+may_be_loop_exit(const struct ir_block *block)
+{
+	for (unsigned i = 0; i < block->preds.count; i++)
+		if (ir_pred(block, i)->succ_count == 1)
+			return false;
+	return true;
+}
+
 /* Whether the load may move up to the ends of the arms that meet at the phi. */
 static bool
 can_rise(const struct ir_value *load, const struct ir_value *phi)
@@ -140,7 +153,7 @@ can_rise(const struct ir_value *load, const struct ir_value *phi)
 			root->operands[0]->op == IR_LOAD))
 			return false;
 	}
-	return block->preds.count > 1;
+	return block->preds.count > 1 && !may_be_loop_exit(block);
 }
 
 /* End the block before the load with a branch, whose arms meet at the load. */
