@@ -8,7 +8,8 @@
  *	v4 = pointer offset v1, v3
  *	store v4, 7
  *
- * Control flow is reducible, and a value leaves its loop only through a phi.
+ * Control flow is reducible, and a value leaves its loop only through a phi, for
+ * as long as IR_FACT_EXITS is known.
  * Integers have no sign and wrap.  There are no use lists: a pass leaves a
  * replacement on a value and ir_clean() carries it out.
  *

@@ -79,19 +79,16 @@ is_defined(const struct verifier *v, const struct ir_value *user,
 
 /* Lanes leave a loop at different trips, and only a phi keeps each one's value. */
 static bool
-escapes_loop(const struct verifier *v, const struct ir_value *user,
-    unsigned index)
+escapes_loop(const struct verifier *v, struct ir_value *user, unsigned index)
 {
 	const struct ir_block *home = user->operands[index]->block;
 
 	return home && v->checks_exits &&
-	    !ir_in_loop(user->op == IR_PHI ? ir_pred(user->block, index)
-					   : user->block,
-		home->loop);
+	    !ir_in_loop(ir_place_of_use(user, index)->block, home->loop);
 }
 
 static const char *
-verify_operands(const struct verifier *v, const struct ir_value *value)
+verify_operands(const struct verifier *v, struct ir_value *value)
 {
 	int count = ir_op_specs[value->op].count;
 
@@ -117,7 +114,7 @@ verify_operands(const struct verifier *v, const struct ir_value *value)
 }
 
 static const char *
-verify_value(const struct verifier *v, const struct ir_value *value)
+verify_value(const struct verifier *v, struct ir_value *value)
 {
 	const struct ir_block *block = value->block;
 
